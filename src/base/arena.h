@@ -1,0 +1,72 @@
+// Bump allocation. Nothing is freed singly: an arena and all that it gave out end together.
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef struct ArenaChunk ArenaChunk;
+
+// A zeroed Arena is ready for use.
+typedef struct Arena {
+    char *next, *end;
+    ArenaChunk *chunks; // newest first
+    ArenaChunk *spare;  // handed back by arena_rewind, and used again before new ones
+    size_t reserved;    // bytes taken from the system
+} Arena;
+
+typedef struct {
+    ArenaChunk *chunk;
+    char *next;
+} ArenaMark;
+
+void *arena_refill(Arena *arena, size_t size);
+
+// Uninitialised memory, aligned for pointers and doubles.
+static inline void *arena_take(Arena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    if (size >= (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next)) return arena_refill(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+static inline void *arena_zeroed(Arena *arena, size_t size) {
+    return memset(arena_take(arena, size), 0, size);
+}
+
+#define arena_new(arena, T) ((T *)arena_zeroed(arena, sizeof(T)))
+#define arena_array(arena, T, count) ((T *)arena_zeroed(arena, sizeof(T) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *data, size_t size);
+
+// Rewinding gives up all that was allocated since the mark.
+ArenaMark arena_mark(const Arena *arena);
+void arena_rewind(Arena *arena, ArenaMark mark);
+void arena_free(Arena *arena);
+
+// A growable array in an arena. A zeroed one is empty.
+#define Vec(T)                    \
+    struct {                      \
+        T *items;                 \
+        uint32_t count, capacity; \
+    }
+
+void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
+
+// The item is evaluated after the array has grown, and must not itself push to it.
+#define vec_push(arena, vec, ...)                                                                 \
+    do {                                                                                          \
+        if ((vec)->count == (vec)->capacity)                                                      \
+            (vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items); \
+        (vec)->items[(vec)->count] = (__VA_ARGS__);                                               \
+        (vec)->count++;                                                                           \
+    } while (0)
+
+#define vec_last(vec) ((vec)->items[(vec)->count - 1])
+
+#endif

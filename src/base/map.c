@@ -1,0 +1,43 @@
+#include "base/map.h"
+
+uint64_t hash_bytes(const void *data, size_t size) {
+    const unsigned char *bytes = data;
+    uint64_t hash = size, word = 0;
+    for (; size >= 8; bytes += 8, size -= 8) {
+        memcpy(&word, bytes, 8);
+        hash = hash_mix(hash, word);
+    }
+    for (word = 0; size; size--) word = word << 8 | *bytes++;
+    return hash_mix(hash, word);
+}
+
+static MapEntry *probe(const Map *map, uint64_t key) {
+    uint32_t mask = map->capacity - 1;
+    uint32_t i = (uint32_t)hash_mix(0, key) & mask;
+    while (map->entries[i].key && map->entries[i].key != key) i = (i + 1) & mask;
+    return &map->entries[i];
+}
+
+static void grow(Arena *arena, Map *map) {
+    Map old = *map;
+    map->capacity = old.capacity ? old.capacity * 2 : 8;
+    map->entries = arena_array(arena, MapEntry, map->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];
+}
+
+MapValue *map_find(const Map *map, uint64_t key) {
+    if (!map->count) return NULL;
+    MapEntry *entry = probe(map, key);
+    return entry->key ? &entry->value : NULL;
+}
+
+MapValue *map_slot(Arena *arena, Map *map, uint64_t key) {
+    if (map->count * 2 >= map->capacity) grow(arena, map);
+    MapEntry *entry = probe(map, key);
+    if (!entry->key) {
+        entry->key = key;
+        map->count++;
+    }
+    return &entry->value;
+}

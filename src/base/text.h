@@ -1,0 +1,74 @@
+// Slices of UTF-8 text, and a buffer that builds it.
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+typedef struct {
+    const char *data;
+    uint32_t length;
+} Str;
+
+#define STR(literal) ((Str){literal, sizeof(literal) - 1})
+
+static inline Str str_of(const char *text) {
+    return (Str){text, (uint32_t)strlen(text)};
+}
+
+static inline bool str_equal(Str a, Str b) {
+    return a.length == b.length && (!a.length || !memcmp(a.data, b.data, a.length));
+}
+
+bool str_starts_with(Str text, const char *prefix);
+bool str_ends_with(Str text, const char *suffix);
+const char *str_terminated(Arena *arena, Str text);
+PRINTF_LIKE(2) const char *text_format(Arena *arena, const char *format, ...);
+
+// Decodes one character and steps over it. A malformed byte reads as U+FFFD.
+uint32_t utf8_next(const char **cursor, const char *end);
+
+// Start one with `Buffer out = {.arena = arena}`.
+typedef struct {
+    Arena *arena;
+    char *data;
+    uint32_t length, capacity;
+} Buffer;
+
+// Makes room for `size` more bytes and a terminator.
+void buffer_reserve(Buffer *out, size_t size);
+
+static inline void buffer_char(Buffer *out, char c) {
+    if (out->length + 1 >= out->capacity) buffer_reserve(out, 1);
+    out->data[out->length++] = c;
+}
+
+static inline void buffer_str(Buffer *out, Str text) {
+    if (out->length + text.length >= out->capacity) buffer_reserve(out, text.length);
+    if (text.length) memcpy(out->data + out->length, text.data, text.length);
+    out->length += text.length;
+}
+
+static inline void buffer_text(Buffer *out, const char *text) {
+    buffer_str(out, str_of(text));
+}
+
+void buffer_integer(Buffer *out, int64_t value);
+void buffer_utf8(Buffer *out, uint32_t character);
+PRINTF_LIKE(2) void buffer_format(Buffer *out, const char *format, ...);
+void buffer_vformat(Buffer *out, const char *format, va_list arguments);
+
+// A quoted string that is safe in JSON, in JavaScript and inside a script element.
+void buffer_quoted(Buffer *out, Str text);
+
+// The text so far, followed by a NUL.
+Str buffer_finish(Buffer *out);
+
+#endif

@@ -1,0 +1,27 @@
+// IR to text. The module has been through the pipeline.
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "ir/ir.h"
+
+// A name in the output, and what it stands for.
+typedef struct {
+    const char *name;
+    const char *scope; // the output's name for the function or struct that it belongs to, or NULL
+    const Atom *original;
+    Span span;
+} EmittedName;
+
+typedef struct {
+    Str code;                    // WGSL, or GLSL's vertex or compute shader
+    Str fragment_code;           // GLSL only
+    const char **function_names; // by IrFunction.id; NULL for those left out
+    const char **global_names;   // by IrGlobal.id, likewise
+    Vec(EmittedName) names;      // for `--map`
+    Vec(const char *) features;  // of WebGPU, that the code needs
+} Emitted;
+
+// Reports what the target cannot express, and then gives false.
+bool emit_wgsl(IrModule *module, bool minifies, Emitted *out);
+
+#endif

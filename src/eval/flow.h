@@ -1,0 +1,26 @@
+// Where objects and functions can flow in the project's files: what may be written, and who may call what.
+//
+// An object is known by its *site*, the node that makes it: a literal, a `new`, a class (for its statics), or a
+// call or operator whose callee is not in the project. The last kind stands for all that lies inside its result
+// too, and the NULL site likewise for all that packages export. Answers may say too much, but never too little.
+#ifndef EVAL_FLOW_H
+#define EVAL_FLOW_H
+
+#include "ts/loader.h"
+
+typedef struct Flow Flow;
+typedef Vec(const Node *) Nodes;
+
+// Does no work until it is asked something.
+Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_t count);
+
+// What may write that property of the site's objects, in source order: assigned members and indices, and calls such
+// as `push` and `Object.assign`. An element's key is its index as text; a write at an unknown index counts for every
+// key but `length`. With a NULL key, writes to any property. Code on the GPU writes nothing.
+Nodes flow_writes(Flow *flow, const Node *site, const Atom *key);
+
+// The calls, `new`s and JSX elements that may run the function, or that hand it to code outside the project (as
+// `list.map(f)` does), in source order. Give a class for its constructor and field initialisers.
+Nodes flow_callers(Flow *flow, const Node *function);
+
+#endif

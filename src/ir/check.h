@@ -1,0 +1,10 @@
+// The rules that only a whole program can break, reported at the source line: an op or a variable in a stage that
+// does not have it, and a derivative, barrier or subgroup op under non-uniform control flow.
+#ifndef IR_CHECK_H
+#define IR_CHECK_H
+
+#include "ir/ir.h"
+
+bool ir_check_program(IrModule *module);
+
+#endif

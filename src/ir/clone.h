@@ -1,0 +1,17 @@
+// Copies of code: inlining, and whole functions.
+#ifndef IR_CLONE_H
+#define IR_CLONE_H
+
+#include "ir/builder.h"
+
+// Copies an instruction, with its blocks, to the cursor. `copies` maps the source function's ids to new values: it
+// is read for operands and targets (NULL keeps the original) and filled in for all that is copied.
+IrInst *ir_clone(IrBuilder *b, const IrInst *inst, IrInst **copies);
+
+// Puts the callee's body in place of a call, in a scope if it returns early, and notes the call's replacement.
+// Accesses take the address space of the pointers that they now start from.
+void ir_inline(IrModule *module, IrFunction *caller, IrInst *call);
+
+IrFunction *ir_clone_function(IrModule *module, const IrFunction *function);
+
+#endif

@@ -1,0 +1,35 @@
+// Constants, interned: equal values of one type are the same pointer. They are always finite.
+#ifndef IR_CONSTANT_H
+#define IR_CONSTANT_H
+
+#include "ir/ir.h"
+
+struct Constant {
+    IrInst value; // the operand that stands for it
+    const Type *type;
+    bool is_zero; // all bits are
+    union {
+        double real;            // already rounded to its type
+        int64_t integer;        // booleans too; within its type's range
+        const Constant **parts; // read them with constant_part: a zero composite has none
+    };
+};
+
+static inline IrInst *constant_value(const Constant *constant) {
+    return (IrInst *)&constant->value;
+}
+
+const Constant *constant_bool(Types *types, bool value);
+const Constant *constant_integer(Types *types, const Type *scalar, int64_t value); // wraps
+const Constant *constant_real(Types *types, const Type *scalar, double value);     // NULL unless finite once rounded
+const Constant *constant_zero(Types *types, const Type *type);
+
+// One part for each component, column, element or member. The list is copied.
+const Constant *constant_composite(Types *types, const Type *type, const Constant *const *parts);
+const Constant *constant_part(Types *types, const Constant *composite, uint32_t index);
+
+// A scalar, or a vector with that number everywhere. Converts as WGSL does at run time; NULL unless finite.
+const Constant *constant_number(Types *types, const Type *type, double value);
+double constant_to_double(const Constant *scalar);
+
+#endif

@@ -1,0 +1,207 @@
+// The IR: typed SSA in nested regions.
+//
+// A block is a list of instructions that ends in one terminator. A region instruction (if, switch, loop, scope)
+// owns blocks and yields results. A value is visible after its instruction, in that block and those inside it. A
+// loop's continuing block also sees what its body defines, at the top level, before the first `continue`.
+// ops.def gives each op's operands.
+#ifndef IR_IR_H
+#define IR_IR_H
+
+#include "ir/op.h"
+
+typedef struct IrInst IrInst;
+typedef struct IrBlock IrBlock;
+typedef struct IrFunction IrFunction;
+typedef struct Constant Constant;
+typedef Vec(IrInst *) IrInsts;
+
+typedef struct {
+    Vec(IrBlock *) blocks;
+    IrInsts results;
+} IrRegion;
+
+// An instruction is also its value.
+struct IrInst {
+    Op op;
+    uint32_t id; // dense within a function, for side tables; 0 for constants and globals, which functions share
+    uint32_t count;
+    IrInst **operands;
+    const Type *type;
+    const Atom *name; // the author's name for the value, or NULL
+    Span span;
+    IrBlock *block; // where it stands; a parameter's own block; for a result, its region's first block
+    IrInst *previous, *next;
+    IrInst *replacement; // see ir_replace
+    union {
+        uint32_t index;
+        const Constant *constant;
+        IrGlobal *global;
+        IrFunction *callee;
+        IrRegion *region;
+        IrInst *target;
+    };
+};
+
+struct IrBlock {
+    IrInst *first, *last;
+    IrInst *owner; // the region instruction; NULL for a function's body
+    IrInsts parameters;
+    Vec(const Constant *) cases; // in a switch
+    bool is_default;
+};
+
+enum { BLOCK_THEN, BLOCK_OTHERWISE };
+enum { BLOCK_BODY, BLOCK_CONTINUING };
+
+typedef enum {
+    STAGE_NONE,
+    STAGE_VERTEX = 1, // as WebGPU's visibility bits
+    STAGE_FRAGMENT = 2,
+    STAGE_COMPUTE = 4,
+    STAGE_RENDER = STAGE_VERTEX | STAGE_FRAGMENT, // a renderFn before it is split
+} Stage;
+
+typedef enum { INTERPOLATE_PERSPECTIVE, INTERPOLATE_LINEAR, INTERPOLATE_FLAT } Interpolation;
+typedef enum { SAMPLING_DEFAULT, SAMPLING_CENTROID, SAMPLING_SAMPLE, SAMPLING_EITHER } Sampling;
+
+// One input or output of an entry point. Front ends take IO structs apart, and emitters make new ones.
+typedef struct {
+    const Atom *name;
+    const Type *type;
+    Span span;
+    const Atom *builtin; // WGSL's name for it, or NULL for a location. In a renderFn, $fragCoord is `position`
+    uint32_t location;
+    Interpolation interpolation;
+    Sampling sampling;
+    bool is_invariant;
+    uint8_t blend_source; // @blend_src plus one, or 0
+    bool is_per_instance; // attributes
+    const Atom *format;   // attributes: the vertex format, or NULL for the one that matches the type
+} IrIo;
+
+typedef Vec(IrIo) IrIos;
+typedef Vec(IrGlobal *) IrGlobals;
+
+typedef struct {
+    Stage stage;
+    IrIos inputs;              // one for each parameter
+    IrIos outputs;             // one for each operand of a return
+    IrInst *workgroup_size[3]; // constants or overrides; NULL where left out
+    IrGlobals static_uses;     // bindings that must stay mentioned, because `layout: 'auto'` depends on it
+} IrEntry;
+
+typedef struct IrEffects IrEffects;
+
+struct IrFunction {
+    const Atom *name; // a wish: emitters make names unique and legal
+    Span span;
+    uint32_t id;        // its place in module->functions
+    uint32_t next_id;   // one more than the largest IrInst.id
+    IrBlock *body;      // its parameters are the function's
+    const Type *result; // void for an entry point
+    IrEntry *entry;     // or NULL
+    bool is_exported;   // stays, with its signature, though nothing calls it
+    bool keeps_name;
+    Vec(const char *) diagnostic_filters; // each as "off,derivative_uniformity"
+    IrEffects *effects;                   // see effects.h
+};
+
+struct IrGlobal {
+    IrInst value; // the operand that stands for it
+    const Atom *name;
+    Span span;
+    uint32_t id; // its place in module->globals
+    Space space;
+    Access access;
+    const Type *type; // of what it holds
+    bool is_exported; // stays though nothing uses it
+    bool keeps_name;
+    const Constant *initial;
+    IrFunction *initializer; // instead of `initial`, where overrides take part: no parameters, one expression
+    bool is_expression;      // an override that only stands for its initializer, which is written in its place
+    int32_t override_id;     // or -1
+
+    uint32_t group, binding;
+    Stage visibility;     // STAGE_NONE for WebGPU's widest, given the resource
+    bool is_unfilterable; // a float texture that cannot be filtered, or a sampler that does not filter
+
+    // Host values. The name is the path joined by dots. The type may be an array or a struct, shaped as in the app.
+    Vec(const Atom *) path;
+    Span assigned_elsewhere; // where another function of the app assigns it, if one does
+};
+
+typedef enum { PROGRAM_LIBRARY, PROGRAM_COMPUTE, PROGRAM_RENDER } ProgramKind;
+
+// One program. Emitters write only what entry points and exported definitions reach, so nothing is ever removed
+// from these lists. The globals include every entry of each bind group layout in use.
+typedef struct {
+    Context *context;
+    Types *types;
+    const Atom *name;
+    Span span;
+    ProgramKind kind;
+    bool is_pipeline;   // its entry points serve only each other, so the varyings between them are ours to choose
+    bool is_point_list; // or may be
+    Vec(IrFunction *) functions;
+    IrGlobals globals;
+    Vec(const Type *) exported_types;
+    Vec(const Atom *) enables, requirements; // those asked for by name; emitters add what the code needs
+    Vec(const char *) diagnostic_filters;
+
+    // Left by placement when host values are read at every draw: the block, and the function that fills it.
+    IrGlobal *uniform_block;
+    IrFunction *cpu_section;
+} IrModule;
+
+IrModule *ir_module_new(Types *types);
+IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span); // empty, returning void
+IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space space, Access access, const Type *type);
+
+// Forgets the body and the parameters, for another attempt at building them.
+void ir_function_clear(IrModule *module, IrFunction *function);
+
+static inline bool ir_is_constant(const IrInst *value) {
+    return value->op == OP_CONSTANT;
+}
+
+static inline bool ir_is_terminated(const IrBlock *block) {
+    return block->last && op_has(block->last->op, OP_IS_TERMINATOR);
+}
+
+static inline IrBlock *ir_block(const IrInst *region, uint32_t index) {
+    return region->region->blocks.items[index];
+}
+
+// `before` is NULL to append.
+void ir_insert(IrBlock *block, IrInst *before, IrInst *inst);
+
+// The instruction keeps its own links, so a walk may go on from it.
+void ir_remove(IrInst *inst);
+
+// There are no use lists. A pass notes what replaces a value, and brings operands up to date as it walks on, or
+// for a whole block at its end. Between passes no operand has a replacement.
+static inline void ir_replace(IrInst *old, IrInst *replacement) {
+    old->replacement = replacement;
+}
+
+static inline IrInst *ir_current(IrInst *value) {
+    while (value->replacement) value = value->replacement;
+    return value;
+}
+
+void ir_update_operands(IrInst *inst);
+void ir_update_block(IrBlock *block);
+
+// The next instruction in the order of the text, into and out of regions; NULL at the function's end.
+IrInst *ir_next(const IrInst *inst);
+
+#define FOR_EACH_INST(inst, function) for (IrInst *inst = (function)->body->first; inst; inst = ir_next(inst))
+
+// The variable, global or parameter that a chain of accesses starts from.
+IrInst *ir_root(IrInst *pointer);
+
+// The functions that entry points, exports and the CPU section reach, callees before their callers.
+typedef Vec(IrFunction *) IrFunctions;
+IrFunctions ir_reachable_functions(const IrModule *module, Arena *arena);
+
+#endif

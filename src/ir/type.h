@@ -1,0 +1,150 @@
+// Types. All but structs are interned, so equal types are the same pointer; a struct is itself alone.
+#ifndef IR_TYPE_H
+#define IR_TYPE_H
+
+#include "base/context.h"
+
+typedef struct Type Type;
+typedef struct IrGlobal IrGlobal;
+
+typedef enum {
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_ABSTRACT_INT, // the abstract types are for constants inside a front end; no operand has one
+    TYPE_ABSTRACT_FLOAT,
+    TYPE_I32,
+    TYPE_U32,
+    TYPE_F32,
+    TYPE_F16,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_ATOMIC,
+    TYPE_POINTER,
+    TYPE_SAMPLER,
+    TYPE_TEXTURE,
+} TypeKind;
+
+typedef enum {
+    SPACE_FUNCTION,
+    SPACE_PRIVATE,
+    SPACE_WORKGROUP,
+    SPACE_UNIFORM,
+    SPACE_STORAGE,
+    SPACE_HANDLE,   // textures and samplers
+    SPACE_CONST,    // a named constant
+    SPACE_OVERRIDE, // set when the pipeline is made
+    SPACE_HOST,     // a value of the app; placement turns it into a uniform or an override
+} Space;
+
+typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_READ_WRITE = 3 } Access;
+
+typedef enum { TEXTURE_SAMPLED, TEXTURE_DEPTH, TEXTURE_STORAGE, TEXTURE_EXTERNAL } TextureClass;
+typedef enum { DIMENSION_1D, DIMENSION_2D, DIMENSION_3D, DIMENSION_CUBE } Dimension;
+
+typedef struct {
+    TextureClass class;
+    Dimension dimension;
+    bool is_array, is_multisampled;
+    Access access;      // storage textures only
+    const Atom *format; // storage textures only
+} TextureShape;
+
+typedef struct {
+    const Atom *name;
+    const Type *type;
+    uint32_t explicit_size, explicit_align; // 0 unless given
+    uint32_t offset;                        // filled in by type_struct
+    Span span;
+} Member;
+
+struct Type {
+    TypeKind kind;
+    uint32_t id;          // dense, in order of creation
+    uint32_t count;       // components, columns, members or elements; 0 for a runtime- or override-sized array
+    uint32_t size, align; // WGSL's memory layout; a runtime-sized array counts as one element
+    const Type *element;  // component, column, element, pointee, atomic's integer or texel's scalar
+    bool is_constructible;
+    union {
+        IrGlobal *override_count; // arrays
+        bool is_comparison;       // samplers
+        TextureShape texture;
+        struct {
+            Space space;
+            Access access;
+        } pointer;
+        struct {
+            Member *members;
+            const Atom *name; // a wish: emitters make names unique and legal
+            Span span;
+            bool keeps_name;     // and its members' names
+            bool is_predeclared; // the result of a builtin: never declared, its members never renamed
+        };
+    };
+};
+
+// The types and constants of one compilation, which all its modules share.
+typedef struct {
+    Context *context;
+    const Type *scalars[TYPE_F16 + 1]; // by kind, void included
+    const Type *vectors[TYPE_F16 + 1][5];
+    Map interned, constants;
+    uint32_t count;
+} Types;
+
+// Also tags the atoms of the op table's WGSL names.
+void types_init(Types *types, Context *context);
+
+static inline const Type *type_scalar(const Types *types, TypeKind kind) {
+    return types->scalars[kind];
+}
+
+const Type *type_vector(Types *types, const Type *scalar, uint32_t count); // the scalar itself for a count of 1
+const Type *type_matrix(Types *types, const Type *scalar, uint32_t columns, uint32_t rows);
+const Type *type_array(Types *types, const Type *element, uint32_t count);
+const Type *type_override_array(Types *types, const Type *element, IrGlobal *count);
+const Type *type_atomic(Types *types, const Type *integer);
+const Type *type_pointer(Types *types, Space space, Access access, const Type *pointee);
+const Type *type_sampler(Types *types, bool is_comparison);
+const Type *type_texture(Types *types, TextureShape shape, const Type *texel_scalar);
+
+// Copies the members and lays them out.
+Type *type_struct(Types *types, const Atom *name, const Member *members, uint32_t count);
+
+// The scalar inside a scalar, vector or matrix; otherwise NULL.
+const Type *type_scalar_of(const Type *type);
+
+// The same scalar, vector, matrix or array around another scalar.
+const Type *type_with_scalar(Types *types, const Type *type, const Type *scalar);
+
+// The type of a vector's, matrix's, array's or struct's part. Only a struct looks at the index.
+const Type *type_part(const Type *type, uint32_t index);
+int type_find_member(const Type *type, const Atom *name); // or -1
+uint32_t type_stride(const Type *array);
+
+// The scalar of a storage texture's texel, or NULL when WGSL has no such format.
+const Type *type_of_texel_format(Types *types, const Atom *format);
+
+// WGSL's spelling, for messages.
+const char *type_text(Context *context, const Type *type);
+
+static inline bool type_is_scalar(const Type *type) {
+    return type->kind >= TYPE_BOOL && type->kind <= TYPE_F16;
+}
+
+static inline bool type_is_composite(const Type *type) {
+    return type->kind >= TYPE_VECTOR && type->kind <= TYPE_STRUCT;
+}
+
+// These look at the scalar inside a scalar, vector or matrix, abstract ones included.
+bool type_is_float(const Type *type);
+bool type_is_integer(const Type *type);
+bool type_is_bool(const Type *type);
+
+// 1 for anything but a vector.
+static inline uint32_t type_width(const Type *type) {
+    return type->kind == TYPE_VECTOR ? type->count : 1;
+}
+
+#endif
