@@ -14,7 +14,7 @@ typedef enum {
 enum {
     OP_IS_BUILTIN = 1 << 0, // WGSL calls it by name
     OP_IS_OPERATOR = 1 << 1,
-    OP_IS_COMMUTATIVE = 1 << 2,
+    OP_IS_COMMUTATIVE = 1 << 2, // neither this nor OP_IS_BY_COMPONENT holds where op_is_matrix_product
     OP_IS_TERMINATOR = 1 << 3,
     OP_IS_REGION = 1 << 4,
     OP_READS = 1 << 5,         // memory or a texture; whether that can change depends on its first operand
@@ -25,6 +25,8 @@ enum {
     OP_NOT_IN_VERTEX = 1 << 10,
     OP_IS_CONST = 1 << 11, // WGSL evaluates it while compiling when all its operands are constant
     OP_NEEDS_SUBGROUPS = 1 << 12,
+    OP_IS_BY_COMPONENT = 1 << 13, // each component comes from the same one of each operand; a scalar serves them all
+    OP_IS_ATOMIC = 1 << 14,       // the only builtins whose result WGSL lets a statement ignore
 };
 
 // Which operands may vary across a triangle while the op still commutes with interpolation.
@@ -39,7 +41,7 @@ typedef enum {
 } Linearity;
 
 typedef struct {
-    const char *name; // for the IR printer
+    const char *name; // the enumerator without `OP_`
     const char *wgsl; // a builtin's name or an operator's sign
     const char *glsl; // likewise, or NULL where GLSL needs more than another name
     const char *signature;
@@ -52,6 +54,12 @@ extern const OpInfo OPS[OP_COUNT];
 
 static inline bool op_has(Op op, uint32_t flags) {
     return OPS[op].flags & flags;
+}
+
+// Linear algebra's product, of a matrix and a vector or another matrix.
+static inline bool op_is_matrix_product(Op op, const Type *left, const Type *right) {
+    return op == OP_MULTIPLY && (left->kind == TYPE_MATRIX || right->kind == TYPE_MATRIX) && !type_is_scalar(left) &&
+           !type_is_scalar(right);
 }
 
 // The builtin function of that WGSL name, or OP_NONE.
@@ -69,7 +77,8 @@ typedef struct {
 
 typedef enum {
     CONVERT_NOTHING,
-    CONVERT_ABSTRACT, // WGSL's rule: the result may be abstract when all arguments are
+    CONVERT_ABSTRACT,  // WGSL's rule: the result may be abstract when all arguments are
+    CONVERT_CONSTANTS, // the same for a const-expression, where `1 << 2u` is abstract too
     // JavaScript has one kind of number, so any numeric scalar or vector may change its scalar type. Operands
     // that must agree meet in a float if one is a float (f32 over f16; an abstract float makes integers f32),
     // or else in i32 if one is an i32, and in f32 where the op takes no integers. Never gives an abstract type.
