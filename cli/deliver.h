@@ -1,0 +1,13 @@
+// Sends what the jobs made to standard output, standard error and files.
+#ifndef CLI_DELIVER_H
+#define CLI_DELIVER_H
+
+#include "job.h"
+
+// Whether each input has an output name of its own.
+bool check_output_names(const Arguments *arguments);
+
+// Gives the exit status.
+tc_status deliver(const Arguments *arguments, const Job *jobs, size_t count);
+
+#endif

@@ -1,0 +1,39 @@
+// One call of the public API: its options, its memory and the result that it fills in.
+#ifndef DRIVER_RESULT_H
+#define DRIVER_RESULT_H
+
+#include "base/diagnostic.h"
+#include "tercet.h"
+
+typedef struct {
+    Context context;
+    tc_options options;
+    tc_result *result;
+    Map taken_names;
+} Request;
+
+// False, with an error, when the options cannot be used. Either way, request_end must follow.
+bool request_begin(Request *request, const tc_options *options);
+
+// Frees all but the result.
+tc_result *request_end(Request *request);
+
+// Reports an error that is the caller's and not the input's.
+PRINTF_LIKE(2) Diagnostic *request_refuse(Request *request, const char *format, ...);
+
+// A FileSystem's `read`, with the request as its user.
+bool request_read(void *request, const char *path, Str *bytes);
+
+// NULL, with an error, when the file cannot be read.
+const Source *request_open(Request *request, const char *path);
+
+// A file name without its extension: like `wish`, but safe on every system, and unlike those given before.
+const char *request_file_stem(Request *request, const char *wish);
+
+// Copies the name and the text.
+void request_output(Request *request, tc_output_kind kind, const char *name, const Atom *program, Str text);
+
+// Several roots often meet the same mistake.
+void drop_repeated_diagnostics(Context *context);
+
+#endif

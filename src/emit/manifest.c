@@ -1,0 +1,362 @@
+#include "emit/manifest.h"
+
+bool is_binding(const IrGlobal *global) {
+    return global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE || global->space == SPACE_HANDLE;
+}
+
+const IrFunction *entry_of_stage(const IrModule *module, Stage stage) {
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        const IrFunction *function = module->functions.items[i];
+        if (function->entry && function->entry->stage == stage) return function;
+    }
+    return NULL;
+}
+
+const char *attribute_format(Context *context, const IrIo *attribute) {
+    if (attribute->format) return attribute->format->text;
+    TypeKind kind = type_scalar_of(attribute->type)->kind;
+    const char *scalar = kind == TYPE_I32   ? "sint32"
+                         : kind == TYPE_U32 ? "uint32"
+                         : kind == TYPE_F16 ? "float16"
+                                            : "float32";
+    uint32_t width = type_width(attribute->type);
+    if (kind == TYPE_F16 && width == 3) width = 4; // there is no float16x3
+    return width == 1 ? scalar : text_format(&context->arena, "%sx%u", scalar, width);
+}
+
+// ---- Bindings
+
+static bool is_storage_texture(const Type *type) {
+    return type->kind == TYPE_TEXTURE && type->texture.class == TEXTURE_STORAGE;
+}
+
+static const char *binding_kind(const IrGlobal *global) {
+    const Type *type = global->type;
+    if (global->space == SPACE_UNIFORM) return "uniform";
+    if (global->space == SPACE_STORAGE) return global->access & ACCESS_WRITE ? "storage" : "read-only-storage";
+    if (type->kind == TYPE_SAMPLER) return "sampler";
+    if (type->texture.class == TEXTURE_EXTERNAL) return "external-texture";
+    return is_storage_texture(type) ? "storage-texture" : "texture";
+}
+
+// The vertex stage may not see what a shader can write.
+static Stage visibility_of(const IrGlobal *global) {
+    if (global->visibility) return global->visibility;
+    Access access = global->space == SPACE_STORAGE ? global->access : ACCESS_READ;
+    if (is_storage_texture(global->type)) access = global->type->texture.access;
+    return STAGE_FRAGMENT | STAGE_COMPUTE | (access & ACCESS_WRITE ? STAGE_NONE : STAGE_VERTEX);
+}
+
+static const char *sample_type(const IrGlobal *global) {
+    const Type *type = global->type;
+    if (type->texture.class == TEXTURE_DEPTH) return "depth";
+    if (type_is_integer(type->element)) return type->element->kind == TYPE_I32 ? "sint" : "uint";
+    return global->is_unfilterable || type->texture.is_multisampled ? "unfilterable-float" : "float";
+}
+
+static void write_texture_layout(Buffer *out, const IrGlobal *global) {
+    static const char *const DIMENSIONS[] = {"1d", "2d", "3d", "cube"};
+    static const char *const ACCESSES[] = {NULL, "read-only", "write-only", "read-write"};
+    TextureShape shape = global->type->texture;
+    if (shape.class == TEXTURE_STORAGE)
+        buffer_format(out, "\"storageTexture\": { \"access\": \"%s\", \"format\": \"%s\"", ACCESSES[shape.access],
+                      shape.format->text);
+    else
+        buffer_format(out, "\"texture\": { \"sampleType\": \"%s\", \"multisampled\": %s", sample_type(global),
+                      shape.is_multisampled ? "true" : "false");
+    buffer_format(out, ", \"viewDimension\": \"%s%s\" }", DIMENSIONS[shape.dimension], shape.is_array ? "-array" : "");
+}
+
+void write_layout_entry(Buffer *out, const IrGlobal *global) {
+    const Type *type = global->type;
+    buffer_format(out, "\"binding\": %u, \"visibility\": %u, ", global->binding, (unsigned)visibility_of(global));
+    if (global->space != SPACE_HANDLE) {
+        buffer_format(out, "\"buffer\": { \"type\": \"%s\" }", binding_kind(global));
+    } else if (type->kind == TYPE_SAMPLER) {
+        const char *filter = global->is_unfilterable ? "non-filtering" : "filtering";
+        buffer_format(out, "\"sampler\": { \"type\": \"%s\" }", type->is_comparison ? "comparison" : filter);
+    } else if (type->texture.class == TEXTURE_EXTERNAL) {
+        buffer_text(out, "\"externalTexture\": {}");
+    } else {
+        write_texture_layout(out, global);
+    }
+}
+
+// ---- JSON: a program's field has a line of its own, and so has each object in a list.
+
+typedef struct {
+    Context *context;
+    const IrModule *module;
+    const Emitted *emitted;
+    Buffer *out;
+} Writer;
+
+static void field(const Writer *w, const char *name) {
+    buffer_format(w->out, ",\n      \"%s\": ", name);
+}
+
+static void open_list(const Writer *w, const char *name) {
+    field(w, name);
+    buffer_char(w->out, '[');
+}
+
+static bool is_list_empty(const Buffer *out) {
+    return out->data[out->length - 1] == '[';
+}
+
+static void open_item(Buffer *out, int indent) {
+    buffer_format(out, "%s\n%*s{", is_list_empty(out) ? "" : ",", indent, "");
+}
+
+static void end_list(Buffer *out, int indent) {
+    if (!is_list_empty(out)) buffer_format(out, "\n%*s", indent, "");
+    buffer_char(out, ']');
+}
+
+static void close_list(const Writer *w) {
+    end_list(w->out, 6);
+}
+
+static void write_string(Buffer *out, const char *text) {
+    if (text)
+        buffer_quoted(out, str_of(text));
+    else
+        buffer_text(out, "null");
+}
+
+static void open_named_item(const Writer *w, const char *name) {
+    open_item(w->out, 8);
+    buffer_text(w->out, " \"name\": ");
+    write_string(w->out, name);
+}
+
+static const char *text_of(const Atom *name) {
+    return name ? name->text : NULL;
+}
+
+static void write_strings(const Writer *w, const char *name, const char *const *strings, uint32_t count) {
+    open_list(w, name);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i) buffer_text(w->out, ", ");
+        write_string(w->out, strings[i]);
+    }
+    buffer_char(w->out, ']');
+}
+
+void write_position(Context *context, Span span, Buffer *out) {
+    Location at = sources_locate(&context->sources, span.start);
+    buffer_text(out, "\"file\": ");
+    write_string(out, at.source ? at.source->path : NULL);
+    buffer_format(out, ", \"line\": %u, \"column\": %u", at.line, at.column);
+}
+
+// ---- Programs
+
+static const char *stage_name(Stage stage) {
+    return stage == STAGE_VERTEX ? "vertex" : stage == STAGE_FRAGMENT ? "fragment" : "compute";
+}
+
+static void write_code(const Writer *w, bool is_glsl) {
+    field(w, "code");
+    if (is_glsl) buffer_format(w->out, "{ \"%s\": ", w->module->kind == PROGRAM_COMPUTE ? "compute" : "vertex");
+    buffer_quoted(w->out, w->emitted->code);
+    if (w->emitted->fragment_code.length) {
+        buffer_text(w->out, ", \"fragment\": ");
+        buffer_quoted(w->out, w->emitted->fragment_code);
+    }
+    if (is_glsl) buffer_text(w->out, " }");
+}
+
+static void write_entry_points(const Writer *w) {
+    open_list(w, "entryPoints");
+    for (uint32_t i = 0; i < w->module->functions.count; i++) {
+        const IrEntry *entry = w->module->functions.items[i]->entry;
+        if (!entry || !w->emitted->function_names[i]) continue;
+        open_item(w->out, 8);
+        buffer_format(w->out, " \"stage\": \"%s\", \"name\": ", stage_name(entry->stage));
+        write_string(w->out, w->emitted->function_names[i]);
+        buffer_text(w->out, " }");
+    }
+    close_list(w);
+}
+
+static void write_bindings(const Writer *w) {
+    open_list(w, "bindings");
+    for (uint32_t i = 0; i < w->module->globals.count; i++) {
+        const IrGlobal *global = w->module->globals.items[i];
+        if (!is_binding(global) || global == w->module->uniform_block) continue;
+        open_named_item(w, text_of(global->name));
+        buffer_format(w->out, ", \"kind\": \"%s\", \"group\": %u, ", binding_kind(global), global->group);
+        write_layout_entry(w->out, global);
+        buffer_text(w->out, " }");
+    }
+    close_list(w);
+}
+
+static void write_attribute(const Writer *w, const IrIo *io) {
+    open_named_item(w, text_of(io->name));
+    buffer_format(w->out, ", \"location\": %u, \"format\": \"%s\", \"stepMode\": \"%s\" }", io->location,
+                  attribute_format(w->context, io), io->is_per_instance ? "instance" : "vertex");
+}
+
+static void write_varying(const Writer *w, const IrIo *io) {
+    static const char *const INTERPOLATIONS[] = {"perspective", "linear", "flat"};
+    open_item(w->out, 8);
+    buffer_format(w->out, " \"location\": %u, \"components\": %u, \"interpolation\": \"%s\", \"type\": \"%s\" }",
+                  io->location, type_width(io->type), INTERPOLATIONS[io->interpolation],
+                  type_text(w->context, io->type));
+}
+
+static void write_target(const Writer *w, const IrIo *io) {
+    open_named_item(w, text_of(io->name));
+    if (io->blend_source) buffer_format(w->out, ", \"blendSource\": %d", io->blend_source - 1);
+    buffer_format(w->out, ", \"location\": %u, \"type\": \"%s\" }", io->location, type_text(w->context, io->type));
+}
+
+// Gives their number.
+static uint32_t write_locations(const Writer *w, const char *name, IrIos ios,
+                                void (*write)(const Writer *, const IrIo *)) {
+    uint32_t count = 0;
+    open_list(w, name);
+    for (uint32_t i = 0; i < ios.count; i++) {
+        if (ios.items[i].builtin) continue;
+        write(w, &ios.items[i]);
+        count++;
+    }
+    close_list(w);
+    return count;
+}
+
+static IrEntry entry_or_empty(const IrModule *module, Stage stage) {
+    const IrFunction *function = entry_of_stage(module, stage);
+    return function ? *function->entry : (IrEntry){0};
+}
+
+static void write_stage_interfaces(const Writer *w) {
+    IrEntry vertex = entry_or_empty(w->module, STAGE_VERTEX), fragment = entry_or_empty(w->module, STAGE_FRAGMENT);
+    write_locations(w, "attributes", vertex.inputs, write_attribute);
+    uint32_t slots = write_locations(w, "varyings", vertex.stage ? vertex.outputs : fragment.inputs, write_varying);
+    field(w, "varyingSlots");
+    buffer_integer(w->out, slots);
+    write_locations(w, "targets", fragment.outputs, write_target);
+}
+
+static void mark_globals(const IrFunction *function, bool *is_visited, bool *is_read) {
+    if (is_visited[function->id]) return;
+    is_visited[function->id] = true;
+    FOR_EACH_INST(inst, function) {
+        if (inst->op == OP_CALL) mark_globals(inst->callee, is_visited, is_read);
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (inst->operands[i]->op == OP_GLOBAL) is_read[inst->operands[i]->global->id] = true;
+    }
+}
+
+static void write_inputs(const Writer *w) {
+    const IrModule *module = w->module;
+    Arena *arena = &w->context->arena;
+    bool *is_read = arena_array(arena, bool, module->globals.count);
+    if (module->cpu_section)
+        mark_globals(module->cpu_section, arena_array(arena, bool, module->functions.count), is_read);
+    open_list(w, "inputs");
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        if (global->space != SPACE_HOST || !is_read[i]) continue;
+        open_named_item(w, text_of(global->name));
+        buffer_text(w->out, ", \"type\": ");
+        write_string(w->out, type_text(w->context, global->type));
+        buffer_text(w->out, " }");
+    }
+    close_list(w);
+}
+
+static void write_uniform_block(const Writer *w) {
+    const IrGlobal *block = w->module->uniform_block;
+    field(w, "uniformBlock");
+    if (!block) {
+        buffer_text(w->out, "null");
+        return;
+    }
+    buffer_format(w->out, "{ \"size\": %u, \"group\": %u, ", block->type->size, block->group);
+    write_layout_entry(w->out, block);
+    buffer_text(w->out, " }");
+}
+
+// `key` is what a pipeline's `constants` call it.
+static void write_override(const Writer *w, const IrGlobal *global) {
+    const char *id = global->override_id < 0 ? NULL : text_format(&w->context->arena, "%d", global->override_id);
+    open_named_item(w, text_of(global->name));
+    buffer_format(w->out, ", \"id\": %s, \"key\": ", id ? id : "null");
+    write_string(w->out, id ? id : w->emitted->global_names[global->id]);
+    buffer_format(w->out, ", \"type\": \"%s\", \"hasDefault\": %s }", type_text(w->context, global->type),
+                  global->initial || global->initializer ? "true" : "false");
+}
+
+static void write_overrides(const Writer *w) {
+    open_list(w, "overrides");
+    for (uint32_t i = 0; i < w->module->globals.count; i++) {
+        const IrGlobal *global = w->module->globals.items[i];
+        if (global->space == SPACE_OVERRIDE && !global->is_expression && w->emitted->global_names[i])
+            write_override(w, global);
+    }
+    close_list(w);
+}
+
+static void write_program(const ManifestProgram *program, Buffer *out) {
+    static const char *const KINDS[] = {"library", "compute", "render"};
+    const IrModule *module = program->module;
+    Writer w = {module->context, module, &program->emitted, out};
+    open_item(out, 4);
+    buffer_text(out, "\n      \"name\": ");
+    write_string(out, module->name->text);
+    buffer_format(out, ", \"kind\": \"%s\", ", KINDS[module->kind]);
+    write_position(module->context, module->span, out);
+    write_strings(&w, "files", program->files.items, program->files.count);
+    write_code(&w, program->is_glsl);
+    write_entry_points(&w);
+    write_bindings(&w);
+    write_stage_interfaces(&w);
+    write_inputs(&w);
+    write_uniform_block(&w);
+    write_overrides(&w);
+    write_strings(&w, "features", program->emitted.features.items, program->emitted.features.count);
+    buffer_text(out, "\n    }");
+}
+
+// ---- Diagnostics
+
+static void write_message(Context *context, Span span, const char *message, Buffer *out) {
+    write_position(context, span, out);
+    buffer_text(out, ", \"message\": ");
+    write_string(out, message);
+}
+
+static void write_diagnostic(Context *context, const Diagnostic *diagnostic, Buffer *out) {
+    open_item(out, 4);
+    buffer_format(out, " \"severity\": \"%s\", ", diagnostic->severity == SEVERITY_ERROR ? "error" : "warning");
+    write_message(context, diagnostic->span, diagnostic->message, out);
+    buffer_text(out, ", \"help\": ");
+    write_string(out, diagnostic->help);
+    buffer_text(out, ", \"notes\": [");
+    for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
+        buffer_text(out, i ? ", { " : "{ ");
+        write_message(context, diagnostic->notes.items[i].span, diagnostic->notes.items[i].message, out);
+        buffer_text(out, " }");
+    }
+    buffer_text(out, "] }");
+}
+
+void write_diagnostics(Context *context, Buffer *out) {
+    buffer_text(out, "\"diagnostics\": [");
+    for (uint32_t i = 0; i < context->diagnostics.count; i++)
+        write_diagnostic(context, context->diagnostics.items[i], out);
+    end_list(out, 2);
+}
+
+void emit_manifest(Context *context, const ManifestProgram *programs, uint32_t count, Buffer *out) {
+    buffer_text(out, "{\n  \"version\": 1,\n  \"programs\": [");
+    for (uint32_t i = 0; i < count; i++) write_program(&programs[i], out);
+    end_list(out, 2);
+    buffer_text(out, ",\n  ");
+    write_diagnostics(context, out);
+    buffer_text(out, "\n}\n");
+}

@@ -1,0 +1,35 @@
+// The manifest: all that a host needs to make each program's pipeline, as JSON. docs/command.md has its fields.
+#ifndef EMIT_MANIFEST_H
+#define EMIT_MANIFEST_H
+
+#include "emit/emit.h"
+
+typedef struct {
+    const IrModule *module;
+    Emitted emitted;
+    bool is_glsl;
+    Vec(const char *) files; // the names of its outputs
+} ManifestProgram;
+
+// The programs, then the context's diagnostics.
+void emit_manifest(Context *context, const ManifestProgram *programs, uint32_t count, Buffer *out);
+
+// `"diagnostics": […]`, as a field of the outermost object.
+void write_diagnostics(Context *context, Buffer *out);
+
+// `"file": …, "line": …, "column": …`. Nowhere is null, 0 and 0.
+void write_position(Context *context, Span span, Buffer *out);
+
+// Whether it is an entry of a bind group. The uniform block is one.
+bool is_binding(const IrGlobal *global);
+
+// The fields of a `createBindGroupLayout` entry, without the braces: `"binding": 0, "visibility": 3, "buffer": {…}`.
+void write_layout_entry(Buffer *out, const IrGlobal *global);
+
+// WebGPU's name for an attribute's vertex format.
+const char *attribute_format(Context *context, const IrIo *attribute);
+
+// The first entry point of that stage, or NULL.
+const IrFunction *entry_of_stage(const IrModule *module, Stage stage);
+
+#endif
