@@ -1,0 +1,18 @@
+// Host code: what an app needs to run a program with neither TypeGPU nor the compiler.
+#ifndef EMIT_HOST_H
+#define EMIT_HOST_H
+
+#include "emit/emit.h"
+
+typedef struct {
+    const IrModule *module;
+    const Emitted *emitted;
+    const Emitted *without_clip_distances; // the same program for devices that lack the feature, or NULL
+    bool minifies;
+} HostProgram;
+
+// An ES module with `code`, `uniforms` and `create`, and its declarations.
+void emit_host_js(const HostProgram *program, Buffer *out);
+void emit_host_declarations(const HostProgram *program, Buffer *out);
+
+#endif
