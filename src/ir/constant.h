@@ -32,4 +32,9 @@ const Constant *constant_part(Types *types, const Constant *composite, uint32_t 
 const Constant *constant_number(Types *types, const Type *type, double value);
 double constant_to_double(const Constant *scalar);
 
+// A vector's component; a scalar stands for every component.
+static inline const Constant *constant_component(Types *types, const Constant *constant, uint32_t index) {
+    return type_is_scalar(constant->type) ? constant : constant_part(types, constant, index);
+}
+
 #endif

@@ -14,4 +14,9 @@ typedef enum {
 const Constant *fold_op(Types *types, Op op, const Type *result, const Constant *const *operands, uint32_t count,
                         uint32_t index, FoldMode mode);
 
+// Whether WGSL rejects the op for those of its operands that are constant, whatever the others are: `x / 0` of
+// integers, `x << 32`, `clamp(x, 1, 0)`, an index past the end. Gives the reason, or NULL. `operands` holds NULL for
+// each that is no constant, and `first` is the type of the first.
+const char *fold_objection(Types *types, Op op, const Type *first, const Constant *const *operands);
+
 #endif

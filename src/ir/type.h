@@ -59,11 +59,25 @@ typedef struct {
     Span span;
 } Member;
 
+// Bits of Type.contents, beside `1 << kind`.
+enum {
+    HOLDS_BOOL = 1 << TYPE_BOOL,
+    HOLDS_ABSTRACT = 1 << TYPE_ABSTRACT_INT | 1 << TYPE_ABSTRACT_FLOAT,
+    HOLDS_F16 = 1 << TYPE_F16,
+    HOLDS_ATOMIC = 1 << TYPE_ATOMIC,
+    HOLDS_HANDLE = 1 << TYPE_SAMPLER | 1 << TYPE_TEXTURE,
+    HOLDS_RUNTIME_ARRAY = 1 << (TYPE_TEXTURE + 1),
+    HOLDS_OVERRIDE_ARRAY = 1 << (TYPE_TEXTURE + 2),
+    HOLDS_NO_DATA = 1 << TYPE_VOID | 1 << TYPE_POINTER | HOLDS_HANDLE,
+};
+
 struct Type {
     TypeKind kind;
     uint32_t id;          // dense, in order of creation
     uint32_t count;       // components, columns, members or elements; 0 for a runtime- or override-sized array
-    uint32_t size, align; // WGSL's memory layout; a runtime-sized array counts as one element
+    uint32_t size, align; // WGSL's memory layout; a runtime-sized array counts as one element; UINT32_MAX is too large
+    uint32_t contents;    // the kinds of this type and of all inside it
+    uint32_t depth;       // of composites inside each other: 0 for a scalar
     const Type *element;  // component, column, element, pointee, atomic's integer or texel's scalar
     bool is_constructible;
     union {
@@ -112,11 +126,25 @@ const Type *type_texture(Types *types, TextureShape shape, const Type *texel_sca
 // Copies the members and lays them out.
 Type *type_struct(Types *types, const Atom *name, const Member *members, uint32_t count);
 
+// The structs that `frexp`, `modf` and `atomicCompareExchangeWeak` give for a value of this type, their `element`.
+const Type *type_frexp_result(Types *types, const Type *value);
+const Type *type_modf_result(Types *types, const Type *value);
+const Type *type_exchange_result(Types *types, const Type *value);
+
 // The scalar inside a scalar, vector or matrix; otherwise NULL.
 const Type *type_scalar_of(const Type *type);
 
-// The same scalar, vector, matrix or array around another scalar.
+// The same scalar, vector, matrix, array or result of `frexp` or `modf` around another scalar.
 const Type *type_with_scalar(Types *types, const Type *type, const Type *scalar);
+
+// The scalar that type_with_scalar replaces, or NULL.
+const Type *type_innermost_scalar(const Type *type);
+
+// With i32 for abstract integers and f32 for abstract floats.
+const Type *type_concrete(Types *types, const Type *type);
+
+// Whether WGSL turns the one into the other unasked: they are equal, or `from` is abstract and fits.
+bool type_converts(Types *types, const Type *from, const Type *to);
 
 // The type of a vector's, matrix's, array's or struct's part. Only a struct looks at the index.
 const Type *type_part(const Type *type, uint32_t index);
@@ -128,9 +156,15 @@ const Type *type_of_texel_format(Types *types, const Atom *format);
 
 // WGSL's spelling, for messages.
 const char *type_text(Context *context, const Type *type);
+const char *space_text(Space space);
+const char *access_text(Access access);
 
 static inline bool type_is_scalar(const Type *type) {
     return type->kind >= TYPE_BOOL && type->kind <= TYPE_F16;
+}
+
+static inline bool type_is_abstract(const Type *type) {
+    return type->contents & HOLDS_ABSTRACT;
 }
 
 static inline bool type_is_composite(const Type *type) {
@@ -141,6 +175,11 @@ static inline bool type_is_composite(const Type *type) {
 bool type_is_float(const Type *type);
 bool type_is_integer(const Type *type);
 bool type_is_bool(const Type *type);
+
+// The number of coordinates that address a texel, without the layer.
+static inline uint32_t texture_coordinate_count(TextureShape shape) {
+    return shape.dimension == DIMENSION_CUBE ? 3 : (uint32_t)shape.dimension + 1;
+}
 
 // 1 for anything but a vector.
 static inline uint32_t type_width(const Type *type) {
