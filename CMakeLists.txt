@@ -1,13 +1,102 @@
-cmake_minimum_required(VERSION 3.16)
-project(tercet VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.20)
+project(tercet VERSION 0.1.0 LANGUAGES C DESCRIPTION "An ahead-of-time shader compiler for TypeGPU and WGSL")
 
+option(TERCET_CHECKED "Build with the sanitizers, the IR verifier, and warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT TERCET_CHECKED)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-add_library(libtercet STATIC ${sources})
-set_target_properties(libtercet PROPERTIES OUTPUT_NAME tercet)
-target_include_directories(libtercet PUBLIC include PRIVATE src)
-target_link_libraries(libtercet PUBLIC m)
+# Without contraction, constants fold to the same bits on every machine.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(TERCET_CHECKED)
+  add_compile_options(-O1 -g1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -DTC_VERIFY)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# ---- The library. `tercet_internals` is the same code with every name visible, for the tests.
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(tercet_objects OBJECT ${library_sources})
+set_target_properties(tercet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(tercet_objects PRIVATE include src)
+target_compile_definitions(tercet_objects PRIVATE TC_VERSION="${PROJECT_VERSION}")
+
+set(internal_objects $<TARGET_OBJECTS:tercet_objects>)
+set(public_objects ${internal_objects})
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release)
+  # Optimises the library as a whole, once, into one ordinary object. Only its tc_ names stay global, so that the
+  # others cannot clash with a user's.
+  target_compile_options(tercet_objects PRIVATE -flto -fno-semantic-interposition)
+  set(internal_objects ${PROJECT_BINARY_DIR}/internals.o)
+  set(public_objects ${PROJECT_BINARY_DIR}/tercet.o)
+  add_custom_command(
+    OUTPUT ${internal_objects} ${public_objects}
+    COMMAND ${CMAKE_C_COMPILER} -r -O2 -flto=auto -flinker-output=nolto-rel -ffunction-sections
+            $<TARGET_OBJECTS:tercet_objects> -o ${internal_objects}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tc_* ${internal_objects} ${public_objects}
+    DEPENDS tercet_objects $<TARGET_OBJECTS:tercet_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+endif()
+
+add_library(libtercet STATIC ${public_objects})
+add_library(tercet::libtercet ALIAS libtercet)
+set_target_properties(libtercet PROPERTIES OUTPUT_NAME tercet LINKER_LANGUAGE C)
+target_include_directories(libtercet INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(libtercet INTERFACE m)
+
+# ---- The command
+
+find_package(Threads REQUIRED)
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(tercet ${command_sources})
+add_executable(tercet::tercet ALIAS tercet)
+target_link_libraries(tercet PRIVATE libtercet Threads::Threads)
+
+# Loading shared libraries would take longer than compiling a small shader.
+include(CheckLinkerFlag)
+check_linker_flag(C "-static;-Wl,--gc-sections" CAN_LINK_STATICALLY)
+if(CAN_LINK_STATICALLY AND NOT TERCET_CHECKED)
+  target_link_options(tercet PRIVATE -static -Wl,--gc-sections)
+endif()
+
+# ---- Installing
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tercet)
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/tercet.pc.in tercet.pc @ONLY)
+write_basic_package_version_file(tercet-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(TARGETS tercet libtercet EXPORT tercet-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT tercet-targets NAMESPACE tercet:: DESTINATION ${package_folder})
+install(FILES include/tercet.h TYPE INCLUDE)
+install(FILES cmake/tercet-config.cmake ${PROJECT_BINARY_DIR}/tercet-config-version.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/tercet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# ---- Tests: tests/AREA/NAME.test.c is a suite, and any other tests/AREA/NAME.c a tool for suites.
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  add_library(tercet_internals STATIC EXCLUDE_FROM_ALL ${internal_objects})
+  set_target_properties(tercet_internals PROPERTIES LINKER_LANGUAGE C)
+  add_dependencies(tercet_internals libtercet)
+  target_include_directories(tercet_internals INTERFACE include src tests)
+  target_link_libraries(tercet_internals INTERFACE m Threads::Threads)
+  add_custom_target(test_programs DEPENDS tercet)
+  file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests tests/*/*.c)
+  foreach(source ${test_sources})
+    string(MAKE_C_IDENTIFIER ${source} target)
+    get_filename_component(name ${source} NAME_WLE)
+    if(name MATCHES "\\.test$")
+      set(name ${target}) # two areas may have suites of one name
+    endif()
+    add_executable(${target} EXCLUDE_FROM_ALL tests/${source})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY tests)
+    target_link_libraries(${target} PRIVATE tercet_internals)
+    add_dependencies(test_programs ${target})
+  endforeach()
+endif()

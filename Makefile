@@ -1,0 +1,48 @@
+# CMake does the building. build/ is the optimised build, and build/checked/ has the sanitizers and the IR verifier.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+export TERCET := $(BUILD)/tercet
+
+.PHONY: all demo test lint update-golden bench install clean test-programs
+
+all:
+	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD)
+	@cmake --build $(BUILD) -j $(JOBS)
+
+demo:
+	@scripts/setup.sh build
+	@$(MAKE) all
+	$(TERCET) explain examples/lit.ts
+	$(TERCET) build examples/lit.ts
+	$(TERCET) build examples/lit.ts --minify && echo
+
+test-programs:
+	@scripts/setup.sh test
+	@$(MAKE) all
+	@cmake --build $(BUILD) -j $(JOBS) --target test_programs
+	@cmake -S . -B $(BUILD)/checked -DTERCET_CHECKED=ON -DCMAKE_C_COMPILER=clang --log-level=WARNING
+	@cmake --build $(BUILD)/checked -j $(JOBS) --target test_programs
+
+# `make test ONLY=minify` runs the suites whose path has that text.
+test: test-programs
+	@node tests/run.mjs $(ONLY)
+
+lint:
+	@scripts/setup.sh test
+	@node tests/run.mjs tests/lint/
+
+update-golden: test-programs
+	@UPDATE=1 node tests/run.mjs $(ONLY)
+
+bench:
+	@scripts/setup.sh test
+	@$(MAKE) all
+	node bench/compile.mjs
+	node bench/minify.mjs
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,21 @@
+// The files that the linters read.
+import { existsSync, readdirSync } from 'node:fs';
+import { execute } from '../rig.mjs';
+
+const under = (folder) => (existsSync(folder) ? readdirSync(folder, { recursive: true }).map((f) => `${folder}/${f}`) : []);
+
+/** The project's files whose paths match. */
+export const files = (pattern) =>
+  ['src', 'cli', 'include', 'tests', 'examples', 'bench', 'js'].flatMap(under).filter((file) => pattern.test(file)).sort();
+
+/** The C that compiles without a generated header. */
+export const units = files(/^((src|cli)\/.*|tests\/[^/]*\/[^/]*)\.c$/);
+export const FLAGS = ['-std=c11', '-Wall', '-Wextra', '-Werror', '-Iinclude', '-Isrc', '-Itests', '-DTC_VERIFY', '-DTC_VERSION=""'];
+
+/** Runs a linter, and shows all that it says if it objects. */
+export function lint(program, args, options) {
+  const { status, stdout, stderr } = execute(program, args, { timeout: 900_000, ...options });
+  if (status === 0) return;
+  console.log((stdout + stderr).replace(/^\d+ warnings? generated\.\n/gm, ''));
+  throw new Error(`exit status ${status}`);
+}
