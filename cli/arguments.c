@@ -114,11 +114,11 @@ static size_t likeness(const char *a, const char *b) {
         size_t from = i < 2 ? 0 : i - 2, to = i + 3 < b_length ? i + 3 : b_length;
         shared += from < to && memchr(b + from, a[i] | 0x20, to - from);
     }
-    return 200 * (shared < b_length ? shared : b_length) / (a_length + b_length);
+    return 200 * (shared < b_length ? shared : b_length) / (a_length + b_length + 1);
 }
 
 static const char *nearer(const char *word, const char *best, const char *candidate) {
-    return likeness(word, candidate) > (best ? likeness(word, best) : 60) ? candidate : best;
+    return likeness(word, candidate) > (best ? likeness(word, best) : 55) ? candidate : best;
 }
 
 static Command find_command(const char *word) {
