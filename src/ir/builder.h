@@ -18,6 +18,9 @@ IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrInst *inst
 // Always makes an instruction. The operands are copied; a NULL type is void.
 IrInst *ir_emit(IrBuilder *b, Op op, const Type *type, IrInst *const *operands, uint32_t count);
 
+// The constant that an op gives at run time, or NULL. `index` is IrInst.index.
+IrInst *ir_fold(IrModule *module, Op op, const Type *type, IrInst *const *operands, uint32_t count, uint32_t index);
+
 // These give a constant instead where all operands are constants and the op folds.
 IrInst *ir_op(IrBuilder *b, Op op, const Type *type, IrInst *const *operands, uint32_t count);
 IrInst *ir_unary(IrBuilder *b, Op op, IrInst *operand); // the op table gives the type
@@ -46,6 +49,7 @@ IrBlock *ir_add_block(IrBuilder *b, IrInst *region);
 IrInst *ir_add_result(IrBuilder *b, IrInst *region, const Type *type);
 IrInst *ir_add_parameter(IrBuilder *b, IrBlock *block, const Type *type);
 void ir_add_operand(IrBuilder *b, IrInst *inst, IrInst *operand);
+void ir_add_operands(IrBuilder *b, IrInst *inst, IrInst *const *operands, uint32_t count); // each call copies them all
 
 // An exit, a continue or a repeat.
 IrInst *ir_jump(IrBuilder *b, Op op, IrInst *target, IrInst *const *values, uint32_t count);

@@ -5,14 +5,14 @@
 #ifndef IR_EFFECTS_H
 #define IR_EFFECTS_H
 
-#include "ir/ir.h"
+#include "ir/loop.h"
 
 typedef uint32_t Effects;
 
 enum {
     EFFECT_READS = 1 << 0,        // memory that can change: not a uniform, a host value or read-only storage
-    EFFECT_WRITES = 1 << 1,       // memory or a texture
-    EFFECT_SYNCHRONIZES = 1 << 2, // a barrier or an atomic: other invocations' writes may show afterwards
+    EFFECT_WRITES = 1 << 1,       // memory or a texture. Every atomic op counts, so that none is dropped
+    EFFECT_SYNCHRONIZES = 1 << 2, // a barrier: other invocations' writes may show afterwards
     EFFECT_DISCARDS = 1 << 3,
     EFFECT_JUMPS = 1 << 4,       // a terminator, or a region with a jump to somewhere outside it
     EFFECT_COLLECTIVE = 1 << 5,  // depends on which invocations run it: it may go if unused, but stays in its block
@@ -36,8 +36,8 @@ struct IrEffects {
     RootSet reads, writes;
 };
 
-// Fills in IrFunction.effects for every function. A summary stays true while code is only simplified: ask again
-// after changing parameters or giving a function more to do. A callee without a summary may do anything.
+// Fills in IrFunction.effects for every reachable function. A summary stays true while code is only simplified: ask
+// again after changing parameters or giving a function more to do. A callee without a summary may do anything.
 void ir_summarize_module(IrModule *module);
 void ir_summarize_function(IrModule *module, IrFunction *function); // from its callees' summaries
 
@@ -59,6 +59,9 @@ static inline bool ir_is_pure(const IrInst *inst) {
 // Of a pointer or a texture.
 bool ir_can_change(const IrInst *place);
 
+// Whether an instruction or a call reads or writes through an operand, if that is a place that can change.
+Effects ir_operand_use(const IrInst *inst, uint32_t index);
+
 bool ir_may_overlap(const IrInst *place, const IrInst *other);
 
 // Whether an instruction, a call or a region may read or change some of what a pointer or a texture stands for.
@@ -67,8 +70,5 @@ bool ir_may_write(const IrInst *inst, const IrInst *place);
 
 // Whether `writer` may change what `reader` reads. Either may be a call or a region.
 bool ir_may_clobber(const IrInst *writer, const IrInst *reader);
-
-// Whether a loop provably ends: it counts a parameter by a constant step towards a bound that does not change.
-bool ir_loop_ends(const IrInst *loop);
 
 #endif

@@ -48,6 +48,7 @@ struct IrBlock {
     IrInsts parameters;
     Vec(const Constant *) cases; // in a switch
     bool is_default;
+    uint32_t place; // where ir_next last found it among its owner's blocks
 };
 
 enum { BLOCK_THEN, BLOCK_OTHERWISE };
@@ -168,9 +169,21 @@ static inline bool ir_is_terminated(const IrBlock *block) {
     return block->last && op_has(block->last->op, OP_IS_TERMINATOR);
 }
 
+static inline bool ir_is_region(const IrInst *inst) {
+    return op_has(inst->op, OP_IS_REGION);
+}
+
+// An exit, a continue or a repeat: those with a target.
+static inline bool ir_is_jump(const IrInst *inst) {
+    return inst->op == OP_EXIT || inst->op == OP_CONTINUE || inst->op == OP_REPEAT;
+}
+
 static inline IrBlock *ir_block(const IrInst *region, uint32_t index) {
     return region->region->blocks.items[index];
 }
+
+// The results or parameters that a jump's operands become.
+IrInsts *ir_jump_receivers(const IrInst *jump);
 
 // `before` is NULL to append.
 void ir_insert(IrBlock *block, IrInst *before, IrInst *inst);
@@ -192,8 +205,17 @@ static inline IrInst *ir_current(IrInst *value) {
 void ir_update_operands(IrInst *inst);
 void ir_update_block(IrBlock *block);
 
+// Moves the instructions from `first` up to `end`, or to the end of their block if that is NULL.
+void ir_move_range(IrInst *first, const IrInst *end, IrBlock *block, IrInst *before);
+
+// Whether a value or an instruction stands somewhere inside a region. Its results do not.
+bool ir_is_inside(const IrInst *value, const IrInst *region);
+
 // The next instruction in the order of the text, into and out of regions; NULL at the function's end.
 IrInst *ir_next(const IrInst *inst);
+
+// The same, but past all that a region holds.
+IrInst *ir_skip(const IrInst *inst);
 
 #define FOR_EACH_INST(inst, function) for (IrInst *inst = (function)->body->first; inst; inst = ir_next(inst))
 

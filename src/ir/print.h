@@ -7,6 +7,7 @@
 // The globals, then the functions that are reachable.
 void ir_print_module(const IrModule *module, Buffer *out);
 
-void ir_print_function(const IrModule *module, const IrFunction *function, Buffer *out);
+// `marked` is an instruction to point out, or NULL.
+void ir_print_function(const IrModule *module, const IrFunction *function, const IrInst *marked, Buffer *out);
 
 #endif

@@ -1,0 +1,166 @@
+#include "ir/ir.h"
+
+IrModule *ir_module_new(Types *types) {
+    IrModule *module = arena_new(&types->context->arena, IrModule);
+    module->context = types->context;
+    module->types = types;
+    return module;
+}
+
+IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span) {
+    Arena *arena = &module->context->arena;
+    IrFunction *function = arena_new(arena, IrFunction);
+    function->name = name;
+    function->span = span;
+    function->id = module->functions.count;
+    function->result = type_scalar(module->types, TYPE_VOID);
+    ir_function_clear(module, function);
+    vec_push(arena, &module->functions, function);
+    return function;
+}
+
+void ir_function_clear(IrModule *module, IrFunction *function) {
+    function->body = arena_new(&module->context->arena, IrBlock);
+    function->next_id = 1;
+    function->effects = NULL;
+}
+
+IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space space, Access access, const Type *type) {
+    bool is_value = space == SPACE_HANDLE || space == SPACE_CONST || space == SPACE_OVERRIDE;
+    IrGlobal *global = arena_new(&module->context->arena, IrGlobal);
+    *global = (IrGlobal){.name = name, .span = span, .space = space, .access = access, .type = type};
+    global->id = module->globals.count;
+    global->override_id = -1;
+    global->value = (IrInst){.op = OP_GLOBAL, .name = name, .span = span, .global = global};
+    global->value.type = is_value ? type : type_pointer(module->types, space, access, type);
+    vec_push(&module->context->arena, &module->globals, global);
+    return global;
+}
+
+IrInsts *ir_jump_receivers(const IrInst *jump) {
+    if (jump->op == OP_EXIT) return &jump->target->region->results;
+    return &ir_block(jump->target, jump->op == OP_CONTINUE ? BLOCK_CONTINUING : BLOCK_BODY)->parameters;
+}
+
+void ir_insert(IrBlock *block, IrInst *before, IrInst *inst) {
+    inst->block = block;
+    inst->next = before;
+    inst->previous = before ? before->previous : block->last;
+    *(inst->previous ? &inst->previous->next : &block->first) = inst;
+    *(before ? &before->previous : &block->last) = inst;
+}
+
+void ir_remove(IrInst *inst) {
+    *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
+}
+
+void ir_move_range(IrInst *first, const IrInst *end, IrBlock *block, IrInst *before) {
+    for (IrInst *inst = first, *next; inst != end; inst = next) {
+        next = inst->next;
+        ir_remove(inst);
+        ir_insert(block, before, inst);
+    }
+}
+
+// Shortens the chain on the way, so that replacing a value again and again stays cheap.
+static IrInst *settle(IrInst *value) {
+    IrInst *current = ir_current(value);
+    while (value != current) {
+        IrInst *next = value->replacement;
+        value->replacement = current;
+        value = next;
+    }
+    return current;
+}
+
+void ir_update_operands(IrInst *inst) {
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (inst->operands[i]->replacement) inst->operands[i] = settle(inst->operands[i]);
+}
+
+void ir_update_block(IrBlock *block) {
+    for (IrInst *inst = block->first; inst; inst = inst->next) {
+        ir_update_operands(inst);
+        if (!ir_is_region(inst)) continue;
+        for (uint32_t i = 0; i < inst->region->blocks.count; i++) ir_update_block(ir_block(inst, i));
+    }
+}
+
+bool ir_is_inside(const IrInst *value, const IrInst *region) {
+    if (value->op == OP_RESULT) value = value->block->owner;
+    for (const IrBlock *block = value->block; block && block->owner; block = block->owner->block)
+        if (block->owner == region) return true;
+    return false;
+}
+
+static IrInst *first_from_block(const IrInst *region, uint32_t index) {
+    for (; index < region->region->blocks.count; index++)
+        if (ir_block(region, index)->first) return ir_block(region, index)->first;
+    return NULL;
+}
+
+// Remembered, since searching a large switch for each of its clauses would be quadratic.
+static uint32_t place_of(IrBlock *block) {
+    const IrRegion *region = block->owner->region;
+    if (block->place >= region->blocks.count || region->blocks.items[block->place] != block)
+        for (uint32_t i = 0; i < region->blocks.count; i++) region->blocks.items[i]->place = i;
+    return block->place;
+}
+
+IrInst *ir_skip(const IrInst *inst) {
+    for (; !inst->next; inst = inst->block->owner) {
+        if (!inst->block->owner) return NULL;
+        IrInst *first = first_from_block(inst->block->owner, place_of(inst->block) + 1);
+        if (first) return first;
+    }
+    return inst->next;
+}
+
+static bool is_removed(const IrInst *inst) {
+    return (inst->previous ? inst->previous->next : inst->block->first) != inst;
+}
+
+IrInst *ir_next(const IrInst *inst) {
+    if (!ir_is_region(inst)) return inst->next ? inst->next : ir_skip(inst);
+    IrInst *first = is_removed(inst) ? NULL : first_from_block(inst, 0);
+    return first ? first : ir_skip(inst);
+}
+
+IrInst *ir_root(IrInst *pointer) {
+    pointer = ir_current(pointer);
+    while (pointer->op == OP_ACCESS) pointer = ir_current(pointer->operands[0]);
+    return pointer;
+}
+
+typedef struct {
+    IrFunction *function;
+    IrInst *cursor;
+} Visit;
+
+// A depth-first search with a stack of its own: a call chain may be as long as the program.
+IrFunctions ir_reachable_functions(const IrModule *module, Arena *arena) {
+    IrFunctions order = {0};
+    Vec(Visit) stack = {0};
+    bool *is_seen = arena_array(arena, bool, module->functions.count);
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *root = module->functions.items[i];
+        if (is_seen[i] || !(root->entry || root->is_exported || root == module->cpu_section)) continue;
+        is_seen[i] = true;
+        vec_push(arena, &stack, (Visit){root, root->body->first});
+        while (stack.count) {
+            Visit *top = &vec_last(&stack);
+            IrInst *call = top->cursor;
+            while (call && (call->op != OP_CALL || is_seen[call->callee->id])) call = ir_next(call);
+            if (call) {
+                top->cursor = call;
+                is_seen[call->callee->id] = true;
+                vec_push(arena, &stack, (Visit){call->callee, call->callee->body->first});
+            } else {
+                vec_push(arena, &order, top->function);
+                stack.count--;
+            }
+        }
+    }
+    return order;
+}
