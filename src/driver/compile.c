@@ -3,6 +3,8 @@
 #include "driver/keep.h"
 #include "driver/pipeline.h"
 #include "driver/result.h"
+#include "emit/explain.h"
+#include "emit/host.h"
 #include "emit/manifest.h"
 #include "eval/eval.h"
 #include "wgsl/wgsl.h"
@@ -126,6 +128,15 @@ static PipelineOptions pipeline_options(const tc_options *options) {
     };
 }
 
+static void add_js_host(Compilation *c, ManifestProgram *program, const char *stem) {
+    HostProgram host = {program->module, &program->emitted, NULL, c->request.options.minify};
+    Buffer script = {.arena = &c->request.context.arena}, declarations = script;
+    emit_host_js(&host, &script);
+    emit_host_declarations(&host, &declarations);
+    add_file(c, program, TC_OUTPUT_HOST, stem, ".js", buffer_finish(&script));
+    add_file(c, program, TC_OUTPUT_HOST, stem, ".d.ts", buffer_finish(&declarations));
+}
+
 static void compile_root(Compilation *c, const Root *root) {
     Context *context = &c->request.context;
     const tc_options *options = &c->request.options;
@@ -146,6 +157,7 @@ static void compile_root(Compilation *c, const Root *root) {
 
     if (!has_passed || !emit_wgsl(module, options->minify, &program.emitted)) return;
     add_file(c, &program, TC_OUTPUT_SHADER, stem, ".wgsl", program.emitted.code);
+    if (options->host == TC_HOST_JS) add_js_host(c, &program, stem);
     vec_push(&context->arena, &c->programs, program);
 }
 
@@ -167,14 +179,28 @@ static void compile_roots(Compilation *c) {
     report_idle_options(c);
 }
 
+static void explain_roots(Compilation *c, Buffer *text, Buffer *json) {
+    for (uint32_t i = 0; i < c->roots.count; i++) {
+        IrModule *module = c->roots.items[i].module;
+        Explanation explanation = {0};
+        PipelineOptions passes = pipeline_options(&c->request.options);
+        passes.explanation = &explanation;
+        if (!run_pipeline(module, &passes)) continue;
+        if (text->length) buffer_char(text, '\n');
+        if (json->length) buffer_text(json, ",\n");
+        explain_as_text(module, &explanation, text);
+        explain_as_json(module, &explanation, json);
+    }
+}
+
 // ---- The calls
 
 static bool begin(Compilation *c, const tc_options *options) {
     if (!request_begin(&c->request, options)) return false;
-    const char *missing = options->target ? "a GLSL target"
-                          : options->host ? "host code"
-                          : options->map  ? "a map"
-                                          : NULL;
+    const char *missing = options->target              ? "GLSL"
+                          : options->host == TC_HOST_C ? "host code in C"
+                          : options->map               ? "a map"
+                                                       : NULL;
     if (missing) {
         request_refuse(&c->request, "this version cannot write %s", missing);
         return false;
@@ -209,7 +235,18 @@ tc_result *tc_minify(const char *path, const tc_options *options) {
 
 tc_result *tc_explain(const char *path, const tc_options *options) {
     Compilation c = {0};
-    if (begin(&c, options)) request_refuse(&c.request, "this version cannot explain `%s`", path);
+    Context *context = &c.request.context;
+    Buffer text = {.arena = &context->arena}, programs = text, json = text;
+    if (begin(&c, options)) {
+        read_roots(&c, &path, 1, true);
+        explain_roots(&c, &text, &programs);
+    }
+    buffer_format(&json, "{\n  \"programs\": [\n%s\n  ],\n  ", buffer_finish(&programs).data);
+    drop_repeated_diagnostics(context);
+    write_diagnostics(context, &json);
+    buffer_text(&json, "\n}\n");
+    request_output(&c.request, TC_OUTPUT_REPORT, "explanation.txt", NULL, buffer_finish(&text));
+    request_output(&c.request, TC_OUTPUT_REPORT_JSON, "explanation.json", NULL, buffer_finish(&json));
     return request_end(&c.request);
 }
 

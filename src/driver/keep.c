@@ -34,7 +34,7 @@ static void search_function(Search *search, IrFunction *function) {
     }
     const IrInsts *parameters = &function->body->parameters;
     for (uint32_t i = 0; i < parameters->count; i++) search_type(search, parameters->items[i]->type);
-    FOR_EACH_INST(inst, function) {
+    FOR_EACH_INST (inst, function) {
         for (uint32_t i = 0; i < inst->count; i++) search_type(search, inst->operands[i]->type);
     }
 }

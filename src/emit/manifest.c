@@ -241,11 +241,8 @@ static void write_stage_interfaces(const Writer *w) {
     write_locations(w, "targets", fragment.outputs, write_target);
 }
 
-static void mark_globals(const IrFunction *function, bool *is_visited, bool *is_read) {
-    if (is_visited[function->id]) return;
-    is_visited[function->id] = true;
-    FOR_EACH_INST(inst, function) {
-        if (inst->op == OP_CALL) mark_globals(inst->callee, is_visited, is_read);
+static void mark_globals(const IrFunction *function, bool *is_read) {
+    FOR_EACH_INST (inst, function) {
         for (uint32_t i = 0; i < inst->count; i++)
             if (inst->operands[i]->op == OP_GLOBAL) is_read[inst->operands[i]->global->id] = true;
     }
@@ -253,10 +250,8 @@ static void mark_globals(const IrFunction *function, bool *is_visited, bool *is_
 
 static void write_inputs(const Writer *w) {
     const IrModule *module = w->module;
-    Arena *arena = &w->context->arena;
-    bool *is_read = arena_array(arena, bool, module->globals.count);
-    if (module->cpu_section)
-        mark_globals(module->cpu_section, arena_array(arena, bool, module->functions.count), is_read);
+    bool *is_read = arena_array(&w->context->arena, bool, module->globals.count);
+    if (module->cpu_section) mark_globals(module->cpu_section, is_read);
     open_list(w, "inputs");
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const IrGlobal *global = module->globals.items[i];
