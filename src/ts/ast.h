@@ -16,7 +16,7 @@ typedef struct Module Module;
 typedef enum {
     // Expressions
     NODE_NUMBER,      // number; FLAG_HAS_POINT
-    NODE_BIGINT,      //
+    NODE_BIGINT,      // number, rounded
     NODE_STRING,      // name: the cooked text, as UTF-8
     NODE_BOOLEAN,     // number: 0 or 1
     NODE_NULL,        //
@@ -25,12 +25,12 @@ typedef enum {
     NODE_IDENTIFIER,  // name, binding? (NULL for a global), next_reference?
     NODE_THIS,        //
     NODE_SUPER,       //
-    NODE_META,        // `import.meta`, `new.target`, and the callee of `import(…)`
+    NODE_META,        // name: `import.meta`, `new.target`, or `import` for the callee of `import(…)`
     NODE_ARRAY,       // items[]; also a pattern
     NODE_HOLE,        // an omitted element
     NODE_OBJECT,      // items[] of NODE_PROPERTY and NODE_SPREAD; also a pattern
     NODE_PROPERTY,    // key, value?, annotation?; key is a NODE_STRING unless computed; also a class member
-    NODE_SPREAD,      // operand, annotation?; also a rest element or parameter
+    NODE_SPREAD,      // operand; also a rest element or parameter
     NODE_FUNCTION,    // id?, parameters[] of NODE_DECLARATOR, body (a block or an expression), scope
     NODE_CLASS,       // id?, base?, members[] of NODE_PROPERTY and static NODE_BLOCK, scope
     NODE_MEMBER,      // object, name (a private one keeps its `#`); FLAG_OPTIONAL
@@ -45,18 +45,18 @@ typedef enum {
     NODE_ASSIGN,      // op (JS_NONE for `=`), left, right; also a default inside a pattern
     NODE_CONDITIONAL, // test, then, otherwise
     NODE_AWAIT,       // operand
-    NODE_YIELD,       // operand?
+    NODE_YIELD,       // operand?; FLAG_GENERATOR for `yield*`
     NODE_CAST,        // operand, annotation: `x as T` and `<T>x`, but not `as const`
-    NODE_JSX,         // callee? (a component), arguments: one NODE_OBJECT of its props, `children` included
+    NODE_JSX, // callee? (a component), arguments: one NODE_OBJECT of its props, `children` included; text is raw
 
     // Statements
     NODE_BLOCK,      // items[], scope? (NULL when it declares nothing, and for a function's body)
     NODE_EXPRESSION, // operand
-    NODE_VARIABLES,  // items[] of NODE_DECLARATOR
+    NODE_VARIABLES,  // items[] of NODE_DECLARATOR; op is their BindingKind
     NODE_DECLARATOR, // target (a pattern; a NODE_SPREAD for a rest parameter), value?, annotation?
     NODE_IF,         // test, then, otherwise?
     NODE_FOR,        // init? (a statement), condition?, step?, loop_body, scope?
-    NODE_FOR_OF,     // init (NODE_VARIABLES or a pattern), iterable, loop_body, scope?
+    NODE_FOR_OF,     // init (NODE_VARIABLES or a pattern), iterable, loop_body, scope?; FLAG_ASYNC
     NODE_FOR_IN,     // as NODE_FOR_OF
     NODE_WHILE,      // condition, loop_body
     NODE_DO_WHILE,   // condition, loop_body
@@ -71,7 +71,7 @@ typedef enum {
     NODE_WITH,       // left (the object), right (the body)
     NODE_ENUM,       // id, members[] of NODE_PROPERTY, scope (in which the members are names)
     NODE_NAMESPACE,  // id, members[] (statements), scope
-    NODE_EMPTY,      // also what an import, an export list and a type declaration leave behind
+    NODE_EMPTY,      // also an export list, an import (items[]: its names) and a type declaration (id, annotation)
                      // A function or class declaration is its expression's kind with FLAG_DECLARATION.
 
     // Types, as far as they can tell what a host value is
@@ -144,6 +144,8 @@ enum {
     FLAG_SHORTHAND = 1 << 5,
 
     FLAG_FIELD_PARAMETER = 1 << 0, // a declarator: `constructor(private x)`
+
+    FLAG_EXPORTED = 1 << 7, // a statement after `export`
 };
 
 struct Node {
@@ -232,12 +234,31 @@ struct Module {
     const Source *source;
     Node *body; // a block whose scope is the module's; NULL after a syntax error. JSON is a default export
     Scope *scope;
+    const Diagnostic *error;     // that syntax error
     bool is_package;             // found in node_modules, and so no file of the project
     Vec(ImportSource *) imports; // static ones, then `import('literal')`
     Vec(Export) exports;
-    Vec(Node *) calls; // every call, `new`, tagged template and JSX element, in source order
+    Map exported_values, exported_types; // name to Export
+    Vec(Node *) calls;                   // every call, `new`, tagged template and JSX element, in source order
 };
 
 const char *js_operator_text(JsOperator op);
+
+// Whether the statement declares names in its own block, as all but `var` do.
+static inline bool is_lexical_declaration(const Node *statement) {
+    switch (statement->kind) {
+    case NODE_VARIABLES: return statement->op != BINDING_VAR;
+    case NODE_EMPTY: return statement->annotation;
+    case NODE_FUNCTION:
+    case NODE_CLASS: return statement->flags & FLAG_DECLARATION;
+    default: return statement->kind == NODE_ENUM || statement->kind == NODE_NAMESPACE;
+    }
+}
+
+// The string in `import('literal')`, or NULL for any other call. Its ImportSource has the same span.
+const Node *dynamic_import_specifier(const Node *call);
+
+// The value of an object literal's last property of that name. NULL if there is none, or `object` is no object.
+const Node *literal_property(const Node *object, const char *key);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct Loader Loader;
 
 Loader *loader_new(Context *context, FileSystem files);
+Context *loader_context(const Loader *loader);
 
 // Each file is parsed once. NULL, with no diagnostic, when it cannot be read.
 Module *loader_open(Loader *loader, const char *path);
@@ -30,7 +31,7 @@ bool loader_is_project_import(Loader *loader, const Module *from, const ImportSo
 typedef struct {
     Binding *binding;           // a declaration, or
     Module *module;             // a whole module, from `* as`, or
-    const ImportSource *opaque; // a module that is never read, or does not resolve,
+    const ImportSource *opaque; // a module that is never read, does not resolve or parse, or is CommonJS,
     const Atom *opaque_name;    // and the name in it, NULL for all of it
 } Origin;
 
@@ -38,6 +39,8 @@ typedef struct {
 bool is_native_specifier(const Atom *specifier);
 Origin loader_find_export(Loader *loader, Module *module, const Atom *name);
 Origin loader_follow_import(Loader *loader, const Binding *import);
+// The same for a name in a type, where a module may export both a `const Boid` and a `type Boid`.
+Origin loader_follow_type_import(Loader *loader, const Binding *import);
 
 // One more than the largest Node.serial so far.
 uint32_t loader_node_count(const Loader *loader);

@@ -1,0 +1,25 @@
+#include "ts/ast.h"
+
+const char *js_operator_text(JsOperator op) {
+    static const char *const TEXTS[] = {
+        "",   "+",  "-",  "*", "/",  "%",  "**", "<<",     ">>",   ">>>",   "&",          "|",
+        "^",  "<",  "<=", ">", ">=", "==", "!=", "===",    "!==",  "in",    "instanceof", "&&",
+        "||", "??", ",",  "-", "+",  "!",  "~",  "typeof", "void", "delete"};
+    _Static_assert(COUNT_OF(TEXTS) == JS_DELETE + 1, "one text for each operator");
+    return TEXTS[op];
+}
+
+const Node *dynamic_import_specifier(const Node *call) {
+    if (call->kind != NODE_CALL || call->callee->kind != NODE_META || !call->arguments) return NULL;
+    const Node *argument = call->arguments;
+    if (argument->kind == NODE_TEMPLATE && !argument->items->next) return argument->items;
+    return argument->kind == NODE_STRING ? argument : NULL;
+}
+
+const Node *literal_property(const Node *object, const char *key) {
+    const Node *value = NULL;
+    for (const Node *item = object && object->kind == NODE_OBJECT ? object->items : NULL; item; item = item->next)
+        if (item->kind == NODE_PROPERTY && item->key->kind == NODE_STRING && atom_is(item->key->name, key))
+            value = item->value;
+    return value;
+}

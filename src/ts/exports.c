@@ -1,0 +1,95 @@
+// Follows a name through imports and re-exports to its declaration.
+#include "ts/loader.h"
+
+// A name to look for behind an import.
+typedef struct {
+    const Module *from;
+    ImportSource *source;
+    const Atom *name;
+    bool is_guess; // reached through `export *`, so another module may have it instead
+} Lead;
+
+typedef struct {
+    Loader *loader;
+    Arena *scratch;
+    bool wants_type;
+    Vec(Lead) leads; // a stack, since chains of re-exports can be long
+    Map seen;
+    Origin fallback;
+} Trace;
+
+static const Export *own_export(const Trace *trace, const Module *module, const Atom *name) {
+    const Export *value = map_get(&module->exported_values, name), *type = map_get(&module->exported_types, name);
+    return type && (trace->wants_type || !value) ? type : value;
+}
+
+static void add_lead(Trace *trace, Lead lead) {
+    vec_push(trace->scratch, &trace->leads, lead);
+}
+
+// The declaration if the module has it. Otherwise adds the places where it may be.
+static Binding *look_in(Trace *trace, const Module *module, const Atom *name) {
+    if (map_slot(trace->scratch, &trace->seen, (uint64_t)module->body->serial << 32 | name->id)->number++) return NULL;
+    const Export *export = own_export(trace, module, name);
+    if (export && export->binding && export->binding->kind != BINDING_IMPORT) return export->binding;
+    if (export && export->binding)
+        add_lead(trace, (Lead){module, export->binding->source, export->binding->imported, false});
+    if (export && !export->binding) add_lead(trace, (Lead){module, export->source, export->imported, false});
+    if (export || atom_is(name, "default")) return NULL;
+    for (uint32_t i = module->exports.count; i--;)
+        if (!module->exports.items[i].name)
+            add_lead(trace, (Lead){module, module->exports.items[i].source, name, true});
+    return NULL;
+}
+
+// A package that exports nothing is CommonJS, whose exports only running it would tell.
+static bool is_opaque(const Module *module) {
+    return !module || !module->body || (module->is_package && !module->exports.count);
+}
+
+static Origin follow_leads(Trace *trace) {
+    while (trace->leads.count) {
+        Lead lead = trace->leads.items[--trace->leads.count];
+        Module *module = loader_import(trace->loader, lead.from, lead.source);
+        if (is_opaque(module)) {
+            Origin opaque = {.opaque = lead.source, .opaque_name = lead.name};
+            if (!lead.is_guess) return opaque;
+            if (!trace->fallback.opaque || !is_native_specifier(trace->fallback.opaque->specifier))
+                trace->fallback = opaque;
+            continue;
+        }
+        if (!lead.name) return (Origin){.module = module};
+        Binding *binding = look_in(trace, module, lead.name);
+        if (binding) return (Origin){.binding = binding};
+    }
+    return trace->fallback;
+}
+
+Origin loader_find_export(Loader *loader, Module *module, const Atom *name) {
+    if (!module->body) return (Origin){0};
+    Arena *scratch = &loader_context(loader)->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Trace trace = {.loader = loader, .scratch = scratch};
+    Binding *binding = look_in(&trace, module, name);
+    Origin origin = binding ? (Origin){.binding = binding} : follow_leads(&trace);
+    arena_rewind(scratch, mark);
+    return origin;
+}
+
+static Origin follow_import(Loader *loader, const Binding *import, bool wants_type) {
+    Arena *scratch = &loader_context(loader)->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Trace trace = {.loader = loader, .scratch = scratch, .wants_type = wants_type};
+    add_lead(&trace, (Lead){import->scope->module, import->source, import->imported, false});
+    Origin origin = follow_leads(&trace);
+    arena_rewind(scratch, mark);
+    return origin;
+}
+
+Origin loader_follow_import(Loader *loader, const Binding *import) {
+    return follow_import(loader, import, false);
+}
+
+Origin loader_follow_type_import(Loader *loader, const Binding *import) {
+    return follow_import(loader, import, true);
+}

@@ -1,0 +1,346 @@
+// Expressions, from the comma down to calls and members.
+#include "ts/parser.h"
+
+enum {
+    LEVEL_NONE,
+    LEVEL_NULLISH,
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_BIT_OR,
+    LEVEL_BIT_XOR,
+    LEVEL_BIT_AND,
+    LEVEL_EQUALITY,
+    LEVEL_RELATION,
+    LEVEL_SHIFT,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_POWER,
+};
+
+static int level_of(JsOperator op) {
+    switch (op) {
+    case JS_NONE: return LEVEL_NONE;
+    case JS_NULLISH: return LEVEL_NULLISH;
+    case JS_OR: return LEVEL_OR;
+    case JS_AND: return LEVEL_AND;
+    case JS_BIT_OR: return LEVEL_BIT_OR;
+    case JS_BIT_XOR: return LEVEL_BIT_XOR;
+    case JS_BIT_AND: return LEVEL_BIT_AND;
+    case JS_POWER: return LEVEL_POWER;
+    default: break;
+    }
+    if (op <= JS_SUBTRACT) return LEVEL_SUM;
+    if (op <= JS_REMAINDER) return LEVEL_PRODUCT;
+    if (op <= JS_SHIFT_RIGHT_UNSIGNED) return LEVEL_SHIFT;
+    return op >= JS_EQUAL && op <= JS_STRICT_NOT_EQUAL ? LEVEL_EQUALITY : LEVEL_RELATION;
+}
+
+static JsOperator prefix_operator(TokenKind kind) {
+    switch (kind) {
+    case TOKEN_MINUS: return JS_NEGATE;
+    case TOKEN_PLUS: return JS_PLUS;
+    case TOKEN_BANG: return JS_NOT;
+    case TOKEN_TILDE: return JS_BIT_NOT;
+    case TOKEN_TYPEOF: return JS_TYPEOF;
+    case TOKEN_VOID: return JS_VOID;
+    case TOKEN_DELETE: return JS_DELETE;
+    case TOKEN_INCREMENT: return JS_ADD;
+    case TOKEN_DECREMENT: return JS_SUBTRACT;
+    default: return JS_NONE;
+    }
+}
+
+bool ts_starts_expression(const Token *token) {
+    switch (token->kind) {
+    case TOKEN_OPEN_PAREN:
+    case TOKEN_OPEN_BRACKET:
+    case TOKEN_OPEN_BRACE:
+    case TOKEN_LESS:
+    case TOKEN_AT: return true;
+    case TOKEN_IN:
+    case TOKEN_INSTANCEOF: return false;
+    default:
+        return (token->kind >= TOKEN_NUMBER && token->kind <= TOKEN_PRIVATE_NAME) || is_word(token->kind) ||
+               token->op == JS_DIVIDE || prefix_operator(token->kind);
+    }
+}
+
+static Node *wrap(Parser *p, NodeKind kind, Node *operand, uint32_t start) {
+    Node *node = begin_at(p, kind, start);
+    node->operand = operand;
+    return finish(p, node);
+}
+
+static Node *join(Parser *p, NodeKind kind, JsOperator op, Node *left, Node *right, uint32_t start) {
+    Node *node = wrap(p, kind, left, start);
+    node->op = (uint8_t)op;
+    node->right = right;
+    return node;
+}
+
+// '...'? assignment
+Node *ts_spread_or_assignment(Parser *p) {
+    uint32_t start = here(p);
+    bool spreads = accept(p, TOKEN_ELLIPSIS);
+    Node *value = ts_assignment(p, ANYTHING);
+    return spreads ? wrap(p, NODE_SPREAD, value, start) : value;
+}
+
+// '(' ('...'? assignment),* ')'
+Node *ts_arguments(Parser *p) {
+    Node *first = NULL, **tail = &first;
+    expect(p, TOKEN_OPEN_PAREN);
+    while (until(p, TOKEN_CLOSE_PAREN)) {
+        append(&tail, ts_spread_or_assignment(p));
+        separate(p, TOKEN_CLOSE_PAREN);
+    }
+    return first;
+}
+
+// The name after a dot.
+Node *ts_member(Parser *p, Node *object, uint32_t start) {
+    if (!is_word(current(p)) && !at(p, TOKEN_PRIVATE_NAME)) expected(p, "a property name");
+    Node *member = consume_name(p, NODE_MEMBER);
+    member->object = object;
+    member->span.start = start;
+    return member;
+}
+
+// '[' expression ']'
+static Node *index_of(Parser *p, Node *object, uint32_t start) {
+    advance(p);
+    Node *index = ts_expression(p, ANYTHING);
+    expect(p, TOKEN_CLOSE_BRACKET);
+    return join(p, NODE_INDEX, JS_NONE, object, index, start);
+}
+
+static Node *call_of(Parser *p, Node *callee, uint32_t start) {
+    return join(p, NODE_CALL, JS_NONE, callee, ts_arguments(p), start);
+}
+
+// TypeScript reads `a < b > c` as type arguments unless what follows could be the operand of that `>`.
+static Node *type_arguments_of_call(Parser *p, Limits limits) {
+    (void)limits;
+    Node *types = ts_type_arguments(p);
+    const Token *next = &p->lexer.token;
+    if (at(p, TOKEN_OPEN_PAREN) || at_template(p)) return types;
+    bool is_glued = next->span.start == p->lexer.previous_end && *text_at(&p->lexer, next->span.start) == '=';
+    if (is_glued || at(p, TOKEN_PLUS) || at(p, TOKEN_MINUS) || at(p, TOKEN_LESS) || at(p, TOKEN_GREATER)) return NULL;
+    bool is_operator = next->op || at(p, TOKEN_AS) || at(p, TOKEN_SATISFIES);
+    return next->starts_line || is_operator || !ts_starts_expression(next) ? types : NULL;
+}
+
+// '!' | type-arguments
+static bool skip_type_suffix(Parser *p) {
+    if (!p->has_types) return false;
+    if (at_on_line(p, TOKEN_BANG)) return accept(p, TOKEN_BANG);
+    return at_angle(p) && ts_guess(p, GUESS_TYPE_ARGUMENTS, type_arguments_of_call, ANYTHING);
+}
+
+// '?.' (name | '[' expression ']' | type-arguments? arguments)
+static Node *optional_link(Parser *p, Node *object, uint32_t start) {
+    advance(p);
+    if (p->has_types && at_angle(p)) ts_type_arguments(p);
+    Node *link = at(p, TOKEN_OPEN_PAREN)     ? call_of(p, object, start)
+                 : at(p, TOKEN_OPEN_BRACKET) ? index_of(p, object, start)
+                                             : ts_member(p, object, start);
+    link->flags |= FLAG_OPTIONAL;
+    return link;
+}
+
+// ('.' name | '[' expression ']' | arguments | template | optional-link | type-suffix)*
+static Node *suffixes(Parser *p, Node *node, uint32_t start, bool allows_calls) {
+    for (bool is_chain = false;;) {
+        if (accept(p, TOKEN_DOT)) {
+            node = ts_member(p, node, start);
+        } else if (at(p, TOKEN_OPEN_PAREN) && allows_calls) {
+            node = call_of(p, node, start);
+        } else if (at(p, TOKEN_OPEN_BRACKET)) {
+            node = index_of(p, node, start);
+        } else if (at(p, TOKEN_QUESTION_DOT) && allows_calls) {
+            node = optional_link(p, node, start);
+            is_chain = true;
+        } else if (at_template(p)) {
+            node = join(p, NODE_TAGGED, JS_NONE, node, ts_template(p, ts_expression), start);
+        } else if (!skip_type_suffix(p)) {
+            return is_chain ? wrap(p, NODE_CHAIN, node, start) : node;
+        }
+    }
+}
+
+// 'new' '.' 'target' | 'new' (new | primary) suffixes-but-calls arguments?
+static Node *new_expression(Parser *p) {
+    Node *node = consume(p, NODE_NEW);
+    if (accept(p, TOKEN_DOT)) {
+        ts_identifier(p);
+        return finish(p, named_node(p, NODE_META, node->span, intern(p->lexer.context, STR("new.target"))));
+    }
+    descend(p);
+    uint32_t start = here(p);
+    node->callee = suffixes(p, at(p, TOKEN_NEW) ? new_expression(p) : ts_primary(p), start, false);
+    if (at(p, TOKEN_OPEN_PAREN)) node->arguments = ts_arguments(p);
+    return ascend(p, finish(p, node));
+}
+
+// (new | primary) suffixes
+Node *ts_call_chain(Parser *p) {
+    uint32_t start = here(p);
+    return suffixes(p, at(p, TOKEN_NEW) ? new_expression(p) : ts_primary(p), start, true);
+}
+
+static Node *update_of(Parser *p, JsOperator op, Node *target, uint32_t start) {
+    ts_mark_assigned(p, target, false);
+    return join(p, NODE_UPDATE, op, target, NULL, start);
+}
+
+static Node *cast_of(Parser *p, Node *operand, Node *type, uint32_t start) {
+    if (!type) return operand;
+    Node *cast = wrap(p, NODE_CAST, operand, start);
+    cast->annotation = type;
+    return cast;
+}
+
+// 'const' | type
+static Node *cast_type(Parser *p) {
+    return accept(p, TOKEN_CONST) ? NULL : ts_type(p);
+}
+
+static Node *unary(Parser *p);
+
+static Node *operand(Parser *p) {
+    descend(p);
+    return ascend(p, unary(p));
+}
+
+static Node *prefixed(Parser *p, JsOperator op, uint32_t start) {
+    advance(p);
+    Node *inner = operand(p);
+    if (op == JS_ADD || op == JS_SUBTRACT) {
+        Node *update = update_of(p, op, inner, start);
+        update->flags = FLAG_PREFIX;
+        return update;
+    }
+    Node *place = inner->kind == NODE_CHAIN ? inner->operand : inner;
+    if (op == JS_DELETE && (place->kind == NODE_MEMBER || place->kind == NODE_INDEX)) place->flags |= FLAG_ASSIGNED;
+    return join(p, NODE_UNARY, op, inner, NULL, start);
+}
+
+// Outside an async function `await` is a name, but one that another name follows can only be a mistake.
+static bool at_await(Parser *p) {
+    if (!at(p, TOKEN_AWAIT)) return false;
+    if (p->function_flags & FLAG_ASYNC) return true;
+    TokenKind next = peek_on_line(p);
+    if (next == TOKEN_IDENTIFIER || next == TOKEN_THIS || next == TOKEN_NEW)
+        fail(p, p->lexer.token.span, "`await` can only be used in an `async` function");
+    return false;
+}
+
+// (prefix-operator | 'await' | '<' type '>') unary | call-chain ('++' | '--')?
+static Node *unary(Parser *p) {
+    uint32_t start = here(p);
+    JsOperator op = prefix_operator(current(p));
+    if (op) return prefixed(p, op, start);
+    if (at_await(p)) {
+        advance(p);
+        return wrap(p, NODE_AWAIT, operand(p), start);
+    }
+    if (!p->has_jsx && accept(p, TOKEN_LESS)) {
+        Node *type = cast_type(p);
+        expect(p, TOKEN_GREATER);
+        return cast_of(p, operand(p), type, start);
+    }
+    Node *node = ts_call_chain(p);
+    if (!at_on_line(p, TOKEN_INCREMENT) && !at_on_line(p, TOKEN_DECREMENT)) return node;
+    op = prefix_operator(current(p));
+    advance(p);
+    return update_of(p, op, node, start);
+}
+
+static JsOperator binary_operator(Parser *p, Limits limits) {
+    if (at(p, TOKEN_GREATER)) ts_rescan_greater(&p->lexer);
+    if (at(p, TOKEN_IN)) return limits & NO_IN ? JS_NONE : JS_IN;
+    if (at(p, TOKEN_INSTANCEOF)) return JS_INSTANCEOF;
+    return at(p, TOKEN_COMPOUND) ? JS_NONE : p->lexer.token.op;
+}
+
+// JavaScript gives some pairs of operators no order. An operand in parentheses starts after `start`.
+static void check_grouping(Parser *p, JsOperator op, const Node *left, uint32_t start) {
+    if (left->span.start != start) return;
+    if (op == JS_POWER && (left->kind == NODE_UNARY || left->kind == NODE_AWAIT))
+        fail(p, left->span, "a unary operator on the left of `**` needs parentheses");
+    if (left->kind == NODE_BINARY && level_of(op) <= LEVEL_AND && level_of(left->op) <= LEVEL_AND &&
+        (op == JS_NULLISH) != (left->op == JS_NULLISH))
+        fail(p, p->lexer.token.span, "`??` next to `||` or `&&` needs parentheses");
+}
+
+// unary (operator binary | 'as' type | 'satisfies' type)*, for operators that bind tighter than `floor`
+static Node *binary(Parser *p, int floor, Limits limits) {
+    uint32_t start = here(p);
+    for (Node *left = unary(p);;) {
+        if (p->has_types && floor < LEVEL_RELATION && (at_on_line(p, TOKEN_AS) || at_on_line(p, TOKEN_SATISFIES))) {
+            bool casts = at(p, TOKEN_AS);
+            advance(p);
+            Node *type = cast_type(p);
+            left = cast_of(p, left, casts ? type : NULL, start);
+            continue;
+        }
+        JsOperator op = binary_operator(p, limits);
+        int level = level_of(op);
+        if (level <= floor) return left;
+        check_grouping(p, op, left, start);
+        advance(p);
+        descend(p);
+        Node *right = binary(p, op == JS_POWER ? level - 1 : op == JS_NULLISH ? LEVEL_AND : level, limits);
+        left = ascend(p, join(p, NODE_BINARY, op, left, right, start));
+    }
+}
+
+// '?' assignment ':' assignment
+static Node *conditional(Parser *p, Node *test, uint32_t start, Limits limits) {
+    Node *node = begin_at(p, NODE_CONDITIONAL, start);
+    node->test = test;
+    node->then = ts_assignment(p, BEFORE_COLON);
+    expect(p, TOKEN_COLON);
+    node->otherwise = ts_assignment(p, limits);
+    return finish(p, node);
+}
+
+// 'yield' ('*'? assignment)?
+static Node *yield(Parser *p, Limits limits) {
+    Node *node = consume(p, NODE_YIELD);
+    if (p->lexer.token.starts_line) return node;
+    if (accept(p, TOKEN_STAR)) node->flags = FLAG_GENERATOR;
+    if (node->flags || ts_starts_expression(&p->lexer.token)) node->operand = ts_assignment(p, limits);
+    return finish(p, node);
+}
+
+// arrow | yield | binary (conditional | assignment-operator assignment)?
+static Node *assignment(Parser *p, Limits limits) {
+    if (at(p, TOKEN_OPEN_PAREN) || at(p, TOKEN_LESS) || at(p, TOKEN_ASYNC)) {
+        Node *arrow = ts_try_arrow(p, limits);
+        if (arrow) return arrow;
+    }
+    if (at(p, TOKEN_YIELD) && p->function_flags & FLAG_GENERATOR) return yield(p, limits);
+    uint32_t start = here(p);
+    Node *left = binary(p, LEVEL_NONE, limits);
+    if (accept(p, TOKEN_QUESTION)) return conditional(p, left, start, limits);
+    if (at(p, TOKEN_ARROW) && left->kind == NODE_IDENTIFIER) return ts_short_arrow(p, left, limits);
+    if (!at(p, TOKEN_EQUALS) && !at(p, TOKEN_COMPOUND)) return left;
+    JsOperator op = p->lexer.token.op;
+    ts_mark_assigned(p, left, op == JS_NONE);
+    advance(p);
+    return join(p, NODE_ASSIGN, op, left, ts_assignment(p, limits), start);
+}
+
+Node *ts_assignment(Parser *p, Limits limits) {
+    descend(p);
+    return ascend(p, assignment(p, limits));
+}
+
+// assignment,+
+Node *ts_expression(Parser *p, Limits limits) {
+    uint32_t start = here(p);
+    Node *node = ts_assignment(p, limits);
+    while (accept(p, TOKEN_COMMA)) node = join(p, NODE_BINARY, JS_COMMA, node, ts_assignment(p, limits), start);
+    return node;
+}

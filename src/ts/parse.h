@@ -1,0 +1,26 @@
+// One file's text to a module: the parser makes the tree, and the binder gives it parents, scopes and bindings.
+#ifndef TS_PARSE_H
+#define TS_PARSE_H
+
+#include "ts/ast.h"
+
+// What the modules of one compilation share. Start with ts_frontend.
+typedef struct {
+    Context *context;
+    uint32_t node_count;
+    struct Visible **visible; // by atom id, for the binder; all NULL between modules
+    uint32_t visible_capacity;
+} Frontend;
+
+Frontend ts_frontend(Context *context);
+
+// The path's extension picks the language, and an unknown one means TypeScript. Reports the first syntax error.
+Module *ts_parse_module(Frontend *frontend, const Source *source);
+
+// A module whose default export is the source's text.
+Module *ts_text_module(Frontend *frontend, const Source *source);
+
+// JSON, comments and trailing commas allowed, as literal nodes with no parents. NULL, with no diagnostic, if malformed.
+const Node *ts_parse_settings(Context *context, const Source *source);
+
+#endif

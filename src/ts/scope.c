@@ -1,0 +1,407 @@
+// The binder: one walk that numbers the nodes, links them to their parents, builds scopes and resolves names.
+//
+// A scope's declarations are all made visible before its code is walked, which is what hoisting means. Each name has a
+// stack of the bindings that it can mean, so resolving one takes a load rather than a search through the scopes.
+#include "ts/parser.h"
+
+// Chains such as `a + b + …` and `else if` are parsed in loops, but every later walk recurses on them.
+enum { DEEPEST_TREE = 3000 };
+
+typedef struct Visible {
+    Binding *binding;
+    Node **last_reference;
+    struct Visible *hidden; // the next binding of the same name
+} Visible;
+
+typedef struct {
+    Frontend *frontend;
+    Parser *parser;
+    Module *module;
+    Arena *arena, *scratch;
+    Scope *scope;
+    Visible *spare;
+    uint32_t depth;
+} Binder;
+
+// What a pattern's names are declared as.
+typedef struct {
+    BindingKind kind;
+    Node *declaration;
+    bool is_exported;
+} Declared;
+
+static void walk(Binder *b, Node *node, Node *parent);
+
+static void fail_on_name(Binder *b, Span span, const char *format, const Atom *name) {
+    fail(b->parser, span, text_format(b->arena, "`%s` %s", name->text, format));
+}
+
+// Scopes
+
+static Visible **stack_of(const Binder *b, const Atom *name) {
+    return &b->frontend->visible[name->id];
+}
+
+static void enter(Binder *b, Node *node) {
+    Scope *scope = arena_new(b->arena, Scope);
+    Node *function = node && node->kind == NODE_FUNCTION ? node : b->scope ? b->scope->function : NULL;
+    *scope = (Scope){.parent = b->scope, .node = node, .function = function, .module = b->module};
+    if (node) node->scope = scope;
+    b->scope = scope;
+}
+
+static void leave(Binder *b) {
+    for (uint32_t i = b->scope->bindings.count; i--;) {
+        Visible **stack = stack_of(b, b->scope->bindings.items[i]->name), *top = *stack;
+        *stack = top->hidden;
+        top->hidden = b->spare;
+        b->spare = top;
+    }
+    b->scope = b->scope->parent;
+}
+
+static void add_binding(Binder *b, Binding *binding) {
+    binding->scope = b->scope;
+    binding->slot = b->scope->bindings.count;
+    vec_push(b->arena, &b->scope->bindings, binding);
+    if (binding->id->kind == NODE_IDENTIFIER) binding->id->binding = binding;
+    Visible *visible = b->spare ? b->spare : arena_new(b->scratch, Visible), **stack = stack_of(b, binding->name);
+    b->spare = visible->hidden;
+    *visible = (Visible){binding, &binding->references, *stack};
+    *stack = visible;
+}
+
+// Declarations
+
+static bool names_type(BindingKind kind) {
+    return kind == BINDING_TYPE || kind == BINDING_CLASS || kind == BINDING_ENUM || kind == BINDING_NAMESPACE ||
+           kind == BINDING_IMPORT;
+}
+
+static Visible *lookup(const Binder *b, const Atom *name, bool is_type) {
+    Visible *visible = *stack_of(b, name);
+    while (visible && (is_type ? !names_type(visible->binding->kind) : visible->binding->kind == BINDING_TYPE))
+        visible = visible->hidden;
+    return visible;
+}
+
+static bool is_var_like(BindingKind kind) {
+    return kind == BINDING_VAR || kind == BINDING_PARAMETER || kind == BINDING_FUNCTION;
+}
+
+// Anything hides a function's own name. An import or a namespace that is declared again was only a type.
+static bool gives_way(const Binding *old, BindingKind kind) {
+    return (old->kind == BINDING_FUNCTION && old->declaration == old->scope->node) ||
+           (old->kind == BINDING_IMPORT && kind != BINDING_TYPE) ||
+           (old->kind == BINDING_NAMESPACE && kind != BINDING_NAMESPACE && kind != BINDING_TYPE);
+}
+
+// A second declaration of a name is a reference to the first, which it assigns or, in TypeScript, adds to.
+static void redeclare(Binder *b, Binding *old, Node *id, Declared as) {
+    id->flags = 0;
+    if (is_var_like(old->kind) && is_var_like(as.kind)) {
+        if (as.kind != BINDING_VAR || as.declaration->value) id->flags = FLAG_ASSIGNED;
+    } else if (as.kind != BINDING_TYPE && as.kind != BINDING_NAMESPACE &&
+               (as.kind != BINDING_ENUM || old->kind != as.kind)) {
+        fail_on_name(b, id->span, "is already declared in this scope", id->name);
+    }
+}
+
+static void export_binding(Binder *b, Binding *binding, const Atom *name) {
+    binding->is_exported = true;
+    if (!b->scope->parent) vec_push(b->arena, &b->module->exports, (Export){.name = name, .binding = binding});
+}
+
+static void declare(Binder *b, Node *id, Declared as) {
+    const Visible *visible = lookup(b, id->name, as.kind == BINDING_TYPE);
+    Binding *binding = visible ? visible->binding : NULL;
+    if (binding && binding->scope == b->scope && !gives_way(binding, as.kind)) {
+        redeclare(b, binding, id, as);
+    } else {
+        binding = arena_new(b->arena, Binding);
+        *binding = (Binding){.name = id->name, .kind = as.kind, .id = id, .declaration = as.declaration};
+        add_binding(b, binding);
+    }
+    if (as.is_exported && !binding->is_exported) export_binding(b, binding, binding->name);
+}
+
+static void declare_pattern(Binder *b, Node *pattern, Declared as) {
+    switch (pattern->kind) {
+    case NODE_IDENTIFIER: declare(b, pattern, as); break;
+    case NODE_PROPERTY: declare_pattern(b, pattern->value, as); break;
+    case NODE_ASSIGN: declare_pattern(b, pattern->left, as); break;
+    default:
+        for (Node *item = pattern->items; item; item = item->next) declare_pattern(b, item, as);
+    }
+}
+
+static void declare_each(Binder *b, Node *declarators, BindingKind kind, bool is_exported) {
+    for (Node *node = declarators; node; node = node->next)
+        declare_pattern(b, node->target, (Declared){kind, node, is_exported});
+}
+
+static void declare_statement(Binder *b, Node *node) {
+    Declared as = {.declaration = node, .is_exported = node->flags & FLAG_EXPORTED};
+    switch (node->kind) {
+    case NODE_VARIABLES: declare_each(b, node->items, node->op, as.is_exported); return;
+    case NODE_FUNCTION: as.kind = BINDING_FUNCTION; break;
+    case NODE_CLASS: as.kind = BINDING_CLASS; break;
+    case NODE_ENUM: as.kind = BINDING_ENUM; break;
+    case NODE_NAMESPACE: as.kind = BINDING_NAMESPACE; break;
+    default: as.kind = BINDING_TYPE, as.declaration = node->annotation;
+    }
+    if (node->id) declare(b, node->id, as);
+}
+
+// Opens the owner's scope when the first declaration needs it.
+static void declare_lexical(Binder *b, Node *statements, Node *owner) {
+    for (Node *node = statements; node; node = node->next) {
+        if (!is_lexical_declaration(node)) continue;
+        if (owner && !owner->scope) enter(b, owner);
+        declare_statement(b, node);
+    }
+}
+
+// Finds every `var` among the statements, at any depth but not in other functions.
+static void declare_vars(Binder *b, Node *statements) {
+    for (Node *node = statements; node; node = node->next) {
+        Node *statement = node;
+        for (; statement && statement->kind == NODE_IF; statement = statement->otherwise)
+            declare_vars(b, statement->then);
+        if (!statement || statement->kind < NODE_BLOCK || statement->kind >= NODE_ENUM) continue;
+        if (statement->kind != NODE_VARIABLES)
+            for (int i = 0; i < 4; i++) declare_vars(b, statement->children[i]);
+        else if (statement->op == BINDING_VAR)
+            declare_statement(b, statement);
+    }
+}
+
+static void declare_body(Binder *b, Node *statements) {
+    declare_lexical(b, statements, NULL);
+    declare_vars(b, statements);
+}
+
+// References
+
+static bool is_in_type_name(const Node *node) {
+    while (node->parent->kind == NODE_MEMBER) node = node->parent;
+    return node->parent->kind == NODE_TYPE_NAME || node->parent->kind == NODE_EMPTY;
+}
+
+static void resolve(Binder *b, Node *id) {
+    if (id->flags & FLAG_DECLARES) return;
+    Visible *visible = lookup(b, id->name, is_in_type_name(id));
+    if (!visible) return;
+    id->binding = visible->binding;
+    id->binding->is_reassigned |= (id->flags & FLAG_ASSIGNED) != 0;
+    *visible->last_reference = id;
+    visible->last_reference = &id->next_reference;
+}
+
+static bool is_loop(const Node *node) {
+    return node->kind >= NODE_FOR && node->kind <= NODE_DO_WHILE;
+}
+
+static bool is_target_of(const Node *jump, const Node *node) {
+    if (!jump->name) return is_loop(node) || (jump->kind == NODE_BREAK && node->kind == NODE_SWITCH);
+    if (node->kind != NODE_LABELED || node->name != jump->name) return false;
+    while (node->kind == NODE_LABELED) node = node->operand;
+    return jump->kind == NODE_BREAK || is_loop(node);
+}
+
+static void check_jump(Binder *b, const Node *jump) {
+    for (const Node *node = jump->parent; node && node->kind >= NODE_BLOCK; node = node->parent)
+        if (is_target_of(jump, node)) return;
+    if (jump->name)
+        fail_on_name(b, jump->span,
+                     jump->kind == NODE_BREAK ? "is not the label of an enclosing statement"
+                                              : "is not the label of an enclosing loop",
+                     jump->name);
+    else
+        fail(b->parser, jump->span,
+             jump->kind == NODE_BREAK ? "`break` needs a loop or a `switch` around it"
+                                      : "`continue` needs a loop around it");
+}
+
+// The walk
+
+static void walk_list(Binder *b, Node *first, Node *parent) {
+    for (Node *node = first; node; node = node->next) walk(b, node, parent);
+}
+
+static void walk_children(Binder *b, Node *node, int from) {
+    for (int i = from; i < 4; i++) walk_list(b, node->children[i], node);
+}
+
+static void adopt(Binder *b, Node *node, Node *parent) {
+    node->parent = parent;
+    node->serial = b->frontend->node_count++;
+}
+
+// A declaration's name belongs to the scope outside it, and an expression's to its own.
+static void enter_named(Binder *b, Node *node, BindingKind kind) {
+    walk_list(b, node->id, node);
+    enter(b, node);
+    if (node->id && !(node->flags & FLAG_DECLARATION)) declare(b, node->id, (Declared){kind, node, false});
+}
+
+// The defaults of parameters cannot see what the body declares, so they are walked before it is declared.
+static void walk_function(Binder *b, Node *function) {
+    enter_named(b, function, BINDING_FUNCTION);
+    declare_each(b, function->parameters, BINDING_PARAMETER, false);
+    walk_list(b, function->parameters, function);
+    walk_list(b, function->returns, function);
+    if (function->body->kind == NODE_BLOCK) {
+        adopt(b, function->body, function);
+        declare_body(b, function->body->items);
+        walk_children(b, function->body, 0);
+    } else {
+        walk(b, function->body, function);
+    }
+}
+
+static void walk_enum(Binder *b, Node *node) {
+    walk(b, node->id, node);
+    enter(b, node);
+    for (Node *member = node->members; member; member = member->next)
+        declare(b, member->key, (Declared){BINDING_ENUM_MEMBER, member, false});
+    walk_children(b, node, 1);
+}
+
+static void walk_namespace(Binder *b, Node *node) {
+    walk(b, node->id, node);
+    enter(b, node);
+    declare_body(b, node->members);
+    walk_children(b, node, 1);
+}
+
+static void walk_block(Binder *b, Node *block) {
+    if (block->flags & FLAG_STATIC) {
+        enter(b, block);
+        declare_vars(b, block->items);
+    }
+    declare_lexical(b, block->items, block);
+    walk_list(b, block->items, block);
+}
+
+static void walk_switch(Binder *b, Node *node) {
+    walk(b, node->test, node);
+    for (Node *arm = node->cases; arm; arm = arm->next) declare_lexical(b, arm->statements, node);
+    walk_children(b, node, 1);
+}
+
+static void walk_try(Binder *b, Node *node) {
+    walk(b, node->attempt, node);
+    if (node->caught) {
+        enter(b, node);
+        declare_pattern(b, node->caught, (Declared){BINDING_LET, node, false});
+        walk(b, node->caught, node);
+    }
+    walk_list(b, node->handler, node);
+    if (node->caught) leave(b);
+    walk_list(b, node->finalizer, node);
+}
+
+static void walk_call(Binder *b, Node *call) {
+    walk_list(b, call->callee, call);
+    vec_push(b->arena, &b->module->calls, call);
+    walk_list(b, call->arguments, call);
+    const Node *specifier = dynamic_import_specifier(call);
+    if (!specifier) return;
+    ImportSource *source = arena_new(b->arena, ImportSource);
+    *source = (ImportSource){.specifier = specifier->name, .span = specifier->span};
+    vec_push(b->arena, &b->module->imports, source);
+}
+
+static void walk_property(Binder *b, Node *property) {
+    const Node *value = property->value;
+    if (property->flags & FLAG_SHORTHAND && value->kind == NODE_ASSIGN && !value->left->flags)
+        fail(b->parser, value->span, "a property takes its value after `:`; `=` gives a default in a pattern");
+    walk_children(b, property, 0);
+}
+
+// May leave the node's own scope open.
+static void walk_inside(Binder *b, Node *node) {
+    switch (node->kind) {
+    case NODE_FUNCTION: walk_function(b, node); return;
+    case NODE_ENUM: walk_enum(b, node); return;
+    case NODE_NAMESPACE: walk_namespace(b, node); return;
+    case NODE_BLOCK: walk_block(b, node); return;
+    case NODE_SWITCH: walk_switch(b, node); return;
+    case NODE_TRY: walk_try(b, node); return;
+    case NODE_PROPERTY: walk_property(b, node); return;
+    case NODE_CALL:
+    case NODE_NEW:
+    case NODE_TAGGED:
+    case NODE_JSX: walk_call(b, node); return;
+    case NODE_BREAK:
+    case NODE_CONTINUE: check_jump(b, node); return;
+    case NODE_CLASS:
+        enter_named(b, node, BINDING_CLASS);
+        walk_children(b, node, 1);
+        return;
+    case NODE_DO_WHILE:
+        walk(b, node->loop_body, node);
+        walk(b, node->condition, node);
+        return;
+    case NODE_FOR:
+    case NODE_FOR_OF:
+    case NODE_FOR_IN: declare_lexical(b, node->init, node); break;
+    default: break;
+    }
+    walk_children(b, node, 0);
+}
+
+static void walk(Binder *b, Node *node, Node *parent) {
+    adopt(b, node, parent);
+    if (node->kind == NODE_IDENTIFIER) {
+        resolve(b, node);
+    } else if (b->depth == DEEPEST_TREE) {
+        fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
+    } else if (node->kind > NODE_REGEX) {
+        const Scope *outer = b->scope;
+        b->depth++;
+        walk_inside(b, node);
+        b->depth--;
+        if (b->scope != outer) leave(b);
+    }
+}
+
+// `export { name }` exports the value and the type of that name. In TypeScript it may also be one that was erased.
+static void bind_local_export(Binder *b, LocalExport export) {
+    const Visible *value = lookup(b, export.local, false), *type = lookup(b, export.local, true);
+    if (value) export_binding(b, value->binding, export.name);
+    if (type && type != value) export_binding(b, type->binding, export.name);
+    if (!value && !b->parser->has_types) fail_on_name(b, export.span, "is not declared in this file", export.local);
+}
+
+static void index_exports(Binder *b, Module *module) {
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        const Export *export = &module->exports.items[i];
+        bool is_type = export->binding ? export->binding->kind == BINDING_TYPE : export->source->is_type_only;
+        if (export->name)
+            map_put(b->arena, is_type ? &module->exported_types : &module->exported_values, export->name, export);
+    }
+}
+
+static void reserve_stacks(Frontend *frontend) {
+    Context *context = frontend->context;
+    if (context->atoms.count < frontend->visible_capacity) return;
+    frontend->visible_capacity = context->atoms.count * 2;
+    frontend->visible = arena_array(&context->arena, Visible *, frontend->visible_capacity);
+}
+
+void ts_bind(Frontend *frontend, Parser *p) {
+    Module *module = p->module;
+    Binder binder = {frontend, p, module, p->arena, &frontend->context->scratch, NULL, NULL, 0}, *b = &binder;
+    reserve_stacks(frontend);
+    enter(b, NULL);
+    module->scope = module->body->scope = b->scope;
+    for (uint32_t i = 0; i < p->imported.count; i++) add_binding(b, p->imported.items[i]);
+    declare_body(b, module->body->items);
+    for (uint32_t i = 0; i < p->local_exports.count; i++) bind_local_export(b, p->local_exports.items[i]);
+    index_exports(b, module);
+    adopt(b, module->body, NULL);
+    walk_children(b, module->body, 0);
+    leave(b);
+}
