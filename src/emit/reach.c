@@ -1,0 +1,102 @@
+#include "emit/reach.h"
+
+typedef struct {
+    Arena *arena;
+    Declarations found;
+    Map seen; // functions, globals and structs
+} Reach;
+
+static bool is_new(Reach *reach, const void *thing) {
+    return !map_slot(reach->arena, &reach->seen, key_of(thing))->number++;
+}
+
+static void reach_global(Reach *reach, IrGlobal *global);
+
+static void reach_type(Reach *reach, const Type *type) {
+    for (; type && (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER); type = type->element)
+        if (type->kind == TYPE_ARRAY && type->override_count) reach_global(reach, type->override_count);
+    if (!type || type->kind != TYPE_STRUCT || type->is_predeclared || !is_new(reach, type)) return;
+    for (uint32_t i = 0; i < type->count; i++) reach_type(reach, type->members[i].type);
+    vec_push(reach->arena, &reach->found.structs, type);
+}
+
+static void reach_operand(Reach *reach, const IrInst *operand) {
+    if (operand->op == OP_GLOBAL) reach_global(reach, operand->global);
+    if (operand->op == OP_CONSTANT) reach_type(reach, operand->type);
+}
+
+// Any other value has a type that its operands or its callee have brought in.
+static void reach_instruction(Reach *reach, const IrInst *inst) {
+    if (inst->op == OP_LOCAL) return;
+    if (inst->op == OP_VAR || inst->op == OP_CONSTRUCT) reach_type(reach, inst->type);
+    for (uint32_t i = 0; i < inst->count; i++) reach_operand(reach, inst->operands[i]);
+}
+
+static void reach_global(Reach *reach, IrGlobal *global) {
+    if (!is_new(reach, global)) return;
+    reach_type(reach, global->type);
+    if (global->initializer) FOR_EACH_INST(inst, global->initializer) reach_instruction(reach, inst);
+    if (!global->is_expression) vec_push(reach->arena, &reach->found.globals, global);
+}
+
+static void reach_signature(Reach *reach, const IrFunction *function) {
+    const IrInsts *parameters = &function->body->parameters;
+    for (uint32_t i = 0; i < parameters->count; i++) reach_type(reach, parameters->items[i]->type);
+    reach_type(reach, function->result);
+    for (uint32_t i = 0; function->entry && i < COUNT_OF(function->entry->workgroup_size); i++)
+        if (function->entry->workgroup_size[i]) reach_operand(reach, function->entry->workgroup_size[i]);
+}
+
+// Depth first, with a stack of its own: call chains can be long.
+static void reach_function(Reach *reach, IrFunction *root) {
+    typedef struct {
+        IrFunction *function;
+        IrInst *next;
+    } Frame;
+    Vec(Frame) stack = {0};
+    if (is_new(reach, root)) vec_push(reach->arena, &stack, (Frame){root, root->body->first});
+    while (stack.count) {
+        Frame *frame = &vec_last(&stack);
+        IrInst *inst = frame->next;
+        if (!inst) {
+            reach_signature(reach, frame->function);
+            vec_push(reach->arena, &reach->found.functions, frame->function);
+            stack.count--;
+            continue;
+        }
+        frame->next = ir_next(inst);
+        reach_instruction(reach, inst);
+        if (inst->op == OP_CALL && is_new(reach, inst->callee))
+            vec_push(reach->arena, &stack, (Frame){inst->callee, inst->callee->body->first});
+    }
+}
+
+static void reach_roots(Reach *reach, const IrModule *module) {
+    for (uint32_t i = 0; i < module->exported_types.count; i++) reach_type(reach, module->exported_types.items[i]);
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->is_exported) reach_global(reach, module->globals.items[i]);
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        if (function->entry || function->is_exported) reach_function(reach, function);
+        for (uint32_t j = 0; function->entry && j < function->entry->static_uses.count; j++)
+            reach_global(reach, function->entry->static_uses.items[j]);
+    }
+}
+
+// Reaching them again, now in the module's order, puts them as the author did.
+static IrGlobals in_module_order(const Reach *first, const IrModule *module) {
+    Reach again = {.arena = first->arena};
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (map_find(&first->seen, key_of(module->globals.items[i]))) reach_global(&again, module->globals.items[i]);
+    return again.found.globals;
+}
+
+Declarations reach_declarations(const IrModule *module, IrFunction *entry_point, Arena *arena) {
+    Reach reach = {.arena = arena};
+    if (entry_point)
+        reach_function(&reach, entry_point);
+    else
+        reach_roots(&reach, module);
+    reach.found.globals = in_module_order(&reach, module);
+    return reach.found;
+}

@@ -1,0 +1,16 @@
+// What the output must declare: all that entry points and exports reach, each thing after what it needs.
+#ifndef EMIT_REACH_H
+#define EMIT_REACH_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    Vec(const Type *) structs;
+    IrGlobals globals; // in the module's order, but after those that an initializer or an array's length mentions
+    IrFunctions functions;
+} Declarations;
+
+// With an entry point, only what that one reaches, and not its static uses. The CPU section is never included.
+Declarations reach_declarations(const IrModule *module, IrFunction *entry_point, Arena *arena);
+
+#endif

@@ -1,0 +1,169 @@
+#include "emit/shape.h"
+
+#include "ir/constant.h"
+
+static bool is_same_jump(const IrInst *a, const IrInst *b) {
+    return a->op == b->op && !a->count && !b->count && (a->op == OP_RETURN || a->target == b->target);
+}
+
+static bool runs_off_its_block(const IrInst *inst) {
+    const IrInst *owner = inst->block->owner;
+    if (inst->op == OP_UNREACHABLE || inst->op == OP_REPEAT) return true;
+    if (!op_has(inst->op, OP_IS_TERMINATOR) || inst->count) return false;
+    if (inst->op == OP_RETURN) return !owner;
+    return inst->target == owner && (inst->op == OP_CONTINUE || owner->op != OP_LOOP);
+}
+
+// Whether control goes where the jump says even without it.
+static bool goes_without_saying(const IrInst *jump) {
+    if (runs_off_its_block(jump)) return true;
+    for (const IrInst *owner = jump->block->owner; owner; owner = owner->block->owner) {
+        if (owner->op == OP_LOOP) return jump->op == OP_CONTINUE && jump->target == owner;
+        if ((jump->op == OP_EXIT && jump->target == owner) || is_same_jump(jump, owner->next)) return !jump->count;
+        if (!runs_off_its_block(owner->next)) return false;
+    }
+    return jump->op == OP_RETURN && !jump->count;
+}
+
+bool shape_is_statement(const Plan *plan, const IrInst *inst) {
+    if (op_has(inst->op, OP_IS_TERMINATOR)) return !goes_without_saying(inst);
+    return plan_of(plan, inst)->form != FORM_INLINE;
+}
+
+const IrInst *shape_next_statement(const Plan *plan, const IrInst *inst) {
+    while (inst && !shape_is_statement(plan, inst)) inst = inst->next;
+    return inst;
+}
+
+static const IrInst *only_statement(const Plan *plan, const IrBlock *block) {
+    const IrInst *first = shape_next_statement(plan, block->first);
+    return first && !shape_next_statement(plan, first->next) ? first : NULL;
+}
+
+bool shape_always_returns(const IrBlock *block) {
+    const IrInst *region = block->last->previous;
+    if (block->last->op != OP_UNREACHABLE) return block->last->op == OP_RETURN;
+    if (!region || (region->op != OP_IF && region->op != OP_SWITCH)) return false;
+    for (uint32_t i = 0; i < region->region->blocks.count; i++)
+        if (!shape_always_returns(ir_block(region, i))) return false;
+    return true;
+}
+
+Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated) {
+    for (; value->op == OP_NOT && plan_inlined(plan, value); value = value->operands[0]) is_negated = !is_negated;
+    return (Condition){value, is_negated};
+}
+
+Op shape_opposite(const IrInst *comparison) {
+    if (comparison->op == OP_EQUAL) return OP_NOT_EQUAL;
+    if (comparison->op == OP_NOT_EQUAL) return OP_EQUAL;
+    if (comparison->count != 2 || type_is_float(comparison->operands[0]->type)) return OP_NONE;
+    switch (comparison->op) {
+    case OP_LESS: return OP_GREATER_EQUAL;
+    case OP_LESS_EQUAL: return OP_GREATER;
+    case OP_GREATER: return OP_LESS_EQUAL;
+    case OP_GREATER_EQUAL: return OP_LESS;
+    default: return OP_NONE;
+    }
+}
+
+static bool is_plain_if(const IrInst *inst) {
+    return inst && inst->op == OP_IF && !is_logical(inst);
+}
+
+IfShape shape_if(const Plan *plan, const IrInst *inst) {
+    const IrBlock *then = ir_block(inst, BLOCK_THEN), *otherwise = ir_block(inst, BLOCK_OTHERWISE);
+    if (!shape_next_statement(plan, otherwise->first))
+        return (IfShape){shape_condition(plan, inst->operands[0], false), then, NULL, NULL};
+    if (!shape_next_statement(plan, then->first))
+        return (IfShape){shape_condition(plan, inst->operands[0], true), otherwise, NULL, NULL};
+    const IrInst *only = only_statement(plan, otherwise);
+    return (IfShape){shape_condition(plan, inst->operands[0], false), then, otherwise, is_plain_if(only) ? only : NULL};
+}
+
+// If the statement is `if (…) break`, the condition under which the loop goes on.
+static Condition staying_condition(const Plan *plan, const IrInst *statement, const IrInst *loop) {
+    if (!is_plain_if(statement)) return (Condition){0};
+    IfShape test = shape_if(plan, statement);
+    const IrInst *jump = only_statement(plan, test.then);
+    if (test.otherwise || !jump || jump->op != OP_EXIT || jump->target != loop) return (Condition){0};
+    return (Condition){test.condition.value, !test.condition.is_negated};
+}
+
+// Whether its text needs nothing that the loop declares.
+static bool fits_head(const Plan *plan, const IrInst *inst, const IrInst *loop) {
+    for (uint32_t i = 0; i <= inst->count; i++) {
+        const IrInst *operand = i < inst->count    ? inst->operands[i]
+                                : is_logical(inst) ? logical_parts(inst).right
+                                                   : NULL;
+        if (!operand || operand->op == OP_CONSTANT || operand->op == OP_GLOBAL) continue;
+        if (plan_of(plan, operand)->position < plan_of(plan, loop)->position) continue;
+        if (!plan_inlined(plan, operand) || !fits_head(plan, definition_of(operand), loop)) return false;
+    }
+    return true;
+}
+
+static const IrInst *counter_before(const Plan *plan, const IrInst *loop) {
+    const IrInst *variable = loop->previous;
+    while (variable && !shape_is_statement(plan, variable)) variable = variable->previous;
+    if (!variable || variable->op != OP_VAR) return NULL;
+    return plan_of(plan, variable)->last_use <= plan_of(plan, loop)->end ? variable : NULL;
+}
+
+LoopShape shape_loop(const Plan *plan, const IrInst *loop) {
+    const IrBlock *body = ir_block(loop, BLOCK_BODY), *continuing = ir_block(loop, BLOCK_CONTINUING);
+    LoopShape shape = {.body = body->first};
+    const IrInst *step = only_statement(plan, continuing);
+    if (step && (step->op == OP_STORE || (step->op == OP_CALL && !plan_of(plan, step)->uses)) &&
+        fits_head(plan, step, loop)) {
+        shape.step = step;
+        shape.counter = counter_before(plan, loop);
+    } else if (shape_next_statement(plan, continuing->first)) {
+        Condition stays = staying_condition(plan, continuing->last->previous, loop);
+        shape.has_continuing = true;
+        shape.last_test = stays.value ? continuing->last->previous : NULL;
+        shape.break_if = (Condition){stays.value, !stays.is_negated};
+        return shape;
+    }
+    const IrInst *test = shape_next_statement(plan, body->first);
+    shape.condition = staying_condition(plan, test, loop);
+    if (shape.condition.value) shape.body = test->next;
+    return shape;
+}
+
+const IrInst *shape_counted_loop(const Plan *plan, const IrInst *variable) {
+    const IrInst *loop = shape_next_statement(plan, variable->next);
+    return loop && loop->op == OP_LOOP && shape_loop(plan, loop).counter == variable ? loop : NULL;
+}
+
+// Whether both are written alike, and so have one value within one statement.
+static bool is_same_expression(const Plan *plan, const IrInst *a, const IrInst *b) {
+    if (!plan_inlined(plan, a) || !plan_inlined(plan, b)) return a == b;
+    if (plan_of(plan, a)->is_pinned || plan_of(plan, b)->is_pinned) return false;
+    if (a == b) return true;
+    if (a->op != b->op || a->type != b->type || a->count != b->count || a->op == OP_RESULT) return false;
+    if (a->op == OP_CALL ? a->callee != b->callee : a->op == OP_SWIZZLE && a->index != b->index) return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (!is_same_expression(plan, a->operands[i], b->operands[i])) return false;
+    return true;
+}
+
+bool shape_can_update(const IrInst *value) {
+    return value->op >= OP_ADD && value->op <= OP_XOR;
+}
+
+bool shape_commutes(const IrInst *value) {
+    bool has_matrix = value->operands[0]->type->kind == TYPE_MATRIX || value->operands[1]->type->kind == TYPE_MATRIX;
+    return op_has(value->op, OP_IS_COMMUTATIVE) && !has_matrix;
+}
+
+Update shape_update(const Plan *plan, const IrInst *store, bool may_commute) {
+    const IrInst *value = plan_inlined(plan, store->operands[1]);
+    if (!value || !shape_can_update(value)) return (Update){OP_NONE, store->operands[1]};
+    for (uint32_t side = 0; side <= (may_commute && shape_commutes(value)); side++) {
+        const IrInst *load = plan_inlined(plan, value->operands[side]);
+        if (load && load->op == OP_LOAD && is_same_expression(plan, load->operands[0], store->operands[0]))
+            return (Update){value->op, value->operands[!side]};
+    }
+    return (Update){OP_NONE, store->operands[1]};
+}

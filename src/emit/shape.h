@@ -1,0 +1,64 @@
+// Recognises the statements that people write, for any language: `else if`, `for`, `while`, `+=`, and the jumps that
+// go without saying.
+#ifndef EMIT_SHAPE_H
+#define EMIT_SHAPE_H
+
+#include "emit/plan.h"
+
+// Whether the instruction makes a statement of its own. An `if` or a loop always does, unless it is inline.
+bool shape_is_statement(const Plan *plan, const IrInst *inst);
+
+// The first statement at or after `inst` in its block, or NULL.
+const IrInst *shape_next_statement(const Plan *plan, const IrInst *inst);
+
+// Whether a compiler that does not follow values can see that every path through the block returns.
+bool shape_always_returns(const IrBlock *block);
+
+typedef struct {
+    const IrInst *value; // NULL for none
+    bool is_negated;
+} Condition;
+
+// Strips inline `!`s.
+Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated);
+
+// The comparison that is true exactly when this one is false, or OP_NONE: floats may be unordered.
+Op shape_opposite(const IrInst *comparison);
+
+typedef struct {
+    Condition condition;
+    const IrBlock *then;
+    const IrBlock *otherwise; // NULL when it has no statements
+    const IrInst *else_if;    // all that `otherwise` holds, if that is an `if`
+} IfShape;
+
+IfShape shape_if(const Plan *plan, const IrInst *inst);
+
+typedef struct {
+    const IrInst *counter;   // the variable just before the loop, if only the loop uses it and `step` is there
+    Condition condition;     // tested before each pass
+    const IrInst *body;      // the first instruction after that test
+    const IrInst *step;      // the continuing block's only statement, if it fits the head of a `for`
+    bool has_continuing;     // it does not fit: there is no counter, condition or step
+    const IrInst *last_test; // the `if` that ends the continuing block and holds only an exit, or NULL
+    Condition break_if;      // when it leaves
+} LoopShape;
+
+LoopShape shape_loop(const Plan *plan, const IrInst *loop);
+
+// The loop whose counter a variable is, or NULL.
+const IrInst *shape_counted_loop(const Plan *plan, const IrInst *variable);
+
+typedef struct {
+    Op op; // OP_NONE for a plain assignment
+    const IrInst *operand;
+} Update;
+
+// `x = x * y` as `x *= y`, and, if `may_commute`, `x = y * x` too.
+Update shape_update(const Plan *plan, const IrInst *store, bool may_commute);
+
+// Whether an operator has a compound assignment, and whether its operands may trade places.
+bool shape_can_update(const IrInst *value);
+bool shape_commutes(const IrInst *value);
+
+#endif

@@ -1,0 +1,134 @@
+// What the files of the WGSL emitter share.
+#ifndef EMIT_WGSL_H
+#define EMIT_WGSL_H
+
+#include "emit/reach.h"
+#include "emit/shape.h"
+#include "emit/writer.h"
+#include "ir/constant.h"
+
+// Constants are concrete in the IR. This says how much of a constant's type its literal must spell.
+typedef enum {
+    TYPING_GIVEN,    // the context converts it: `1` will do for any number
+    TYPING_DEFAULT,  // it becomes concrete on its own: `1`, `1u`, `.5`
+    TYPING_CONCRETE, // it takes part in a const-expression, which must not be evaluated abstractly: `1i`, `.5f`
+} Typing;
+
+typedef enum {
+    EXTENSION_F16,
+    EXTENSION_SUBGROUPS,
+    EXTENSION_CLIP_DISTANCES,
+    EXTENSION_DUAL_SOURCE_BLENDING,
+    EXTENSION_PRIMITIVE_INDEX,
+    EXTENSION_COUNT
+} Extension;
+
+typedef struct {
+    const Type *type;
+    Symbol *name;
+    Symbol *inferred; // `vec3` for `vec3f`
+    Symbol *members;
+} TypeSymbols;
+
+// A struct made for the outputs of entry points.
+typedef struct {
+    const IrEntry *entry; // the first that has these outputs
+    Symbol *name, *members;
+} IoStruct;
+
+// A `let` or `var` that is in scope, and can hold something else once its value is no longer needed.
+typedef struct {
+    const Type *type;
+    Symbol *symbol;
+    uint32_t free_from;
+    uint32_t keyword; // the offset of its `let` or `var` in the text
+} Reusable;
+
+typedef struct {
+    Symbol *symbol;
+    Symbol *member; // for an input that is read from a struct
+} Local;
+
+// The function or initializer that is being written.
+typedef struct {
+    Plan plan;
+    Symbol *symbol;
+    Local *locals; // by id
+    const IoStruct *outputs;
+    Vec(Reusable) reusables;
+    uint32_t first_reusable; // those before it are out of reach
+    uint32_t loop_depth;
+} Body;
+
+typedef struct {
+    Writer writer;
+    Arena *arena;
+    IrModule *module;
+    Types *types;
+    bool minifies;
+    Declarations declarations;
+    Symbol **functions, **globals; // by id
+    Symbol *builtins[OP_COUNT];
+    Map type_symbols;
+    Vec(TypeSymbols *) plain_types; // those that an alias could stand for
+    Map shared_constants;           // to their symbols
+    Vec(IoStruct *) io_structs;
+    Map output_structs; // by entry
+    bool last_stood_apart;
+    uint32_t extensions; // a bit for each
+    Body *body;
+} Wgsl;
+
+// wgsl_word.c
+bool wgsl_is_reserved(const Atom *name);
+
+// wgsl_guard.c: makes a variable of each constant operand for which WGSL would refuse the op.
+void wgsl_guard_constants(IrModule *module, IrFunction *function, Arena *arena);
+
+// wgsl_feature.c
+void wgsl_note_io(Wgsl *e, const IrIo *io);
+void wgsl_note_global(Wgsl *e, const IrGlobal *global);
+Str wgsl_directives(Wgsl *e); // once all else is written
+
+// wgsl_type.c
+TypeSymbols *wgsl_type_symbols(Wgsl *e, const Type *type);
+void wgsl_word(Wgsl *e, const char *predeclared);
+void wgsl_attribute(Wgsl *e, const char *opening, uint32_t number);
+void wgsl_type(Wgsl *e, const Type *type);
+void wgsl_constructor(Wgsl *e, const Type *type, bool is_inferred);
+void wgsl_address_space(Wgsl *e, Space space, Access access);
+void wgsl_struct(Wgsl *e, const Type *type);
+void wgsl_aliases(Wgsl *e);
+
+// wgsl_literal.c
+void wgsl_constant(Wgsl *e, const Constant *constant, Typing typing);
+
+// wgsl_expression.c
+void wgsl_expression(Wgsl *e, const IrInst *value, Typing typing);
+void wgsl_operation(Wgsl *e, const IrInst *inst); // the instruction itself, even if it has a name
+void wgsl_condition(Wgsl *e, Condition condition);
+void wgsl_place(Wgsl *e, const IrInst *pointer);
+void wgsl_arguments(Wgsl *e, const IrInst *inst, bool is_tall);
+void wgsl_initializer(Wgsl *e, const IrFunction *initializer, Typing typing);
+void wgsl_array_length(Wgsl *e, const IrGlobal *count);
+
+// wgsl_statement.c
+void wgsl_statements(Wgsl *e, const IrInst *first, const IrInst *end); // `end` is NULL for the end of the block
+
+// wgsl_local.c
+Symbol *wgsl_new_local(Wgsl *e, const IrInst *value);
+void wgsl_declaration(Wgsl *e, const IrInst *inst);
+void wgsl_update(Wgsl *e, const Type *type, Update update); // what follows the place in an assignment
+
+// wgsl_entry.c
+void wgsl_entry_head(Wgsl *e, const IrFunction *function);
+void wgsl_static_uses(Wgsl *e, IrFunction *function);
+void wgsl_io_structs(Wgsl *e);
+const IoStruct *wgsl_output_struct(const Wgsl *e, const IrEntry *entry); // or NULL
+
+// wgsl.c
+void wgsl_start_declaration(Wgsl *e, Span span, bool stands_apart);
+void wgsl_function_name(Wgsl *e, const IrFunction *function);
+void wgsl_parameter(Wgsl *e, const IrInst *parameter);
+
+#endif

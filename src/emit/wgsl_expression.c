@@ -1,0 +1,317 @@
+// Expressions: operators with only the parentheses that WGSL needs, and literals with only the suffixes.
+#include "emit/wgsl.h"
+
+// WGSL has no full order of precedence: shifts, bit operators and the two logical ones do not mix with their like.
+typedef enum {
+    LEVEL_PRIMARY,
+    LEVEL_UNARY,
+    LEVEL_PRODUCT,
+    LEVEL_SUM,
+    LEVEL_SHIFT,
+    LEVEL_COMPARISON,
+    LEVEL_AND_ALSO,
+    LEVEL_OR_ELSE,
+    LEVEL_AND,
+    LEVEL_OR,
+    LEVEL_XOR,
+} Level;
+
+static const IrInst *inlined(const Wgsl *e, const IrInst *value) {
+    return plan_inlined(&e->body->plan, value);
+}
+
+static Level level_of_op(Op op) {
+    switch (op) {
+    case OP_NEGATE:
+    case OP_NOT:
+    case OP_COMPLEMENT: return LEVEL_UNARY;
+    case OP_MULTIPLY:
+    case OP_DIVIDE:
+    case OP_REMAINDER: return LEVEL_PRODUCT;
+    case OP_ADD:
+    case OP_SUBTRACT: return LEVEL_SUM;
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT: return LEVEL_SHIFT;
+    case OP_AND: return LEVEL_AND;
+    case OP_OR: return LEVEL_OR;
+    case OP_XOR: return LEVEL_XOR;
+    default: return op_has(op, OP_IS_OPERATOR) ? LEVEL_COMPARISON : LEVEL_PRIMARY;
+    }
+}
+
+static bool is_override_expression(const IrInst *value) {
+    return value->op == OP_GLOBAL && value->global->is_expression;
+}
+
+static Level level_of(const Wgsl *e, const IrInst *value) {
+    if (is_override_expression(value)) return LEVEL_XOR + 1;
+    const IrInst *inst = inlined(e, value);
+    if (!inst) return LEVEL_PRIMARY;
+    if (is_logical(inst)) return logical_parts(inst).is_and ? LEVEL_AND_ALSO : LEVEL_OR_ELSE;
+    return inst->op == OP_LOAD && inst->operands[0]->op == OP_PARAMETER ? LEVEL_UNARY : level_of_op(inst->op);
+}
+
+static bool fits(Level outer, Level inner, bool is_left) {
+    if (is_left && inner == outer) return outer != LEVEL_SHIFT && outer != LEVEL_COMPARISON;
+    if (outer == LEVEL_AND_ALSO || outer == LEVEL_OR_ELSE) return inner <= LEVEL_COMPARISON || inner == outer;
+    if (outer == LEVEL_SHIFT || outer >= LEVEL_AND) return inner <= LEVEL_UNARY;
+    return inner < outer;
+}
+
+static void write_enclosed(Wgsl *e, const IrInst *value, Typing typing, bool needs_parentheses) {
+    if (needs_parentheses) write_text(&e->writer, "(");
+    wgsl_expression(e, value, typing);
+    if (needs_parentheses) write_text(&e->writer, ")");
+}
+
+static const Type *innermost(const Type *type) {
+    while (type->element) type = type->element;
+    return type;
+}
+
+// Whether another operand, which is no literal, must have the same scalar type as this one.
+static bool is_typed_by_neighbour(const IrInst *inst, uint32_t index) {
+    uint32_t alike = inst->op == OP_INSERT_BITS ? 2 : inst->count;
+    if (inst->op == OP_EXTRACT_BITS || inst->op == OP_EXTRACT || level_of_op(inst->op) == LEVEL_SHIFT) return false;
+    if (op_has(inst->op, OP_NEEDS_SUBGROUPS)) return false;
+    const Type *scalar = innermost(inst->operands[index]->type);
+    for (uint32_t i = 0; i < alike; i++)
+        if (!ir_is_constant(inst->operands[i]) && innermost(inst->operands[i]->type) == scalar) return true;
+    return false;
+}
+
+static bool has_fixed_type(const IrInst *inst, uint32_t index) {
+    switch (inst->op) {
+    case OP_CALL:
+    case OP_RETURN:
+    case OP_CONSTRUCT: return true;
+    case OP_EXTRACT:
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+    case OP_EXTRACT_BITS: return index > 0;
+    case OP_INSERT_BITS: return index > 1;
+    default: return inst->op >= OP_TEXTURE_DIMENSIONS && inst->op <= OP_ATOMIC_COMPARE_EXCHANGE_WEAK && index > 0;
+    }
+}
+
+// A coordinate or a level may be of either sign, so a u32 that an i32 cannot hold must say what it is.
+static bool needs_unsigned(Wgsl *e, const Constant *constant) {
+    if (type_is_scalar(constant->type)) return constant->type->kind == TYPE_U32 && constant->integer > INT32_MAX;
+    for (uint32_t i = 0; constant->type->kind == TYPE_VECTOR && i < constant->type->count; i++)
+        if (needs_unsigned(e, constant_part(e->types, constant, i))) return true;
+    return false;
+}
+
+static Typing operand_typing(Wgsl *e, const IrInst *inst, uint32_t index) {
+    const IrInst *operand = inst->operands[index];
+    if (!ir_is_constant(operand)) return TYPING_DEFAULT;
+    if (has_fixed_type(inst, index))
+        return op_has(inst->op, OP_READS | OP_WRITES) && needs_unsigned(e, operand->constant) ? TYPING_DEFAULT
+                                                                                              : TYPING_GIVEN;
+    if (is_typed_by_neighbour(inst, index)) return TYPING_GIVEN;
+    if (inst->op == OP_SELECT && index == 1 && e->minifies) return TYPING_GIVEN;
+    return plan_is_constant(&e->body->plan, inst) ? TYPING_CONCRETE : TYPING_DEFAULT;
+}
+
+static void write_operator(Wgsl *e, const char *sign) {
+    write_text(&e->writer, " ");
+    write_text(&e->writer, sign);
+    write_text(&e->writer, " ");
+}
+
+static bool is_inline_op(const Wgsl *e, const IrInst *value, Op op) {
+    return value->op == op && inlined(e, value);
+}
+
+// `a < b >> c` would read as the template list `a<b>`.
+static void write_binary(Wgsl *e, const IrInst *inst, Op op) {
+    for (uint32_t i = 0; i < 2; i++) {
+        const IrInst *operand = inst->operands[i];
+        bool closes_template = i && is_inline_op(e, operand, OP_SHIFT_RIGHT);
+        if (i) write_operator(e, OPS[op].wgsl);
+        write_enclosed(e, operand, operand_typing(e, inst, i),
+                       closes_template || !fits(level_of_op(op), level_of(e, operand), !i));
+    }
+}
+
+static void write_unary(Wgsl *e, Op op, const IrInst *operand) {
+    write_text(&e->writer, OPS[op].wgsl);
+    write_enclosed(e, operand, TYPING_CONCRETE, level_of(e, operand) > LEVEL_UNARY);
+}
+
+static Op opposite_of(const Wgsl *e, Condition condition) {
+    return condition.is_negated && inlined(e, condition.value) ? shape_opposite(condition.value) : OP_NONE;
+}
+
+void wgsl_condition(Wgsl *e, Condition condition) {
+    if (!condition.is_negated)
+        wgsl_expression(e, condition.value, TYPING_DEFAULT);
+    else if (opposite_of(e, condition))
+        write_binary(e, condition.value, opposite_of(e, condition));
+    else
+        write_unary(e, OP_NOT, condition.value);
+}
+
+static void write_logical(Wgsl *e, Logical logical) {
+    Level level = logical.is_and ? LEVEL_AND_ALSO : LEVEL_OR_ELSE;
+    Condition left = shape_condition(&e->body->plan, logical.left, logical.negates_left);
+    if (left.is_negated)
+        wgsl_condition(e, left);
+    else
+        write_enclosed(e, left.value, TYPING_DEFAULT, !fits(level, level_of(e, left.value), true));
+    write_operator(e, logical.is_and ? "&&" : "||");
+    write_enclosed(e, logical.right, TYPING_DEFAULT, !fits(level, level_of(e, logical.right), false));
+}
+
+static bool may_open_template(const Wgsl *e, const IrInst *value) {
+    return is_inline_op(e, value, OP_LESS) || (value->op == OP_RESULT && inlined(e, value)) ||
+           is_override_expression(value);
+}
+
+static bool may_close_template(const Wgsl *e, const IrInst *value) {
+    if (value->op == OP_RESULT && inlined(e, value)) return true;
+    if (level_of(e, value) == LEVEL_COMPARISON && is_inline_op(e, value->operands[0], OP_SHIFT_RIGHT)) return true;
+    bool starts_so = value->op == OP_GREATER || value->op == OP_GREATER_EQUAL || value->op == OP_SHIFT_RIGHT;
+    return (starts_so && inlined(e, value)) || is_override_expression(value);
+}
+
+// `f(a < b, c > d)` would read as a template list too.
+void wgsl_arguments(Wgsl *e, const IrInst *inst, bool is_tall) {
+    uint32_t last_closing = inst->count;
+    while (last_closing && !may_close_template(e, inst->operands[--last_closing])) {
+    }
+    e->writer.indentation += is_tall;
+    write_text(&e->writer, is_tall ? "(\n" : "(");
+    for (uint32_t i = 0; i < inst->count; i++) {
+        const IrInst *operand = inst->operands[i];
+        if (i) write_text(&e->writer, is_tall ? ",\n" : ", ");
+        write_enclosed(e, operand, operand_typing(e, inst, i), i < last_closing && may_open_template(e, operand));
+    }
+    e->writer.indentation -= is_tall;
+    write_text(&e->writer, is_tall ? "\n)" : ")");
+}
+
+static void write_component(Wgsl *e, uint32_t index) {
+    buffer_char(&e->writer.text, "xyzw"[index & 3]);
+}
+
+static void write_selector(Wgsl *e, const Type *whole, const IrInst *index) {
+    if (whole->kind == TYPE_STRUCT) {
+        write_text(&e->writer, ".");
+        write_symbol(&e->writer, &wgsl_type_symbols(e, whole)->members[index->constant->integer]);
+    } else if (whole->kind == TYPE_VECTOR && ir_is_constant(index)) {
+        write_text(&e->writer, ".");
+        write_component(e, (uint32_t)index->constant->integer);
+    } else {
+        write_text(&e->writer, "[");
+        wgsl_expression(e, index, TYPING_GIVEN);
+        write_text(&e->writer, "]");
+    }
+}
+
+static void write_name(Wgsl *e, const IrInst *value) {
+    if (value->op == OP_GLOBAL) {
+        write_symbol(&e->writer, e->globals[value->global->id]);
+        return;
+    }
+    const Local *local = &e->body->locals[definition_of(value)->id];
+    write_symbol(&e->writer, local->symbol);
+    if (!local->member) return;
+    write_text(&e->writer, ".");
+    write_symbol(&e->writer, local->member);
+}
+
+void wgsl_place(Wgsl *e, const IrInst *pointer) {
+    if (pointer->op != OP_ACCESS) {
+        if (pointer->op == OP_PARAMETER) write_text(&e->writer, "*");
+        write_name(e, pointer);
+        return;
+    }
+    const IrInst *whole = pointer->operands[0];
+    if (whole->op == OP_PARAMETER) write_text(&e->writer, "(");
+    wgsl_place(e, whole);
+    if (whole->op == OP_PARAMETER) write_text(&e->writer, ")");
+    write_selector(e, whole->type->element, pointer->operands[1]);
+}
+
+static void write_whole(Wgsl *e, const IrInst *selection) {
+    const IrInst *whole = selection->operands[0];
+    write_enclosed(e, whole, operand_typing(e, selection, 0), level_of(e, whole) != LEVEL_PRIMARY);
+}
+
+static void write_construct(Wgsl *e, const IrInst *inst) {
+    bool has_typed_part = false;
+    for (uint32_t i = 0; i < inst->count; i++) has_typed_part |= !ir_is_constant(inst->operands[i]);
+    wgsl_constructor(e, inst->type, has_typed_part && (e->minifies || type_is_bool(inst->type)));
+    wgsl_arguments(e, inst, false);
+}
+
+static void write_builtin(Wgsl *e, const IrInst *inst) {
+    if (!e->builtins[inst->op]) e->builtins[inst->op] = writer_builtin(&e->writer, OPS[inst->op].wgsl);
+    if (op_has(inst->op, OP_NEEDS_SUBGROUPS)) e->extensions |= 1u << EXTENSION_SUBGROUPS;
+    write_symbol(&e->writer, e->builtins[inst->op]);
+    if (inst->op == OP_BITCAST) {
+        write_text(&e->writer, "<");
+        wgsl_type(e, inst->type);
+        write_text(&e->writer, ">");
+    }
+    wgsl_arguments(e, inst, false);
+}
+
+void wgsl_operation(Wgsl *e, const IrInst *inst) {
+    switch (inst->op) {
+    case OP_IF: write_logical(e, logical_parts(inst)); break;
+    case OP_LOAD: wgsl_place(e, inst->operands[0]); break;
+    case OP_CONSTRUCT: write_construct(e, inst); break;
+    case OP_EXTRACT:
+        write_whole(e, inst);
+        write_selector(e, inst->operands[0]->type, inst->operands[1]);
+        break;
+    case OP_SWIZZLE:
+        write_whole(e, inst);
+        write_text(&e->writer, ".");
+        for (uint32_t i = 0; i < inst->type->count; i++) write_component(e, inst->index >> 2 * i);
+        break;
+    case OP_CONVERT:
+        wgsl_type(e, inst->type);
+        wgsl_arguments(e, inst, false);
+        break;
+    case OP_CALL:
+        write_symbol(&e->writer, e->functions[inst->callee->id]);
+        wgsl_arguments(e, inst, false);
+        break;
+    default:
+        if (!op_has(inst->op, OP_IS_OPERATOR))
+            write_builtin(e, inst);
+        else if (inst->count == 1)
+            write_unary(e, inst->op, inst->operands[0]);
+        else
+            write_binary(e, inst, inst->op);
+    }
+}
+
+void wgsl_initializer(Wgsl *e, const IrFunction *initializer, Typing typing) {
+    Body body = {.plan = plan_function(initializer, PLAN_EXPRESSION, e->arena)}, *outer = e->body;
+    e->body = &body;
+    wgsl_expression(e, initializer->body->last->operands[0], typing);
+    e->body = outer;
+}
+
+void wgsl_array_length(Wgsl *e, const IrGlobal *count) {
+    write_enclosed(e, &count->value, TYPING_DEFAULT, count->is_expression);
+}
+
+void wgsl_expression(Wgsl *e, const IrInst *value, Typing typing) {
+    if (ir_is_constant(value)) {
+        wgsl_constant(e, value->constant, typing);
+    } else if (is_override_expression(value)) {
+        wgsl_initializer(e, value->global->initializer, TYPING_CONCRETE);
+    } else if (value->type->kind == TYPE_POINTER && value->op != OP_PARAMETER) {
+        write_text(&e->writer, "&");
+        wgsl_place(e, value);
+    } else if (value->op != OP_GLOBAL && inlined(e, value)) {
+        wgsl_operation(e, definition_of(value));
+    } else {
+        write_name(e, value);
+    }
+}

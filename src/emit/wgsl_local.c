@@ -1,0 +1,150 @@
+// Declarations and assignments of locals.
+//
+// Minified code assigns to a variable whose value is no longer needed rather than declare another of that type: `a=x`
+// is four bytes less than `let b=x`, and often becomes `a*=x`. A `let` is turned into a `var` for that afterwards.
+// WGSL's uniformity analysis follows each whole assignment, so it sees the same values.
+#include "emit/wgsl.h"
+
+enum { MOST_REUSABLES_TRIED = 48 };
+
+static const Atom *author_name(const IrInst *value) {
+    return is_logical(value) ? value->region->results.items[0]->name : value->name;
+}
+
+static const Atom *member_name(const Type *whole, const IrInst *index) {
+    return whole->kind == TYPE_STRUCT ? whole->members[index->constant->integer].name : NULL;
+}
+
+// For a value that the author did not name: what it was read from, or what made it.
+static const Atom *invent_name(Wgsl *e, const IrInst *value) {
+    const Atom *name = NULL;
+    if (value->op == OP_LOAD) value = value->operands[0];
+    if (value->op == OP_GLOBAL) name = value->global->name;
+    if (value->op == OP_VAR || value->op == OP_PARAMETER) name = value->name;
+    if (value->op == OP_ACCESS) name = member_name(value->operands[0]->type->element, value->operands[1]);
+    if (value->op == OP_EXTRACT) name = member_name(value->operands[0]->type, value->operands[1]);
+    if (name) return name;
+    bool is_call = value->op == OP_CALL || op_has(value->op, OP_IS_BUILTIN);
+    bool is_test = is_logical(value) || type_is_bool(value->type);
+    return intern_text(e->module->context, is_test ? "condition" : is_call ? "result" : "value");
+}
+
+Symbol *wgsl_new_local(Wgsl *e, const IrInst *value) {
+    const Atom *name = author_name(value);
+    Symbol *symbol = writer_symbol(&e->writer, SYMBOL_LOCAL, name || e->minifies ? name : invent_name(e, value));
+    e->body->locals[value->id].symbol = symbol;
+    writer_note_origin(&e->writer, symbol, e->body->symbol, name, value->span);
+    return symbol;
+}
+
+static bool is_one(const IrInst *value) {
+    return ir_is_constant(value) && type_is_scalar(value->type) && type_is_integer(value->type) &&
+           value->constant->integer == 1;
+}
+
+void wgsl_update(Wgsl *e, const Type *type, Update update) {
+    Writer *w = &e->writer;
+    if ((update.op == OP_ADD || update.op == OP_SUBTRACT) && type_is_scalar(type) && is_one(update.operand)) {
+        write_text(w, update.op == OP_ADD ? "++" : "--");
+        return;
+    }
+    write_text(w, " ");
+    if (update.op) write_text(w, OPS[update.op].wgsl);
+    write_text(w, "= ");
+    wgsl_expression(e, update.operand, TYPING_GIVEN);
+}
+
+// The variable that is all of the value's text, if there is one.
+static const Symbol *variable_of(const Wgsl *e, const IrInst *value) {
+    const IrInst *inst = plan_inlined(&e->body->plan, value);
+    if (inst && (inst->op != OP_LOAD || inst->operands[0]->op != OP_VAR)) return NULL;
+    if (value->op == OP_CONSTANT || value->op == OP_GLOBAL) return NULL;
+    return e->body->locals[inst ? inst->operands[0]->id : definition_of(value)->id].symbol;
+}
+
+static Update update_of(const Wgsl *e, const IrInst *operation, const Symbol *variable) {
+    for (uint32_t side = 0; operation && shape_can_update(operation) && side <= shape_commutes(operation); side++)
+        if (variable_of(e, operation->operands[side]) == variable)
+            return (Update){operation->op, operation->operands[!side]};
+    return (Update){0};
+}
+
+static const IrInst *initial_operation(const Wgsl *e, const IrInst *inst) {
+    return inst->op == OP_VAR ? plan_inlined(&e->body->plan, inst->operands[0]) : inst;
+}
+
+static Reusable *find_reusable(const Wgsl *e, const IrInst *inst, const Type *type) {
+    const Body *body = e->body;
+    Reusable *found = NULL;
+    for (uint32_t i = body->reusables.count;
+         i > body->first_reusable && body->reusables.count - i < MOST_REUSABLES_TRIED; i--) {
+        Reusable *old = &body->reusables.items[i - 1];
+        if (old->type != type || old->free_from > plan_of(&body->plan, inst)->position) continue;
+        if (update_of(e, initial_operation(e, inst), old->symbol).op) return old;
+        found = old;
+    }
+    return found;
+}
+
+static void write_initial_value(Wgsl *e, const IrInst *inst, const Type *type, Typing typing) {
+    write_text(&e->writer, " = ");
+    if (inst->op == OP_VAR && inst->count)
+        wgsl_expression(e, inst->operands[0], typing);
+    else if (inst->op == OP_VAR)
+        wgsl_constant(e, constant_zero(e->types, type), typing);
+    else if (plan_of(&e->body->plan, inst)->form == FORM_STATEMENT && is_logical(inst))
+        write_text(&e->writer, logical_parts(inst).is_and ? "false" : "true");
+    else
+        wgsl_operation(e, inst);
+}
+
+static void write_reuse(Wgsl *e, const IrInst *inst, Reusable *old) {
+    memcpy(e->writer.text.data + old->keyword, "var", 3);
+    old->free_from = plan_of(&e->body->plan, inst)->last_use;
+    writer_note_origin(&e->writer, old->symbol, e->body->symbol, author_name(inst), inst->span);
+    write_symbol(&e->writer, old->symbol);
+    Update update = update_of(e, initial_operation(e, inst), old->symbol);
+    if (update.op)
+        wgsl_update(e, old->type, update);
+    else
+        write_initial_value(e, inst, old->type, TYPING_GIVEN);
+    e->body->locals[inst->id].symbol = old->symbol;
+}
+
+// Dawn does not zero a variable again on each pass of a loop unless it is told to.
+static bool can_leave_zero_unsaid(const Wgsl *e, const IrInst *inst, const Type *type) {
+    if (inst->op != OP_VAR || e->body->loop_depth) return false;
+    if (!e->minifies) return !inst->count;
+    return !type_is_scalar(type) &&
+           (!inst->count || (ir_is_constant(inst->operands[0]) && inst->operands[0]->constant->is_zero));
+}
+
+static void write_new(Wgsl *e, const IrInst *inst, const Type *type) {
+    Writer *w = &e->writer;
+    const ValuePlan *value = plan_of(&e->body->plan, inst);
+    write_text(w, value->form == FORM_STATEMENT ? "var" : value->is_constant ? "const" : "let");
+    Reusable reusable = {type, NULL, value->last_use, w->text.length - 3};
+    write_text(w, " ");
+    reusable.symbol = wgsl_new_local(e, inst);
+    write_symbol(w, reusable.symbol);
+    if (can_leave_zero_unsaid(e, inst, type)) {
+        write_text(w, ": ");
+        wgsl_type(e, type);
+    } else {
+        write_initial_value(e, inst, type, TYPING_DEFAULT);
+    }
+    writer_declare(w, reusable.symbol);
+    if (e->minifies && !value->is_constant) vec_push(e->arena, &e->body->reusables, reusable);
+}
+
+void wgsl_declaration(Wgsl *e, const IrInst *inst) {
+    const Type *type = inst->op == OP_VAR ? inst->type->element
+                       : is_logical(inst) ? type_scalar(e->types, TYPE_BOOL)
+                                          : inst->type;
+    bool has_value = (inst->op != OP_VAR || inst->count) && !plan_is_constant(&e->body->plan, inst);
+    Reusable *old = has_value ? find_reusable(e, inst, type) : NULL;
+    if (old)
+        write_reuse(e, inst, old);
+    else
+        write_new(e, inst, type);
+}

@@ -1,0 +1,186 @@
+// Statements and blocks.
+#include "emit/wgsl.h"
+
+static const Plan *plan(const Wgsl *e) {
+    return &e->body->plan;
+}
+
+static uint32_t open_scope(Wgsl *e) {
+    writer_open_scope(&e->writer);
+    return e->body->reusables.count;
+}
+
+static void close_scope(Wgsl *e, uint32_t reusable_count) {
+    e->body->reusables.count = reusable_count;
+    writer_close_scope(&e->writer);
+}
+
+static void write_block(Wgsl *e, const IrBlock *block) {
+    uint32_t scope = open_scope(e);
+    write_open_brace(&e->writer);
+    wgsl_statements(e, block->first, NULL);
+    write_close_brace(&e->writer);
+    close_scope(e, scope);
+}
+
+static void write_if(Wgsl *e, const IrInst *inst) {
+    IfShape shape = {.else_if = inst};
+    while (shape.else_if) {
+        write_text(&e->writer, shape.otherwise ? " else if " : "if ");
+        shape = shape_if(plan(e), shape.else_if);
+        wgsl_condition(e, shape.condition);
+        write_block(e, shape.then);
+    }
+    if (!shape.otherwise) return;
+    write_text(&e->writer, " else");
+    write_block(e, shape.otherwise);
+}
+
+// An `&&` or `||` whose right side takes statements: a variable, which the exit from that side assigns.
+static void write_long_logical(Wgsl *e, const IrInst *inst) {
+    Logical logical = logical_parts(inst);
+    uint32_t first_reusable = e->body->first_reusable;
+    e->body->first_reusable = e->body->reusables.count; // the condition may still need any of them
+    wgsl_declaration(e, inst);
+    e->body->first_reusable = first_reusable;
+    write_text(&e->writer, ";\nif ");
+    wgsl_condition(e, shape_condition(plan(e), logical.left, logical.negates_left == logical.is_and));
+    write_block(e, logical.right_block);
+}
+
+static void write_clause_head(Wgsl *e, const IrBlock *clause) {
+    bool lists_cases = clause->cases.count && !(clause->is_default && e->minifies);
+    write_text(&e->writer, lists_cases ? "\ncase " : "\ndefault");
+    for (uint32_t i = 0; lists_cases && i < clause->cases.count; i++) {
+        if (i) write_text(&e->writer, ", ");
+        wgsl_constant(e, clause->cases.items[i], TYPING_GIVEN);
+    }
+    if (lists_cases && clause->is_default) write_text(&e->writer, ", default");
+    if (!e->minifies) write_text(&e->writer, ":");
+}
+
+static void write_switch(Wgsl *e, const IrInst *inst) {
+    write_text(&e->writer, "switch ");
+    wgsl_expression(e, inst->operands[0], TYPING_DEFAULT);
+    write_open_brace(&e->writer);
+    for (uint32_t i = 0; i < inst->region->blocks.count; i++) {
+        write_clause_head(e, ir_block(inst, i));
+        write_block(e, ir_block(inst, i));
+    }
+    write_close_brace(&e->writer);
+}
+
+static void write_store(Wgsl *e, const IrInst *store) {
+    wgsl_place(e, store->operands[0]);
+    wgsl_update(e, store->operands[1]->type, shape_update(plan(e), store, e->minifies));
+}
+
+static void write_simple_statement(Wgsl *e, const IrInst *inst) {
+    if (inst->op == OP_STORE) {
+        write_store(e, inst);
+    } else if (inst->op == OP_VAR || plan_of(plan(e), inst)->form == FORM_NAMED) {
+        wgsl_declaration(e, inst);
+    } else {
+        bool is_atomic = inst->op > OP_ATOMIC_LOAD && inst->op <= OP_ATOMIC_COMPARE_EXCHANGE_WEAK;
+        if (inst->type->kind != TYPE_VOID && inst->op != OP_CALL && !is_atomic) write_text(&e->writer, "_ = ");
+        wgsl_operation(e, inst);
+    }
+}
+
+static void write_loop_head(Wgsl *e, const LoopShape *shape) {
+    Writer *w = &e->writer;
+    if (!shape->step) {
+        write_text(w, shape->condition.value ? "while " : "loop");
+        if (shape->condition.value) wgsl_condition(e, shape->condition);
+        return;
+    }
+    write_text(w, "for (");
+    if (shape->counter) wgsl_declaration(e, shape->counter);
+    write_text(w, shape->condition.value ? "; " : ";");
+    if (shape->condition.value) wgsl_condition(e, shape->condition);
+    write_text(w, "; ");
+    write_simple_statement(e, shape->step);
+    write_text(w, ")");
+}
+
+// A `continue` may have skipped the declaration of a variable in the body, so none of them is reused here.
+static void write_continuing(Wgsl *e, const IrInst *loop, const LoopShape *shape) {
+    uint32_t scope = open_scope(e), first_reusable = e->body->first_reusable;
+    e->body->first_reusable = scope;
+    write_text(&e->writer, "\ncontinuing");
+    write_open_brace(&e->writer);
+    wgsl_statements(e, ir_block(loop, BLOCK_CONTINUING)->first, shape->last_test);
+    if (shape->last_test) {
+        write_text(&e->writer, "\nbreak if ");
+        wgsl_condition(e, shape->break_if);
+        write_text(&e->writer, ";");
+    }
+    write_close_brace(&e->writer);
+    e->body->first_reusable = first_reusable;
+    close_scope(e, scope);
+}
+
+// WGSL refuses a loop that nothing leaves, as one can be once its condition is folded.
+static void write_loop(Wgsl *e, const IrInst *loop) {
+    LoopShape shape = shape_loop(plan(e), loop);
+    uint32_t head_scope = open_scope(e);
+    write_loop_head(e, &shape);
+    uint32_t body_scope = open_scope(e);
+    e->body->loop_depth++;
+    write_open_brace(&e->writer);
+    if (!plan_of(plan(e), loop)->is_left) write_text(&e->writer, "\nif false { break; }");
+    wgsl_statements(e, shape.body, NULL);
+    if (shape.has_continuing) write_continuing(e, loop, &shape);
+    write_close_brace(&e->writer);
+    e->body->loop_depth--;
+    close_scope(e, body_scope);
+    close_scope(e, head_scope);
+}
+
+static void write_return(Wgsl *e, const IrInst *inst) {
+    write_text(&e->writer, inst->count ? "return " : "return");
+    if (e->body->outputs) {
+        write_symbol(&e->writer, e->body->outputs->name);
+        wgsl_arguments(e, inst, inst->count > 2);
+    } else if (inst->count) {
+        wgsl_expression(e, inst->operands[0], TYPING_GIVEN);
+    }
+}
+
+static void write_exit(Wgsl *e, const IrInst *inst) {
+    if (!inst->count) {
+        write_text(&e->writer, "break");
+        return;
+    }
+    write_symbol(&e->writer, e->body->locals[inst->target->id].symbol);
+    wgsl_update(e, inst->operands[0]->type, (Update){OP_NONE, inst->operands[0]});
+}
+
+static void write_statement(Wgsl *e, const IrInst *inst) {
+    switch (inst->op) {
+    case OP_SWITCH: write_switch(e, inst); return;
+    case OP_LOOP: write_loop(e, inst); return;
+    case OP_IF:
+        if (plan_of(plan(e), inst)->form == FORM_NAMED) {
+            wgsl_declaration(e, inst);
+            break;
+        }
+        (is_logical(inst) ? write_long_logical : write_if)(e, inst);
+        return;
+    case OP_EXIT: write_exit(e, inst); break;
+    case OP_CONTINUE: write_text(&e->writer, "continue"); break;
+    case OP_RETURN: write_return(e, inst); break;
+    case OP_DISCARD: write_text(&e->writer, "discard"); break;
+    default: write_simple_statement(e, inst);
+    }
+    write_text(&e->writer, ";");
+}
+
+void wgsl_statements(Wgsl *e, const IrInst *first, const IrInst *end) {
+    for (const IrInst *inst = first; inst != end; inst = inst->next) {
+        if (!shape_is_statement(plan(e), inst) || (inst->op == OP_VAR && shape_counted_loop(plan(e), inst))) continue;
+        write_text(&e->writer, "\n");
+        writer_note_position(&e->writer, inst->span);
+        write_statement(e, inst);
+    }
+}
