@@ -73,7 +73,7 @@ static uint32_t larger(uint32_t a, uint32_t b) {
 }
 
 static bool is_statement_region(const IrInst *inst) {
-    return op_has(inst->op, OP_IS_REGION) && !is_logical(inst);
+    return ir_is_region(inst) && !is_logical(inst);
 }
 
 static void note_loops_left(const Planner *p, const IrInst *jump) {
@@ -86,7 +86,7 @@ static void number_block(Planner *p, const IrBlock *block) {
     for (const IrInst *inst = block->first; inst; inst = inst->next) {
         of(p, inst)->position = ++p->position;
         if (op_has(inst->op, OP_IS_TERMINATOR)) note_loops_left(p, inst);
-        for (uint32_t i = 0; op_has(inst->op, OP_IS_REGION) && i < inst->region->blocks.count; i++)
+        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
             number_block(p, ir_block(inst, i));
         of(p, inst)->end = p->position;
     }
@@ -195,7 +195,7 @@ static void note_uses(Planner *p, const IrInst *inst) {
 static void analyze_backwards(Planner *p, const IrBlock *block) {
     uint32_t fence = NEVER;
     for (const IrInst *inst = block->last; inst; inst = inst->previous) {
-        bool is_region = op_has(inst->op, OP_IS_REGION);
+        bool is_region = ir_is_region(inst);
         Effects effects = is_statement_region(inst) ? EFFECT_JUMPS : ir_effects(inst);
         set_deadline(p, inst, effects, fence);
         for (uint32_t i = is_region ? inst->region->blocks.count : 0; i--;) analyze_backwards(p, ir_block(inst, i));
@@ -310,12 +310,12 @@ static Form choose_form(const Planner *p, const IrInst *inst) {
     if (is_logical(inst) && !is_one_expression(p, logical_parts(inst))) return FORM_STATEMENT;
     measure(p, inst);
     if (inst->op == OP_ACCESS || p->style == PLAN_EXPRESSION) return FORM_INLINE;
-    return can_wait(of(p, inst)) && is_better_inline(p, inst) ? FORM_INLINE : FORM_NAMED;
+    return inst->op != OP_BIND && can_wait(of(p, inst)) && is_better_inline(p, inst) ? FORM_INLINE : FORM_NAMED;
 }
 
 static void choose_forms(const Planner *p, const IrBlock *block) {
     for (const IrInst *inst = block->first; inst; inst = inst->next) {
-        for (uint32_t i = 0; op_has(inst->op, OP_IS_REGION) && i < inst->region->blocks.count; i++)
+        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
             choose_forms(p, ir_block(inst, i));
         of(p, inst)->form = choose_form(p, inst);
     }
@@ -326,7 +326,7 @@ static void extend_lifetimes(const Planner *p, const IrBlock *block, uint32_t at
     for (const IrInst *inst = block->last; inst; inst = inst->previous) {
         const ValuePlan *user = of(p, inst);
         uint32_t written = larger(at_least, user->form == FORM_INLINE ? user->last_use : user->position);
-        for (uint32_t i = op_has(inst->op, OP_IS_REGION) ? inst->region->blocks.count : 0; i--;)
+        for (uint32_t i = ir_is_region(inst) ? inst->region->blocks.count : 0; i--;)
             extend_lifetimes(p, ir_block(inst, i), is_logical(inst) ? written : 0);
         for (uint32_t i = 0; i < inst->count && is_written(inst); i++) {
             if (!is_local(inst->operands[i])) continue;

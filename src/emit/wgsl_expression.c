@@ -64,19 +64,14 @@ static void write_enclosed(Wgsl *e, const IrInst *value, Typing typing, bool nee
     if (needs_parentheses) write_text(&e->writer, ")");
 }
 
-static const Type *innermost(const Type *type) {
-    while (type->element) type = type->element;
-    return type;
-}
-
 // Whether another operand, which is no literal, must have the same scalar type as this one.
 static bool is_typed_by_neighbour(const IrInst *inst, uint32_t index) {
     uint32_t alike = inst->op == OP_INSERT_BITS ? 2 : inst->count;
     if (inst->op == OP_EXTRACT_BITS || inst->op == OP_EXTRACT || level_of_op(inst->op) == LEVEL_SHIFT) return false;
     if (op_has(inst->op, OP_NEEDS_SUBGROUPS)) return false;
-    const Type *scalar = innermost(inst->operands[index]->type);
+    const Type *scalar = type_innermost_scalar(inst->operands[index]->type);
     for (uint32_t i = 0; i < alike; i++)
-        if (!ir_is_constant(inst->operands[i]) && innermost(inst->operands[i]->type) == scalar) return true;
+        if (!ir_is_constant(inst->operands[i]) && type_innermost_scalar(inst->operands[i]->type) == scalar) return true;
     return false;
 }
 
@@ -262,6 +257,7 @@ void wgsl_operation(Wgsl *e, const IrInst *inst) {
     switch (inst->op) {
     case OP_IF: write_logical(e, logical_parts(inst)); break;
     case OP_LOAD: wgsl_place(e, inst->operands[0]); break;
+    case OP_BIND: wgsl_expression(e, inst->operands[0], TYPING_DEFAULT); break;
     case OP_CONSTRUCT: write_construct(e, inst); break;
     case OP_EXTRACT:
         write_whole(e, inst);

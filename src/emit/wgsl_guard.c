@@ -92,7 +92,7 @@ void wgsl_guard_constants(IrModule *module, IrFunction *function, Arena *arena) 
     uint32_t known_count = function->next_id;
     const Constant **known = arena_array(arena, const Constant *, known_count);
     Vec(const Constant *) operands = {0};
-    FOR_EACH_INST(inst, function) {
+    FOR_EACH_INST (inst, function) {
         bool is_constant = op_has(inst->op, OP_IS_CONST) && inst->count;
         for (operands.count = 0; operands.count < inst->count; is_constant &= vec_last(&operands) != NULL)
             vec_push(arena, &operands, known_value(known, known_count, inst->operands[operands.count]));

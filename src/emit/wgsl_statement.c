@@ -81,7 +81,7 @@ static void write_simple_statement(Wgsl *e, const IrInst *inst) {
     } else if (inst->op == OP_VAR || plan_of(plan(e), inst)->form == FORM_NAMED) {
         wgsl_declaration(e, inst);
     } else {
-        bool is_atomic = inst->op > OP_ATOMIC_LOAD && inst->op <= OP_ATOMIC_COMPARE_EXCHANGE_WEAK;
+        bool is_atomic = op_has(inst->op, OP_IS_ATOMIC) && inst->op != OP_ATOMIC_LOAD;
         if (inst->type->kind != TYPE_VOID && inst->op != OP_CALL && !is_atomic) write_text(&e->writer, "_ = ");
         wgsl_operation(e, inst);
     }

@@ -5,12 +5,6 @@ static const char *const SCALAR_NAMES[] = {
     [TYPE_BOOL] = "bool", [TYPE_I32] = "i32", [TYPE_U32] = "u32", [TYPE_F32] = "f32", [TYPE_F16] = "f16",
 };
 
-static const char *const ACCESS_NAMES[] = {
-    [ACCESS_READ] = "read",
-    [ACCESS_WRITE] = "write",
-    [ACCESS_READ_WRITE] = "read_write",
-};
-
 void wgsl_word(Wgsl *e, const char *predeclared) {
     write_symbol(&e->writer, writer_builtin(&e->writer, predeclared));
 }
@@ -93,24 +87,19 @@ static void write_texture(Wgsl *e, const Type *type) {
     write_text(&e->writer, "<");
     wgsl_word(e, type->texture.format->text);
     write_text(&e->writer, ", ");
-    wgsl_word(e, ACCESS_NAMES[type->texture.access]);
+    wgsl_word(e, access_text(type->texture.access));
     write_text(&e->writer, ">");
-}
-
-static const char *space_name(Space space) {
-    static const char *const NAMES[] = {"function", "private", "workgroup", "uniform", "storage"};
-    return NAMES[space];
 }
 
 static void write_access(Wgsl *e, Space space, Access access) {
     if (space != SPACE_STORAGE || (access == ACCESS_READ && e->minifies)) return;
     write_text(&e->writer, ", ");
-    wgsl_word(e, ACCESS_NAMES[access == ACCESS_READ ? ACCESS_READ : ACCESS_READ_WRITE]);
+    wgsl_word(e, access_text(access == ACCESS_READ ? ACCESS_READ : ACCESS_READ_WRITE));
 }
 
 void wgsl_address_space(Wgsl *e, Space space, Access access) {
     write_text(&e->writer, "<");
-    wgsl_word(e, space_name(space));
+    wgsl_word(e, space_text(space));
     write_access(e, space, access);
     write_text(&e->writer, ">");
 }
@@ -118,7 +107,7 @@ void wgsl_address_space(Wgsl *e, Space space, Access access) {
 static void write_pointer(Wgsl *e, const Type *type) {
     wgsl_word(e, "ptr");
     write_text(&e->writer, "<");
-    wgsl_word(e, space_name(type->pointer.space));
+    wgsl_word(e, space_text(type->pointer.space));
     write_text(&e->writer, ", ");
     wgsl_type(e, type->element);
     write_access(e, type->pointer.space, type->pointer.access);
