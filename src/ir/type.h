@@ -38,6 +38,11 @@ typedef enum {
     SPACE_HOST,     // a value of the app; placement turns it into a uniform or an override
 } Space;
 
+// Whether its variables have a group and a binding.
+static inline bool space_is_bound(Space space) {
+    return space >= SPACE_UNIFORM && space <= SPACE_HANDLE;
+}
+
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_READ_WRITE = 3 } Access;
 
 typedef enum { TEXTURE_SAMPLED, TEXTURE_DEPTH, TEXTURE_STORAGE, TEXTURE_EXTERNAL } TextureClass;

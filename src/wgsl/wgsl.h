@@ -12,6 +12,9 @@ typedef struct {
     void *container;   // has members of its own, as `layout` and `layout.$` have in `layout.$.boids`
     const Atom *words; // WGSL text to read in the name's place
     bool has_failed;   // the lookup reported an error
+    // Optional, beside a struct `type` that an entry point may take or give: one for each member, of which those
+    // that are neither a builtin nor a location have no type.
+    const IrIo *member_ios;
 } WgslExternal;
 
 typedef struct {
@@ -26,7 +29,8 @@ typedef struct {
 
 // Module-scope declarations: a file, a `resolve` template or a `declare`. Entry points and overrides keep their
 // names; if there is no entry point, every function is exported under its name. What is declared is entered in
-// `declared` (optional), from atom to WgslExternal *.
+// `declared` (optional), from atom to WgslExternal *. Each `const` is also a global, which nothing need use and whose
+// type may be abstract, so that it can be kept.
 bool wgsl_read_module(IrModule *module, const WgslText *text, Map *declared);
 
 // A TypeGPU function: `[fn NAME](a[: T], …) [-> T] { … }`. Types left out come from the shell's.
