@@ -11,6 +11,7 @@ typedef struct {
     bool raises;             // false for `--place off`
     bool is_for_webgl;       // which has fewer varyings, and slow flat ones
     bool is_for_opengl;      // either GLSL target
+    bool discards_clipped;   // $clipDistances become varyings and a discard, for devices without them
     const char *dumped_pass; // the IR after this pass is printed to `dump`
     Buffer *dump;
     Explanation *explanation; // to fill in, or NULL

@@ -15,6 +15,7 @@ static IrInst *copy_of(const Cloner *cloner, IrInst *value) {
 static void note_copy(Cloner *cloner, const IrInst *original, IrInst *copy) {
     copy->name = original->name;
     copy->span = original->span;
+    copy->origin = original->origin;
     cloner->copies[original->id] = copy;
 }
 

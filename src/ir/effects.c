@@ -103,10 +103,6 @@ static Effects shallow_effects(const IrInst *inst) {
     return effects;
 }
 
-// An instruction and all that it holds.
-#define FOR_EACH_WITHIN(part, inst) \
-    for (const IrInst *part = (inst), *end_ = ir_skip(inst); part != end_; part = ir_next(part))
-
 static bool jumps_out_of(const IrInst *inst, const IrInst *region) {
     if (!ir_is_jump(inst)) return inst->op == OP_RETURN;
     return inst->target != region && inst->target != inst->block->owner && !ir_is_inside(inst->target, region);
@@ -120,7 +116,8 @@ Effects ir_effects(const IrInst *inst) {
     return effects;
 }
 
-static void add_callee(IrEffects *summary, const IrEffects *callee) {
+void ir_add_callee_effects(IrEffects *summary, const IrInst *call) {
+    const IrEffects *callee = summary_of(call);
     summary->op_flags |= callee->op_flags;
     summary->spaces |= callee->spaces;
     for (uint32_t i = 0; i < SET_WORDS; i++) {
@@ -132,7 +129,7 @@ static void add_callee(IrEffects *summary, const IrEffects *callee) {
 static void add_to_summary(IrEffects *summary, const IrInst *inst) {
     summary->op_flags |= OPS[inst->op].flags;
     summary->effects |= own_effects(inst);
-    if (inst->op == OP_CALL) add_callee(summary, summary_of(inst));
+    if (inst->op == OP_CALL) ir_add_callee_effects(summary, inst);
     for (uint32_t i = 0; i < inst->count; i++)
         if (inst->operands[i]->op == OP_GLOBAL) summary->spaces |= 1u << inst->operands[i]->global->space;
     for (uint32_t i = 0, count = used_operands(inst); i < count; i++) {

@@ -41,6 +41,9 @@ struct IrEffects {
 void ir_summarize_module(IrModule *module);
 void ir_summarize_function(IrModule *module, IrFunction *function); // from its callees' summaries
 
+// Adds the ops and globals of what a call runs.
+void ir_add_callee_effects(IrEffects *summary, const IrInst *call);
+
 // `root` is a global's value, or a parameter of the function that the set describes.
 bool root_set_has(const RootSet *set, const IrInst *root);
 

@@ -25,6 +25,7 @@ struct IrInst {
     Op op;
     uint32_t id; // dense within a function, for side tables; 0 for constants and globals, which functions share
     uint32_t count;
+    uint32_t origin; // values of one promoted variable share it, as a hint for opt_demote; or 0
     IrInst **operands;
     const Type *type;
     const Atom *name; // the author's name for the value, or NULL
@@ -218,6 +219,10 @@ IrInst *ir_next(const IrInst *inst);
 IrInst *ir_skip(const IrInst *inst);
 
 #define FOR_EACH_INST(inst, function) for (IrInst *inst = (function)->body->first; inst; inst = ir_next(inst))
+
+// An instruction and all that it holds.
+#define FOR_EACH_WITHIN(part, inst) \
+    for (const IrInst *part = (inst), *end_ = ir_skip(inst); part != end_; part = ir_next(part))
 
 // The variable, global or parameter that a chain of accesses starts from.
 IrInst *ir_root(IrInst *pointer);

@@ -1,0 +1,22 @@
+// Steps of opt_demote and opt_lower_exits that reshape regions.
+#ifndef OPT_STRUCTURE_H
+#define OPT_STRUCTURE_H
+
+#include "opt/pass.h"
+
+// Replaces early exits from scopes and ifs by nesting, where no code has to be repeated. The pass knows all jumps,
+// before and after.
+void nest_early_exits(Pass *pass);
+
+// Turns each `if` that only chooses between two cheap values into a `select`. The pass knows all jumps.
+void form_selects(Pass *pass);
+
+// Whether a diamond with one result has the shape of `&&` or `||`.
+bool is_short_circuit(const IrInst *branch);
+
+// An exit from anywhere but the end of one of its region's own blocks.
+static inline bool is_early_exit(const IrInst *exit) {
+    return exit->block->owner != exit->target;
+}
+
+#endif
