@@ -5,6 +5,9 @@
 
 #include "ir/ir.h"
 
+// The most calls that an error lists on the way to what is wrong.
+enum { MOST_CALLS_SHOWN = 8 };
+
 bool ir_check_program(IrModule *module);
 
 #endif

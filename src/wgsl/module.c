@@ -4,6 +4,8 @@
 // an order to read them in. Then come the headers of the functions, and last their bodies, in the order of the text.
 #include "wgsl/reader.h"
 
+#include "ir/uniformity.h"
+
 typedef struct {
     Declarations values, functions; // `values` is all the rest
 } Outline;
@@ -192,12 +194,21 @@ static void find_static_uses(Reader *r, Declaration *declaration) {
     arena_rewind(&r->arena, mark);
 }
 
+static bool has_unused(const Declarations *functions) {
+    for (uint32_t i = 0; i < functions->count; i++)
+        if (!functions->items[i]->last_user && !functions->items[i]->symbol.term.function->entry) return true;
+    return false;
+}
+
+// The pipeline checks uniformity in what is reached, but a file must be valid in what is dropped too.
 static void check_calls(Reader *r, const Declarations *functions) {
     Declarations used = in_order(r, functions->items, functions->count);
     IrFunctions order = {0};
     for (uint32_t i = 0; i < used.count; i++)
         if (used.items[i]->keyword == TOKEN_FN) vec_push(&r->arena, &order, used.items[i]->symbol.term.function);
     if (!r->has_failed) wgsl_check_aliasing(r, &order);
+    if (!r->has_failed && !r->text->look_up && has_unused(functions))
+        r->has_failed = !ir_check_uniformity(r->module, &order);
 }
 
 static void publish_functions(Reader *r, const Declarations *functions) {
