@@ -1,5 +1,7 @@
 #include "ir/ir.h"
 
+#include "ir/constant.h"
+
 IrModule *ir_module_new(Types *types) {
     IrModule *module = arena_new(&types->context->arena, IrModule);
     module->context = types->context;
@@ -35,6 +37,18 @@ IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space spa
     global->value.type = is_value ? type : type_pointer(module->types, space, access, type);
     vec_push(&module->context->arena, &module->globals, global);
     return global;
+}
+
+IrBlock *ir_chosen_block(const IrInst *region, const Constant *selector) {
+    if (region->op == OP_IF) return ir_block(region, selector->is_zero ? BLOCK_OTHERWISE : BLOCK_THEN);
+    IrBlock *fallback = NULL;
+    for (uint32_t i = 0; i < region->region->blocks.count; i++) {
+        IrBlock *block = ir_block(region, i);
+        for (uint32_t j = 0; j < block->cases.count; j++)
+            if (block->cases.items[j] == selector) return block;
+        if (block->is_default) fallback = block;
+    }
+    return fallback;
 }
 
 IrInsts *ir_jump_receivers(const IrInst *jump) {

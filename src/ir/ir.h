@@ -183,6 +183,9 @@ static inline IrBlock *ir_block(const IrInst *region, uint32_t index) {
     return region->region->blocks.items[index];
 }
 
+// The block that an `if` or a switch runs for that value.
+IrBlock *ir_chosen_block(const IrInst *region, const Constant *selector);
+
 // The results or parameters that a jump's operands become.
 IrInsts *ir_jump_receivers(const IrInst *jump);
 

@@ -49,19 +49,6 @@ static void fold_value(Folder *f, IrInst *inst) {
     }
 }
 
-static IrBlock *chosen_block(const IrInst *region) {
-    const Constant *selector = region->operands[0]->constant;
-    if (region->op == OP_IF) return ir_block(region, selector->is_zero ? BLOCK_OTHERWISE : BLOCK_THEN);
-    IrBlock *fallback = NULL;
-    for (uint32_t i = 0; i < region->region->blocks.count; i++) {
-        IrBlock *block = ir_block(region, i);
-        for (uint32_t j = 0; j < block->cases.count; j++)
-            if (block->cases.items[j] == selector) return block;
-        if (block->is_default) fallback = block;
-    }
-    return fallback;
-}
-
 static void become_scope(Folder *f, IrInst *region, IrBlock *block) {
     region->op = OP_SCOPE;
     region->count = 0;
@@ -107,7 +94,7 @@ static void replace_copied_conditions(Folder *f, IrInst *branch) {
 // False if nothing after the region can be reached, and so it has gone.
 static bool fold_region(Folder *f, IrInst *region) {
     if ((region->op == OP_IF || region->op == OP_SWITCH) && ir_is_constant(region->operands[0]))
-        become_scope(f, region, chosen_block(region));
+        become_scope(f, region, ir_chosen_block(region, region->operands[0]->constant));
     if (region->op == OP_LOOP)
         fold_loop(f, region);
     else

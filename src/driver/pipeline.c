@@ -1,0 +1,68 @@
+#include "driver/pipeline.h"
+
+#include "base/diagnostic.h"
+#include "ir/check.h"
+#include "ir/effects.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+#include "opt/opt.h"
+#include "opt/shrink.h"
+
+enum { MOST_TIDYING_ROUNDS = 4 };
+
+typedef struct {
+    IrModule *module;
+    const PipelineOptions *options;
+    uint32_t first_diagnostic;
+} Pipeline;
+
+void after_pass(IrModule *module, const PipelineOptions *options, const char *pass) {
+    if (options->dumped_pass && !strcmp(options->dumped_pass, pass)) ir_print_module(module, options->dump);
+#ifdef TC_VERIFY
+    const char *fault = ir_verify_module(module);
+    if (fault) report_error(module->context, module->span, "internal error after `%s`: %s", pass, fault);
+#endif
+}
+
+static bool finish(const Pipeline *p, const char *pass) {
+    after_pass(p->module, p->options, pass);
+    return !has_errors_since(p->module->context, p->first_diagnostic);
+}
+
+// The CPU section is finished when placement makes it.
+static bool run_on_functions(const Pipeline *p, const char *name, void (*pass)(IrModule *, IrFunction *)) {
+    Arena *scratch = &p->module->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    IrFunctions functions = ir_reachable_functions(p->module, scratch);
+    for (uint32_t i = 0; i < functions.count; i++)
+        if (functions.items[i] != p->module->cpu_section) pass(p->module, functions.items[i]);
+    arena_rewind(scratch, mark);
+    return finish(p, name);
+}
+
+// What a careful author would have done. A flag that becomes a constant may free another, a few times over.
+static void tidy(IrModule *module, IrFunction *function) {
+    opt_promote(module, function, PROMOTE_UNCHANGING);
+    for (int i = 0; i < MOST_TIDYING_ROUNDS; i++)
+        if (!opt_fold_lightly(module, function) || !opt_promote(module, function, PROMOTE_UNCHANGING)) break;
+    opt_drop_dead_code(module, function);
+    ir_summarize_function(module, function);
+}
+
+static bool check_and_place(const Pipeline *p) {
+    ir_summarize_module(p->module);
+    return true;
+}
+
+static bool optimize(const Pipeline *p) {
+    return run_on_functions(p, "tidy", tidy);
+}
+
+bool run_pipeline(IrModule *module, const PipelineOptions *options) {
+    Pipeline p = {module, options, module->context->diagnostics.count};
+    return finish(&p, "read") &&                         //
+           check_and_place(&p) &&                        //
+           optimize(&p) &&                               //
+           run_on_functions(&p, "demote", opt_demote) && //
+           run_on_functions(&p, "lower", opt_lower_exits);
+}
