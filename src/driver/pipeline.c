@@ -51,7 +51,7 @@ static void tidy(IrModule *module, IrFunction *function) {
 
 static bool check_and_place(const Pipeline *p) {
     ir_summarize_module(p->module);
-    return true;
+    return ir_check_program(p->module);
 }
 
 static bool optimize(const Pipeline *p) {

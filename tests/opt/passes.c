@@ -28,7 +28,8 @@ static void require(Session *s, bool has_worked) {
 
 static void read_module(Session *s, Str code) {
     const Source *source = sources_add(&s->context.sources, "input", code);
-    WgslText text = {.text = source->text, .span = {source->base, source->base + source->text.length}, .is_exact = true};
+    WgslText text = {
+        .text = source->text, .span = {source->base, source->base + source->text.length}, .is_exact = true};
     s->module = ir_module_new(&s->types);
     require(s, wgsl_read_module(s->module, &text, NULL));
     ir_summarize_module(s->module);
@@ -47,31 +48,51 @@ static bool always(void *user, const IrInst *call) {
 
 static bool run_on_function(Session *s, const char *step, IrFunction *function) {
     IrModule *module = s->module;
-    if (!strcmp(step, "inline")) require(s, opt_inline(module, function, always, NULL));
-    else if (!strcmp(step, "promote-unchanging")) opt_promote(module, function, PROMOTE_UNCHANGING);
-    else if (!strcmp(step, "promote")) opt_promote(module, function, PROMOTE_WITHOUT_JOINS);
-    else if (!strcmp(step, "promote-all")) opt_promote(module, function, PROMOTE_ALL);
-    else if (!strcmp(step, "fold")) opt_fold(module, function);
-    else if (!strcmp(step, "number")) opt_number_values(module, function);
-    else if (!strcmp(step, "dead")) opt_drop_dead_code(module, function);
-    else if (!strcmp(step, "demote")) opt_demote(module, function);
-    else if (!strcmp(step, "lower")) opt_lower_exits(module, function);
-    else if (strcmp(step, "run")) return false;
-    else if (function->entry) interpret(module, function);
+    if (!strcmp(step, "inline"))
+        require(s, opt_inline(module, function, always, NULL));
+    else if (!strcmp(step, "promote-unchanging"))
+        opt_promote(module, function, PROMOTE_UNCHANGING);
+    else if (!strcmp(step, "promote"))
+        opt_promote(module, function, PROMOTE_WITHOUT_JOINS);
+    else if (!strcmp(step, "promote-all"))
+        opt_promote(module, function, PROMOTE_ALL);
+    else if (!strcmp(step, "fold"))
+        opt_fold(module, function);
+    else if (!strcmp(step, "number"))
+        opt_number_values(module, function);
+    else if (!strcmp(step, "dead"))
+        opt_drop_dead_code(module, function);
+    else if (!strcmp(step, "demote"))
+        opt_demote(module, function);
+    else if (!strcmp(step, "lower"))
+        opt_lower_exits(module, function);
+    else if (strcmp(step, "run"))
+        return false;
+    else if (function->entry)
+        interpret(module, function);
     return true;
 }
 
 static bool run_on_module(Session *s, const char *step) {
     Buffer out = {.arena = &s->context.arena};
-    if (!strcmp(step, "restart")) read_module(s, s->original);
-    else if (!strcmp(step, "pipeline")) require(s, run_pipeline(s->module, &(PipelineOptions){0}));
-    else if (!strcmp(step, "minify")) require(s, run_pipeline(s->module, &(PipelineOptions){.minifies = true}));
-    else if (!strcmp(step, "reread")) read_module(s, emit(s, false));
-    else if (!strcmp(step, "reread-tight")) read_module(s, emit(s, true));
-    else if (!strcmp(step, "wgsl")) buffer_str(&out, emit(s, false));
-    else if (!strcmp(step, "tight")) buffer_str(&out, emit(s, true));
-    else if (!strcmp(step, "ir")) ir_print_module(s->module, &out);
-    else return false;
+    if (!strcmp(step, "restart"))
+        read_module(s, s->original);
+    else if (!strcmp(step, "pipeline"))
+        require(s, run_pipeline(s->module, &(PipelineOptions){0}));
+    else if (!strcmp(step, "minify"))
+        require(s, run_pipeline(s->module, &(PipelineOptions){.minifies = true}));
+    else if (!strcmp(step, "reread"))
+        read_module(s, emit(s, false));
+    else if (!strcmp(step, "reread-tight"))
+        read_module(s, emit(s, true));
+    else if (!strcmp(step, "wgsl"))
+        buffer_str(&out, emit(s, false));
+    else if (!strcmp(step, "tight"))
+        buffer_str(&out, emit(s, true));
+    else if (!strcmp(step, "ir"))
+        ir_print_module(s->module, &out);
+    else
+        return false;
     fputs(buffer_finish(&out).data, stdout);
     return true;
 }
