@@ -9,13 +9,13 @@
 
 #include "ir/constant.h"
 #include "ir/effects.h"
+#include "ir/size.h"
 
 enum {
     NEVER = INT32_MAX,
     MOST_WRITES_SKIPPED = 24, // looking further for a conflict would not be linear
     MOST_DELAY = 96,
     MOST_DEPTH = 120, // WGSL compilers refuse deep expressions: a bracket counts as 3, a link in a chain as 1
-    NAMING_COST = 5,  // between `a=;` and `let a=;`
     MOST_REPEATED_IN_CONDITION = 120,
 };
 
@@ -205,35 +205,11 @@ static void analyze_backwards(Planner *p, const IrBlock *block) {
     }
 }
 
-static uint32_t literal_size(const Constant *constant) {
-    if (!type_is_scalar(constant->type)) return 6 + (constant->is_zero ? 0 : 2 * constant->type->count);
-    double value = constant_to_double(constant);
-    return value >= 0 && value < 10 && value == (int)value ? 1 : 3;
-}
-
-static uint32_t own_size(const IrInst *inst) {
-    switch (inst->op) {
-    case OP_LOAD: return 0;
-    case OP_ACCESS:
-    case OP_EXTRACT: return ir_is_constant(inst->operands[1]) ? 1 : 2;
-    case OP_SWIZZLE: return 1 + inst->type->count;
-    case OP_CALL: return 2 + inst->count;
-    case OP_CONSTRUCT:
-    case OP_CONVERT: return 4 + inst->count;
-    case OP_BITCAST: return 14;
-    case OP_IF: return 2;
-    default: break;
-    }
-    uint32_t name = OPS[inst->op].wgsl ? (uint32_t)strlen(OPS[inst->op].wgsl) : 0;
-    return op_has(inst->op, OP_IS_OPERATOR) ? name + (inst->op == OP_ADD || inst->op == OP_SUBTRACT)
-                                            : name + 1 + inst->count;
-}
-
 static void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, uint32_t nesting,
                     bool inherits_deadline) {
     value->is_constant &= plan_is_constant(&p->plan, operand);
     if (!plan_inlined(&p->plan, operand)) {
-        value->size += ir_is_constant(operand) ? literal_size(operand->constant) : 1;
+        value->size += ir_mention_size(operand);
         return;
     }
     const ValuePlan *inner = of(p, operand);
@@ -260,7 +236,7 @@ static bool is_selection(const IrInst *inst) {
 static void measure(const Planner *p, const IrInst *inst) {
     ValuePlan *value = of(p, inst);
     bool inherits_deadline = !value->is_pinned || !ir_has_effects(inst);
-    value->size = own_size(inst);
+    value->size = ir_own_size(inst);
     value->is_costly = is_costly(inst);
     value->is_constant = op_has(inst->op, OP_IS_CONST);
     value->is_path = is_selection(inst);
@@ -293,7 +269,7 @@ static bool is_better_inline(const Planner *p, const IrInst *inst) {
     uint32_t uses = value->uses > value->spared_uses ? value->uses - value->spared_uses : 1;
     uint64_t repeated = (uint64_t)(uses - 1) * value->size;
     if (is_in_condition(inst)) return repeated <= MOST_REPEATED_IN_CONDITION;
-    if (p->style == PLAN_SHORTEST) return repeated <= NAMING_COST + uses;
+    if (p->style == PLAN_SHORTEST) return repeated <= SIZE_OF_NAMING + uses;
     return !name_of(inst) && (uses == 1 || value->is_path || value->size <= 3);
 }
 

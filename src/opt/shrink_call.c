@@ -1,0 +1,221 @@
+// Calls: a function is inlined when that is shorter, and loses the parameters and the result that say nothing.
+//
+// A function with one call is inlined from the top down, so that a long chain is copied once. Small functions are
+// inlined from the bottom up, once they are as small as they get. Exported functions and entry points keep their
+// signatures.
+#include "ir/clone.h"
+#include "ir/effects.h"
+#include "opt/opt.h"
+#include "opt/shrinker.h"
+
+typedef struct {
+    IrInsts calls;
+    bool has_changed;       // since it was last simplified
+    bool is_inlined;        // wherever it can be
+    bool is_one_expression; // so it fits in a condition
+    bool is_shared; // with the CPU section
+} Callee;
+
+typedef struct {
+    IrModule *module;
+    Arena *arena;
+    IrFunctions functions;
+    Callee *callees; // by id
+    IrFunction *caller;
+} Calls;
+
+static void find_calls(Calls *c) {
+    c->functions = shrink_shader_functions(c->module, c->arena);
+    for (uint32_t i = 0; i < c->functions.count; i++) c->callees[c->functions.items[i]->id].calls.count = 0;
+    for (uint32_t i = 0; i < c->functions.count; i++)
+        FOR_EACH_INST (inst, c->functions.items[i])
+            if (inst->op == OP_CALL) vec_push(c->arena, &c->callees[inst->callee->id].calls, inst);
+}
+
+static bool is_ours(const Calls *c, const IrFunction *function) {
+    return !function->entry && !function->is_exported && !function->keeps_name && !c->callees[function->id].is_shared;
+}
+
+static bool is_in_loop(const IrInst *inst) {
+    for (inst = inst->block->owner; inst; inst = inst->block->owner)
+        if (inst->op == OP_LOOP) return true;
+    return false;
+}
+
+// A return from a loop would need a flag, and a filter would come to cover the caller.
+static bool inlines_well(const IrFunction *function) {
+    FOR_EACH_INST (inst, function)
+        if (inst->op == OP_RETURN && is_in_loop(inst)) return false;
+    return !function->diagnostic_filters.count;
+}
+
+static bool is_one_expression(const IrFunction *function) {
+    FOR_EACH_INST (inst, function)
+        if (inst->op == OP_VAR || inst->op == OP_STORE || (ir_is_region(inst) && inst->op != OP_IF)) return false;
+    return !ir_returns_early(function);
+}
+
+static bool is_in_condition(const IrInst *call) {
+    const IrInst *region = call->block->owner;
+    if (region && region->op == OP_LOOP) return call->block == ir_block(region, BLOCK_CONTINUING);
+    return region && region->op == OP_IF && region->region->results.count == 1 && type_is_bool(region->region->results.items[0]->type);
+}
+
+static bool should_inline(void *user, const IrInst *call) {
+    Calls *c = user;
+    const Callee *callee = &c->callees[call->callee->id];
+    if (!callee->is_inlined || (is_in_condition(call) && !callee->is_one_expression)) return false;
+    if (!opt_inline_fits(c->caller, call)) return false;
+    return c->callees[c->caller->id].has_changed = true;
+}
+
+static void inline_into(Calls *c, IrFunction *caller) {
+    c->caller = caller;
+    opt_inline(c->module, caller, should_inline, c);
+}
+
+static void mark_inlined(Calls *c, const IrFunction *function, bool is_worth_it) {
+    Callee *callee = &c->callees[function->id];
+    callee->is_inlined = is_worth_it && is_ours(c, function) && inlines_well(function);
+    callee->is_one_expression = callee->is_inlined && is_one_expression(function);
+}
+
+static void inline_single_calls(Calls *c) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < c->functions.count; i++) {
+        const IrFunction *function = c->functions.items[i];
+        mark_inlined(c, function, c->callees[function->id].calls.count == 1);
+        has_any |= c->callees[function->id].is_inlined;
+    }
+    if (!has_any) return;
+    for (uint32_t i = 0; i < c->functions.count; i++)
+        if (!c->callees[c->functions.items[i]->id].is_inlined) inline_into(c, c->functions.items[i]);
+    find_calls(c);
+}
+
+// What the body would take in place of a call, beyond its arguments.
+static int64_t inlined_size(IrModule *module, IrFunction *function) {
+    Shrinker s = shrinker_begin(module, function);
+    int64_t size = 0;
+    FOR_EACH_INST (inst, function) {
+        size += inst == function->body->last ? 0 : ir_own_size(inst);
+        if (s.uses[inst->id] > 1) size += SIZE_OF_NAMING + s.uses[inst->id];
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (!inst->operands[i]->id) size += ir_mention_size(inst->operands[i]);
+    }
+    for (uint32_t i = 0; i < function->body->parameters.count; i++) {
+        uint32_t uses = s.uses[function->body->parameters.items[i]->id];
+        if (uses > 1) size += SIZE_OF_NAMING / 2 + uses;
+    }
+    pass_end(&s.pass);
+    return size;
+}
+
+static bool is_shorter_inline(const Calls *c, IrFunction *function) {
+    int64_t calls = c->callees[function->id].calls.count, parameters = function->body->parameters.count;
+    int64_t body = inlined_size(c->module, function), call = (int64_t)sizeof "A" + parameters;
+    int64_t head = function->result->kind == TYPE_VOID ? sizeof "fn A(){}" : sizeof "fn A()->f32{return ;}";
+    return calls * body <= head + parameters * (int64_t)sizeof "a:f32" + body + calls * call;
+}
+
+static void simplify_from_the_bottom(Calls *c) {
+    for (uint32_t i = 0; i < c->functions.count; i++) c->callees[c->functions.items[i]->id].is_inlined = false;
+    for (uint32_t i = 0; i < c->functions.count; i++) {
+        IrFunction *function = c->functions.items[i];
+        Callee *callee = &c->callees[function->id];
+        inline_into(c, function);
+        if (callee->has_changed) shrink_function(c->module, function);
+        ir_summarize_function(c->module, function);
+        callee->has_changed = false;
+        mark_inlined(c, function, is_ours(c, function) && is_shorter_inline(c, function));
+    }
+}
+
+// The constant or global that every call passes, or NULL.
+static IrInst *only_argument(const IrInsts *calls, uint32_t index) {
+    IrInst *argument = calls->items[0]->operands[index];
+    for (uint32_t i = 1; i < calls->count; i++)
+        if (calls->items[i]->operands[index] != argument) return NULL;
+    return argument->id ? NULL : argument;
+}
+
+static void remove_parameter(IrFunction *function, const IrInsts *calls, uint32_t index) {
+    IrInsts *parameters = &function->body->parameters;
+    parameters->count--;
+    for (uint32_t i = index; i < parameters->count; i++) {
+        parameters->items[i] = parameters->items[i + 1];
+        parameters->items[i]->index = i;
+    }
+    for (uint32_t i = 0; i < calls->count; i++) {
+        IrInst *call = calls->items[i];
+        memmove(&call->operands[index], &call->operands[index + 1], (--call->count - index) * sizeof(IrInst *));
+    }
+}
+
+// A binding that comes in as an argument is in static use by the callers already.
+static bool trim_parameters(Calls *c, IrFunction *function) {
+    const IrInsts *calls = &c->callees[function->id].calls, *parameters = &function->body->parameters;
+    uint32_t count = parameters->count;
+    Shrinker s = shrinker_begin(c->module, function);
+    for (uint32_t i = count; i--;) {
+        IrInst *argument = only_argument(calls, i);
+        if (!argument && s.uses[parameters->items[i]->id]) continue;
+        ir_replace(parameters->items[i], argument);
+        remove_parameter(function, calls, i);
+    }
+    pass_end(&s.pass);
+    if (parameters->count == count) return false;
+    ir_update_block(function->body);
+    return true;
+}
+
+static bool trim_signatures(Calls *c) {
+    bool has_changed = false;
+    for (uint32_t i = c->functions.count; i--;) {
+        IrFunction *function = c->functions.items[i];
+        if (is_ours(c, function) && trim_parameters(c, function)) has_changed = c->callees[function->id].has_changed = true;
+    }
+    for (uint32_t i = 0; has_changed && i < c->functions.count; i++) {
+        IrFunction *function = c->functions.items[i];
+        bool calls_trimmed = false;
+        FOR_EACH_INST (inst, function) calls_trimmed |= inst->op == OP_CALL && c->callees[inst->callee->id].has_changed;
+        ir_summarize_function(c->module, function);
+        c->callees[function->id].has_changed |= calls_trimmed;
+    }
+    return has_changed;
+}
+
+static bool has_single_call(const Calls *c) {
+    for (uint32_t i = 0; i < c->functions.count; i++) {
+        const IrFunction *function = c->functions.items[i];
+        if (c->callees[function->id].calls.count == 1 && is_ours(c, function)) return true;
+    }
+    return false;
+}
+
+// The CPU section is printed elsewhere, and its calls are not among those that we know.
+static void mark_shared(Calls *c) {
+    if (!c->module->cpu_section) return;
+    IrFunctions all = ir_reachable_functions(c->module, c->arena);
+    c->callees[c->module->cpu_section->id].is_shared = true;
+    for (uint32_t i = all.count; i--;)
+        FOR_EACH_INST (inst, all.items[i])
+            if (inst->op == OP_CALL) c->callees[inst->callee->id].is_shared |= c->callees[all.items[i]->id].is_shared;
+}
+
+void shrink_calls(IrModule *module) {
+    Arena arena = {0};
+    Calls c = {module, &arena, .callees = arena_array(&arena, Callee, module->functions.count)};
+    ir_summarize_module(module);
+    mark_shared(&c);
+    find_calls(&c);
+    for (uint32_t i = 0; i < c.functions.count; i++) c.callees[c.functions.items[i]->id].has_changed = true;
+    for (int round = 1;; round++) {
+        inline_single_calls(&c);
+        simplify_from_the_bottom(&c);
+        if (round == MOST_ROUNDS) break;
+        find_calls(&c);
+        if (!trim_signatures(&c) && !has_single_call(&c)) break;
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,37 @@
+// What the parts of the size optimiser share.
+#ifndef OPT_SHRINKER_H
+#define OPT_SHRINKER_H
+
+#include "ir/size.h"
+#include "opt/pass.h"
+
+enum { MOST_ROUNDS = 3 };
+
+typedef struct {
+    Pass pass;
+    uint32_t *uses;      // by id
+    uint32_t uses_known; // a value made since then has one use
+    Map packed_tests; // from an `any` or `all` made by this pass to the tests that it joins
+} Shrinker;
+
+Shrinker shrinker_begin(IrModule *module, IrFunction *function);
+
+static inline bool is_used_once(const Shrinker *s, const IrInst *value) {
+    return value->id && (value->id >= s->uses_known || s->uses[value->id] == 1);
+}
+
+// The reachable functions, callees first, without the CPU section and what only it calls.
+IrFunctions shrink_shader_functions(IrModule *module, Arena *arena);
+
+// Every pass on one function, until little is left to gain.
+void shrink_function(IrModule *module, IrFunction *function);
+
+bool shrink_values(IrModule *module, IrFunction *function); // true if anything changed
+void shrink_calls(IrModule *module);                        // also runs shrink_function on each
+void shrink_structs(IrModule *module);
+
+// shrink_vector.c. Each gives a shorter value that equals the instruction's, built before it; or NULL.
+IrInst *shrink_construct(Shrinker *s, IrInst *construct);
+IrInst *shrink_logical(Shrinker *s, IrInst *branch); // for its result
+
+#endif
