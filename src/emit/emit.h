@@ -22,8 +22,7 @@ typedef struct {
 typedef struct {
     bool wants_map; // set by the caller: fill in `names` and `positions`
 
-    Str code;                       // WGSL, or GLSL's vertex or compute shader
-    Str fragment_code;              // GLSL only
+    Str code;                       
     const char **function_names;    // by IrFunction.id; NULL for those left out
     const char **global_names;      // by IrGlobal.id, likewise
     Vec(EmittedName) names;         // by offset

@@ -260,17 +260,13 @@ static bool can_wait(const ValuePlan *value) {
     return !value->is_costly || (value->uses == 1 && !value->is_used_in_loop);
 }
 
-static const Atom *name_of(const IrInst *inst) {
-    return is_logical(inst) ? inst->region->results.items[0]->name : inst->name;
-}
-
 static bool is_better_inline(const Planner *p, const IrInst *inst) {
     const ValuePlan *value = of(p, inst);
     uint32_t uses = value->uses > value->spared_uses ? value->uses - value->spared_uses : 1;
     uint64_t repeated = (uint64_t)(uses - 1) * value->size;
     if (is_in_condition(inst)) return repeated <= MOST_REPEATED_IN_CONDITION;
     if (p->style == PLAN_SHORTEST) return repeated <= SIZE_OF_NAMING + uses;
-    return !name_of(inst) && (uses == 1 || value->is_path || value->size <= 3);
+    return !author_name(inst) && (uses == 1 || value->is_path || value->size <= 3);
 }
 
 static bool is_one_expression(const Planner *p, Logical logical) {
@@ -325,4 +321,20 @@ Plan plan_function(const IrFunction *function, PlanStyle style, Arena *arena) {
     choose_forms(&p, function->body);
     extend_lifetimes(&p, function->body, 0);
     return p.plan;
+}
+
+static const Atom *member_name(const Type *whole, const IrInst *index) {
+    return whole->kind == TYPE_STRUCT ? whole->members[index->constant->integer].name : NULL;
+}
+
+const Atom *invent_name(Context *context, const IrInst *value) {
+    const Atom *name = NULL;
+    if (value->op == OP_LOAD || value->op == OP_BIND) value = value->operands[0];
+    if (value->op == OP_GLOBAL || value->op == OP_VAR || value->op == OP_PARAMETER) name = value->name;
+    if (value->op == OP_ACCESS) name = member_name(value->operands[0]->type->element, value->operands[1]);
+    if (value->op == OP_EXTRACT) name = member_name(value->operands[0]->type, value->operands[1]);
+    if (name) return name;
+    bool is_call = value->op == OP_CALL || op_has(value->op, OP_IS_BUILTIN);
+    bool is_test = is_logical(value) || type_is_bool(value->type);
+    return intern_text(context, is_test ? "condition" : is_call ? "result" : "value");
 }

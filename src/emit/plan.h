@@ -78,4 +78,12 @@ static inline const IrInst *plan_inlined(const Plan *plan, const IrInst *value) 
 
 bool plan_is_constant(const Plan *plan, const IrInst *value);
 
+// Or NULL.
+static inline const Atom *author_name(const IrInst *value) {
+    return is_logical(value) ? value->region->results.items[0]->name : value->name;
+}
+
+// For a value that the author did not name: what it was read from, or what made it.
+const Atom *invent_name(Context *context, const IrInst *value);
+
 #endif

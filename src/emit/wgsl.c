@@ -1,7 +1,9 @@
 // Writes a module as WGSL: structs, then variables and constants, then functions, callees first.
 #include "emit/wgsl.h"
 
+#include "emit/guard.h"
 #include "ir/effects.h"
+#include "ir/reserved.h"
 
 void wgsl_start_declaration(Wgsl *e, Span span, bool stands_apart) {
     if (e->writer.text.length) write_text(&e->writer, stands_apart || e->last_stood_apart ? "\n\n" : "\n");
@@ -30,7 +32,7 @@ static void write_global_head(Wgsl *e, const IrGlobal *global) {
 static void write_global(Wgsl *e, const IrGlobal *global) {
     Writer *w = &e->writer;
     bool has_value = global->initial || global->initializer;
-    bool shows_type = !has_value || (!e->minifies && type_is_scalar(global->type));
+    bool shows_type = !has_value || (!e->minifies && type_is_scalar(global->type) && !type_is_abstract(global->type));
     wgsl_start_declaration(e, global->span, false);
     wgsl_note_global(e, global);
     write_global_head(e, global);
@@ -101,7 +103,7 @@ static void write_diagnostic_filters(Wgsl *e, const IrFunction *function) {
 
 static void write_function(Wgsl *e, IrFunction *function, Arena *arena) {
     ArenaMark mark = arena_mark(arena);
-    wgsl_guard_constants(e->module, function, arena);
+    guard_constants(e->module, function, arena);
     e->body = &(Body){
         .plan = plan_function(function, e->minifies ? PLAN_SHORTEST : PLAN_READABLE, arena),
         .symbol = e->functions[function->id],
@@ -146,6 +148,7 @@ static void write_module(Wgsl *e) {
     for (uint32_t i = 0; i < declarations->globals.count; i++) write_global(e, declarations->globals.items[i]);
     for (uint32_t i = 0; i < declarations->functions.count; i++)
         write_function(e, declarations->functions.items[i], &e->module->context->scratch);
+    wgsl_shared_constants(e);
     if (e->minifies) wgsl_aliases(e);
     if (e->writer.text.length) write_text(&e->writer, "\n");
 }
@@ -160,7 +163,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     Context *context = module->context;
     Arena arena = {0};
     Wgsl e = {
-        .writer = {context, &arena, minifies, wgsl_is_reserved, out, .allows_unicode = true},
+        .writer = {context, &arena, minifies, is_wgsl_reserved, out, .allows_unicode = true},
         .arena = &arena,
         .module = module,
         .types = module->types,
@@ -170,6 +173,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     ir_summarize_module(module);
     writer_start(&e.writer);
     make_symbols(&e);
+    if (minifies) wgsl_choose_shared_constants(&e);
     write_module(&e);
     out->code = writer_finish(&e.writer, wgsl_directives(&e));
     out->function_names = chosen_names(context, e.functions, module->functions.count);

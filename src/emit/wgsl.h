@@ -2,10 +2,13 @@
 #ifndef EMIT_WGSL_H
 #define EMIT_WGSL_H
 
+#include "emit/literal.h"
 #include "emit/reach.h"
 #include "emit/shape.h"
 #include "emit/writer.h"
-#include "ir/constant.h"
+#include <stdlib.h>
+static inline int KNOB(const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; }
+#define LEAST_GAIN ((unsigned)KNOB("CG", 0))
 
 // Constants are concrete in the IR. This says how much of a constant's type its literal must spell.
 typedef enum {
@@ -49,6 +52,14 @@ typedef struct {
     Symbol *member; // for an input that is read from a struct
 } Local;
 
+typedef struct {
+    const Constant *constant;
+    const Constant *scalars[MOST_SCALARS];
+    Decimal digits[MOST_SCALARS];
+    uint32_t count;
+    int shift; // of the decimal point, to the right
+} ScaledMatrix;
+
 // The function or initializer that is being written.
 typedef struct {
     Plan plan;
@@ -72,6 +83,9 @@ typedef struct {
     Map type_symbols;
     Vec(TypeSymbols *) plain_types; // those that an alias could stand for
     Map shared_constants;           // to their symbols
+    Vec(const Constant *) shared_in_order;
+    const Constant *declared_constant; // the shared one that is being spelled out
+    ScaledMatrix last_matrix;
     Vec(IoStruct *) io_structs;
     Map output_structs; // by entry
     bool last_stood_apart;
@@ -79,11 +93,7 @@ typedef struct {
     Body *body;
 } Wgsl;
 
-// wgsl_word.c
-bool wgsl_is_reserved(const Atom *name);
 
-// wgsl_guard.c: makes a variable of each constant operand for which WGSL would refuse the op.
-void wgsl_guard_constants(IrModule *module, IrFunction *function, Arena *arena);
 
 // wgsl_feature.c
 void wgsl_note_io(Wgsl *e, const IrIo *io);
@@ -102,6 +112,14 @@ void wgsl_aliases(Wgsl *e);
 
 // wgsl_literal.c
 void wgsl_constant(Wgsl *e, const Constant *constant, Typing typing);
+
+// wgsl_scaled.c
+const ScaledMatrix *wgsl_scaled_matrix(Wgsl *e, const Constant *constant); // NULL unless it is written as a product
+void wgsl_scaled(Wgsl *e, const ScaledMatrix *matrix);
+
+// wgsl_shared.c
+void wgsl_choose_shared_constants(Wgsl *e);
+void wgsl_shared_constants(Wgsl *e);
 
 // wgsl_expression.c
 void wgsl_expression(Wgsl *e, const IrInst *value, Typing typing);

@@ -43,7 +43,8 @@ static bool is_override_expression(const IrInst *value) {
     return value->op == OP_GLOBAL && value->global->is_expression;
 }
 
-static Level level_of(const Wgsl *e, const IrInst *value) {
+static Level level_of(Wgsl *e, const IrInst *value) {
+    if (ir_is_constant(value)) return wgsl_scaled_matrix(e, value->constant) ? LEVEL_PRODUCT : LEVEL_PRIMARY;
     if (is_override_expression(value)) return LEVEL_XOR + 1;
     const IrInst *inst = inlined(e, value);
     if (!inst) return LEVEL_PRIMARY;
@@ -118,14 +119,21 @@ static bool is_inline_op(const Wgsl *e, const IrInst *value, Op op) {
     return value->op == op && inlined(e, value);
 }
 
+// `a * (b / c)` is `b / c * a`, bit for bit.
+static bool is_shorter_reversed(Wgsl *e, const IrInst *inst) {
+    if (!e->minifies || !shape_commutes(inst)) return false;
+    Level level = level_of_op(inst->op), left = level_of(e, inst->operands[0]), right = level_of(e, inst->operands[1]);
+    return !fits(level, right, false) && fits(level, right, true) && fits(level, left, false) == fits(level, left, true);
+}
+
 // `a < b >> c` would read as the template list `a<b>`.
 static void write_binary(Wgsl *e, const IrInst *inst, Op op) {
+    bool is_reversed = is_shorter_reversed(e, inst);
     for (uint32_t i = 0; i < 2; i++) {
-        const IrInst *operand = inst->operands[i];
+        const IrInst *operand = inst->operands[i ^ is_reversed];
         bool closes_template = i && is_inline_op(e, operand, OP_SHIFT_RIGHT);
         if (i) write_operator(e, OPS[op].wgsl);
-        write_enclosed(e, operand, operand_typing(e, inst, i),
-                       closes_template || !fits(level_of_op(op), level_of(e, operand), !i));
+        write_enclosed(e, operand, operand_typing(e, inst, i ^ is_reversed), closes_template || !fits(level_of_op(op), level_of(e, operand), !i));
     }
 }
 
@@ -163,7 +171,7 @@ static bool may_open_template(const Wgsl *e, const IrInst *value) {
            is_override_expression(value);
 }
 
-static bool may_close_template(const Wgsl *e, const IrInst *value) {
+static bool may_close_template(Wgsl *e, const IrInst *value) {
     if (value->op == OP_RESULT && inlined(e, value)) return true;
     if (level_of(e, value) == LEVEL_COMPARISON && is_inline_op(e, value->operands[0], OP_SHIFT_RIGHT)) return true;
     bool starts_so = value->op == OP_GREATER || value->op == OP_GREATER_EQUAL || value->op == OP_SHIFT_RIGHT;

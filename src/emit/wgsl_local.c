@@ -7,31 +7,9 @@
 
 enum { MOST_REUSABLES_TRIED = 48 };
 
-static const Atom *author_name(const IrInst *value) {
-    return is_logical(value) ? value->region->results.items[0]->name : value->name;
-}
-
-static const Atom *member_name(const Type *whole, const IrInst *index) {
-    return whole->kind == TYPE_STRUCT ? whole->members[index->constant->integer].name : NULL;
-}
-
-// For a value that the author did not name: what it was read from, or what made it.
-static const Atom *invent_name(Wgsl *e, const IrInst *value) {
-    const Atom *name = NULL;
-    if (value->op == OP_LOAD) value = value->operands[0];
-    if (value->op == OP_GLOBAL) name = value->global->name;
-    if (value->op == OP_VAR || value->op == OP_PARAMETER) name = value->name;
-    if (value->op == OP_ACCESS) name = member_name(value->operands[0]->type->element, value->operands[1]);
-    if (value->op == OP_EXTRACT) name = member_name(value->operands[0]->type, value->operands[1]);
-    if (name) return name;
-    bool is_call = value->op == OP_CALL || op_has(value->op, OP_IS_BUILTIN);
-    bool is_test = is_logical(value) || type_is_bool(value->type);
-    return intern_text(e->module->context, is_test ? "condition" : is_call ? "result" : "value");
-}
-
 Symbol *wgsl_new_local(Wgsl *e, const IrInst *value) {
     const Atom *name = author_name(value);
-    Symbol *symbol = writer_symbol(&e->writer, SYMBOL_LOCAL, name || e->minifies ? name : invent_name(e, value));
+    Symbol *symbol = writer_symbol(&e->writer, SYMBOL_LOCAL, name || e->minifies ? name : invent_name(e->module->context, value));
     e->body->locals[value->id].symbol = symbol;
     writer_note_origin(&e->writer, symbol, e->body->symbol, name, value->span);
     return symbol;

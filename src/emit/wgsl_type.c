@@ -29,7 +29,7 @@ static void name_numbers(Wgsl *e, TypeSymbols *symbols) {
     if (type->kind == TYPE_MATRIX)
         memcpy(name, (char[]){'m', 'a', 't', name[3], 'x', (char)('0' + type->element->count)}, 6);
     symbols->inferred = writer_symbol(&e->writer, SYMBOL_BUILTIN, intern_text(e->module->context, name));
-    if (scalar == TYPE_BOOL) return;
+    if (scalar == TYPE_BOOL || type_is_abstract(type)) return;
     name[strlen(name)] = scalar == TYPE_F16 ? 'h' : SCALAR_NAMES[scalar][0];
     symbols->name = writer_builtin(&e->writer, name);
 }
