@@ -37,19 +37,22 @@ static void guard_instruction(Guard *g, IrInst *inst) {
     Types *types = g->module->types;
     uint32_t known = count_known_operands(g, inst);
     if (!known) return;
-    for (uint32_t i = inst->count; i-- && fold_objection(types, inst->op, inst->operands[0]->type, g->operands.items);) {
+    for (uint32_t i = inst->count;
+         i-- && fold_objection(types, inst->op, inst->operands[0]->type, g->operands.items);) {
         if (!g->operands.items[i]) continue;
         pass_through_variable(g, inst, i);
         known--;
     }
     if (known < inst->count || !op_has(inst->op, OP_IS_CONST)) return;
-    g->values[inst->id] = fold_op(types, inst->op, inst->type, g->operands.items, inst->count, inst->index, FOLD_AS_CONSTANT);
+    g->values[inst->id] =
+        fold_op(types, inst->op, inst->type, g->operands.items, inst->count, inst->index, FOLD_AS_CONSTANT);
     if (!g->values[inst->id]) pass_through_variable(g, inst, 0);
 }
 
 void guard_constants(IrModule *module, IrFunction *function, Arena *arena) {
     ArenaMark mark = arena_mark(arena);
-    Guard g = {module, function, arena, arena_array(arena, const Constant *, function->next_id), function->next_id, {0}};
+    Guard g = {module, function, arena, arena_array(arena, const Constant *, function->next_id), function->next_id,
+               {0}};
     FOR_EACH_INST (inst, function) guard_instruction(&g, inst);
     arena_rewind(arena, mark);
 }

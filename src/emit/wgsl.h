@@ -6,9 +6,6 @@
 #include "emit/reach.h"
 #include "emit/shape.h"
 #include "emit/writer.h"
-#include <stdlib.h>
-static inline int KNOB(const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; }
-#define LEAST_GAIN ((unsigned)KNOB("CG", 0))
 
 // Constants are concrete in the IR. This says how much of a constant's type its literal must spell.
 typedef enum {
@@ -92,8 +89,6 @@ typedef struct {
     uint32_t extensions; // a bit for each
     Body *body;
 } Wgsl;
-
-
 
 // wgsl_feature.c
 void wgsl_note_io(Wgsl *e, const IrIo *io);

@@ -123,7 +123,8 @@ static bool is_inline_op(const Wgsl *e, const IrInst *value, Op op) {
 static bool is_shorter_reversed(Wgsl *e, const IrInst *inst) {
     if (!e->minifies || !shape_commutes(inst)) return false;
     Level level = level_of_op(inst->op), left = level_of(e, inst->operands[0]), right = level_of(e, inst->operands[1]);
-    return !fits(level, right, false) && fits(level, right, true) && fits(level, left, false) == fits(level, left, true);
+    return !fits(level, right, false) && fits(level, right, true) &&
+           fits(level, left, false) == fits(level, left, true);
 }
 
 // `a < b >> c` would read as the template list `a<b>`.
@@ -133,7 +134,8 @@ static void write_binary(Wgsl *e, const IrInst *inst, Op op) {
         const IrInst *operand = inst->operands[i ^ is_reversed];
         bool closes_template = i && is_inline_op(e, operand, OP_SHIFT_RIGHT);
         if (i) write_operator(e, OPS[op].wgsl);
-        write_enclosed(e, operand, operand_typing(e, inst, i ^ is_reversed), closes_template || !fits(level_of_op(op), level_of(e, operand), !i));
+        write_enclosed(e, operand, operand_typing(e, inst, i ^ is_reversed),
+                       closes_template || !fits(level_of_op(op), level_of(e, operand), !i));
     }
 }
 

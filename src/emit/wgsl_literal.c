@@ -7,8 +7,10 @@ enum { MOST_ELEMENTS_IN_LINE = 4 };
 
 static void put_float(const Wgsl *e, Buffer *out, const Constant *scalar, Typing typing) {
     TypeKind kind = scalar->type->kind;
-    bool has_suffix = kind != TYPE_ABSTRACT_FLOAT && (typing == TYPING_CONCRETE || (typing == TYPING_DEFAULT && kind == TYPE_F16));
-    bool fits_integer = fabs(scalar->real) <= (kind == TYPE_F16 ? 0x1p11 : 0x1p24) && (scalar->real != 0 || scalar->is_zero);
+    bool has_suffix =
+        kind != TYPE_ABSTRACT_FLOAT && (typing == TYPING_CONCRETE || (typing == TYPING_DEFAULT && kind == TYPE_F16));
+    bool fits_integer =
+        fabs(scalar->real) <= (kind == TYPE_F16 ? 0x1p11 : 0x1p24) && (scalar->real != 0 || scalar->is_zero);
     if (e->minifies && (has_suffix || (typing == TYPING_GIVEN && fits_integer))) {
         if (signbit(scalar->real)) buffer_char(out, '-');
         put_shortest_decimal(out, literal_digits(scalar), false);
@@ -63,7 +65,8 @@ static bool implies_type(const Constant *constant, const Constant *const *scalar
 static void write_numbers(Wgsl *e, const Constant *constant, Typing typing) {
     const Constant *scalars[MOST_SCALARS];
     uint32_t count = list_scalars(e->types, constant, scalars);
-    bool is_abstract = type_is_abstract(constant->type), is_implied = typing == TYPING_GIVEN || (typing == TYPING_DEFAULT && implies_type(constant, scalars, count));
+    bool is_abstract = type_is_abstract(constant->type),
+         is_implied = typing == TYPING_GIVEN || (typing == TYPING_DEFAULT && implies_type(constant, scalars, count));
     wgsl_constructor(e, constant->type, type_is_bool(constant->type) || is_abstract || (e->minifies && is_implied));
     for (uint32_t i = 0; i < count; i++) {
         write_text(&e->writer, i ? ", " : "(");

@@ -9,7 +9,8 @@ enum { MOST_REUSABLES_TRIED = 48 };
 
 Symbol *wgsl_new_local(Wgsl *e, const IrInst *value) {
     const Atom *name = author_name(value);
-    Symbol *symbol = writer_symbol(&e->writer, SYMBOL_LOCAL, name || e->minifies ? name : invent_name(e->module->context, value));
+    Symbol *symbol =
+        writer_symbol(&e->writer, SYMBOL_LOCAL, name || e->minifies ? name : invent_name(e->module->context, value));
     e->body->locals[value->id].symbol = symbol;
     writer_note_origin(&e->writer, symbol, e->body->symbol, name, value->span);
     return symbol;

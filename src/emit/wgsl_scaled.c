@@ -1,14 +1,17 @@
-// Writes a matrix of small numbers as a multiple: `mat2x2(.031, .12, -.045, .207)` as `mat2x2(31, 120, -45, 207) * .001`.
+// Writes a matrix of small numbers as a multiple: `mat2x2(.031, .12, -.045, .207)` as `mat2x2(31, 120, -45, 207) *
+// .001`.
 //
 // That saves a point and the leading zeros of each, which adds up in tables of weights. WGSL multiplies abstract
 // numbers in double precision and rounds once, and each product is checked here to round to the same f32.
 #include "emit/wgsl.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { LARGEST_SHIFT = 12, SIZE_OF_SCALING = sizeof "mat4x4*1e-8" - sizeof "A" };
 
-static const double FACTORS[LARGEST_SHIFT + 1] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12};
+static const double FACTORS[LARGEST_SHIFT + 1] = {1,    1e-1, 1e-2, 1e-3,  1e-4,  1e-5, 1e-6,
+                                                  1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12};
 
 static Decimal shifted(Decimal decimal, int shift) {
     return (Decimal){decimal.digits, decimal.digits ? decimal.exponent + shift : 0};
@@ -20,9 +23,17 @@ static uint32_t length_when_shifted(const ScaledMatrix *m, int shift) {
     return length;
 }
 
+// As a compiler reads it: both factors are exact. NaN where they would not be.
+static double value_of(Decimal decimal) {
+    double power = 1;
+    for (int i = 0; i < abs(decimal.exponent); i++) power *= 10;
+    if (power > 1e22) return NAN;
+    return decimal.exponent < 0 ? (double)decimal.digits / power : (double)decimal.digits * power;
+}
+
 static bool reads_back(const ScaledMatrix *m) {
     for (uint32_t i = 0; i < m->count; i++) {
-        double product = number_of_decimal(shifted(m->digits[i], m->shift)) * FACTORS[m->shift];
+        double product = value_of(shifted(m->digits[i], m->shift)) * FACTORS[m->shift];
         if (number_round(product, PRECISION_SINGLE) != fabs(m->scalars[i]->real)) return false;
         if (product == 0 && !m->scalars[i]->is_zero) return false; // an integer has no negative zero
     }

@@ -21,7 +21,8 @@ static void count(Census *c, const Constant *constant, uint64_t times) {
 static uint32_t scalar_length(const Constant *scalar) {
     double value = constant_to_double(scalar);
     if (scalar->type->kind == TYPE_BOOL) return 1;
-    Decimal digits = type_is_float(scalar->type) ? literal_digits(scalar) : (Decimal){(uint64_t)(value < 0 ? -value : value), 0};
+    Decimal digits =
+        type_is_float(scalar->type) ? literal_digits(scalar) : (Decimal){(uint64_t)(value < 0 ? -value : value), 0};
     return (value < 0) + shortest_decimal_length(digits, false);
 }
 
@@ -32,7 +33,8 @@ static uint64_t length_of(Types *types, const Constant *constant) {
     if (constant->is_zero) return length;
     bool is_flat = type_scalar_of(constant->type);
     uint32_t count = is_flat ? list_scalars(types, constant, scalars) : constant->type->count;
-    for (uint32_t i = 0; i < count; i++) length += (i > 0) + length_of(types, is_flat ? scalars[i] : constant_part(types, constant, i));
+    for (uint32_t i = 0; i < count; i++)
+        length += (i > 0) + length_of(types, is_flat ? scalars[i] : constant_part(types, constant, i));
     return length;
 }
 
@@ -40,7 +42,7 @@ static uint64_t length_of(Types *types, const Constant *constant) {
 static uint64_t decide(Census *c, const Constant *constant) {
     Wgsl *e = c->e;
     uint64_t times = map_find(&c->counts, key_of(constant))->number;
-    if (times < 2 || (times - 1) * length_of(e->types, constant) <= sizeof "const A=;" + times + LEAST_GAIN) return times;
+    if (times < 2 || (times - 1) * length_of(e->types, constant) <= sizeof "const A=;" + times) return times;
     map_put(e->arena, &e->shared_constants, constant, writer_symbol(&e->writer, SYMBOL_GLOBAL, NULL));
     vec_push(e->arena, &e->shared_in_order, constant);
     return 1;
@@ -51,7 +53,8 @@ static void count_parts(Census *c, const Constant *constant, uint64_t times) {
     if (constant->is_zero || constant->type->kind == TYPE_MATRIX) return;
     bool is_vector = constant->type->kind == TYPE_VECTOR;
     uint32_t part_count = is_vector ? list_scalars(c->e->types, constant, scalars) : constant->type->count;
-    for (uint32_t i = 0; i < part_count; i++) count(c, is_vector ? scalars[i] : constant_part(c->e->types, constant, i), times);
+    for (uint32_t i = 0; i < part_count; i++)
+        count(c, is_vector ? scalars[i] : constant_part(c->e->types, constant, i), times);
 }
 
 void wgsl_choose_shared_constants(Wgsl *e) {

@@ -4,8 +4,6 @@
 #include "opt/opt.h"
 #include "opt/shrinker.h"
 
-
-
 Shrinker shrinker_begin(IrModule *module, IrFunction *function) {
     Shrinker s = {.pass = pass_begin(module, function), .uses_known = function->next_id};
     s.uses = pass_table(&s.pass, uint32_t);
@@ -37,7 +35,8 @@ static void forget_constant_names(IrFunction *function) {
     FOR_EACH_INST (inst, function) {
         for (uint32_t i = 0; i < inst->count; i++) {
             const IrGlobal *global = inst->operands[i]->op == OP_GLOBAL ? inst->operands[i]->global : NULL;
-            if (global && global->space == SPACE_CONST && !global->keeps_name) inst->operands[i] = constant_value(global->initial);
+            if (global && global->space == SPACE_CONST && !global->keeps_name)
+                inst->operands[i] = constant_value(global->initial);
         }
     }
 }

@@ -13,7 +13,7 @@ typedef struct {
     bool has_changed;       // since it was last simplified
     bool is_inlined;        // wherever it can be
     bool is_one_expression; // so it fits in a condition
-    bool is_shared; // with the CPU section
+    bool is_shared;         // with the CPU section
 } Callee;
 
 typedef struct {
@@ -58,7 +58,8 @@ static bool is_one_expression(const IrFunction *function) {
 static bool is_in_condition(const IrInst *call) {
     const IrInst *region = call->block->owner;
     if (region && region->op == OP_LOOP) return call->block == ir_block(region, BLOCK_CONTINUING);
-    return region && region->op == OP_IF && region->region->results.count == 1 && type_is_bool(region->region->results.items[0]->type);
+    return region && region->op == OP_IF && region->region->results.count == 1 &&
+           type_is_bool(region->region->results.items[0]->type);
 }
 
 static bool should_inline(void *user, const IrInst *call) {
@@ -173,7 +174,8 @@ static bool trim_signatures(Calls *c) {
     bool has_changed = false;
     for (uint32_t i = c->functions.count; i--;) {
         IrFunction *function = c->functions.items[i];
-        if (is_ours(c, function) && trim_parameters(c, function)) has_changed = c->callees[function->id].has_changed = true;
+        if (is_ours(c, function) && trim_parameters(c, function))
+            has_changed = c->callees[function->id].has_changed = true;
     }
     for (uint32_t i = 0; has_changed && i < c->functions.count; i++) {
         IrFunction *function = c->functions.items[i];

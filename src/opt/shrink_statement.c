@@ -8,7 +8,7 @@
 #include "opt/shrink.h"
 #include "opt/shrinker.h"
 
-enum { DEEPEST_NESTING = 24 };
+enum { DEEPEST_SINKING = 24 };
 
 static bool is_plain_if(const IrInst *inst) {
     return inst->op == OP_IF && !inst->region->results.count;
@@ -21,7 +21,8 @@ static bool is_empty_arm(const IrInst *branch, uint32_t side) {
 // Where control goes from the end of a block, past the ends of the `if`s that it ends.
 static const IrInst *final_jump(const IrBlock *block) {
     const IrInst *jump = block->last;
-    while (jump->op == OP_EXIT && is_plain_if(jump->target) && op_has(jump->target->next->op, OP_IS_TERMINATOR)) jump = jump->target->next;
+    while (jump->op == OP_EXIT && is_plain_if(jump->target) && op_has(jump->target->next->op, OP_IS_TERMINATOR))
+        jump = jump->target->next;
     return jump;
 }
 
@@ -60,7 +61,7 @@ static void shrink_if(Pass *pass, IrInst *branch, uint32_t depth) {
     IrBlock *leaving = ir_block(branch, side), *other = ir_block(branch, !side);
     if (!leads_to_end_of(leaving->last, branch->block)) {
         if (!is_empty_arm(branch, !side)) hoist_arm(pass, branch, other);
-    } else if (is_bare(leaving) && is_exit_to(other->last, branch) && depth < DEEPEST_NESTING) {
+    } else if (is_bare(leaving) && is_exit_to(other->last, branch) && depth < DEEPEST_SINKING) {
         sink_rest(branch, other);
     }
 }
@@ -68,7 +69,8 @@ static void shrink_if(Pass *pass, IrInst *branch, uint32_t depth) {
 static void shrink_block(Pass *pass, const IrBlock *block, uint32_t depth) {
     for (IrInst *inst = block->first; inst; inst = inst->next) {
         if (is_plain_if(inst)) shrink_if(pass, inst, depth);
-        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++) shrink_block(pass, ir_block(inst, i), depth + 1);
+        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
+            shrink_block(pass, ir_block(inst, i), depth + 1);
     }
 }
 

@@ -57,17 +57,20 @@ static const Type *selected_struct(const IrInst *inst) {
 static void study_instruction(Structs *s, const IrInst *inst) {
     const Type *whole = selected_struct(inst);
     if (whole) use_of(s, whole)->is_read[inst->operands[1]->constant->integer] = true;
-    if (inst->op == OP_STORE && inst->operands[0]->type->pointer.space == SPACE_STORAGE) fix(s, inst->operands[1]->type);
+    if (inst->op == OP_STORE && inst->operands[0]->type->pointer.space == SPACE_STORAGE)
+        fix(s, inst->operands[1]->type);
 }
 
 static void study_function(Structs *s, const IrFunction *function, bool is_seen_outside) {
-    for (uint32_t i = 0; is_seen_outside && i < function->body->parameters.count; i++) fix(s, function->body->parameters.items[i]->type);
+    for (uint32_t i = 0; is_seen_outside && i < function->body->parameters.count; i++)
+        fix(s, function->body->parameters.items[i]->type);
     if (is_seen_outside) fix(s, function->result);
     FOR_EACH_INST (inst, function) study_instruction(s, inst);
 }
 
 static void study_global(Structs *s, const IrGlobal *global) {
-    bool is_ours = !global->is_exported && !global->initializer && global->space != SPACE_HOST && global != s->module->uniform_block;
+    bool is_ours = !global->is_exported && !global->initializer && global->space != SPACE_HOST &&
+                   global != s->module->uniform_block;
     if (!is_ours) fix(s, global->type);
     if (global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE) mark_within(s, global->type, false);
 }
@@ -97,7 +100,8 @@ static bool leads_to(const Member *member, uint32_t offset, uint32_t alignment) 
 }
 
 // Makes what comes next, which has this alignment, start at `offset`. Members `first` to `end` are unread.
-static void bridge_gap(Structs *s, Members *members, const Type *old, uint32_t first, uint32_t end, uint32_t offset, uint32_t alignment) {
+static void bridge_gap(Structs *s, Members *members, const Type *old, uint32_t first, uint32_t end, uint32_t offset,
+                       uint32_t alignment) {
     Member *last = &members->items[members->count - 1];
     if (leads_to(last, offset, alignment)) return;
     for (uint32_t i = first; i < end; i++) {
@@ -120,12 +124,14 @@ static void keep_layout(Structs *s, Members *members, const Type *old) {
         add_member(s, members, old, i);
         first_unread = i + 1;
     }
-    if (!(old->contents & HOLDS_RUNTIME_ARRAY)) bridge_gap(s, members, old, first_unread, old->count, old->size, members->align);
+    if (!(old->contents & HOLDS_RUNTIME_ARRAY))
+        bridge_gap(s, members, old, first_unread, old->count, old->size, members->align);
 }
 
 static uint32_t declaration_size(const Member *members, uint32_t count) {
     uint32_t size = count * SIZE_OF_MEMBER;
-    for (uint32_t i = 0; i < count; i++) size += ((members[i].explicit_size > 0) + (members[i].explicit_align > 0)) * SIZE_OF_SIZE;
+    for (uint32_t i = 0; i < count; i++)
+        size += ((members[i].explicit_size > 0) + (members[i].explicit_align > 0)) * SIZE_OF_SIZE;
     return size;
 }
 
@@ -152,7 +158,8 @@ static const Type *whole_struct(Structs *s, const Type *old) {
         use_of(s, old)->new_index[i] = (int32_t)i;
         member->type = new_type(s, member->type);
         has_changed |= member->type != old->members[i].type;
-        if (use_of(s, old)->is_in_buffer && !member->explicit_align && member->type->align != old->members[i].type->align)
+        if (use_of(s, old)->is_in_buffer && !member->explicit_align &&
+            member->type->align != old->members[i].type->align)
             member->explicit_align = old->members[i].type->align;
     }
     return has_changed ? make_struct(s, old, &members) : old;
@@ -166,7 +173,8 @@ static const Type *new_struct(Structs *s, const Type *old) {
     if (use->is_in_buffer) keep_layout(s, &members, old);
     for (uint32_t i = 0; !use->is_in_buffer && i < old->count; i++)
         if (use->is_read[i] || (i + 1 == old->count && !members.count)) add_member(s, &members, old, i);
-    if (declaration_size(members.items, members.count) >= declaration_size(old->members, old->count)) return whole_struct(s, old);
+    if (declaration_size(members.items, members.count) >= declaration_size(old->members, old->count))
+        return whole_struct(s, old);
     const Type *fresh = make_struct(s, old, &members);
     return !use->is_in_buffer || has_same_layout(s, old, fresh) ? fresh : whole_struct(s, old);
 }
@@ -227,9 +235,11 @@ static void retype_function(Structs *s, IrFunction *function) {
     FOR_EACH_INST (inst, function) {
         inst->type = new_type(s, inst->type);
         for (uint32_t i = 0; i < inst->count; i++)
-            if (ir_is_constant(inst->operands[i])) inst->operands[i] = constant_value(new_constant(s, inst->operands[i]->constant));
+            if (ir_is_constant(inst->operands[i]))
+                inst->operands[i] = constant_value(new_constant(s, inst->operands[i]->constant));
         if (ir_is_region(inst)) retype_all(s, &inst->region->results);
-        for (uint32_t i = 0; inst->op == OP_LOOP && i < inst->region->blocks.count; i++) retype_all(s, &ir_block(inst, i)->parameters);
+        for (uint32_t i = 0; inst->op == OP_LOOP && i < inst->region->blocks.count; i++)
+            retype_all(s, &ir_block(inst, i)->parameters);
     }
 }
 

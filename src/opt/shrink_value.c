@@ -9,7 +9,8 @@ static Types *types_of(const Shrinker *s) {
 // The scalar in every component of a vector, or NULL.
 static IrInst *splat_of(const Shrinker *s, IrInst *value) {
     if (value->type->kind != TYPE_VECTOR) return NULL;
-    if (value->op == OP_CONSTRUCT && value->count == 1) return type_is_scalar(value->operands[0]->type) ? value->operands[0] : NULL;
+    if (value->op == OP_CONSTRUCT && value->count == 1)
+        return type_is_scalar(value->operands[0]->type) ? value->operands[0] : NULL;
     if (!ir_is_constant(value)) return NULL;
     const Constant *first = constant_part(types_of(s), value->constant, 0);
     for (uint32_t i = 1; i < value->type->count; i++)
@@ -52,7 +53,8 @@ static IrInst *shrink_sum(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
 static IrInst *shrink_product(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
     if (inst->type->kind == TYPE_MATRIX || type_scalar_of(inst->type)->kind == TYPE_U32) return NULL;
     for (uint32_t i = 0; i < 2; i++)
-        if (inst->operands[!i]->type == inst->type && inst->operands[i]->type->kind != TYPE_MATRIX && is_number(s, inst->operands[i], -1))
+        if (inst->operands[!i]->type == inst->type && inst->operands[i]->type->kind != TYPE_MATRIX &&
+            is_number(s, inst->operands[i], -1))
             return ir_unary(b, OP_NEGATE, inst->operands[!i]);
     return NULL;
 }
@@ -69,8 +71,10 @@ static IrInst *shrink_comparison(const Shrinker *s, IrBuilder *b, const IrInst *
     IrInst *left = inst->operands[0], *right = inst->operands[1];
     if (!ir_is_constant(right) || !type_is_scalar(right->type) || !type_is_integer(right->type)) return NULL;
     int64_t bound = right->constant->integer;
-    if (inst->op == OP_GREATER_EQUAL && bound > 0) return rebuild(b, inst, OP_GREATER, left, ir_number(b, right->type, (double)bound - 1));
-    if (inst->op == OP_LESS_EQUAL && bound < INT32_MAX) return rebuild(b, inst, OP_LESS, left, ir_number(b, right->type, (double)bound + 1));
+    if (inst->op == OP_GREATER_EQUAL && bound > 0)
+        return rebuild(b, inst, OP_GREATER, left, ir_number(b, right->type, (double)bound - 1));
+    if (inst->op == OP_LESS_EQUAL && bound < INT32_MAX)
+        return rebuild(b, inst, OP_LESS, left, ir_number(b, right->type, (double)bound + 1));
     if (right->type->kind != TYPE_U32 || !is_number(s, right, 0)) return NULL;
     return inst->op == OP_NOT_EQUAL ? rebuild(b, inst, OP_GREATER, left, right) : NULL;
 }
@@ -86,7 +90,8 @@ static IrInst *shrink_select(const Shrinker *s, IrBuilder *b, const IrInst *inst
 }
 
 static IrInst *shrink_clamp(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
-    bool saturates = type_is_float(inst->type) && is_number(s, inst->operands[1], 0) && is_number(s, inst->operands[2], 1);
+    bool saturates =
+        type_is_float(inst->type) && is_number(s, inst->operands[1], 0) && is_number(s, inst->operands[2], 1);
     return saturates ? ir_unary(b, OP_SATURATE, inst->operands[0]) : NULL;
 }
 
@@ -98,7 +103,8 @@ static IrInst *shrink_mix(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
 // `a.x` is the same text either way, but only components of a value combine into swizzles.
 static IrInst *shrink_load(IrBuilder *b, const IrInst *load) {
     const IrInst *place = load->operands[0];
-    if (place->op != OP_ACCESS || place->operands[0]->type->element->kind != TYPE_VECTOR || ir_can_change(place)) return NULL;
+    if (place->op != OP_ACCESS || place->operands[0]->type->element->kind != TYPE_VECTOR || ir_can_change(place))
+        return NULL;
     return ir_extract(b, ir_load(b, place->operands[0]), place->operands[1]);
 }
 
@@ -132,7 +138,8 @@ static void replace(Shrinker *s, IrInst *old, IrInst *value) {
 static void shrink_block(Shrinker *s, const IrBlock *block) {
     for (IrInst *inst = block->first; inst; inst = inst->next) {
         ir_update_operands(inst);
-        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++) shrink_block(s, ir_block(inst, i));
+        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
+            shrink_block(s, ir_block(inst, i));
         IrInst *shorter = inst->op == OP_IF ? shrink_logical(s, inst) : shorter_value(s, inst);
         if (shorter) replace(s, inst->op == OP_IF ? inst->region->results.items[0] : inst, shorter);
     }

@@ -36,7 +36,8 @@ static bool are_all_same(const Lanes *lanes) {
 
 static bool is_component(const IrInst *value) {
     if (value->op != OP_EXTRACT || value->operands[0]->type->kind != TYPE_VECTOR) return false;
-    return ir_is_constant(value->operands[1]) && (uint64_t)value->operands[1]->constant->integer < value->operands[0]->type->count;
+    return ir_is_constant(value->operands[1]) &&
+           (uint64_t)value->operands[1]->constant->integer < value->operands[0]->type->count;
 }
 
 static int swizzle_gain(const Lanes *lanes) {
@@ -93,7 +94,8 @@ static Choice choose(const Shrinker *s, const Lanes *lanes, bool may_stay_scalar
 
 static IrInst *pack_swizzle(IrBuilder *b, const Lanes *lanes) {
     uint8_t components[MOST_LANES];
-    for (uint32_t i = 0; i < lanes->count; i++) components[i] = (uint8_t)lanes->scalars[i]->operands[1]->constant->integer;
+    for (uint32_t i = 0; i < lanes->count; i++)
+        components[i] = (uint8_t)lanes->scalars[i]->operands[1]->constant->integer;
     return ir_swizzle(b, lanes->scalars[0]->operands[0], components, lanes->count);
 }
 
@@ -123,7 +125,8 @@ static bool spell_out(const Shrinker *s, IrBuilder *b, const IrInst *construct, 
         bool is_spelled = part->op == OP_CONSTRUCT && part->count > 1 && is_used_once(s, part);
         bool is_literal = ir_is_constant(part) && part->type->kind == TYPE_VECTOR;
         if (is_spelled) spell_out(s, b, part, parts);
-        for (uint32_t j = 0; is_literal && j < part->type->count; j++) parts->items[parts->count++] = ir_extract(b, part, ir_index(b, j));
+        for (uint32_t j = 0; is_literal && j < part->type->count; j++)
+            parts->items[parts->count++] = ir_extract(b, part, ir_index(b, j));
         if (!is_spelled && !is_literal) parts->items[parts->count++] = part;
         has_changed |= is_spelled || is_literal;
     }
@@ -132,7 +135,8 @@ static bool spell_out(const Shrinker *s, IrBuilder *b, const IrInst *construct, 
 
 static Lanes scalars_from(const Parts *parts, uint32_t start) {
     Lanes lanes = {0};
-    for (uint32_t i = start; i < parts->count && type_is_scalar(parts->items[i]->type); i++) lanes.scalars[lanes.count++] = parts->items[i];
+    for (uint32_t i = start; i < parts->count && type_is_scalar(parts->items[i]->type); i++)
+        lanes.scalars[lanes.count++] = parts->items[i];
     return lanes;
 }
 
@@ -144,7 +148,8 @@ static bool pack_run(const Shrinker *s, IrBuilder *b, Parts *parts, uint32_t sta
         if (choice.how == PACK_CONSTRUCT || choice.gain + saved <= 0) continue;
         parts->items[start] = pack(s, b, &lanes, choice.how, DEEPEST_LANES);
         parts->count -= lanes.count - 1;
-        memmove(&parts->items[start + 1], &parts->items[start + lanes.count], (parts->count - start - 1) * sizeof(IrInst *));
+        memmove(&parts->items[start + 1], &parts->items[start + lanes.count],
+                (parts->count - start - 1) * sizeof(IrInst *));
         return true;
     }
     return false;
@@ -158,7 +163,8 @@ static IrInst *shrink_matrix(const Shrinker *s, IrBuilder *b, const IrInst *cons
         IrInst *column = construct->operands[i];
         bool is_spelled = column->op == OP_CONSTRUCT && column->count == rows && is_used_once(s, column);
         if (column->type->kind != TYPE_VECTOR || !(is_spelled || ir_is_constant(column))) return NULL;
-        for (uint32_t j = 0; j < rows; j++) scalars[count++] = is_spelled ? column->operands[j] : ir_extract(b, column, ir_index(b, j));
+        for (uint32_t j = 0; j < rows; j++)
+            scalars[count++] = is_spelled ? column->operands[j] : ir_extract(b, column, ir_index(b, j));
     }
     return ir_construct(b, construct->type, scalars, count);
 }
@@ -182,7 +188,8 @@ static IrBlock *cheap_right_side(const IrInst *branch, bool is_and) {
     if (!is_bare(decided) || !is_exit_to(decided->last, branch) || !is_exit_to(right->last, branch)) return NULL;
     const IrInst *outcome = decided->last->operands[0];
     if (outcome->type != branch->operands[0]->type) return NULL;
-    if (outcome != branch->operands[0] && !(ir_is_constant(outcome) && outcome->constant->is_zero == is_and)) return NULL;
+    if (outcome != branch->operands[0] && !(ir_is_constant(outcome) && outcome->constant->is_zero == is_and))
+        return NULL;
     for (const IrInst *inst = right->first; inst != right->last; inst = inst->next)
         if (ir_is_region(inst) || inst->op == OP_CALL || !ir_is_pure(inst)) return NULL;
     return right;

@@ -11,7 +11,7 @@ typedef struct {
     Pass pass;
     uint32_t *uses;      // by id
     uint32_t uses_known; // a value made since then has one use
-    Map packed_tests; // from an `any` or `all` made by this pass to the tests that it joins
+    Map packed_tests;    // from an `any` or `all` made by this pass to the tests that it joins
 } Shrinker;
 
 Shrinker shrinker_begin(IrModule *module, IrFunction *function);
