@@ -239,8 +239,17 @@ static void demote_region(Walker *w, IrInst *region) {
     for (uint32_t i = 0; i < region->region->blocks.count; i++) ir_block(region, i)->parameters.count = 0;
 }
 
+// Two loads of the condition would hide that an arm passes it.
+static void spell_out_outcomes(IrBuilder *b, const IrInst *logical) {
+    for (uint32_t i = BLOCK_THEN; i <= BLOCK_OTHERWISE; i++) {
+        IrInst **outcome = ir_block(logical, i)->last->operands;
+        if (*outcome == logical->operands[0]) *outcome = ir_bool(b, i == BLOCK_THEN);
+    }
+}
+
 static void demote_plain(Walker *w, IrInst *inst) {
     IrBuilder b = pass_before(&w->d.pass, inst);
+    if (ir_is_region(inst)) spell_out_outcomes(&b, inst);
     for (uint32_t i = 0; i < inst->count; i++) inst->operands[i] = fetch(w, &b, inst->operands[i]);
     for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
         for (IrInst *part = ir_block(inst, i)->first; part; part = part->next) demote_plain(w, part);

@@ -273,7 +273,7 @@ class Generator {
   }
 
   loop(outer) {
-    const [counter, limit] = [this.fresh('i'), 2 + this.random.below(3)];
+    const [counter, limit] = [this.fresh('n'), 2 + this.random.below(3)];
     const where = { ...outer, canBreak: true, canContinue: true };
     const step = `  ${counter}++; ${ENDS_LOOP}`;
     this.scope.push({ name: counter, type: 'i32' });
@@ -323,7 +323,7 @@ class Generator {
   helper() {
     const { random } = this;
     const parameter = () => ({ name: this.fresh('a'), type: random.pick(this.types), isPointer: random.chance(0.35) });
-    const [name, parameters] = [this.fresh('f'), Array.from({ length: random.below(4) }, parameter)];
+    const [name, parameters] = [this.fresh('g'), Array.from({ length: random.below(4) }, parameter)];
     this.result = random.chance(0.7) ? random.pick(this.types) : null;
     this.scope = parameters.map(({ name: root, type, isPointer }) =>
       isPointer ? { name: `(*${root})`, type, isWritable: true, root } : { name: root, type },

@@ -109,6 +109,7 @@ static void run_step(Session *s, const char *step) {
 
 int main(int count, char **arguments) {
     static Session s;
+    setvbuf(stdout, NULL, _IOLBF, 0); // so that a crash shows at its step
     context_init(&s.context);
     types_init(&s.types, &s.context);
     Buffer input = {.arena = &s.context.arena};
