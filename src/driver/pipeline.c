@@ -55,14 +55,17 @@ static bool check_and_place(const Pipeline *p) {
 }
 
 static bool optimize(const Pipeline *p) {
-    return run_on_functions(p, "tidy", tidy);
+    if (!p->options->minifies) return run_on_functions(p, "tidy", tidy);
+    shrink_module(p->module);
+    return finish(p, "shrink");
 }
 
 bool run_pipeline(IrModule *module, const PipelineOptions *options) {
     Pipeline p = {module, options, module->context->diagnostics.count};
-    return finish(&p, "read") &&                         //
-           check_and_place(&p) &&                        //
-           optimize(&p) &&                               //
-           run_on_functions(&p, "demote", opt_demote) && //
-           run_on_functions(&p, "lower", opt_lower_exits);
+    if (!finish(&p, "read")) return false;
+    if (!check_and_place(&p)) return false;
+    if (!optimize(&p)) return false;
+    if (!run_on_functions(&p, "demote", opt_demote)) return false;
+    if (!run_on_functions(&p, "lower", opt_lower_exits)) return false;
+    return !options->minifies || run_on_functions(&p, "shorten", shrink_statements);
 }
