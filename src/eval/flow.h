@@ -2,7 +2,11 @@
 //
 // An object is known by its *site*, the node that makes it: a literal, a `new`, a class (for its statics), or a
 // call or operator whose callee is not in the project. The last kind stands for all that lies inside its result
-// too, and the NULL site likewise for all that packages export. Answers may say too much, but never too little.
+// too, and the NULL site likewise for all that packages export. A rest element's site is its NODE_SPREAD, and a class
+// that the project never constructs is also the site of its instances.
+//
+// Answers may say too much, but never too little about the project's own code. Code outside it is assumed to write
+// nothing but out parameters (see flow/calls.c).
 #ifndef EVAL_FLOW_H
 #define EVAL_FLOW_H
 
@@ -16,7 +20,7 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 
 // What may write that property of the site's objects, in source order: assigned members and indices, and calls such
 // as `push` and `Object.assign`. An element's key is its index as text; a write at an unknown index counts for every
-// key but `length`. With a NULL key, writes to any property. Code on the GPU writes nothing.
+// key but `length`. With a NULL key, writes to any property. A GPU function writes only if host code calls it.
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key);
 
 // The calls, `new`s and JSX elements that may run the function, or that hand it to code outside the project (as

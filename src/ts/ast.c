@@ -16,6 +16,12 @@ const Node *dynamic_import_specifier(const Node *call) {
     return argument->kind == NODE_STRING ? argument : NULL;
 }
 
+const Node *constant_initialiser(const Node *node) {
+    const Binding *binding = node->kind == NODE_IDENTIFIER ? node->binding : NULL;
+    bool is_plain = binding && binding->kind == BINDING_CONST && binding->declaration->target == binding->id;
+    return is_plain ? binding->declaration->value : NULL;
+}
+
 const Node *literal_property(const Node *object, const char *key) {
     const Node *value = NULL;
     for (const Node *item = object && object->kind == NODE_OBJECT ? object->items : NULL; item; item = item->next)

@@ -258,6 +258,9 @@ static inline bool is_lexical_declaration(const Node *statement) {
 // The string in `import('literal')`, or NULL for any other call. Its ImportSource has the same span.
 const Node *dynamic_import_specifier(const Node *call);
 
+// The `value` of `const name = value`, given an identifier that means that name. NULL for any other node.
+const Node *constant_initialiser(const Node *node);
+
 // The value of an object literal's last property of that name. NULL if there is none, or `object` is no object.
 const Node *literal_property(const Node *object, const char *key);
 

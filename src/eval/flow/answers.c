@@ -1,0 +1,156 @@
+// Solves the graph at the first question, and answers from it.
+#include "eval/flow/graph.h"
+
+#include <stdlib.h>
+
+// Stands for a site in the table of writes: every write in the project, wherever it may land.
+static const uint32_t ANYWHERE = UINT32_MAX;
+
+Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_t count) {
+    Flow *flow = arena_new(&context->arena, Flow);
+    *flow = (Flow){context, &context->arena, loader, .queue_end = &flow->queue};
+    for (uint32_t i = 0; i < count; i++) flow_add_module(flow, project[i]);
+    return flow;
+}
+
+static uint32_t site_number(const Node *site) {
+    return site ? site->serial + 2 : 1;
+}
+
+// With no key, all of the site's writes.
+static uint64_t write_key(uint32_t site, const Atom *key) {
+    return (uint64_t)site << 32 | (key ? key->id : 0);
+}
+
+static void file_write(Flow *flow, uint32_t site, const Atom *key, const Node *write) {
+    MapValue *slot = map_slot(flow->arena, &flow->writes, write_key(site, key));
+    Nodes *writes = slot->pointer = slot->pointer ? slot->pointer : arena_new(flow->arena, Nodes);
+    vec_push(flow->arena, writes, write);
+}
+
+// With no thing, the write is only filed as one that exists. Setting an array's length drops elements too.
+void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write) {
+    if (!write || (thing && !thing->site && thing->kind != THING_PACKAGE)) return;
+    uint32_t site = thing ? site_number(thing->site) : ANYWHERE;
+    bool truncates = key == flow->keys.length && (!thing || (thing->site && thing->kind >= THING_ARRAY));
+    file_write(flow, site, truncates ? flow->keys.every : key, write);
+    file_write(flow, site, NULL, write);
+}
+
+// Walking a module can bring up another, such as a JSON file.
+static bool settle(Flow *flow) {
+    do {
+        for (; flow->walked_count < flow->modules.count; flow->walked_count++) {
+            Module *module = flow->modules.items[flow->walked_count];
+            flow_walk(&(Walk){.flow = flow, .module = module}, module->body);
+        }
+        if (!flow_propagate(flow)) return false;
+    } while (flow->walked_count < flow->modules.count);
+    return true;
+}
+
+// Code that nothing in the project runs may be run from outside it. A class with no instances gets one, whose site is
+// the class. A method with no callers, as every getter is, runs on all that have it.
+static void assume_used(Flow *flow, const Callable *callable) {
+    if (callable->node->kind != NODE_CLASS) {
+        if (!callable->callers.count && !callable->self->things.count) flow_copy(flow, callable->home, callable->self);
+    } else if (!callable->self->things.count) {
+        Thing *class = flow_thing(flow, callable->node, THING_CLASS);
+        Thing *instance =
+            flow_heir(flow, callable->node, THING_INSTANCE, flow_field(flow, class, flow->keys.prototype));
+        flow_invoke(flow, NULL, class->alone, instance->alone, NULL, 0);
+    }
+}
+
+// One assumption at a time, since each may make the next needless.
+static bool solve_all(Flow *flow) {
+    bool has_budget = settle(flow);
+    for (int classes = 1; classes >= 0; classes--) {
+        for (uint32_t i = 0; has_budget && i < flow->callables.count; i++) {
+            if ((flow->callables.items[i]->node->kind == NODE_CLASS) == classes)
+                assume_used(flow, flow->callables.items[i]);
+            has_budget = settle(flow);
+        }
+    }
+    for (uint32_t i = 0; has_budget && i < flow->calls.count; i++) {
+        Call *call = flow->calls.items[i];
+        if (!call->is_resolved) flow_call_outside(flow, call, flow_thing(flow, NULL, THING_PLATFORM));
+        has_budget = settle(flow);
+    }
+    return has_budget;
+}
+
+static void solve(Flow *flow) {
+    if (flow->is_solved) return;
+    Context *context = flow->context;
+    flow->keys =
+        (Keys){intern_text(context, "[[any]]"),   intern_text(context, "[[every]]"), intern_text(context, "length"),
+               intern_text(context, "prototype"), intern_text(context, "0"),         intern_text(context, "1")};
+    flow_list_methods(flow);
+    flow->is_solved = true;
+    flow->is_cut_short = !solve_all(flow);
+}
+
+static int compare_nodes(const void *a, const void *b) {
+    const Node *x = *(const Node *const *)a, *y = *(const Node *const *)b;
+    if (x->span.start != y->span.start) return x->span.start < y->span.start ? -1 : 1;
+    return x->serial > y->serial ? -1 : x->serial < y->serial; // the inner one runs first
+}
+
+static Nodes in_order(Nodes nodes) {
+    if (nodes.count > 1) qsort(nodes.items, nodes.count, sizeof *nodes.items, compare_nodes);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < nodes.count; i++)
+        if (!count || nodes.items[i] != nodes.items[count - 1]) nodes.items[count++] = nodes.items[i];
+    nodes.count = count;
+    return nodes;
+}
+
+static void add_all(Flow *flow, Nodes *to, const Nodes *from) {
+    for (uint32_t i = 0; from && i < from->count; i++) vec_push(flow->arena, to, from->items[i]);
+}
+
+static const Nodes *filed(const Flow *flow, uint32_t site, const Atom *key) {
+    const MapValue *slot = map_find(&flow->writes, write_key(site, key));
+    return slot ? slot->pointer : NULL;
+}
+
+static void gather_writes(Flow *flow, Nodes *writes, uint32_t site, const Atom *key) {
+    add_all(flow, writes, filed(flow, site, key));
+    if (key) add_all(flow, writes, filed(flow, site, flow->keys.every));
+    if (key && key != flow->keys.length) add_all(flow, writes, filed(flow, site, flow->keys.any));
+}
+
+// If the budget ran out, any write under that key may be one.
+Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
+    solve(flow);
+    uint32_t number = site_number(site);
+    if (!filed(flow, number, NULL)) {
+        if (!flow->is_cut_short) return (Nodes){0};
+        number = ANYWHERE;
+    }
+    MapValue *known = map_slot(flow->arena, &flow->known, write_key(number, key));
+    if (!known->pointer) {
+        Nodes writes = {0};
+        gather_writes(flow, &writes, number, key);
+        if (flow->is_cut_short) gather_writes(flow, &writes, ANYWHERE, key);
+        writes = in_order(writes);
+        known->pointer = arena_copy(flow->arena, &writes, sizeof writes);
+    }
+    return *(const Nodes *)known->pointer;
+}
+
+// A constructor is run by the `new`s that made its instances, those of derived classes included.
+Nodes flow_callers(Flow *flow, const Node *function) {
+    solve(flow);
+    Nodes callers = {0};
+    const Thing *thing = flow_find_thing(flow, function, function->kind == NODE_CLASS ? THING_CLASS : THING_FUNCTION);
+    if (!thing) return callers;
+    add_all(flow, &callers, &thing->callable->callers);
+    const Cell *instances = thing->callable->self;
+    for (uint32_t i = 0; thing->kind == THING_CLASS && i < instances->things.count; i++) {
+        const Node *site = instances->things.items[i]->site;
+        if (site && (site->kind == NODE_NEW || site->kind == NODE_JSX)) vec_push(flow->arena, &callers, site);
+    }
+    return in_order(callers);
+}

@@ -1,0 +1,161 @@
+// Cells, things and fields, and the worklist that brings them to a fixed point.
+#include "eval/flow/graph.h"
+
+// The analysis is cubic at worst. Real programs take a few steps for each node.
+enum { SMALL_CELL = 8, FREE_STEPS = 1 << 20, STEPS_PER_NODE = 4 };
+
+Cell *flow_cell(Flow *flow) {
+    Cell *cell = arena_new(flow->arena, Cell);
+    cell->id = ++flow->id_count;
+    return cell;
+}
+
+static void enqueue(Flow *flow, Watcher *watcher) {
+    if (watcher->is_queued) return;
+    watcher->is_queued = true;
+    watcher->next_queued = NULL;
+    *flow->queue_end = watcher;
+    flow->queue_end = &watcher->next_queued;
+}
+
+static bool is_new_member(Flow *flow, const Cell *cell, const Thing *thing) {
+    for (uint32_t i = 0; i < cell->things.count && i < SMALL_CELL; i++)
+        if (cell->things.items[i] == thing) return false;
+    return cell->things.count < SMALL_CELL ||
+           !map_slot(flow->arena, &flow->members, (uint64_t)cell->id << 32 | thing->id)->number++;
+}
+
+static void add(Flow *flow, Cell *cell, Thing *thing) {
+    if (!is_new_member(flow, cell, thing)) return;
+    vec_push(flow->arena, &cell->things, thing);
+    for (Watcher *watcher = cell->watchers; watcher; watcher = watcher->next, flow->steps++) enqueue(flow, watcher);
+}
+
+static uint64_t thing_key(const Node *site, ThingKind kind) {
+    return (site ? (uint64_t)site->serial + 2 : 1) << 8 | kind;
+}
+
+Thing *flow_find_thing(const Flow *flow, const Node *site, ThingKind kind) {
+    const MapValue *known = map_find(&flow->things, thing_key(site, kind));
+    return known ? known->pointer : NULL;
+}
+
+Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind) {
+    MapValue *slot = map_slot(flow->arena, &flow->things, thing_key(site, kind));
+    if (slot->pointer) return slot->pointer;
+    Thing *thing = slot->pointer = arena_new(flow->arena, Thing);
+    *thing = (Thing){.kind = kind, .site = site, .alone = flow_cell(flow)};
+    thing->id = thing->alone->id;
+    add(flow, thing->alone, thing);
+    return thing;
+}
+
+Thing *flow_heir(Flow *flow, const Node *site, ThingKind kind, Cell *inherited) {
+    Thing *thing = flow_thing(flow, site, kind);
+    if (!thing->inherits) thing->inherits = flow_cell(flow);
+    flow_copy(flow, inherited, thing->inherits);
+    return thing;
+}
+
+// An array of these elements in an unknown order.
+Cell *flow_list(Flow *flow, const Node *site, Cell *elements) {
+    Thing *list = flow_thing(flow, site, THING_ARRAY);
+    if (elements) flow_copy(flow, elements, flow_field(flow, list, flow->keys.any));
+    return list->alone;
+}
+
+void flow_watch(Flow *flow, Cell *cell, Watcher watcher) {
+    if (!cell) return;
+    watcher.watched = cell;
+    watcher.next = cell->watchers;
+    cell->watchers = arena_copy(flow->arena, &watcher, sizeof watcher);
+    if (cell->things.count) enqueue(flow, cell->watchers);
+}
+
+static void on_copy(Flow *flow, const Watcher *watcher, Thing *thing) {
+    add(flow, watcher->other, thing);
+}
+
+void flow_copy(Flow *flow, Cell *from, Cell *to) {
+    if (to && from != to) flow_watch(flow, from, (Watcher){.react = on_copy, .other = to});
+}
+
+Cell *flow_either(Flow *flow, Cell *a, Cell *b) {
+    if (!a || !b) return a ? a : b;
+    Cell *both = flow_cell(flow);
+    flow_copy(flow, a, both);
+    flow_copy(flow, b, both);
+    return both;
+}
+
+// What is stored in a collection is found under its indices, and not under `length` or `push`.
+static bool may_be_unknown_key(const Thing *thing, const Atom *key) {
+    bool is_collection = thing->kind >= THING_ARRAY && thing->kind <= THING_MAP;
+    return !is_collection || (key->text[0] >= '0' && key->text[0] <= '9');
+}
+
+static void on_load(Flow *flow, const Watcher *watcher, Thing *thing) {
+    flow_copy(flow, flow_field(flow, thing, watcher->key), watcher->other);
+}
+
+static uint64_t field_key(const Thing *thing, const Atom *key) {
+    return (uint64_t)thing->id << 32 | key->id;
+}
+
+static void connect_field(Flow *flow, Thing *thing, const Atom *key, Cell *field) {
+    if (key == flow->keys.every) {
+        for (uint32_t i = 0; i < thing->fields.count; i++) flow_copy(flow, thing->fields.items[i], field);
+    } else {
+        const MapValue *every = map_find(&flow->fields, field_key(thing, flow->keys.every));
+        if (every) flow_copy(flow, field, every->pointer);
+        vec_push(flow->arena, &thing->fields, field);
+        if (key == flow->keys.any) return;
+        if (may_be_unknown_key(thing, key)) flow_copy(flow, flow_field(flow, thing, flow->keys.any), field);
+    }
+    flow_watch(flow, thing->inherits, (Watcher){.react = on_load, .other = field, .key = key});
+    if (is_foreign(thing)) add(flow, field, thing);
+    if (thing->kind == THING_MODULE) flow_copy(flow, flow_exported(flow, thing->module, key), field);
+}
+
+Cell *flow_field(Flow *flow, Thing *thing, const Atom *key) {
+    MapValue *slot = map_slot(flow->arena, &flow->fields, field_key(thing, key));
+    if (slot->pointer) return slot->pointer;
+    Cell *field = slot->pointer = flow_cell(flow);
+    connect_field(flow, thing, key, field);
+    return field;
+}
+
+Cell *flow_load(Flow *flow, Cell *objects, const Atom *key) {
+    if (!objects) return NULL;
+    Cell *result = flow_cell(flow);
+    flow_watch(flow, objects,
+               (Watcher){.react = on_load, .other = result, .key = key == flow->keys.any ? flow->keys.every : key});
+    return result;
+}
+
+static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
+    const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
+    flow_record_write(flow, thing, key, watcher->node);
+    if (watcher->other)
+        flow_copy(flow, watcher->other, flow_field(flow, thing, key == flow->keys.every ? flow->keys.any : key));
+    if (setter_key && !is_foreign(thing))
+        flow_invoke(flow, NULL, flow_field(flow, thing, setter_key), thing->alone, &watcher->other, 1);
+}
+
+void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write) {
+    flow_record_write(flow, NULL, key, write);
+    flow_watch(flow, objects, (Watcher){.react = on_store, .other = value, .key = key, .node = write});
+}
+
+bool flow_propagate(Flow *flow) {
+    uint64_t budget = FREE_STEPS + (uint64_t)STEPS_PER_NODE * loader_node_count(flow->loader);
+    while (flow->queue && flow->steps < budget) {
+        Watcher *watcher = flow->queue;
+        flow->queue = watcher->next_queued;
+        if (!flow->queue) flow->queue_end = &flow->queue;
+        for (; watcher->seen < watcher->watched->things.count; flow->steps++)
+            watcher->react(flow, watcher, watcher->watched->things.items[watcher->seen++]);
+        watcher->is_queued = false;
+    }
+    return !flow->queue;
+}

@@ -1,0 +1,187 @@
+// The constraint graph behind eval/flow.h: an inclusion-based points-to analysis, after Andersen.
+//
+// A *thing* stands for all objects made at one site. A *cell* is the set of things that a variable, a property or an
+// expression may hold; NULL is the cell of what is never an object. A *watcher* is told of each thing in a cell once,
+// and may add cells, things and watchers in turn, so the call graph grows with the solution. Order of execution is
+// ignored and all calls of a function share its cells, which can only add answers.
+#ifndef EVAL_FLOW_GRAPH_H
+#define EVAL_FLOW_GRAPH_H
+
+#include "eval/flow.h"
+
+typedef struct Cell Cell;
+typedef struct Thing Thing;
+typedef struct Watcher Watcher;
+typedef struct Callable Callable;
+
+typedef enum {
+    THING_OBJECT,
+    THING_INSTANCE,
+    THING_FUNCTION,
+    THING_CLASS,
+    THING_MODULE,
+    THING_RESOLVER, // a promise's `resolve`. A promise itself is taken for its value
+    THING_ARRAY,    // also a set and an iterator
+    THING_PAIR,     // an entry
+    THING_MAP,      // holds pairs
+    // Made outside the project, and so taken to contain themselves. With no site, all that is reached without a call.
+    THING_PLATFORM,
+    THING_NATIVE,
+    THING_PACKAGE,
+} ThingKind;
+
+struct Thing {
+    ThingKind kind;
+    uint32_t id;
+    const Node *site;
+    Cell *alone;    // holds just this
+    Cell *inherits; // its prototypes, and what was spread into it. Set before any field is made
+    Vec(Cell *) fields;
+    union {
+        Callable *callable;
+        Module *module;
+        Cell *settled; // of a resolver
+    };
+};
+
+struct Cell {
+    uint32_t id;
+    Vec(Thing *) things;
+    Watcher *watchers;
+};
+
+typedef struct {
+    const Node *node;
+    Cell *receiver, *result;
+    Vec(Cell *) arguments;
+    Cell *later_arguments; // all from the first spread on
+    bool constructs, is_resolved;
+    unsigned outside_kinds; // a bit for each kind of foreign callee seen
+    bool is_implied;        // made by a built-in or by `super`, so the node's arguments are not these
+} Call;
+
+typedef void Reaction(Flow *flow, const Watcher *watcher, Thing *thing);
+
+struct Watcher {
+    Reaction *react;
+    Cell *other; // where results go, or values come from
+    const Atom *key;
+    union {
+        const Node *node;
+        Call *call;
+    };
+    Cell *watched;
+    uint32_t seen;
+    bool is_queued;
+    Watcher *next, *next_queued;
+};
+
+// What the code being walked can see.
+typedef struct {
+    Flow *flow;
+    Module *module;
+    Callable *function;
+    Callable *plain_function; // the nearest that is no arrow, for `arguments`
+    Callable *class;
+    Cell *self, *super;
+} Walk;
+
+// A function or a class.
+struct Callable {
+    const Node *node;
+    Walk inside;
+    bool is_walked;
+    Vec(Cell *) parameters;
+    Cell *rest, *arguments; // the elements of those arrays
+    Cell *self, *result;    // a class's `self` is its instances
+    Cell *yielded;
+    Cell *home; // the objects that have this method
+    Cell *base;
+    Callable *constructor;
+    Nodes callers;
+};
+
+// Besides a property's name, a key is one of these.
+typedef struct {
+    const Atom *any;   // stored or written under a key that is not known
+    const Atom *every; // read under a key that is not known; written by what may also change `length`
+    const Atom *length, *prototype, *first, *second;
+} Keys;
+
+struct Flow {
+    Context *context;
+    Arena *arena;
+    Loader *loader;
+    Vec(Module *) modules;
+    Keys keys;
+    uint32_t walked_count; // of the modules
+    bool is_solved, is_cut_short;
+    uint32_t id_count;
+    uint64_t steps;
+    Watcher *queue, **queue_end;
+    Map members;       // pairs of ids: the things of large cells, and the classes that a call has reached
+    Map things;        // by site and kind
+    Map fields;        // by thing and key
+    Map variables;     // binding, import source or module to cell
+    Map setter_keys;   // a property's name to the key under which its setters are kept
+    Map methods;       // name to built-in
+    Map writes, known; // by site and key: as recorded, and as answered
+    Vec(Callable *) callables;
+    Vec(Call *) calls;
+};
+
+// graph.c
+Cell *flow_cell(Flow *flow);
+Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind);
+Thing *flow_find_thing(const Flow *flow, const Node *site, ThingKind kind);
+Thing *flow_heir(Flow *flow, const Node *site, ThingKind kind, Cell *inherited);
+Cell *flow_list(Flow *flow, const Node *site, Cell *elements);
+void flow_watch(Flow *flow, Cell *cell, Watcher watcher);
+void flow_copy(Flow *flow, Cell *from, Cell *to);
+Cell *flow_either(Flow *flow, Cell *a, Cell *b);
+Cell *flow_field(Flow *flow, Thing *thing, const Atom *key);
+Cell *flow_load(Flow *flow, Cell *objects, const Atom *key);
+void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write);
+bool flow_propagate(Flow *flow); // false once the budget is spent
+
+// answers.c
+void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write);
+
+// variables.c
+Cell *flow_variable(Flow *flow, const Binding *binding);
+Cell *flow_import(Flow *flow, const Module *from, ImportSource *source);
+Cell *flow_exported(Flow *flow, Module *module, const Atom *name);
+void flow_add_module(Flow *flow, Module *module);
+
+// walk.c
+Cell *flow_walk(const Walk *w, const Node *node);
+void flow_assign(const Walk *w, const Node *target, Cell *value);
+const Atom *flow_key(Flow *flow, const Node *key, bool is_computed);
+
+// definitions.c
+Cell *flow_function(const Walk *w, const Node *node);
+Cell *flow_class(const Walk *w, const Node *node);
+Cell *flow_object(const Walk *w, const Node *node);
+void flow_walk_body(Callable *function);
+
+// calls.c
+Cell *flow_call(const Walk *w, const Node *node);
+Cell *flow_invoke(Flow *flow, const Node *node, Cell *callee, Cell *receiver, Cell *const *arguments, uint32_t count);
+Cell *flow_all_arguments(Flow *flow, const Call *call, uint32_t from);
+void flow_call_outside(Flow *flow, Call *call, Thing *callee);
+void flow_run(Flow *flow, Call *call, Cell *callee);
+
+// builtins.c
+void flow_list_methods(Flow *flow);
+bool flow_call_global(Flow *flow, Call *call, const Node *callee); // false when it is none that is known
+void flow_call_method(Flow *flow, Call *call, const Atom *name);
+
+static inline bool is_foreign(const Thing *thing) {
+    return thing->kind >= THING_PLATFORM;
+}
+
+static inline Cell *argument_of(const Call *call, uint32_t index) {
+    return index < call->arguments.count ? call->arguments.items[index] : call->later_arguments;
+}
+
+#endif
