@@ -149,17 +149,27 @@ static Term dereference(Reader *r, Term pointer, Span span) {
     return wgsl_fail(r, span, "`*` needs a pointer, but this is `%s`", type_name(r, pointer.type));
 }
 
+// In `a--b` and `--b`, the second half of the token is left for the operand.
+static Op take_operator(Reader *r) {
+    Token *token = r->tokens.cursor;
+    if (token->kind == TOKEN_DECREMENT)
+        *token = (Token){.kind = TOKEN_OPERATOR, .span = token->span, .op = OP_SUBTRACT};
+    else
+        advance(r);
+    return token->op;
+}
+
 // OP_AND and OP_MULTIPLY stand for their signs.
 static Op prefix_of(const Token *token) {
     if (token->kind == TOKEN_BANG || token->kind == TOKEN_TILDE)
         return token->kind == TOKEN_BANG ? OP_NOT : OP_COMPLEMENT;
-    if (token->kind != TOKEN_OPERATOR) return OP_NONE;
+    if (token->kind != TOKEN_OPERATOR) return token->kind == TOKEN_DECREMENT ? OP_NEGATE : OP_NONE;
     return token->op == OP_SUBTRACT ? OP_NEGATE : token->op == OP_AND || token->op == OP_MULTIPLY ? token->op : OP_NONE;
 }
 
 static Term read_prefixed(Reader *r, Op op) {
     Span span = here(r);
-    advance(r);
+    take_operator(r);
     Term operand = wgsl_read_unary(r);
     span = span_from(r, span);
     if (op == OP_AND) return address_of(r, operand, span);
@@ -187,16 +197,6 @@ static Level level_at(const Reader *r) {
     Op op = r->tokens.cursor->op;
     if (op <= OP_REMAINDER) return op <= OP_SUBTRACT ? LEVEL_SUM : LEVEL_PRODUCT;
     return op <= OP_SHIFT_RIGHT ? LEVEL_SHIFT : op <= OP_XOR ? LEVEL_BITS : LEVEL_COMPARISON;
-}
-
-// In `a--b`, the second half of the token is left for the operand.
-static Op take_operator(Reader *r) {
-    Token *token = r->tokens.cursor;
-    if (token->kind == TOKEN_DECREMENT)
-        *token = (Token){.kind = TOKEN_OPERATOR, .span = token->span, .op = OP_SUBTRACT};
-    else
-        advance(r);
-    return token->op;
 }
 
 static Term needs_parentheses(Reader *r) {
@@ -234,38 +234,31 @@ static Term read_logical_operand(Reader *r) {
     return wgsl_convert(r, operand, scalar_type(r, TYPE_BOOL));
 }
 
-// The operand must be well typed, but what it builds goes nowhere and its arithmetic cannot fail.
-static Term read_skipped_operand(Reader *r) {
-    IrBlock *block = r->b.block, nowhere = {0};
-    IrInst *before = r->b.before;
+// An operand that a constant makes needless must be well typed, but its arithmetic cannot fail.
+static Term read_right_operand(Reader *r, bool is_needless) {
     bool was_skipped = r->is_skipped;
-    r->is_skipped = true;
-    ir_enter(&r->b, &nowhere);
+    r->is_skipped |= is_needless;
     Term operand = read_logical_operand(r);
     r->is_skipped = was_skipped;
-    r->b.block = block;
-    r->b.before = before;
     return operand;
 }
 
 // `settling` is the value of the left operand that makes the right one needless.
 static Term read_short_circuit(Reader *r, Term left, bool settling) {
-    if (left.phase == PHASE_CONSTANT) {
-        bool is_settled = left.inst->constant->integer == settling;
-        Term right = is_settled ? read_skipped_operand(r) : read_logical_operand(r);
-        return value_term(is_settled ? left.inst : right.inst, right.phase, span_from(r, left.span));
-    }
     IrInst *region = ir_region(builder(r, left.span), OP_IF, &left.inst, 1), *before = r->b.before;
     IrInst *result = ir_add_result(&r->b, region, left.type), *settled = ir_bool(&r->b, settling);
     ir_enter(&r->b, ir_block(region, settling ? BLOCK_THEN : BLOCK_OTHERWISE));
     ir_jump(&r->b, OP_EXIT, region, &settled, 1);
     ir_enter(&r->b, ir_block(region, settling ? BLOCK_OTHERWISE : BLOCK_THEN));
-    Term right = read_logical_operand(r);
+    Term right = read_right_operand(r, left.phase == PHASE_CONSTANT && left.inst == settled);
     ir_jump(&r->b, OP_EXIT, region, &right.inst, 1);
     r->b.block = region->block;
     r->b.before = before;
-    result->span = region->span = span_from(r, left.span);
-    return value_term(result, wgsl_latest_phase((Term[]){left, right}, 2), result->span);
+    Span span = result->span = region->span = span_from(r, left.span);
+    Phase phase = wgsl_latest_phase((Term[]){left, right}, 2);
+    if (phase != PHASE_CONSTANT) return value_term(result, phase, span);
+    ir_remove(region);
+    return value_term(left.inst == settled ? settled : right.inst, phase, span);
 }
 
 // expression: binary | binary ('&&' binary)+ | binary ('||' binary)+
