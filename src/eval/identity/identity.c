@@ -121,8 +121,8 @@ static bool lower_module(Lowering *lowering, const Map *fixed_signatures) {
     if (has_errors_since(context, mark)) return false;
 
     need_callees(lowering, &needed);
-    for (uint32_t i = 0; i < needed.count; i++)
-        if (!check_mirrors(needed.items[i]->survey)) return false;
+    for (uint32_t i = 0; i < needed.count; i++) check_mirrors(needed.items[i]->survey);
+    if (has_errors_since(context, mark)) return false;
     for (uint32_t i = 0; i < needed.count; i++) lower_unit(needed.items[i]);
     return true;
 }

@@ -56,10 +56,14 @@ static bool can_have_table(const Place *slot) {
 }
 
 static void refuse_share(Context *context, const Event *share, const Place *slot) {
-    bool is_in_buffer = slot->root->pointer->pointer.space == SPACE_STORAGE;
-    Diagnostic *error = report_error(context, share->seen_by->inst->span,
-                                     "this writes to an object that is also in %s, where the GPU keeps only a copy",
-                                     is_in_buffer ? "a buffer" : "an array");
+    Space space = slot->root->pointer->pointer.space;
+    const char *where = space == SPACE_STORAGE          ? "a buffer"
+                        : space == SPACE_WORKGROUP      ? "workgroup memory"
+                        : type_is_composite(slot->type) ? "a large array"
+                                                        : "another object";
+    Diagnostic *error =
+        report_error(context, share->seen_by->inst->span,
+                     "this writes to an object that is also in %s, where the GPU keeps only a copy", where);
     add_note(context, error, share->inst->span, "the object is stored here");
     add_help(context, error, "store a `.copy()` of it, or finish writing to it first");
 }
@@ -70,36 +74,27 @@ static void refuse_copy(Context *context, const Event *share) {
     add_help(context, error, "name the buffer or variable itself where it is used");
 }
 
-static bool give_table(Survey *s, const Event *share, const Place *slot) {
-    if (!can_have_table(slot)) {
-        refuse_share(s->lowering->module->context, share, slot);
-        return false;
+static void check_share(Context *context, const Event *share) {
+    if (!share->place->type->is_constructible) refuse_copy(context, share);
+    for (uint32_t i = 0; share->seen_by && i <= share->mirrors.count; i++) {
+        const Place *slot = i ? share->mirrors.items[i - 1] : share->place;
+        if (!can_have_table(slot)) {
+            refuse_share(context, share, slot);
+            return;
+        }
+        slot->root->ids->count = ids_for(slot->root->place.type);
     }
-    slot->root->ids->count = ids_for(slot->root->place.type);
-    return true;
 }
 
-static bool check_share(Survey *s, const Event *share) {
-    if (!share->place->type->is_constructible) {
-        refuse_copy(s->lowering->module->context, share);
-        return false;
-    }
-    if (!share->seen_by) return true;
-    for (uint32_t i = 0; i < share->mirrors.count; i++)
-        if (!give_table(s, share, share->mirrors.items[i])) return false;
-    return give_table(s, share, share->place);
-}
-
-bool check_mirrors(Survey *s) {
+void check_mirrors(Survey *s) {
     for (uint32_t i = 0; i < s->roots.count; i++) {
         Root *root = s->roots.items[i];
         if (root->is_tracked && !root->real) root->ids = arena_new(s->arena, Ids);
     }
     for (const Event *event = s->first_event; event; event = event->next) {
         for (uint32_t i = 0; i < event->mirrors.count; i++) event->mirrors.items[i]->root->writes++;
-        if (event->kind == EVENT_REPLACE && event->source && !check_share(s, event)) return false;
+        if (event->kind == EVENT_REPLACE && event->source) check_share(s->lowering->module->context, event);
     }
-    return true;
 }
 
 // Arithmetic and control flow

@@ -263,6 +263,7 @@ static void touch(Analysis *a, const Event *event) {
 static void make_stale(Analysis *a, Event *event, Place *place, Fact *pair) {
     note_effect(a->s, event, place);
     if (place->root->real) return;
+    FOR_EACH_EVENT (other, a->s, event->inst) event->is_entangled |= places_may_overlap(other->place, place);
     add_cause(a, hold(a, fact_of(a, (Fact){.kind = FACT_STALE, .place = place, .event = event})), pair);
 }
 
@@ -325,7 +326,7 @@ static void apply(Analysis *a, Event *event) {
 }
 
 static void apply_kinds(Analysis *a, const IrInst *inst, EventKind first, EventKind last) {
-    for (Event *event = site_of(a->s, inst)->event; event && event->inst == inst; event = event->next)
+    FOR_EACH_EVENT (event, a->s, inst)
         if (event->kind >= first && event->kind <= last) apply(a, event);
 }
 
@@ -450,7 +451,7 @@ static void step(Analysis *a, const IrInst *inst) {
     const Site *site = site_of(a->s, inst);
     arrive(a, inst);
     if (inst->op == OP_OBJECT) note_binding(a, inst);
-    if (!site->event && !op_has(inst->op, OP_IS_REGION | OP_IS_TERMINATOR)) return;
+    if (!site->first_event && !op_has(inst->op, OP_IS_REGION | OP_IS_TERMINATOR)) return;
     drop_dead_facts(a, site->position);
     if (inst->op == OP_CALL)
         apply_call(a, inst);

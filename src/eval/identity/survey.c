@@ -150,7 +150,7 @@ static void note_event(Survey *s, Event event) {
     Event *copy = arena_copy(s->arena, &event, sizeof event);
     *(s->last_event ? &s->last_event->next : &s->first_event) = copy;
     s->last_event = copy;
-    if (!site_of(s, event.inst)->event) site_of(s, event.inst)->event = copy;
+    if (!site_of(s, event.inst)->first_event) site_of(s, event.inst)->first_event = copy;
 }
 
 static void note_use(Survey *s, EventKind kind, IrInst *inst, uint32_t operand) {

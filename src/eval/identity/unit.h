@@ -32,6 +32,7 @@ struct Event {
     PlaceList mirrors;    // the other places where this write must show
     Roots holders;        // who may still see what this replaces
     const Event *seen_by; // a write that shows the sharing which this makes, or NULL if a copy will do
+    bool is_entangled;    // of a call: it also gets at the written object through an alias
 };
 
 // A variable, a global, a parameter, the object that a call gives, or the function's own result.
@@ -79,7 +80,7 @@ typedef struct {
     IrInst *loop;      // the nearest one around it
     Place *place;      // of a pointer
     IrInst *equal;     // the value that stands for it in an index, once known
-    Event *event;      // its first
+    Event *first_event;
     Call *call;
     struct Binding *binding; // of an `object` that reads a name
 } Site;
@@ -136,6 +137,9 @@ struct Unit {
 static inline Site *site_of(const Survey *s, const IrInst *inst) {
     return &s->sites[inst->id];
 }
+
+#define FOR_EACH_EVENT(event, s, of) \
+    for (Event *event = site_of(s, of)->first_event; event && event->inst == (of); event = event->next)
 
 static inline bool is_pointer(const IrInst *value) {
     return value->type->kind == TYPE_POINTER;
@@ -205,7 +209,7 @@ bool expose_tracked_writes(Unit *unit);
 
 // mirror.c
 
-bool check_mirrors(Survey *s); // reports the sharing that cannot be kept
+void check_mirrors(Survey *s); // reports the sharing that cannot be kept
 void declare_ids(Survey *s);
 void number_new_object(Survey *s, IrBuilder *b, const Root *root);
 

@@ -49,9 +49,9 @@ static void initialise(const Survey *s, const Root *root, IrInst *store) {
 
 // NULL for a store to a plain number, and for a share that puts an object where it is.
 static const Event *write_of(const Survey *s, const IrInst *store) {
-    const Event *event = site_of(s, store)->event;
-    if (event && event->kind == EVENT_READ) event = event->next;
-    return event && event->inst == store ? event : NULL;
+    FOR_EACH_EVENT (event, s, store)
+        if (event->kind != EVENT_READ) return event;
+    return NULL;
 }
 
 static void lower_store(Survey *s, IrInst *store, const Root *root) {
