@@ -1,0 +1,203 @@
+// The order of the placement passes, with the optimiser's in between.
+#include "driver/pipeline.h"
+#include "opt/opt.h"
+#include "stage/stage.h"
+
+enum { MOST_ROUNDS = 8 }; // of inlining, and of unrolling: each goes one level deeper
+
+static void simplify(IrModule *module, IrFunction *function) {
+    opt_fold(module, function);
+    if (opt_number_values(module, function)) opt_fold(module, function);
+    opt_drop_dead_code(module, function);
+}
+
+// An author's own stage keeps its variables and its spelling, until placement has changed what crosses.
+static void tidy(const Placement *p, IrFunction *function) {
+    if (!function) return;
+    if (p->owns_varyings || p->reads_uniforms) {
+        simplify(p->module, function);
+    } else {
+        opt_promote(p->module, function, PROMOTE_UNCHANGING);
+        opt_fold_lightly(p->module, function);
+        opt_drop_dead_code(p->module, function);
+    }
+}
+
+// ---- What the program means
+
+// Nothing here folds or merges values, since demand goes by the values as they were written.
+static bool open_up(Placement *p, IrFunction *function, bool (*should_inline)(void *, const IrInst *)) {
+    if (!opt_inline(p->module, function, should_inline, p)) return false;
+    stage_follow_variables(p, function);
+    uint32_t rounds = 0;
+    do {
+        opt_promote(p->module, function, PROMOTE_ALL);
+        stage_separate_parts(p, function);
+        if (function == p->render && !rounds && stage_settle_returns(p)) stage_separate_parts(p, function);
+    } while (rounds++ < MOST_ROUNDS && stage_unroll_loops(p, function));
+    return stage_check_cpu_pins(p, function);
+}
+
+static bool split_render_function(Placement *p) {
+    if (!open_up(p, p->render, stage_call_spans_stages) || !stage_split_render_function(p)) return false;
+    stage_mask_clip_distances(p);
+    return true;
+}
+
+static bool open_ordinary_functions(Placement *p) {
+    bool is_sound = true;
+    stage_find_pair(p);
+    for (uint32_t i = 0; i < p->functions.count; i++) {
+        IrFunction *function = p->functions.items[i];
+        if ((function->entry || function->is_exported) && stage_has_pins(p, function))
+            is_sound &= open_up(p, function, stage_call_has_pins);
+        else if (function == p->vertex || function == p->fragment)
+            stage_follow_variables(p, function);
+    }
+    return is_sound;
+}
+
+// ---- Making it cheap
+
+typedef struct {
+    IrFunction *function;
+    Map calls;
+} Rising;
+
+static bool is_rising(void *user, const IrInst *call) {
+    const Rising *rising = user;
+    return map_get(&rising->calls, call) && opt_inline_fits(rising->function, call);
+}
+
+static void inline_rising_calls(Placement *p, IrFunction *function) {
+    Rising rising = {.function = function};
+    for (uint32_t i = 0; i < MOST_ROUNDS && stage_find_rising_calls(p, function, &rising.calls); i++) {
+        opt_inline(p->module, function, is_rising, &rising);
+        if (p->reads_uniforms) opt_promote(p->module, function, function->entry ? PROMOTE_ALL : PROMOTE_WITHOUT_JOINS);
+        tidy(p, function);
+    }
+}
+
+// Callees are looked at with the variables that cost nothing to remove gone.
+static void inline_what_can_rise(Placement *p) {
+    stage_summarize(p);
+    for (uint32_t i = 0; i < p->functions.count; i++) {
+        IrFunction *function = p->functions.items[i];
+        if (p->reads_uniforms && !function->entry) opt_promote(p->module, function, PROMOTE_UNCHANGING);
+        if (function == p->fragment || (p->reads_uniforms && stage_reads_host(p, function)))
+            inline_rising_calls(p, function);
+    }
+}
+
+static void drop_unread_varyings(Placement *p) {
+    tidy(p, p->fragment);
+    stage_drop_unread_varyings(p);
+    tidy(p, p->vertex);
+}
+
+static void raise_to_vertex(Placement *p) {
+    drop_unread_varyings(p);
+    if (p->fragment && !p->owns_varyings) stage_find_convergent_varyings(p);
+    if (!p->raises) return;
+    inline_what_can_rise(p);
+    if (!p->fragment || !stage_raise_to_vertex(p)) return;
+    drop_unread_varyings(p);
+    stage_summarize(p);
+}
+
+static bool always(void *user, const IrInst *call) {
+    (void)user, (void)call;
+    return true;
+}
+
+static bool raise_to_cpu(Placement *p) {
+    IrModule *module = p->module;
+    stage_summarize(p);
+    const CpuValues *values = stage_raise_to_cpu(p);
+    if (!values) return true;
+    if (!opt_inline(module, module->cpu_section, always, NULL) || !stage_read_uniforms(p, values)) return false;
+    for (uint32_t i = 0; i < p->functions.count; i++) {
+        IrFunction *function = p->functions.items[i];
+        if (stage_reads_host(p, function) || stage_has_pins(p, function)) opt_drop_dead_code(module, function);
+    }
+    stage_summarize(p);
+    return true;
+}
+
+static bool finish_varyings(Placement *p, bool discards_clipped) {
+    if (discards_clipped && p->reads_uniforms) stage_discard_clipped(p);
+    if (!p->fragment) return true;
+    if (!stage_pack_varyings(p)) return false;
+    if (!p->owns_varyings) return true;
+    tidy(p, p->vertex);
+    tidy(p, p->fragment);
+    return true;
+}
+
+// ---- The whole
+
+static bool has_pins(const Placement *p) {
+    for (uint32_t i = 0; i < p->functions.count; i++)
+        if (stage_has_pins(p, p->functions.items[i])) return true;
+    return false;
+}
+
+static bool place(Placement *p, const PipelineOptions *options) {
+    IrModule *module = p->module;
+    stage_summarize(p);
+    stage_list_locals(p);
+    bool has_cpu_work = p->render || has_pins(p);
+    if (!(p->render ? split_render_function(p) : open_ordinary_functions(p))) return false;
+    after_pass(module, options, "demand");
+
+    if (p->vertex) raise_to_vertex(p);
+    if (has_cpu_work && !raise_to_cpu(p)) return false;
+    after_pass(module, options, "raise");
+
+    stage_settle_locals(p);
+    if (has_cpu_work || p->explanation) stage_remove_pins(p);
+    stage_make_holes(p);
+    if (p->vertex && !finish_varyings(p, options->discards_clipped)) return false;
+    if (!module->cpu_section) return true;
+    opt_promote(module, module->cpu_section, PROMOTE_ALL);
+    simplify(module, module->cpu_section);
+    return true;
+}
+
+static IrFunction *render_function(const IrModule *module) {
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        if (function->entry && function->entry->stage == STAGE_RENDER) return function;
+    }
+    return NULL;
+}
+
+static bool mentions_host(const IrModule *module) {
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->space == SPACE_HOST) return true;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        FOR_EACH_INST (inst, module->functions.items[i]) {
+            if (inst->op == OP_PIN_CPU) return true;
+        }
+    }
+    return false;
+}
+
+bool run_placement(IrModule *module, const PipelineOptions *options) {
+    IrFunction *render = render_function(module);
+    bool is_pair = module->is_pipeline && module->kind == PROGRAM_RENDER;
+    if (!render && !is_pair && !options->explanation && !mentions_host(module)) return true;
+    Placement p = {
+        .module = module,
+        .context = module->context,
+        .raises = options->raises,
+        .is_for_webgl = options->is_for_webgl,
+        .is_for_opengl = options->is_for_opengl,
+        .explanation = options->explanation,
+        .render = render,
+        .reads_uniforms = render != NULL,
+    };
+    bool is_placed = place(&p, options);
+    arena_free(&p.arena);
+    return is_placed;
+}

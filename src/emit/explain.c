@@ -1,0 +1,101 @@
+#include "emit/explain.h"
+
+enum { WIDEST_ALIGNED_LINE = 72 };
+
+static const char *const STAGE_NAMES[] = {"unused", "constant", "cpu", "vertex", "fragment", "compute"};
+
+void explain_as_json(const IrModule *module, const Explanation *explanation, Buffer *out) {
+    buffer_text(out, "{ \"name\": ");
+    buffer_quoted(out, atom_str(module->name));
+    buffer_text(out, ", \"values\": [");
+    for (uint32_t i = 0; i < explanation->locals.count; i++) {
+        const ExplainedLocal *local = &explanation->locals.items[i];
+        Location at = sources_locate(&module->context->sources, local->span.start);
+        buffer_text(out, i ? ",\n    { \"name\": " : "\n    { \"name\": ");
+        buffer_quoted(out, atom_str(local->name));
+        buffer_format(out, ", \"line\": %u, \"column\": %u, \"stage\": \"%s\", \"reason\": ", at.line, at.column,
+                      STAGE_NAMES[local->stage]);
+        buffer_quoted(out, str_of(local->reason));
+        buffer_text(out, " }");
+    }
+    buffer_text(out, explanation->locals.count ? "\n  ] }" : "] }");
+}
+
+// ---- Text
+
+typedef struct {
+    Sources *sources;
+    const ExplainedLocal *next, *end; // those not yet shown
+    Buffer *out;
+} Listing;
+
+// A line has the latest stage among its locals, and each local's reason below it.
+static void write_line(Listing *listing, Location at, uint32_t line_end) {
+    const ExplainedLocal *first = listing->next;
+    Placed stage = PLACED_UNUSED;
+    for (; listing->next != listing->end && listing->next->span.start <= line_end; listing->next++)
+        if (listing->next->stage > stage) stage = listing->next->stage;
+    const char *margin = first == listing->next ? "" : STAGE_NAMES[stage];
+    buffer_format(listing->out, "%-8s %4u |%s%.*s\n", margin, at.line, at.line_text.length ? " " : "",
+                  (int)at.line_text.length, at.line_text.data);
+    for (const ExplainedLocal *local = first; local != listing->next; local++) {
+        int column = (int)sources_locate(listing->sources, local->span.start).column;
+        buffer_format(listing->out, "%13s |%*s^ ", "", column < WIDEST_ALIGNED_LINE ? column : 1, "");
+        if (listing->next - first > 1)
+            buffer_format(listing->out, "`%s`, %s: ", local->name->text, STAGE_NAMES[local->stage]);
+        buffer_format(listing->out, "%s\n", local->reason);
+    }
+}
+
+static void write_source(Listing *listing, Span span) {
+    Location at = sources_locate(listing->sources, span.start);
+    if (!at.source) return;
+    buffer_format(listing->out, "\n%s:%u\n", at.source->path, at.line);
+    const char *text = at.source->text.data;
+    for (uint32_t position = span.start; position < span.end;) {
+        const char *newline =
+            memchr(at.line_text.data, '\n', (size_t)(text + at.source->text.length - at.line_text.data));
+        position = at.source->base + (newline ? (uint32_t)(newline - text) : at.source->text.length) + 1;
+        write_line(listing, at, position - 1);
+        if (position < span.end) at = sources_locate(listing->sources, position);
+    }
+}
+
+// The smallest function around a position, or else just its line.
+static Span span_around(const IrModule *module, Span inner) {
+    Span best = {0};
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        Span span = module->functions.items[i]->span;
+        bool is_around = span.start <= inner.start && inner.start < span.end;
+        if (is_around && (!best.start || span.end - span.start < best.end - best.start)) best = span;
+    }
+    return best.start ? best : (Span){inner.start, inner.start + 1};
+}
+
+static void write_crossings(Context *context, const ExplainedCrossings *crossings, Buffer *out) {
+    int width = 0;
+    for (uint32_t i = 0; i < crossings->count; i++)
+        if ((int)crossings->items[i].name->length > width) width = (int)crossings->items[i].name->length;
+    for (uint32_t i = 0; i < crossings->count; i++) {
+        const ExplainedCrossing *crossing = &crossings->items[i];
+        buffer_format(out, "  %-*s  %-12s  %s\n", width, crossing->name->text, type_text(context, crossing->type),
+                      crossing->position);
+    }
+}
+
+void explain_as_text(const IrModule *module, const Explanation *explanation, Buffer *out) {
+    const ExplainedLocal *locals = explanation->locals.items;
+    Listing listing = {&module->context->sources, locals, locals ? locals + explanation->locals.count : NULL, out};
+    buffer_format(out, "%s\n", module->name->text);
+    if (!locals) write_source(&listing, module->span);
+    for (const ExplainedLocal *local; (local = listing.next) != listing.end;) {
+        write_source(&listing, span_around(module, local->span));
+        if (listing.next == local) listing.next++;
+    }
+    buffer_format(out, "\nuniforms: %u bytes\n", explanation->uniform_bytes);
+    write_crossings(module->context, &explanation->uniforms, out);
+    if (module->kind != PROGRAM_RENDER) return;
+    buffer_format(out, "\nvaryings: %u slot%s\n", explanation->varying_slots,
+                  explanation->varying_slots == 1 ? "" : "s");
+    write_crossings(module->context, &explanation->varyings, out);
+}

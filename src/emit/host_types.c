@@ -1,0 +1,180 @@
+// The host module's declarations. They use WebGPU's own types where the project has them, and do without elsewhere.
+#include "emit/host_js.h"
+#include "emit/manifest.h"
+
+static const char PREAMBLE[] =
+    "// Written by tercet.\n"
+    "type Gpu<Name extends string> = typeof globalThis extends Record<Name, { prototype: infer T }> ? T : object;\n"
+    "\n"
+    "/** The shader's text. */\n"
+    "export const code: string;\n";
+
+static const char UNIFORMS[] =
+    "\n/** Runs the CPU section, and gives the uniform block. Allocates nothing when given `out`. */\n"
+    "export function uniforms(inputs: Inputs): ArrayBuffer;\n"
+    "export function uniforms<Out extends ArrayBuffer | ArrayBufferView>(inputs: Inputs, out: Out): Out;\n";
+
+static const char RENDER_OPTIONS[] =
+    "  targets?: readonly ({ format: string; blend?: object; writeMask?: number } | null)[];\n"
+    "  depthStencil?: object;\n"
+    "  primitive?: object;\n"
+    "  multisample?: object;\n"
+    "  /** Attributes that name the same `buffer` share one, which `draw` takes under that name. */\n"
+    "  attributes?: Partial<Record<Attribute, { format?: string; offset?: number; stride?: number; buffer?: string "
+    "}>>;\n";
+
+static const char DRAW[] =
+    "  attributes?: Partial<Record<Attribute | (string & {}), Gpu<'GPUBuffer'>>>;\n"
+    "  /** A bare buffer holds 32-bit indices. */\n"
+    "  indices?: Gpu<'GPUBuffer'> | { buffer: Gpu<'GPUBuffer'>; format?: 'uint16' | 'uint32' };\n"
+    "  /** Of indices, or else of vertices. */\n"
+    "  count: number;\n"
+    "  instances?: number;\n"
+    "}\n"
+    "\n"
+    "export interface Program {\n"
+    "  readonly pipeline: Gpu<'GPURenderPipeline'>;\n"
+    "  draw(pass: Gpu<'GPURenderPassEncoder'>, call: Call): void;\n"
+    "}\n";
+
+static const char DISPATCH[] = "  workgroups?: number | readonly number[];\n"
+                               "}\n"
+                               "\n"
+                               "export interface Program {\n"
+                               "  readonly pipeline: Gpu<'GPUComputePipeline'>;\n"
+                               "  dispatch(pass: Gpu<'GPUComputePassEncoder'>, call: Call): void;\n"
+                               "}\n";
+
+// ---- Inputs
+
+static void write_type(Buffer *out, const Type *type) {
+    if (type_is_scalar(type)) {
+        buffer_text(out, type->kind == TYPE_BOOL ? "boolean" : "number");
+    } else if (type->kind == TYPE_STRUCT) {
+        for (uint32_t i = 0; i < type->count; i++) {
+            buffer_text(out, i ? "; " : "{ ");
+            write_js_key(out, type->members[i].name);
+            buffer_text(out, ": ");
+            write_type(out, type->members[i].type);
+        }
+        buffer_text(out, " }");
+    } else {
+        buffer_text(out, "ArrayLike<");
+        write_type(out, type->kind == TYPE_MATRIX ? type->element->element : type->element);
+        buffer_char(out, '>');
+    }
+}
+
+// A tree of the inputs' paths.
+typedef struct Field {
+    const Atom *key;
+    const IrGlobal *input; // the value at this path, if it is read whole
+    Vec(struct Field *) fields;
+} Field;
+
+static Field *field_of(Arena *arena, Field *owner, const Atom *key) {
+    for (uint32_t i = 0; i < owner->fields.count; i++)
+        if (owner->fields.items[i]->key == key) return owner->fields.items[i];
+    Field *field = arena_new(arena, Field);
+    field->key = key;
+    vec_push(arena, &owner->fields, field);
+    return field;
+}
+
+static bool is_index(const Atom *key) {
+    return strspn(key->text, "0123456789") == key->length;
+}
+
+// Numbered fields are the elements of an array, whose type does not say which of them exist.
+static void write_fields(Buffer *out, const Field *owner, int indent) {
+    bool is_list = owner->fields.count && is_index(owner->fields.items[0]->key);
+    buffer_text(out, is_list ? "ArrayLike<" : "{\n");
+    for (uint32_t i = 0; i < (is_list ? 1 : owner->fields.count); i++) {
+        const Field *field = owner->fields.items[i];
+        if (!is_list) {
+            buffer_format(out, "%*s", indent + 2, "");
+            write_js_key(out, field->key);
+            buffer_text(out, field->input && is_clip_mask(field->input) ? "?: " : ": ");
+        }
+        if (field->input)
+            write_type(out, field->input->type);
+        else
+            write_fields(out, field, is_list ? indent : indent + 2);
+        if (!is_list) buffer_text(out, ";\n");
+    }
+    buffer_format(out, is_list ? "%.*s>" : "%*s}", indent, "");
+}
+
+// Whether any must be given.
+static bool write_inputs(const IrModule *module, Buffer *out) {
+    IrGlobals inputs = host_inputs(module);
+    Field root = {0};
+    bool is_required = false;
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        Field *field = &root;
+        for (uint32_t j = 0; j < inputs.items[i]->path.count; j++)
+            field = field_of(&module->context->arena, field, inputs.items[i]->path.items[j]);
+        field->input = inputs.items[i];
+        is_required |= !is_clip_mask(inputs.items[i]);
+    }
+    buffer_text(out, "\n/** The host values. Vectors and column-major matrices are flat. */\nexport interface Inputs ");
+    write_fields(out, &root, 0);
+    buffer_char(out, '\n');
+    return is_required;
+}
+
+// ---- The pipeline
+
+static const char *type_of_global(const IrGlobal *global) {
+    if (global->space == SPACE_OVERRIDE) return global->type->kind == TYPE_BOOL ? "boolean" : "number";
+    if (global->space != SPACE_HANDLE)
+        return "Gpu<'GPUBuffer'> | { buffer: Gpu<'GPUBuffer'>; offset?: number; size?: number }";
+    if (global->type->kind == TYPE_SAMPLER) return "Gpu<'GPUSampler'>";
+    bool is_external = global->type->texture.class == TEXTURE_EXTERNAL;
+    return is_external ? "Gpu<'GPUExternalTexture'>" : "Gpu<'GPUTexture'> | Gpu<'GPUTextureView'>";
+}
+
+static void write_globals(const char *field, IrGlobals globals, Buffer *out) {
+    if (!globals.count) return;
+    buffer_format(out, "  %s: {\n", field);
+    for (uint32_t i = 0; i < globals.count; i++) {
+        const IrGlobal *global = globals.items[i];
+        uint32_t first = 0;
+        while (globals.items[first]->name != global->name) first++;
+        if (first < i) continue;
+        buffer_text(out, "    ");
+        write_js_key(out, global->name);
+        buffer_format(out, "%s: %s;\n", global->initial || global->initializer ? "?" : "", type_of_global(global));
+    }
+    buffer_text(out, "  };\n");
+}
+
+static void write_attribute_names(const IrModule *module, Buffer *out) {
+    const IrFunction *vertex = entry_of_stage(module, STAGE_VERTEX);
+    uint32_t count = 0;
+    buffer_text(out, "\nexport type Attribute = ");
+    for (uint32_t i = 0; vertex && i < vertex->entry->inputs.count; i++) {
+        const IrIo *input = &vertex->entry->inputs.items[i];
+        if (input->builtin) continue;
+        if (count++) buffer_text(out, " | ");
+        buffer_quoted(out, atom_str(input->name));
+    }
+    buffer_text(out, count ? ";\n" : "never;\n");
+}
+
+void emit_host_declarations(const HostProgram *program, Buffer *out) {
+    const IrModule *module = program->module;
+    bool is_render = module->kind == PROGRAM_RENDER;
+    buffer_text(out, PREAMBLE);
+    bool needs_inputs = write_inputs(module, out);
+    buffer_text(out, UNIFORMS);
+    if (module->kind == PROGRAM_LIBRARY) return;
+
+    if (is_render) write_attribute_names(module, out);
+    buffer_format(out, "\nexport interface Options {\n  label?: string;\n%s", is_render ? RENDER_OPTIONS : "");
+    write_globals("constants", host_constants(program), out);
+    buffer_format(out, "}\n\nexport interface Call {\n  inputs%s: Inputs;\n", needs_inputs ? "" : "?");
+    write_globals("resources", host_resources(program), out);
+    buffer_text(out, is_render ? DRAW : DISPATCH);
+    buffer_text(out, "\nexport function create(device: Gpu<'GPUDevice'>, options?: Options): Program;\n");
+}

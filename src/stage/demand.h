@@ -1,0 +1,32 @@
+// Which stage needs each value of a renderFn.
+#ifndef STAGE_DEMAND_H
+#define STAGE_DEMAND_H
+
+#include "stage/graph.h"
+
+// Sets Node's `is_per_vertex`, `is_per_fragment`, `wants_vertex` and `crosses`.
+void mark_demand(const Graph *graph);
+
+static inline bool is_vertex_pin(Op op) {
+    return op == OP_PIN_VERTEX || op == OP_PIN_FLAT;
+}
+
+static inline bool is_vertex_output(const IrIo *output) {
+    return output->builtin && !atom_is(output->builtin, "frag_depth") && !atom_is(output->builtin, "sample_mask");
+}
+
+// Such as "$position".
+const char *name_of_output(const IrIo *output);
+
+// ---- pins.c
+
+// Reports each value that is demanded per vertex and cannot be had there.
+bool check_demand(const Graph *graph);
+
+// The nearest node on which `start` depends, itself included, that has one of these origins of its own. May be NULL.
+Node *find_source(const Graph *graph, Node *start, Origins origins);
+
+// Such as "the attribute `normal`", for a node that find_source gave.
+const char *describe_source(const Graph *graph, const Node *source, Origins origins);
+
+#endif

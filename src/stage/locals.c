@@ -1,0 +1,261 @@
+// A local has an OP_LOCAL marker for each of its values. Markers are copied along with their values, so in the end a
+// local's stage is the latest of the functions that still compute one. If folding has dissolved them all, the stage
+// that first needed it stands.
+#include "stage/locals.h"
+
+#include "stage/boundary.h"
+#include "stage/demand.h"
+#include "stage/slice.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Placed first_needed, last_seen;
+    const char *reasons[PLACED_COMPUTE + 1];
+} Local;
+
+static Local *local_at(Placement *p, const Atom *name, Span span) {
+    MapValue *slot = map_slot(&p->arena, &p->locals, (uint64_t)name->id << 32 | span.start);
+    if (slot->pointer) return slot->pointer;
+    vec_push(&p->context->arena, &p->explanation->locals, (ExplainedLocal){.name = name, .span = span});
+    return slot->pointer = arena_new(&p->arena, Local);
+}
+
+static Local *local_of(Placement *p, const IrInst *marker) {
+    return local_at(p, marker->name, marker->span);
+}
+
+static Node *marked_node(const Graph *graph, const IrInst *marker) {
+    return marker->count ? node_of(graph, marker->operands[0]) : NULL;
+}
+
+static void reach(Placed *stage, Placed other) {
+    if (other > *stage) *stage = other;
+}
+
+static Placed stage_of(const Placement *p, const IrFunction *function) {
+    if (function == p->module->cpu_section) return PLACED_CPU;
+    Stage stage = function->entry ? function->entry->stage : STAGE_COMPUTE;
+    return stage == STAGE_VERTEX ? PLACED_VERTEX : stage == STAGE_COMPUTE ? PLACED_COMPUTE : PLACED_FRAGMENT;
+}
+
+static Placed stage_of_marker(const Graph *graph, const IrInst *marker) {
+    const Node *node = marked_node(graph, marker);
+    Placed stage = stage_of(graph->placement, graph->function);
+    if (!marker->count) return marker->index ? PLACED_UNUSED : PLACED_CONSTANT;
+    if (!node) return origins_of(graph, marker->operands[0]) ? stage : PLACED_CONSTANT;
+    if (!node->is_live) return PLACED_UNUSED;
+    return stage == PLACED_FRAGMENT && node_is_input(node) && !(node->origins & IS_LATE) ? PLACED_VERTEX : stage;
+}
+
+static bool has_markers(const IrFunction *function) {
+    FOR_EACH_INST (inst, function) {
+        if (inst->op == OP_LOCAL) return true;
+    }
+    return false;
+}
+
+// NULL if it has no marker.
+static const Graph *live_graph(Placement *p, IrFunction *function) {
+    if (!has_markers(function)) return NULL;
+    const Graph *graph = graph_of(p, function, NULL);
+    graph_mark_live(graph);
+    return graph;
+}
+
+// ---- Before placement
+
+void stage_list_locals(Placement *p) {
+    for (uint32_t i = 0; i < p->functions.count && p->explanation; i++) {
+        const Graph *graph = live_graph(p, p->functions.items[i]);
+        for (uint32_t j = 0; graph && j < graph->markers.count; j++) {
+            Placed stage = stage_of_marker(graph, graph->markers.items[j]);
+            Local *local = local_of(p, graph->markers.items[j]);
+            if (!p->render || stage == PLACED_CONSTANT) reach(&local->first_needed, stage);
+        }
+    }
+}
+
+static void mark_contents(Placement *p, IrFunction *function, const IrInst *marker, IrInst *before) {
+    IrBuilder b = ir_builder_before(p->module, function, before);
+    IrInst *contents = ir_load(&b, marker->operands[0]);
+    b.span = marker->span;
+    ir_emit(&b, OP_LOCAL, NULL, &contents, 1)->name = marker->name;
+}
+
+void stage_follow_variables(Placement *p, IrFunction *function) {
+    if (!p->explanation) return;
+    const IrInst **markers = arena_array(&p->arena, const IrInst *, function->next_id);
+    FOR_EACH_INST (inst, function) {
+        if (inst->op == OP_STORE && markers[ir_root(inst->operands[0])->id])
+            mark_contents(p, function, markers[ir_root(inst->operands[0])->id], inst->next);
+        if (inst->op != OP_LOCAL || !inst->count || inst->operands[0]->type->kind != TYPE_POINTER) continue;
+        const IrInst *variable = ir_root(inst->operands[0]);
+        if (variable->op != OP_VAR) continue;
+        if (variable == inst->operands[0] && !markers[variable->id]) markers[variable->id] = inst;
+        mark_contents(p, function, inst, inst);
+        inst->index = 1; // when it loses its variable, it is no constant
+    }
+}
+
+// ---- Reasons
+
+typedef struct {
+    const char **reasons; // by id
+    const char *reason;
+} Blame;
+
+static bool blame(void *user, Node *node) {
+    const Blame *b = user;
+    if (b->reasons[node->inst->id]) return false;
+    b->reasons[node->inst->id] = b->reason;
+    return true;
+}
+
+static const char **vertex_reasons(const Graph *graph) {
+    Placement *p = graph->placement;
+    const IrIos *outputs = &graph->function->entry->outputs;
+    Blame b = {.reasons = arena_array(&p->arena, const char *, graph->function->next_id)};
+    IrInsts returns = returns_of(p, graph->function);
+    for (uint32_t i = 0; i < outputs->count; i++) {
+        if (!is_vertex_output(&outputs->items[i])) continue;
+        b.reason = text_format(&p->context->arena, "%s needs it", name_of_output(&outputs->items[i]));
+        for (uint32_t j = 0; j < returns.count; j++)
+            graph_walk(graph, node_of(graph, returns.items[j]->operands[i]), blame, &b);
+    }
+    for (uint32_t i = graph->order.count; i--;) {
+        Node *node = graph->order.items[i];
+        b.reason = node->inst->op == OP_PIN_VERTEX ? "pinned by `vertex(…)`"
+                   : node->inst->op == OP_PIN_FLAT ? "pinned by `flat(…)`"
+                   : node_is_input(node)           ? "an attribute"
+                                                   : "a per-vertex integer cannot be interpolated";
+        if (node->is_per_vertex) graph_walk(graph, node, blame, &b);
+    }
+    return b.reasons;
+}
+
+static bool is_bent_unasked(const Node *node) {
+    return node->crosses && node->origins & IS_BENT && type_is_float(node->inst->type) &&
+           !is_vertex_pin(node->inst->op);
+}
+
+void explain_demand(const Graph *graph) {
+    Placement *p = graph->placement;
+    if (!p->explanation) return;
+    const char **reasons = vertex_reasons(graph);
+    for (uint32_t i = 0; i < graph->markers.count; i++) {
+        const Node *node = marked_node(graph, graph->markers.items[i]);
+        Local *local = local_of(p, graph->markers.items[i]);
+        if (!node || !(node->is_per_vertex || node->is_per_fragment)) continue;
+        bool is_host = fits_cpu(node->origins) && !node->loops && p->raises;
+        reach(&local->first_needed, !node->origins && !node->loops ? PLACED_CONSTANT
+                                    : is_host                      ? PLACED_CPU
+                                    : node->is_per_vertex          ? PLACED_VERTEX
+                                                                   : PLACED_FRAGMENT);
+        const char *reason = reasons[node->inst->id];
+        if (is_bent_unasked(node))
+            local->reasons[PLACED_VERTEX] = text_format(
+                &p->context->arena, "%s; it is not affine, and the fragment stage reads it interpolated", reason);
+        else if (!local->reasons[PLACED_VERTEX])
+            local->reasons[PLACED_VERTEX] = reason;
+    }
+}
+
+static bool has_risen(const Node *node) {
+    return node && node->candidate && !node->candidate->stays && !node_is_input(node);
+}
+
+void explain_raised(const Graph *graph) {
+    for (uint32_t i = 0; i < graph->markers.count; i++) {
+        const Node *node = marked_node(graph, graph->markers.items[i]);
+        if (!has_risen(node)) continue;
+        local_of(graph->placement, graph->markers.items[i])->reasons[PLACED_VERTEX] =
+            node->origins & FROM_INTERPOLATED ? "commutes with interpolation" : "the same across a primitive";
+    }
+}
+
+// Of equal values only one is copied, so not every marker gets to the CPU section.
+void explain_cpu(const Graph *graph) {
+    for (uint32_t i = 0; i < graph->markers.count; i++) {
+        const Node *node = marked_node(graph, graph->markers.items[i]);
+        if (!has_risen(node)) continue;
+        Local *local = local_of(graph->placement, graph->markers.items[i]);
+        reach(&local->last_seen, PLACED_CPU);
+        if (node->inst->op == OP_PIN_CPU) local->reasons[PLACED_CPU] = "pinned by `cpu(…)`";
+    }
+}
+
+void forget_moved_locals(const Graph *graph) {
+    for (uint32_t i = 0; i < graph->markers.count; i++) {
+        const Node *node = marked_node(graph, graph->markers.items[i]);
+        if (node && (node->crosses || (node_is_input(node) && node->is_per_vertex))) ir_remove(graph->markers.items[i]);
+    }
+}
+
+static const char *why_bent(const Graph *graph, Node *node) {
+    Arena *arena = &graph->placement->context->arena;
+    const Node *source = find_source(graph, node, IS_BENT);
+    const char *op = describe_source(graph, source, IS_BENT);
+    if (source->inst->op == OP_MULTIPLY) op = "a product of interpolated values";
+    if (source->inst->op == OP_DIVIDE) op = "division by an interpolated value";
+    if (source == node) return text_format(arena, "%s does not commute with interpolation", op);
+    return text_format(arena, "depends on %s, which does not commute with interpolation", op);
+}
+
+static const char *why_per_fragment(const Graph *graph, Node *node) {
+    Arena *arena = &graph->placement->context->arena;
+    Origins fixed = node->origins & IS_LATE ? IS_LATE : node->origins & FROM_RESOURCE;
+    if (node->pin) return "pinned by `fragment(…)`";
+    if (node->own & IS_BENT && !(node->own & fixed)) return why_bent(graph, node);
+    if (fixed)
+        return text_format(arena, "depends on %s", describe_source(graph, find_source(graph, node, fixed), fixed));
+    if (node->origins & IS_BENT) return why_bent(graph, node);
+    if (node->origins & IS_STUCK) return "depends on a loop that might not end";
+    if (!fits_vertex(node->origins)) return "combines values that are interpolated in different ways";
+    if (node->loops) return "differs on each pass of a loop";
+    if (!graph->placement->raises) return "only the fragment stage needs it";
+    return node->origins & FROM_ATTRIBUTES ? "cheaper than a varying" : "cheaper than handing it over";
+}
+
+// ---- After placement
+
+static void see_locals(const Graph *graph) {
+    for (uint32_t i = 0; i < graph->markers.count; i++) {
+        const IrInst *marker = graph->markers.items[i];
+        Local *local = local_of(graph->placement, marker);
+        Placed stage = stage_of_marker(graph, marker);
+        reach(&local->last_seen, stage);
+        if (stage == PLACED_FRAGMENT && marked_node(graph, marker))
+            local->reasons[stage] = why_per_fragment(graph, marked_node(graph, marker));
+    }
+}
+
+static int compare_places(const void *a, const void *b) {
+    const ExplainedLocal *first = a, *second = b;
+    if (first->span.start != second->span.start) return first->span.start < second->span.start ? -1 : 1;
+    return first->name->id < second->name->id ? -1 : 1;
+}
+
+void stage_settle_locals(Placement *p) {
+    static const char *const USUAL_REASONS[] = {
+        [PLACED_UNUSED] = "nothing needs it",
+        [PLACED_CONSTANT] = "known while compiling",
+        [PLACED_CPU] = "depends only on host values",
+        [PLACED_VERTEX] = "comes from the vertex function",
+        [PLACED_FRAGMENT] = "only the fragment stage needs it",
+        [PLACED_COMPUTE] = "computed by each invocation",
+    };
+    Explanation *explanation = p->explanation;
+    if (!explanation || !explanation->locals.count) return;
+    for (uint32_t i = 0; i < p->functions.count; i++) {
+        const Graph *graph = live_graph(p, p->functions.items[i]);
+        if (graph) see_locals(graph);
+    }
+    for (uint32_t i = 0; i < explanation->locals.count; i++) {
+        ExplainedLocal *row = &explanation->locals.items[i];
+        const Local *local = local_at(p, row->name, row->span);
+        row->stage = local->last_seen ? local->last_seen : local->first_needed;
+        row->reason = local->reasons[row->stage] ? local->reasons[row->stage] : USUAL_REASONS[row->stage];
+    }
+    qsort(explanation->locals.items, explanation->locals.count, sizeof(ExplainedLocal), compare_places);
+}

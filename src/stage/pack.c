@@ -1,0 +1,246 @@
+// Packs the components of varyings that are read into as few slots as their qualifiers allow.
+//
+// A slot has one qualifier and one scalar type. Booleans and halves are converted, and where a flat slot mixes types
+// all are bit-cast to u32. A vector is split over slots only when that saves one.
+#include "base/diagnostic.h"
+#include "stage/slice.h"
+#include "stage/varyings.h"
+
+typedef struct {
+    IrIo io;
+    IrInst *parameter;
+    uint32_t output; // among the vertex function's
+    Origins qualifier;
+    uint8_t unplaced; // a bit for each component
+    IrInst *components[4];
+} Varying;
+
+// Some components of a varying, side by side in a slot.
+typedef struct {
+    Varying *varying;
+    uint8_t components[4];
+    uint32_t count;
+} Piece;
+
+typedef struct {
+    Origins qualifier;
+    Piece pieces[4];
+    uint32_t piece_count, width;
+} Slot;
+
+typedef struct {
+    Placement *p;
+    Vec(Varying) varyings;
+    Vec(Slot) slots;
+} Packer;
+
+// ---- Choosing places
+
+static void list_varyings(Packer *k) {
+    Placement *p = k->p;
+    const IrIos *inputs = &p->fragment->entry->inputs;
+    const uint8_t *read = components_read(p);
+    Origins all = 0;
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        const IrIo *io = &inputs->items[i];
+        if (io->builtin) continue;
+        Origins qualifier = qualifier_for(p, origins_of_varying(p, io), io->type);
+        uint32_t output = (uint32_t)find_location(&p->vertex->entry->outputs, io->location);
+        IrInst *parameter = p->fragment->body->parameters.items[i];
+        vec_push(&p->arena, &k->varyings, (Varying){*io, parameter, output, qualifier, .unplaced = read[i]});
+        all |= qualifier;
+    }
+    for (uint32_t i = 0; i < k->varyings.count; i++)
+        if (k->varyings.items[i].qualifier == FROM_INSTANCE)
+            k->varyings.items[i].qualifier = shared_flat_qualifier(all);
+}
+
+static void open_slots(Packer *k) {
+    Origins done = 0;
+    for (uint32_t i = 0; i < k->varyings.count; i++) {
+        Origins qualifier = k->varyings.items[i].qualifier;
+        uint32_t components = 0;
+        for (uint32_t j = i; j < k->varyings.count && !(done & qualifier); j++)
+            if (k->varyings.items[j].qualifier == qualifier)
+                components += component_count(k->varyings.items[j].unplaced);
+        for (uint32_t j = 0; j < components; j += 4) vec_push(&k->p->arena, &k->slots, (Slot){.qualifier = qualifier});
+        done |= qualifier;
+    }
+}
+
+static void place(Packer *k, Varying *varying, bool may_split) {
+    for (uint32_t i = 0; i < k->slots.count && varying->unplaced; i++) {
+        Slot *slot = &k->slots.items[i];
+        uint32_t needed = may_split ? 1 : component_count(varying->unplaced);
+        if (slot->qualifier != varying->qualifier || slot->width + needed > 4) continue;
+        Piece *piece = &slot->pieces[slot->piece_count++];
+        piece->varying = varying;
+        for (uint8_t component = 0; component < 4 && slot->width < 4; component++) {
+            if (!(varying->unplaced & 1u << component)) continue;
+            varying->unplaced &= (uint8_t) ~(1u << component);
+            piece->components[piece->count++] = component;
+            slot->width++;
+        }
+    }
+}
+
+// The widest go first, whole, into the fewest slots that can hold them all. The rest fill the gaps.
+static void choose_places(Packer *k) {
+    open_slots(k);
+    for (uint32_t width = 4; width > 0; width--)
+        for (uint32_t i = 0; i < k->varyings.count; i++)
+            if (component_count(k->varyings.items[i].unplaced) == width) place(k, &k->varyings.items[i], false);
+    for (uint32_t i = 0; i < k->varyings.count; i++) place(k, &k->varyings.items[i], true);
+}
+
+// ---- Slots
+
+static const Type *scalar_of_slot(Types *types, const Slot *slot) {
+    const Type *scalar = travelling_scalar(types, slot->pieces[0].varying->io.type);
+    for (uint32_t i = 1; i < slot->piece_count; i++)
+        if (travelling_scalar(types, slot->pieces[i].varying->io.type) != scalar) return type_scalar(types, TYPE_U32);
+    return scalar;
+}
+
+static IrIo io_of_slot(Placement *p, const Slot *slot, uint32_t location) {
+    Types *types = p->module->types;
+    Buffer name = {.arena = &p->arena};
+    for (uint32_t i = 0; i < slot->piece_count; i++) {
+        const Atom *part = slot->pieces[i].varying->io.name;
+        buffer_format(&name, "%s%s", i ? "_" : "", part ? part->text : "value");
+    }
+    IrIo io = {.name = intern(p->context, buffer_finish(&name)),
+               .type = type_vector(types, scalar_of_slot(types, slot), slot->width),
+               .span = slot->pieces[0].varying->io.span,
+               .location = location};
+    set_qualifier(&io, slot->qualifier);
+    return io;
+}
+
+static IrInst *pick(IrBuilder *b, IrInst *value, const uint8_t *components, uint32_t count) {
+    return count == type_width(value->type) ? value : ir_swizzle(b, value, components, count);
+}
+
+static IrInst *bitcast(IrBuilder *b, IrInst *value, const Type *scalar) {
+    const Type *type = type_with_scalar(b->module->types, value->type, scalar);
+    return type == value->type ? value : ir_op(b, OP_BITCAST, type, &value, 1);
+}
+
+static IrInst *convert(IrBuilder *b, IrInst *value, const Type *scalar) {
+    return ir_convert(b, value, type_with_scalar(b->module->types, value->type, scalar));
+}
+
+static IrInst *fill_slot(IrBuilder *b, const Slot *slot, const Type *type, const IrInst *end) {
+    IrInst *parts[4] = {0};
+    for (uint32_t i = 0; i < slot->piece_count; i++) {
+        const Piece *piece = &slot->pieces[i];
+        IrInst *part = pick(b, end->operands[piece->varying->output], piece->components, piece->count);
+        parts[i] = bitcast(b, convert(b, part, travelling_scalar(b->module->types, part->type)), type_scalar_of(type));
+    }
+    return slot->piece_count == 1 ? parts[0] : ir_construct(b, type, parts, slot->piece_count);
+}
+
+static void empty_slot(IrBuilder *b, const Slot *slot, IrInst *parameter) {
+    static const uint8_t IN_ORDER[] = {0, 1, 2, 3};
+    for (uint32_t i = 0, offset = 0; i < slot->piece_count; offset += slot->pieces[i++].count) {
+        const Piece *piece = &slot->pieces[i];
+        Varying *varying = piece->varying;
+        IrInst *part = pick(b, parameter, &IN_ORDER[offset], piece->count);
+        part = bitcast(b, part, travelling_scalar(b->module->types, varying->io.type));
+        part = convert(b, part, type_scalar_of(varying->io.type));
+        if (part->type == varying->io.type) ir_replace(varying->parameter, part);
+        for (uint32_t j = 0; j < piece->count && !varying->parameter->replacement; j++)
+            varying->components[piece->components[j]] = pick(b, part, &IN_ORDER[j], 1);
+    }
+}
+
+// The components that nothing reads are zero.
+static void put_together(IrBuilder *b, Varying *varying) {
+    const Type *type = varying->io.type;
+    if (!varying->parameter->replacement) {
+        for (uint32_t i = 0; i < type->count; i++)
+            if (!varying->components[i]) varying->components[i] = ir_zero(b, type->element);
+        ir_replace(varying->parameter, ir_construct(b, type, varying->components, type->count));
+    }
+    IrInst *whole = varying->parameter->replacement;
+    if (whole->op != OP_PARAMETER) whole->name = varying->io.name;
+}
+
+static void add_slot(Packer *k, const Slot *slot, IrIo io, IrInsts returns, IrBuilder *fragment) {
+    Placement *p = k->p;
+    vec_push(&p->context->arena, &p->vertex->entry->outputs, io);
+    vec_push(&p->context->arena, &p->fragment->entry->inputs, io);
+    for (uint32_t i = 0; i < returns.count; i++) {
+        IrBuilder vertex = ir_builder_before(p->module, p->vertex, returns.items[i]);
+        ir_add_operand(&vertex, returns.items[i], fill_slot(&vertex, slot, io.type, returns.items[i]));
+    }
+    IrInst *parameter = ir_add_parameter(fragment, p->fragment->body, io.type);
+    parameter->name = io.name;
+    empty_slot(fragment, slot, parameter);
+}
+
+static void replace_varyings(Packer *k) {
+    Placement *p = k->p;
+    IrInsts returns = returns_of(p, p->vertex);
+    IrBuilder b = ir_builder_before(p->module, p->fragment, p->fragment->body->first);
+    for (uint32_t i = 0; i < k->slots.count; i++)
+        add_slot(k, &k->slots.items[i], io_of_slot(p, &k->slots.items[i], i), returns, &b);
+    bool *is_old_input = arena_array(&p->arena, bool, p->fragment->entry->inputs.count);
+    bool *is_old_output = arena_array(&p->arena, bool, p->vertex->entry->outputs.count);
+    for (uint32_t i = 0; i < k->varyings.count; i++) {
+        Varying *varying = &k->varyings.items[i];
+        put_together(&b, varying);
+        is_old_input[varying->parameter->index] = is_old_output[varying->output] = true;
+    }
+    remove_inputs(p->fragment, is_old_input);
+    remove_outputs(p, p->vertex, is_old_output);
+    ir_update_block(p->fragment->body);
+}
+
+// ---- Reports
+
+static void explain_varying(Placement *p, const IrIo *io, const IrIo *slot, const char *components) {
+    static const char *const INTERPOLATIONS[] = {"perspective", "linear", "flat"};
+    static const char *const SAMPLINGS[] = {"", ", centroid", ", sample", ", either"};
+    const char *position = text_format(&p->context->arena, "slot %u%s, %s%s", slot->location, components,
+                                       INTERPOLATIONS[slot->interpolation], SAMPLINGS[slot->sampling]);
+    vec_push(&p->context->arena, &p->explanation->varyings, (ExplainedCrossing){io->name, io->type, position});
+}
+
+static void explain_slots(const Packer *k, bool is_packed) {
+    Placement *p = k->p;
+    p->explanation->varying_slots = is_packed ? k->slots.count : k->varyings.count;
+    for (uint32_t i = 0; i < k->varyings.count && !is_packed; i++)
+        explain_varying(p, &k->varyings.items[i].io, &k->varyings.items[i].io, "");
+    for (uint32_t i = 0; i < k->slots.count && is_packed; i++) {
+        const Slot *slot = &k->slots.items[i];
+        IrIo io = io_of_slot(p, slot, i);
+        for (uint32_t j = 0, offset = 0; j < slot->piece_count; offset += slot->pieces[j++].count) {
+            const char *components = text_format(&p->arena, ".%.*s", (int)slot->pieces[j].count, &"xyzw"[offset]);
+            explain_varying(p, &slot->pieces[j].varying->io, &io, components);
+        }
+    }
+}
+
+static bool check_limit(const Packer *k) {
+    Placement *p = k->p;
+    uint32_t limit = varying_limit(p, false);
+    if (k->slots.count <= limit) return true;
+    Diagnostic *error = report_error(p->context, p->module->span, "the varyings need %u slots, and there are only %u",
+                                     k->slots.count, limit);
+    add_note(p->context, error, k->slots.items[limit].pieces[0].varying->io.span, "this one is the first too many");
+    add_help(p->context, error, "combine values before they cross, or compute some of them again per fragment");
+    return false;
+}
+
+// An author's own layout stays unless packing improves on it.
+bool stage_pack_varyings(Placement *p) {
+    Packer k = {.p = p};
+    list_varyings(&k);
+    choose_places(&k);
+    if (!check_limit(&k)) return false;
+    bool packs = p->owns_varyings || k.slots.count < k.varyings.count;
+    if (p->explanation) explain_slots(&k, packs);
+    if (packs) replace_varyings(&k);
+    return true;
+}

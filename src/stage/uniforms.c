@@ -1,0 +1,215 @@
+// Lays out the uniform block, and makes the shaders read it.
+//
+// The block's types are ones that WGSL's uniform address space and GLSL's std140 both take, with the same offsets: no
+// booleans or halves, and array elements and structs aligned to 16 bytes.
+#include "stage/uniforms.h"
+
+#include "base/diagnostic.h"
+
+enum { WEBGPU_BLOCK_SIZE = 65536, OPENGL_BLOCK_SIZE = 16384 };
+
+// ---- Types
+
+static const Type *store_as(Placement *p, const Type *type, bool is_element);
+
+static const Type *stored_struct(Placement *p, const Type *type) {
+    const Type *stored = map_get(&p->stored_structs, type);
+    if (stored) return stored;
+    Member *members = arena_array(&p->arena, Member, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        const Member *member = &type->members[i];
+        members[i] = (Member){.name = member->name, .type = store_as(p, member->type, false), .span = member->span};
+    }
+    if (members[0].type->align < 16) members[0].explicit_align = 16;
+    stored = type_struct(p->module->types, type->name, members, type->count);
+    map_put(&p->arena, &p->stored_structs, type, stored);
+    return stored;
+}
+
+static const Type *store_as(Placement *p, const Type *type, bool is_element) {
+    Types *types = p->module->types;
+    if (type->kind == TYPE_STRUCT) return stored_struct(p, type);
+    if (type->kind == TYPE_ARRAY) return type_array(types, store_as(p, type->element, true), type->count);
+    const Type *scalar = travelling_scalar(types, type);
+    if (type->kind != TYPE_MATRIX)
+        return type_vector(types, scalar, is_element && type_width(type) < 3 ? 4 : type_width(type));
+    uint32_t rows = type->element->count;
+    return type_matrix(types, scalar, type->count, rows == 2 && (is_element || p->is_for_opengl) ? 4 : rows);
+}
+
+const Type *stored_type(Placement *p, const Type *type) {
+    return store_as(p, type, false);
+}
+
+// ---- Layout
+
+static const char *path_of(Arena *arena, const IrInst *value) {
+    if (value->name) return value->name->text;
+    if (value->op == OP_LOAD || is_pin(value->op)) return path_of(arena, value->operands[0]);
+    if (value->op != OP_EXTRACT || !ir_is_constant(value->operands[1])) return "value";
+    const Type *whole = value->operands[0]->type;
+    const char *owner = path_of(arena, value->operands[0]);
+    uint32_t index = (uint32_t)value->operands[1]->constant->integer;
+    if (whole->kind == TYPE_STRUCT) return text_format(arena, "%s.%s", owner, whole->members[index].name->text);
+    if (whole->kind == TYPE_VECTOR) return text_format(arena, "%s.%c", owner, "xyzw"[index & 3]);
+    return text_format(arena, "%s.%u", owner, index);
+}
+
+static const Atom *member_name(Placement *p, const IrInst *value, Map *uses) {
+    const char *path = path_of(&p->arena, value);
+    char *name = arena_copy(&p->arena, path, strlen(path) + 1);
+    for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '_';
+    const Atom *atom = intern_text(p->context, name);
+    uint64_t earlier = map_slot(&p->arena, uses, key_of(atom))->number++;
+    return earlier ? intern_text(p->context, text_format(&p->arena, "%s_%u", name, (uint32_t)earlier + 1)) : atom;
+}
+
+typedef enum { SHAPE_WHOLE_ROWS, SHAPE_THREE, SHAPE_TWO, SHAPE_ONE, SHAPE_COUNT } Shape;
+
+static Shape shape_of(const Type *stored) {
+    if (stored->align == 16) return stored->size == 12 ? SHAPE_THREE : SHAPE_WHOLE_ROWS;
+    return stored->align == 8 ? SHAPE_TWO : SHAPE_ONE;
+}
+
+// The most aligned come first, and a scalar follows each vec3.
+static void order_members(Placement *p, CpuValues *values) {
+    CpuValues shapes[SHAPE_COUNT] = {0};
+    for (uint32_t i = 0; i < values->members.count; i++) {
+        CpuValues *same = &shapes[shape_of(stored_type(p, values->members.items[i].value->type))];
+        vec_push(&p->arena, &same->members, values->members.items[i]);
+    }
+    uint32_t count = 0, scalars = 0;
+    for (uint32_t shape = 0; shape < SHAPE_COUNT; shape++) {
+        for (uint32_t i = shape == SHAPE_ONE ? scalars : 0; i < shapes[shape].members.count; i++) {
+            values->members.items[count++] = shapes[shape].members.items[i];
+            if (shape == SHAPE_THREE && scalars < shapes[SHAPE_ONE].members.count)
+                values->members.items[count++] = shapes[SHAPE_ONE].members.items[scalars++];
+        }
+    }
+}
+
+void return_members(Placement *p, CpuValues *values, IrBuilder *section) {
+    order_members(p, values);
+    uint32_t count = values->members.count;
+    Member *members = arena_array(&p->arena, Member, count);
+    IrInst **parts = arena_array(&p->arena, IrInst *, count);
+    Map uses = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = values->members.items[i].value;
+        members[i] = (Member){.name = member_name(p, parts[i], &uses), .type = parts[i]->type, .span = parts[i]->span};
+    }
+    const Type *result = type_struct(p->module->types, intern_text(p->context, "Uniforms"), members, count);
+    IrInst *whole = ir_construct(section, result, parts, count);
+    section->function->result = result;
+    ir_emit(section, OP_RETURN, NULL, &whole, 1);
+}
+
+static uint32_t next_free_binding(const IrModule *module) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        bool is_bound = global->space >= SPACE_UNIFORM && global->space <= SPACE_HANDLE;
+        if (is_bound && global->group == 0 && global->binding >= next) next = global->binding + 1;
+    }
+    return next;
+}
+
+static IrGlobal *new_block(Placement *p) {
+    IrModule *module = p->module;
+    uint32_t binding = next_free_binding(module);
+    IrGlobal *block = ir_global_new(module, intern_text(p->context, "uniforms"), module->span, SPACE_UNIFORM,
+                                    ACCESS_READ, stored_struct(p, module->cpu_section->result));
+    block->binding = binding;
+    block->visibility = module->kind == PROGRAM_RENDER    ? STAGE_RENDER
+                        : module->kind == PROGRAM_COMPUTE ? STAGE_COMPUTE
+                                                          : STAGE_NONE;
+    return block;
+}
+
+static bool check_size(Placement *p, const Type *block) {
+    uint32_t limit = p->is_for_opengl ? OPENGL_BLOCK_SIZE : WEBGPU_BLOCK_SIZE;
+    if (block->size <= limit) return true;
+    const Member *largest = block->members;
+    for (uint32_t i = 1; i < block->count; i++)
+        if (block->members[i].type->size > largest->type->size) largest = &block->members[i];
+    Diagnostic *error = report_error(p->context, largest->span,
+                                     "the host values take %u bytes, and a uniform block holds %u", block->size, limit);
+    add_help(p->context, error, "keep this one in a storage buffer");
+    return false;
+}
+
+static void explain_block(Placement *p, const Type *block) {
+    Explanation *explanation = p->explanation;
+    explanation->uniform_bytes = block->size;
+    for (uint32_t i = 0; i < block->count; i++) {
+        const char *offset = text_format(&p->context->arena, "offset %u", block->members[i].offset);
+        const Member *member = &p->module->cpu_section->result->members[i];
+        vec_push(&p->context->arena, &explanation->uniforms, (ExplainedCrossing){member->name, member->type, offset});
+    }
+}
+
+// ---- Reading
+
+static IrInst *from_stored(IrBuilder *b, IrInst *stored, const Type *type) {
+    static const uint8_t FIRST[] = {0, 1, 2, 3};
+    if (stored->type == type) return stored;
+    if (type->kind != TYPE_MATRIX) {
+        bool is_padded = type_width(stored->type) != type_width(type);
+        return ir_convert(b, is_padded ? ir_swizzle(b, stored, FIRST, type_width(type)) : stored, type);
+    }
+    IrInst *columns[4];
+    for (uint32_t i = 0; i < type->count; i++)
+        columns[i] = from_stored(b, ir_extract(b, stored, ir_index(b, i)), type->element);
+    return ir_construct(b, type, columns, type->count);
+}
+
+static IrInst *read_stored(Placement *p, IrBuilder *b, IrInst *pointer, const Type *type) {
+    if (!is_aggregate(type) || pointer->type->element == type) return from_stored(b, ir_load(b, pointer), type);
+    IrInst **parts = arena_array(&p->arena, IrInst *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        parts[i] = read_stored(p, b, ir_access(b, pointer, ir_index(b, i)), type_part(type, i));
+    return ir_construct(b, type, parts, type->count);
+}
+
+typedef struct {
+    const Graph *graph;
+    const Map *members; // a candidate to its index in the block
+    IrInst **pointers;  // by id: to the parts of arrays and structs that cross
+    uint32_t id_count;
+} Reader;
+
+// NULL unless the value is in the block.
+static IrInst *pointer_to(const Reader *r, IrBuilder *b, const IrInst *value) {
+    if (!value->id || value->id >= r->id_count) return NULL;
+    const Node *node = node_of(r->graph, value);
+    if (!node->crosses) return r->pointers[value->id];
+    uint32_t member = (uint32_t)map_find(r->members, key_of(node->candidate))->number;
+    return ir_access(b, &b->module->uniform_block->value, ir_index(b, member));
+}
+
+// Each use reads for itself, and indexes through a pointer, so that no array is copied.
+static void read_in_function(Placement *p, const Graph *graph, const Map *members) {
+    IrFunction *function = graph->function;
+    Reader r = {graph, members, arena_array(&p->arena, IrInst *, function->next_id), function->next_id};
+    FOR_EACH_INST (inst, function) {
+        IrBuilder b = ir_builder_before(p->module, function, inst);
+        bool takes_part = inst->op == OP_EXTRACT && is_aggregate(inst->operands[0]->type);
+        for (uint32_t i = takes_part; i < inst->count; i++) {
+            IrInst *pointer = pointer_to(&r, &b, inst->operands[i]);
+            if (pointer) inst->operands[i] = read_stored(p, &b, pointer, inst->operands[i]->type);
+        }
+        IrInst *whole = takes_part ? pointer_to(&r, &b, inst->operands[0]) : NULL;
+        if (whole) r.pointers[inst->id] = ir_access(&b, whole, inst->operands[1]);
+    }
+}
+
+bool stage_read_uniforms(Placement *p, const CpuValues *values) {
+    IrGlobal *block = p->module->uniform_block = new_block(p);
+    if (!check_size(p, block->type)) return false;
+    if (p->explanation) explain_block(p, block->type);
+    Map members = {0};
+    for (uint32_t i = 0; i < values->members.count; i++)
+        map_slot(&p->arena, &members, key_of(values->members.items[i].candidate))->number = i;
+    for (uint32_t i = 0; i < values->readers.count; i++) read_in_function(p, values->readers.items[i], &members);
+    return true;
+}

@@ -1,0 +1,23 @@
+// What the CPU section hands to the shaders.
+#ifndef STAGE_UNIFORMS_H
+#define STAGE_UNIFORMS_H
+
+#include "stage/boundary.h"
+
+typedef struct {
+    const Candidate *candidate; // of every node that reads it
+    IrInst *value;              // in the CPU section
+} CpuValue;
+
+struct CpuValues {
+    Vec(const Graph *) readers;
+    Vec(CpuValue) members; // in the block's order
+};
+
+// The type that stands for a value in the block.
+const Type *stored_type(Placement *p, const Type *type);
+
+// Orders the members so that little padding is left, and ends the CPU section by returning them.
+void return_members(Placement *p, CpuValues *values, IrBuilder *section);
+
+#endif

@@ -1,0 +1,50 @@
+// The varyings between Placement's vertex and fragment functions: outputs of one and inputs of the other, by location.
+#ifndef STAGE_VARYINGS_H
+#define STAGE_VARYINGS_H
+
+#include "stage/graph.h"
+
+// What a varying gives the values that read it.
+Origins origins_of_varying(const Placement *p, const IrIo *varying);
+
+// How a value with these origins travels: one of FROM_VERTICES' bits, or FROM_INSTANCE for `flat, either`.
+Origins qualifier_for(const Placement *p, Origins origins, const Type *type);
+void set_qualifier(IrIo *varying, Origins qualifier);
+
+// Convergent values fit in a flat slot of either kind, so they join the others that are in use.
+static inline Origins shared_flat_qualifier(Origins in_use) {
+    return in_use & FROM_FLAT ? FROM_FLAT : FROM_FLAT_EITHER;
+}
+
+// Sends a value that is visible at the vertex function's only return, part by part unless it is a scalar or a vector.
+// `fragment` stands at the start of that function, and gets the code that puts the parts together.
+IrInst *send_to_fragment(Placement *p, IrInst *value, Origins origins, IrBuilder *fragment);
+
+// For each parameter of the fragment function, a bit for each component that is read.
+uint8_t *components_read(Placement *p);
+
+static inline uint32_t component_count(uint8_t components) {
+    return (components & 1) + (components >> 1 & 1) + (components >> 2 & 1) + (components >> 3 & 1);
+}
+
+// The index among `ios` of a location or a builtin, or -1.
+int find_location(const IrIos *ios, uint32_t location);
+int find_builtin(const IrIos *ios, const char *name);
+
+// `is_removed` goes by index.
+void remove_inputs(IrFunction *function, const bool *is_removed);
+void remove_outputs(Placement *p, IrFunction *function, const bool *is_removed);
+
+// The slots that are left for varyings. `is_portable` keeps to what WebGPU's compatibility mode allows.
+uint32_t varying_limit(const Placement *p, bool is_portable);
+
+// Counts the slots that values fill when they are packed by qualifier.
+typedef struct {
+    uint32_t components[12]; // by the qualifier's bit
+    Origins in_use;
+} SlotCount;
+
+void slot_count_add(SlotCount *count, Origins qualifier, uint32_t components);
+uint32_t slot_count_total(const SlotCount *count);
+
+#endif
