@@ -47,7 +47,7 @@ need_command glslangValidator glslang-tools
 need_command chromium chromium
 if has_command dpkg-query; then
     # Software renderers for WebGPU and OpenGL, and GNU time for peak memory.
-    need_packages libvulkan1 libegl-dev libgl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri time
+    need_packages libvulkan1 libegl-dev libgl-dev libopengl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri time
     install_missing
     [ -f "$(clang --print-runtime-dir)/libclang_rt.asan-$(uname -m).a" ] ||
         need_packages "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"

@@ -1,5 +1,7 @@
 #include "emit/manifest.h"
 
+#include "emit/json.h"
+
 bool is_binding(const IrGlobal *global) {
     return global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE || global->space == SPACE_HANDLE;
 }
@@ -100,34 +102,14 @@ static void open_list(const Writer *w, const char *name) {
     buffer_char(w->out, '[');
 }
 
-static bool is_list_empty(const Buffer *out) {
-    return out->data[out->length - 1] == '[';
-}
-
-static void open_item(Buffer *out, int indent) {
-    buffer_format(out, "%s\n%*s{", is_list_empty(out) ? "" : ",", indent, "");
-}
-
-static void end_list(Buffer *out, int indent) {
-    if (!is_list_empty(out)) buffer_format(out, "\n%*s", indent, "");
-    buffer_char(out, ']');
-}
-
 static void close_list(const Writer *w) {
-    end_list(w->out, 6);
-}
-
-static void write_string(Buffer *out, const char *text) {
-    if (text)
-        buffer_quoted(out, str_of(text));
-    else
-        buffer_text(out, "null");
+    json_close_list(w->out, 6);
 }
 
 static void open_named_item(const Writer *w, const char *name) {
-    open_item(w->out, 8);
+    json_open_item(w->out, 8);
     buffer_text(w->out, " \"name\": ");
-    write_string(w->out, name);
+    json_string(w->out, name);
 }
 
 static const char *text_of(const Atom *name) {
@@ -138,33 +120,42 @@ static void write_strings(const Writer *w, const char *name, const char *const *
     open_list(w, name);
     for (uint32_t i = 0; i < count; i++) {
         if (i) buffer_text(w->out, ", ");
-        write_string(w->out, strings[i]);
+        json_string(w->out, strings[i]);
     }
     buffer_char(w->out, ']');
-}
-
-void write_position(Context *context, Span span, Buffer *out) {
-    Location at = sources_locate(&context->sources, span.start);
-    buffer_text(out, "\"file\": ");
-    write_string(out, at.source ? at.source->path : NULL);
-    buffer_format(out, ", \"line\": %u, \"column\": %u", at.line, at.column);
 }
 
 // ---- Programs
 
 static const char *stage_name(Stage stage) {
-    return stage == STAGE_VERTEX ? "vertex" : stage == STAGE_FRAGMENT ? "fragment" : "compute";
+    static const char *const NAMES[] = {"library", "vertex", "fragment", "render", "compute"};
+    return NAMES[stage];
 }
 
-static void write_code(const Writer *w, bool is_glsl) {
+static void write_code(const Writer *w, const GlProgram *gl) {
     field(w, "code");
-    if (is_glsl) buffer_format(w->out, "{ \"%s\": ", w->module->kind == PROGRAM_COMPUTE ? "compute" : "vertex");
-    buffer_quoted(w->out, w->emitted->code);
-    if (w->emitted->fragment_code.length) {
-        buffer_text(w->out, ", \"fragment\": ");
-        buffer_quoted(w->out, w->emitted->fragment_code);
+    if (!gl->shaders.count) buffer_quoted(w->out, w->emitted->code);
+    for (uint32_t i = 0; i < gl->shaders.count; i++) {
+        buffer_format(w->out, "%s \"%s\": ", i ? "," : "{", stage_name(gl->shaders.items[i].stage));
+        buffer_quoted(w->out, gl->shaders.items[i].code);
     }
-    if (is_glsl) buffer_text(w->out, " }");
+    if (gl->shaders.count) buffer_text(w->out, " }");
+}
+
+static void write_gl_slots(const Writer *w, const GlProgram *gl) {
+    static const char *const KINDS[] = {"uniform-buffer", "storage-buffer", "texture", "image"};
+    open_list(w, "glBindings");
+    for (uint32_t i = 0; i < gl->slots.count; i++) {
+        const GlSlot *slot = &gl->slots.items[i];
+        open_named_item(w, slot->name);
+        buffer_format(w->out, ", \"kind\": \"%s\", \"index\": %u, \"group\": %u, \"binding\": %u", KINDS[slot->kind],
+                      slot->index, slot->resource->group, slot->resource->binding);
+        if (slot->sampler)
+            buffer_format(w->out, ", \"sampler\": { \"group\": %u, \"binding\": %u }", slot->sampler->group,
+                          slot->sampler->binding);
+        buffer_text(w->out, " }");
+    }
+    close_list(w);
 }
 
 static void write_entry_points(const Writer *w) {
@@ -172,9 +163,9 @@ static void write_entry_points(const Writer *w) {
     for (uint32_t i = 0; i < w->module->functions.count; i++) {
         const IrEntry *entry = w->module->functions.items[i]->entry;
         if (!entry || !w->emitted->function_names[i]) continue;
-        open_item(w->out, 8);
+        json_open_item(w->out, 8);
         buffer_format(w->out, " \"stage\": \"%s\", \"name\": ", stage_name(entry->stage));
-        write_string(w->out, w->emitted->function_names[i]);
+        json_string(w->out, w->emitted->function_names[i]);
         buffer_text(w->out, " }");
     }
     close_list(w);
@@ -201,7 +192,7 @@ static void write_attribute(const Writer *w, const IrIo *io) {
 
 static void write_varying(const Writer *w, const IrIo *io) {
     static const char *const INTERPOLATIONS[] = {"perspective", "linear", "flat"};
-    open_item(w->out, 8);
+    json_open_item(w->out, 8);
     buffer_format(w->out, " \"location\": %u, \"components\": %u, \"interpolation\": \"%s\", \"type\": \"%s\" }",
                   io->location, type_width(io->type), INTERPOLATIONS[io->interpolation],
                   type_text(w->context, io->type));
@@ -258,7 +249,7 @@ static void write_inputs(const Writer *w) {
         if (global->space != SPACE_HOST || !is_read[i]) continue;
         open_named_item(w, text_of(global->name));
         buffer_text(w->out, ", \"type\": ");
-        write_string(w->out, type_text(w->context, global->type));
+        json_string(w->out, type_text(w->context, global->type));
         buffer_text(w->out, " }");
     }
     close_list(w);
@@ -281,7 +272,7 @@ static void write_override(const Writer *w, const IrGlobal *global) {
     const char *id = global->override_id < 0 ? NULL : text_format(&w->context->arena, "%d", global->override_id);
     open_named_item(w, text_of(global->name));
     buffer_format(w->out, ", \"id\": %s, \"key\": ", id ? id : "null");
-    write_string(w->out, id ? id : w->emitted->global_names[global->id]);
+    json_string(w->out, id ? id : w->emitted->global_names[global->id]);
     buffer_format(w->out, ", \"type\": \"%s\", \"hasDefault\": %s }", type_text(w->context, global->type),
                   global->initial || global->initializer ? "true" : "false");
 }
@@ -296,19 +287,20 @@ static void write_overrides(const Writer *w) {
     close_list(w);
 }
 
-static void write_program(const ManifestProgram *program, Buffer *out) {
+static void write_program(const Program *program, Buffer *out) {
     static const char *const KINDS[] = {"library", "compute", "render"};
     const IrModule *module = program->module;
     Writer w = {module->context, module, &program->emitted, out};
-    open_item(out, 4);
+    json_open_item(out, 4);
     buffer_text(out, "\n      \"name\": ");
-    write_string(out, module->name->text);
+    json_string(out, module->name->text);
     buffer_format(out, ", \"kind\": \"%s\", ", KINDS[module->kind]);
-    write_position(module->context, module->span, out);
+    json_position(module->context, module->span, out);
     write_strings(&w, "files", program->files.items, program->files.count);
-    write_code(&w, program->is_glsl);
+    write_code(&w, &program->gl);
     write_entry_points(&w);
     write_bindings(&w);
+    if (program->gl.shaders.count) write_gl_slots(&w, &program->gl);
     write_stage_interfaces(&w);
     write_inputs(&w);
     write_uniform_block(&w);
@@ -320,17 +312,17 @@ static void write_program(const ManifestProgram *program, Buffer *out) {
 // ---- Diagnostics
 
 static void write_message(Context *context, Span span, const char *message, Buffer *out) {
-    write_position(context, span, out);
+    json_position(context, span, out);
     buffer_text(out, ", \"message\": ");
-    write_string(out, message);
+    json_string(out, message);
 }
 
 static void write_diagnostic(Context *context, const Diagnostic *diagnostic, Buffer *out) {
-    open_item(out, 4);
+    json_open_item(out, 4);
     buffer_format(out, " \"severity\": \"%s\", ", diagnostic->severity == SEVERITY_ERROR ? "error" : "warning");
     write_message(context, diagnostic->span, diagnostic->message, out);
     buffer_text(out, ", \"help\": ");
-    write_string(out, diagnostic->help);
+    json_string(out, diagnostic->help);
     buffer_text(out, ", \"notes\": [");
     for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
         buffer_text(out, i ? ", { " : "{ ");
@@ -344,13 +336,13 @@ void write_diagnostics(Context *context, Buffer *out) {
     buffer_text(out, "\"diagnostics\": [");
     for (uint32_t i = 0; i < context->diagnostics.count; i++)
         write_diagnostic(context, context->diagnostics.items[i], out);
-    end_list(out, 2);
+    json_close_list(out, 2);
 }
 
-void emit_manifest(Context *context, const ManifestProgram *programs, uint32_t count, Buffer *out) {
+void emit_manifest(Context *context, const Program *programs, uint32_t count, Buffer *out) {
     buffer_text(out, "{\n  \"version\": 1,\n  \"programs\": [");
     for (uint32_t i = 0; i < count; i++) write_program(&programs[i], out);
-    end_list(out, 2);
+    json_close_list(out, 2);
     buffer_text(out, ",\n  ");
     write_diagnostics(context, out);
     buffer_text(out, "\n}\n");

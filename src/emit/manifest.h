@@ -2,23 +2,20 @@
 #ifndef EMIT_MANIFEST_H
 #define EMIT_MANIFEST_H
 
-#include "emit/emit.h"
+#include "emit/opengl.h"
 
 typedef struct {
     const IrModule *module;
     Emitted emitted;
-    bool is_glsl;
+    GlProgram gl;            // has no shaders if the code is WGSL
     Vec(const char *) files; // the names of its outputs
-} ManifestProgram;
+} Program;
 
 // The programs, then the context's diagnostics.
-void emit_manifest(Context *context, const ManifestProgram *programs, uint32_t count, Buffer *out);
+void emit_manifest(Context *context, const Program *programs, uint32_t count, Buffer *out);
 
 // `"diagnostics": […]`, as a field of the outermost object.
 void write_diagnostics(Context *context, Buffer *out);
-
-// `"file": …, "line": …, "column": …`. Nowhere is null, 0 and 0.
-void write_position(Context *context, Span span, Buffer *out);
 
 // Whether it is an entry of a bind group. The uniform block is one.
 bool is_binding(const IrGlobal *global);

@@ -1,0 +1,93 @@
+#include "driver/roots.h"
+
+#include "emit/manifest.h"
+#include "eval/eval.h"
+#include "wgsl/wgsl.h"
+
+static const Atom *name_after_file(Context *context, const char *path) {
+    const char *slash = strrchr(path, '/');
+    Str name = str_of(slash ? slash + 1 : path);
+    if (str_ends_with(name, ".wgsl")) name.length -= STR(".wgsl").length;
+    return intern(context, name);
+}
+
+// False when the module has no function of that name.
+static bool select_entry(IrModule *module, const char *name) {
+    bool has_found = false;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        bool is_selected = atom_is(function->name, name);
+        if (!is_selected) function->entry = NULL;
+        function->is_exported = is_selected && !function->entry;
+        function->keeps_name = is_selected;
+        has_found |= is_selected;
+    }
+    return has_found;
+}
+
+static ProgramKind kind_of(const IrModule *module) {
+    if (entry_of_stage(module, STAGE_VERTEX) || entry_of_stage(module, STAGE_FRAGMENT)) return PROGRAM_RENDER;
+    return entry_of_stage(module, STAGE_COMPUTE) ? PROGRAM_COMPUTE : PROGRAM_LIBRARY;
+}
+
+static void read_wgsl(Request *request, Types *types, const char *path, Roots *roots) {
+    const Source *source = request_open(request, path);
+    if (!source) return;
+    Root root = {.module = ir_module_new(types)};
+    WgslText text = {
+        .text = source->text, .span = {source->base, source->base + source->text.length}, .is_exact = true};
+    root.module->name = name_after_file(&request->context, path);
+    root.module->span = text.span;
+    if (!wgsl_read_module(root.module, &text, &root.declared)) return;
+    if (request->options.entry && !select_entry(root.module, request->options.entry)) return;
+    root.module->kind = kind_of(root.module);
+    vec_push(&request->context.arena, roots, root);
+}
+
+static const char *real_path(void *user, const char *path) {
+    const tc_options *options = &((Request *)user)->options;
+    return options->real_path ? options->real_path(options->user, path) : NULL;
+}
+
+static void read_scripts(Request *request, Types *types, Inputs scripts, Roots *roots) {
+    Arena *arena = &request->context.arena;
+    Loader *loader = loader_new(&request->context, (FileSystem){request, request_read, real_path});
+    Module **modules = arena_array(arena, Module *, scripts.count);
+    for (size_t i = 0; i < scripts.count; i++) {
+        modules[i] = loader_open(loader, scripts.paths[i]);
+        if (!modules[i]) request_refuse(request, "cannot read `%s`", scripts.paths[i]);
+    }
+    if (tc_status_of(request->result) == TC_BAD_REQUEST) return;
+
+    EvalOptions options = {request->options.entry, scripts.marks_locals, request->options.warn_typegpu};
+    EvalPrograms programs = eval_programs(types, loader, modules, (uint32_t)scripts.count, options);
+    for (uint32_t i = 0; i < programs.count; i++)
+        if (programs.items[i].module) vec_push(arena, roots, (Root){.module = programs.items[i].module});
+}
+
+static void report_no_roots(Context *context, const char *entry) {
+    if (entry) {
+        report_error(context, (Span){0}, "there is no function named `%s`", entry);
+        return;
+    }
+    add_help(context, report_warning(context, (Span){0}, "there is nothing to compile"),
+             "make a pipeline, export an entry function or a `renderFn`, or name a GPU function with `--entry`");
+}
+
+Roots read_roots(Request *request, Types *types, Inputs inputs) {
+    Context *context = &request->context;
+    Roots roots = {0};
+    Vec(const char *) scripts = {0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (inputs.is_all_wgsl || str_ends_with(str_of(inputs.paths[i]), ".wgsl"))
+            read_wgsl(request, types, inputs.paths[i], &roots);
+        else
+            vec_push(&context->arena, &scripts, inputs.paths[i]);
+    }
+    inputs.paths = scripts.items;
+    inputs.count = scripts.count;
+    bool has_found_entry = request->options.entry && roots.count;
+    if (scripts.count && !has_found_entry) read_scripts(request, types, inputs, &roots);
+    if (!roots.count && !has_errors_since(context, 0)) report_no_roots(context, request->options.entry);
+    return roots;
+}
