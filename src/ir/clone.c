@@ -119,7 +119,18 @@ static IrInst *inline_in_scope(Cloner *cloner, const IrFunction *callee) {
     cloner->scope = ir_region(b, OP_SCOPE, NULL, 0);
     clone_block(cloner, callee->body, ir_block(cloner->scope, 0));
     if (cloner->slot) return ir_emit(b, OP_OBJECT, cloner->slot->type, &cloner->slot, 1);
-    return callee->result->kind == TYPE_VOID ? NULL : ir_add_result(b, cloner->scope, callee->result);
+    if (callee->result->kind == TYPE_VOID) return NULL;
+    IrInst *result = ir_add_result(b, cloner->scope, callee->result);
+    Context *context = b->module->context;
+    if (callee->name) result->name = intern_text(context, text_format(&context->scratch, "%s_result", callee->name->text));
+    return result;
+}
+
+// A computed argument takes the parameter's name, as it would if the author had inlined the call.
+static void pass_argument(Cloner *cloner, const IrInst *parameter, IrInst *argument) {
+    argument = ir_current(argument);
+    cloner->copies[parameter->id] = argument;
+    if (argument->count && !argument->name && argument->type->kind != TYPE_POINTER) argument->name = parameter->name;
 }
 
 // A filter's rule follows its comma, and a function may give each rule only once.
@@ -135,8 +146,7 @@ void ir_inline(IrModule *module, IrFunction *caller, IrInst *call) {
     ArenaMark mark = arena_mark(&context->scratch);
     Cloner cloner = {.b = ir_builder_before(module, caller, call)};
     cloner.copies = arena_array(&context->scratch, IrInst *, callee->next_id);
-    for (uint32_t i = 0; i < call->count; i++)
-        cloner.copies[callee->body->parameters.items[i]->id] = ir_current(call->operands[i]);
+    for (uint32_t i = 0; i < call->count; i++) pass_argument(&cloner, callee->body->parameters.items[i], call->operands[i]);
 
     uint32_t first_new_id = caller->next_id;
     IrInst *value = ir_returns_early(callee) ? inline_in_scope(&cloner, callee) : inline_flat(&cloner, callee);

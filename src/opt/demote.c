@@ -111,18 +111,22 @@ static bool is_free(const Walker *w, const Home *home, const IrInst *point) {
     return !is_used_within(w->d.lifetimes, held, point) && !is_needed_after(w->d.lifetimes, held, point);
 }
 
-static void pass_operands(Walker *w, IrInst *inst, const IrInsts *receivers) {
-    IrBuilder b = pass_before(&w->d.pass, inst);
-    IrInst **fetched = arena_array(w->d.pass.scratch, IrInst *, inst->count);
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (!holds(w, home_of(&w->d, receivers->items[i]), inst->operands[i]))
-            fetched[i] = fetch(w, &b, inst->operands[i]);
-    for (uint32_t i = 0; i < inst->count; i++) {
+// All at once, before `point`. A value may be NULL.
+static void put_all(Walker *w, IrInst *point, IrInst *const *values, const IrInsts *receivers) {
+    IrBuilder b = pass_before(&w->d.pass, point);
+    IrInst **fetched = arena_array(w->d.pass.scratch, IrInst *, receivers->count);
+    for (uint32_t i = 0; i < receivers->count; i++)
+        if (values[i] && !holds(w, home_of(&w->d, receivers->items[i]), values[i])) fetched[i] = fetch(w, &b, values[i]);
+    for (uint32_t i = 0; i < receivers->count; i++) {
         if (!fetched[i]) continue;
         Home *home = home_of(&w->d, receivers->items[i]);
         ir_store(&b, home->variable, fetched[i]);
-        set_content(w, home, inst->operands[i]);
+        set_content(w, home, values[i]);
     }
+}
+
+static void pass_operands(Walker *w, IrInst *inst, const IrInsts *receivers) {
+    put_all(w, inst, inst->operands, receivers);
     inst->count = 0;
 }
 
@@ -172,7 +176,22 @@ static void restore_contents(Walker *w, IrInst *repeat) {
     }
 }
 
+// What the body computes for the next pass is stored there, so that a `for` is left with its step alone.
+static void put_ahead(Walker *w, IrInst *only_continue) {
+    const IrBlock *continuing = ir_block(only_continue->target, BLOCK_CONTINUING);
+    const IrInst *repeat = continuing->first;
+    while (repeat->next && !ir_is_region(repeat)) repeat = repeat->next;
+    if (repeat->op != OP_REPEAT) return;
+    IrInst **values = arena_array(w->d.pass.scratch, IrInst *, repeat->count);
+    for (uint32_t i = 0; i < repeat->count; i++)
+        if (repeat->operands[i]->block != continuing) values[i] = repeat->operands[i];
+    put_all(w, only_continue, values, ir_jump_receivers(repeat));
+    w->frame->resume.base = w->changes.count;
+}
+
 static void demote_jump(Walker *w, IrInst *jump) {
+    bool is_plain_end = jump->op == OP_CONTINUE && jump->block->owner == jump->target && !jump->count;
+    if (is_plain_end && !w->frame->resume.last_serial) put_ahead(w, jump);
     Frame *frame = w->frame;
     while (frame->region != jump->target) frame = frame->outer;
     pass_operands(w, jump, ir_jump_receivers(jump));
@@ -196,7 +215,8 @@ static IrInst *default_value(Walker *w, const IrInst *region, const IrInst *resu
 }
 
 // Gives `x = a; if c { x = b; }` rather than an `else`, and leaves a loop's test a bare `break`.
-static void put_defaults(Walker *w, IrBuilder *b, const IrInst *region) {
+static void put_defaults(Walker *w, IrInst *region) {
+    IrBuilder b = pass_before(&w->d.pass, point_before(region));
     const IrInsts *parameters = &ir_block(region, 0)->parameters;
     w->d.marks++;
     for (uint32_t i = 0; i < parameters->count; i++) home_of(&w->d, parameters->items[i])->mark = w->d.marks;
@@ -204,7 +224,7 @@ static void put_defaults(Walker *w, IrBuilder *b, const IrInst *region) {
         const IrInst *result = region->region->results.items[i];
         Home *home = home_of(&w->d, result);
         IrInst *value = home->mark == w->d.marks ? NULL : default_value(w, region, result);
-        if (value && is_free(w, home, region)) put(w, b, home, value);
+        if (value && is_free(w, home, region)) put(w, &b, home, value);
     }
 }
 
@@ -225,7 +245,7 @@ static void demote_loop(Walker *w, IrInst *loop, Frame *frame) {
 static void demote_region(Walker *w, IrInst *region) {
     IrBuilder b = pass_before(&w->d.pass, region);
     if (region->op != OP_LOOP && region->count) region->operands[0] = fetch(w, &b, region->operands[0]);
-    put_defaults(w, &b, region);
+    put_defaults(w, region);
     Frame frame = {.region = region, .outer = w->frame, .exit.base = w->changes.count};
     w->frame = &frame;
     if (region->op == OP_LOOP) demote_loop(w, region, &frame);
@@ -247,9 +267,18 @@ static void spell_out_outcomes(IrBuilder *b, const IrInst *logical) {
     }
 }
 
+static void read_in_place(Walker *w, IrBuilder *b, IrInst *extract) {
+    Home *home = home_of(&w->d, extract->operands[0]);
+    if (!holds(w, home, extract->operands[0])) return;
+    extract->operands[0] = ir_access(b, home->variable, fetch(w, b, extract->operands[1]));
+    extract->op = OP_LOAD;
+    extract->count = 1;
+}
+
 static void demote_plain(Walker *w, IrInst *inst) {
     IrBuilder b = pass_before(&w->d.pass, inst);
     if (ir_is_region(inst)) spell_out_outcomes(&b, inst);
+    if (inst->op == OP_EXTRACT) read_in_place(w, &b, inst);
     for (uint32_t i = 0; i < inst->count; i++) inst->operands[i] = fetch(w, &b, inst->operands[i]);
     for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
         for (IrInst *part = ir_block(inst, i)->first; part; part = part->next) demote_plain(w, part);

@@ -110,7 +110,7 @@ static IrInst *flag_for(Pass *pass, Map *flags, const IrInst *jump, IrInst *catc
     uint64_t key = (uint64_t)catcher->id << 33 | (uint64_t)jump->target->id << 1 | (jump->op == OP_EXIT);
     MapValue *entry = map_slot(pass->scratch, flags, key);
     if (entry->pointer) return entry->pointer;
-    IrBuilder b = pass_before(pass, catcher);
+    IrBuilder b = pass_before(pass, point_before(catcher));
     IrInst *no = ir_bool(&b, false), *flag = ir_var(&b, no->type, no);
     flag->name = intern_text(pass->module->context, jump->op == OP_EXIT ? "breaks" : "continues");
     b.before = catcher->next;

@@ -8,7 +8,7 @@ enum { MOST_ARM_COST = 6, LONGEST_ARM = 12 };
 static bool can_always_run(const IrInst *inst) {
     if (inst->op == OP_ACCESS || inst->op == OP_EXTRACT) return ir_is_constant(inst->operands[1]);
     if (inst->op == OP_LOAD) return inst->operands[0]->type->pointer.space != SPACE_STORAGE;
-    return inst->op != OP_INSERT && !op_has(inst->op, OP_READS | OP_IS_REGION) && !inst->name && ir_is_pure(inst);
+    return inst->op != OP_INSERT && !op_has(inst->op, OP_READS | OP_IS_REGION) && ir_is_pure(inst);
 }
 
 static bool is_cheap_arm(const IrBlock *arm, const IrInst *result) {

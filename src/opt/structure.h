@@ -14,6 +14,11 @@ void form_selects(Pass *pass);
 // Whether a diamond with one result has the shape of `&&` or `||`.
 bool is_short_circuit(const IrInst *branch);
 
+// Where to prepare for a region, so that a loop's counter stays next to it and can be written in a `for`.
+static inline IrInst *point_before(IrInst *region) {
+    return region->op == OP_LOOP && region->previous && region->previous->op == OP_VAR ? region->previous : region;
+}
+
 // An exit from anywhere but the end of one of its region's own blocks.
 static inline bool is_early_exit(const IrInst *exit) {
     return exit->block->owner != exit->target;

@@ -1,0 +1,43 @@
+// Random programs on Dawn, before and after the optimiser: node device.test.mjs [FIRST_SEED [COUNT]].
+// COUNT programs run. Ten times as many are only compiled, half of them with barriers, to see that WGSL's rules for
+// constants and uniformity still hold. A failure is shrunk; VERBOSE=1 shows it.
+import { checked, device, execute, tally, tool } from '../rig.mjs';
+import { generate } from './generate.mjs';
+import { difference, observe } from './harness.mjs';
+import { shrink } from './shrink.mjs';
+
+const [first = 0, count = 8] = process.argv.slice(2).map(Number);
+const RECIPES = [
+  ['minify', 'tight'],
+  ['inline', 'promote-all', 'fold', 'number', 'pipeline', 'wgsl'],
+  ['promote-all', 'minify', 'tight'],
+];
+
+const gpu = await device();
+const messageOf = (work) => work.then(() => null, (error) => error.message);
+const refusal = (code) => messageOf(checked(gpu, () => gpu.createShaderModule({ code })));
+
+/** What goes wrong, or null. Nothing can with a program that Dawn refuses. */
+async function fault(program, recipes, runs) {
+  if (await refusal(program)) return null;
+  const expected = runs && (await observe(gpu, program, { trials: 3 }));
+  for (const recipe of recipes) {
+    const { status, stdout, stderr } = execute(tool('passes'), recipe, { input: program });
+    let message = status === 0 ? await refusal(stdout) : stderr || 'it crashes';
+    if (runs) message ??= difference(expected, await observe(gpu, stdout, { like: program, trials: 3 }));
+    if (message) return { recipe, message };
+  }
+  return null;
+}
+
+async function check(seed) {
+  const runs = seed < first + count;
+  const program = generate(seed, { hasBarriers: !runs && seed % 2 === 1 });
+  if (runs && (await refusal(program))) throw new Error(`the program is not valid: ${await refusal(program)}`);
+  const found = await fault(program, RECIPES, runs);
+  if (!found) return;
+  const small = await shrink(program, (candidate) => fault(candidate, [found.recipe], runs));
+  throw new Error(`${found.recipe.join(' ')}: ${(await fault(small, [found.recipe], runs)).message}\n${small}`);
+}
+
+await tally(Array.from({ length: 11 * count }, (_, i) => first + i), check);
