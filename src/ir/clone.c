@@ -122,7 +122,8 @@ static IrInst *inline_in_scope(Cloner *cloner, const IrFunction *callee) {
     if (callee->result->kind == TYPE_VOID) return NULL;
     IrInst *result = ir_add_result(b, cloner->scope, callee->result);
     Context *context = b->module->context;
-    if (callee->name) result->name = intern_text(context, text_format(&context->scratch, "%s_result", callee->name->text));
+    if (callee->name)
+        result->name = intern_text(context, text_format(&context->scratch, "%s_result", callee->name->text));
     return result;
 }
 
@@ -146,7 +147,8 @@ void ir_inline(IrModule *module, IrFunction *caller, IrInst *call) {
     ArenaMark mark = arena_mark(&context->scratch);
     Cloner cloner = {.b = ir_builder_before(module, caller, call)};
     cloner.copies = arena_array(&context->scratch, IrInst *, callee->next_id);
-    for (uint32_t i = 0; i < call->count; i++) pass_argument(&cloner, callee->body->parameters.items[i], call->operands[i]);
+    for (uint32_t i = 0; i < call->count; i++)
+        pass_argument(&cloner, callee->body->parameters.items[i], call->operands[i]);
 
     uint32_t first_new_id = caller->next_id;
     IrInst *value = ir_returns_early(callee) ? inline_in_scope(&cloner, callee) : inline_flat(&cloner, callee);

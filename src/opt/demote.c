@@ -116,7 +116,8 @@ static void put_all(Walker *w, IrInst *point, IrInst *const *values, const IrIns
     IrBuilder b = pass_before(&w->d.pass, point);
     IrInst **fetched = arena_array(w->d.pass.scratch, IrInst *, receivers->count);
     for (uint32_t i = 0; i < receivers->count; i++)
-        if (values[i] && !holds(w, home_of(&w->d, receivers->items[i]), values[i])) fetched[i] = fetch(w, &b, values[i]);
+        if (values[i] && !holds(w, home_of(&w->d, receivers->items[i]), values[i]))
+            fetched[i] = fetch(w, &b, values[i]);
     for (uint32_t i = 0; i < receivers->count; i++) {
         if (!fetched[i]) continue;
         Home *home = home_of(&w->d, receivers->items[i]);
