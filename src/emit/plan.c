@@ -174,6 +174,7 @@ static void note_use(Planner *p, const IrInst *user, const IrInst *operand) {
     ValuePlan *value = of(p, operand);
     const ValuePlan *through = user->op == OP_ACCESS ? of(p, user) : NULL;
     value->uses = smaller(value->uses + (through ? through->uses : 1), NEVER);
+    value->selections += user->op == OP_EXTRACT || user->op == OP_SWIZZLE;
     value->spared_uses += through ? through->spared_uses : 0;
     value->last_use = larger(value->last_use, through ? through->last_use : of(p, user)->position);
     value->is_used_apart |= user->block != definition_of(operand)->block || (through && through->is_used_apart);
@@ -264,6 +265,7 @@ static bool is_better_inline(const Planner *p, const IrInst *inst) {
     const ValuePlan *value = of(p, inst);
     uint32_t uses = value->uses > value->spared_uses ? value->uses - value->spared_uses : 1;
     uint64_t repeated = (uint64_t)(uses - 1) * value->size;
+    if (uses > 1 && op_has(inst->op, OP_IS_OPERATOR)) repeated += (uint64_t)2 * value->selections;
     if (is_in_condition(inst)) return repeated <= MOST_REPEATED_IN_CONDITION;
     if (p->style == PLAN_SHORTEST) return repeated <= SIZE_OF_NAMING + uses;
     return !author_name(inst) && (uses == 1 || value->is_path || value->size <= 3);

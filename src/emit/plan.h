@@ -34,6 +34,7 @@ typedef struct {
     bool is_used_in_loop;
     bool is_path; // only selects a part of something named
     uint8_t depth;
+    uint32_t selections;  // uses that take a part of it, which an operator needs parentheses for
     uint32_t spared_uses; // those that compound assignments save
     uint32_t size;        // roughly, of its minified text
     uint32_t deadline;    // the last position at which it still has the same value and effect

@@ -67,6 +67,33 @@ Op shape_opposite(const IrInst *comparison) {
     }
 }
 
+enum { COST_OF_NOT = sizeof "!()" - 1 };
+
+// The bytes that negating the parts adds.
+static int spreading_cost(const Plan *plan, const IrInst *value);
+
+static int negation_cost(const Plan *plan, Condition condition) {
+    const IrInst *inst = plan_inlined(plan, condition.value);
+    int whole = inst && (is_logical(inst) || op_has(inst->op, OP_IS_OPERATOR)) ? COST_OF_NOT : 1;
+    int spread = spreading_cost(plan, condition.value), cost = spread < whole ? spread : whole;
+    return condition.is_negated ? -cost : cost;
+}
+
+static int spreading_cost(const Plan *plan, const IrInst *value) {
+    const IrInst *inst = plan_inlined(plan, value);
+    if (inst && is_logical(inst)) {
+        Logical logical = logical_parts(inst);
+        return negation_cost(plan, shape_condition(plan, logical.left, logical.negates_left)) +
+               negation_cost(plan, shape_condition(plan, logical.right, false));
+    }
+    if (inst && (inst->op == OP_ANY || inst->op == OP_ALL)) inst = plan_inlined(plan, inst->operands[0]);
+    return inst && shape_opposite(inst) ? 0 : COST_OF_NOT;
+}
+
+bool shape_spreads_negation(const Plan *plan, const IrInst *value) {
+    return spreading_cost(plan, value) < COST_OF_NOT;
+}
+
 static bool is_plain_if(const IrInst *inst) {
     return inst && inst->op == OP_IF && !is_logical(inst);
 }
@@ -79,6 +106,11 @@ IfShape shape_if(const Plan *plan, const IrInst *inst) {
         return (IfShape){shape_condition(plan, inst->operands[0], true), otherwise, NULL, NULL};
     const IrInst *only = only_statement(plan, otherwise);
     return (IfShape){shape_condition(plan, inst->operands[0], false), then, otherwise, is_plain_if(only) ? only : NULL};
+}
+
+const IrInst *shape_inner_if(const Plan *plan, IfShape outer) {
+    const IrInst *inner = outer.otherwise ? NULL : only_statement(plan, outer.then);
+    return is_plain_if(inner) && !shape_if(plan, inner).otherwise ? inner : NULL;
 }
 
 // If the statement is `if (…) break`, the condition under which the loop goes on.
@@ -157,12 +189,20 @@ bool shape_commutes(const IrInst *value) {
     return op_has(value->op, OP_IS_COMMUTATIVE) && !has_matrix;
 }
 
+// `v.x` is also the component of a load of `v`.
+static bool reads_place(const Plan *plan, const IrInst *value, const IrInst *place) {
+    if (!plan_inlined(plan, value)) return false;
+    if (value->op == OP_LOAD) return is_same_expression(plan, value->operands[0], place);
+    return value->op == OP_EXTRACT && place->op == OP_ACCESS &&
+           is_same_expression(plan, value->operands[1], place->operands[1]) &&
+           reads_place(plan, value->operands[0], place->operands[0]);
+}
+
 Update shape_update(const Plan *plan, const IrInst *store, bool may_commute) {
     const IrInst *value = plan_inlined(plan, store->operands[1]);
     if (!value || !shape_can_update(value)) return (Update){OP_NONE, store->operands[1]};
     for (uint32_t side = 0; side <= (may_commute && shape_commutes(value)); side++) {
-        const IrInst *load = plan_inlined(plan, value->operands[side]);
-        if (load && load->op == OP_LOAD && is_same_expression(plan, load->operands[0], store->operands[0]))
+        if (reads_place(plan, value->operands[side], store->operands[0]))
             return (Update){value->op, value->operands[!side]};
     }
     return (Update){OP_NONE, store->operands[1]};

@@ -25,6 +25,9 @@ Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated
 // The comparison that is true exactly when this one is false, or OP_NONE: floats may be unordered.
 Op shape_opposite(const IrInst *comparison);
 
+// Whether a value's negation is best written by negating its inline parts: `a >= b || !c` for `!(a < b && c)`.
+bool shape_spreads_negation(const Plan *plan, const IrInst *value);
+
 typedef struct {
     Condition condition;
     const IrBlock *then;
@@ -33,6 +36,9 @@ typedef struct {
 } IfShape;
 
 IfShape shape_if(const Plan *plan, const IrInst *inst);
+
+// In `if a { if b { … } }` with no `else`, the inner `if`; otherwise NULL.
+const IrInst *shape_inner_if(const Plan *plan, IfShape outer);
 
 typedef struct {
     const IrInst *counter;   // the variable just before the loop, if only the loop uses it and `step` is there

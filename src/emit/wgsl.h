@@ -52,9 +52,9 @@ typedef struct {
 typedef struct {
     const Constant *constant;
     const Constant *scalars[MOST_SCALARS];
-    Decimal digits[MOST_SCALARS];
+    Decimal multiples[MOST_SCALARS];
+    Decimal factor; // zero when none helps
     uint32_t count;
-    int shift; // of the decimal point, to the right
 } ScaledMatrix;
 
 // The function or initializer that is being written.
@@ -120,6 +120,7 @@ void wgsl_shared_constants(Wgsl *e);
 void wgsl_expression(Wgsl *e, const IrInst *value, Typing typing);
 void wgsl_operation(Wgsl *e, const IrInst *inst); // the instruction itself, even if it has a name
 void wgsl_condition(Wgsl *e, Condition condition);
+void wgsl_conjunct(Wgsl *e, Condition condition); // an operand of `&&`
 void wgsl_place(Wgsl *e, const IrInst *pointer);
 void wgsl_arguments(Wgsl *e, const IrInst *inst, bool is_tall);
 void wgsl_initializer(Wgsl *e, const IrFunction *initializer, Typing typing);
@@ -131,6 +132,7 @@ void wgsl_statements(Wgsl *e, const IrInst *first, const IrInst *end); // `end` 
 // wgsl_local.c
 Symbol *wgsl_new_local(Wgsl *e, const IrInst *value);
 void wgsl_declaration(Wgsl *e, const IrInst *inst);
+bool wgsl_takes_over(Wgsl *e, const IrInst *inst); // true if it needs no text: it copies a variable that ends here
 void wgsl_update(Wgsl *e, const Type *type, Update update); // what follows the place in an assignment
 
 // wgsl_entry.c

@@ -144,28 +144,51 @@ static void write_unary(Wgsl *e, Op op, const IrInst *operand) {
     write_enclosed(e, operand, TYPING_CONCRETE, level_of(e, operand) > LEVEL_UNARY);
 }
 
-static Op opposite_of(const Wgsl *e, Condition condition) {
-    return condition.is_negated && inlined(e, condition.value) ? shape_opposite(condition.value) : OP_NONE;
+static bool is_spread(const Wgsl *e, Condition condition) {
+    return condition.is_negated && shape_spreads_negation(&e->body->plan, condition.value);
+}
+
+static Level level_of_condition(Wgsl *e, Condition condition) {
+    Level level = level_of(e, condition.value);
+    if (!condition.is_negated) return level;
+    if (!is_spread(e, condition)) return LEVEL_UNARY;
+    return level == LEVEL_AND_ALSO ? LEVEL_OR_ELSE : level == LEVEL_OR_ELSE ? LEVEL_AND_ALSO : level;
+}
+
+static void write_logical_operand(Wgsl *e, Condition condition, Level outer) {
+    bool needs_parentheses = !fits(outer, level_of_condition(e, condition), false);
+    if (needs_parentheses) write_text(&e->writer, "(");
+    wgsl_condition(e, condition);
+    if (needs_parentheses) write_text(&e->writer, ")");
+}
+
+void wgsl_conjunct(Wgsl *e, Condition condition) {
+    write_logical_operand(e, condition, LEVEL_AND_ALSO);
+}
+
+static void write_logical(Wgsl *e, Logical logical, bool is_negated) {
+    Level level = logical.is_and != is_negated ? LEVEL_AND_ALSO : LEVEL_OR_ELSE;
+    write_logical_operand(e, shape_condition(&e->body->plan, logical.left, logical.negates_left != is_negated), level);
+    write_operator(e, level == LEVEL_AND_ALSO ? "&&" : "||");
+    write_logical_operand(e, shape_condition(&e->body->plan, logical.right, is_negated), level);
 }
 
 void wgsl_condition(Wgsl *e, Condition condition) {
-    if (!condition.is_negated)
+    const IrInst *inst = definition_of(condition.value);
+    if (!condition.is_negated) {
         wgsl_expression(e, condition.value, TYPING_DEFAULT);
-    else if (opposite_of(e, condition))
-        write_binary(e, condition.value, opposite_of(e, condition));
-    else
+    } else if (!is_spread(e, condition)) {
         write_unary(e, OP_NOT, condition.value);
-}
-
-static void write_logical(Wgsl *e, Logical logical) {
-    Level level = logical.is_and ? LEVEL_AND_ALSO : LEVEL_OR_ELSE;
-    Condition left = shape_condition(&e->body->plan, logical.left, logical.negates_left);
-    if (left.is_negated)
-        wgsl_condition(e, left);
-    else
-        write_enclosed(e, left.value, TYPING_DEFAULT, !fits(level, level_of(e, left.value), true));
-    write_operator(e, logical.is_and ? "&&" : "||");
-    write_enclosed(e, logical.right, TYPING_DEFAULT, !fits(level, level_of(e, logical.right), false));
+    } else if (is_logical(inst)) {
+        write_logical(e, logical_parts(inst), true);
+    } else if (inst->op == OP_ANY || inst->op == OP_ALL) {
+        wgsl_word(e, inst->op == OP_ANY ? "all" : "any");
+        write_text(&e->writer, "(");
+        wgsl_condition(e, (Condition){inst->operands[0], true});
+        write_text(&e->writer, ")");
+    } else {
+        write_binary(e, inst, shape_opposite(inst));
+    }
 }
 
 static bool may_open_template(const Wgsl *e, const IrInst *value) {
@@ -265,7 +288,7 @@ static void write_builtin(Wgsl *e, const IrInst *inst) {
 
 void wgsl_operation(Wgsl *e, const IrInst *inst) {
     switch (inst->op) {
-    case OP_IF: write_logical(e, logical_parts(inst)); break;
+    case OP_IF: write_logical(e, logical_parts(inst), false); break;
     case OP_LOAD: wgsl_place(e, inst->operands[0]); break;
     case OP_BIND: wgsl_expression(e, inst->operands[0], TYPING_DEFAULT); break;
     case OP_CONSTRUCT: write_construct(e, inst); break;

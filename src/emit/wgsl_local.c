@@ -52,6 +52,12 @@ static const IrInst *initial_operation(const Wgsl *e, const IrInst *inst) {
     return inst->op == OP_VAR ? plan_inlined(&e->body->plan, inst->operands[0]) : inst;
 }
 
+static const Symbol *copied_variable(const Wgsl *e, const IrInst *inst) {
+    if (inst->op == OP_VAR) return variable_of(e, inst->operands[0]);
+    return inst->op == OP_LOAD && inst->operands[0]->op == OP_VAR ? e->body->locals[inst->operands[0]->id].symbol
+                                                                  : NULL;
+}
+
 static Reusable *find_reusable(const Wgsl *e, const IrInst *inst, const Type *type) {
     const Body *body = e->body;
     Reusable *found = NULL;
@@ -59,7 +65,8 @@ static Reusable *find_reusable(const Wgsl *e, const IrInst *inst, const Type *ty
          i > body->first_reusable && body->reusables.count - i < MOST_REUSABLES_TRIED; i--) {
         Reusable *old = &body->reusables.items[i - 1];
         if (old->type != type || old->free_from > plan_of(&body->plan, inst)->position) continue;
-        if (update_of(e, initial_operation(e, inst), old->symbol).op) return old;
+        if (old->symbol == copied_variable(e, inst) || update_of(e, initial_operation(e, inst), old->symbol).op)
+            return old;
         found = old;
     }
     return found;
@@ -77,10 +84,25 @@ static void write_initial_value(Wgsl *e, const IrInst *inst, const Type *type, T
         wgsl_operation(e, inst);
 }
 
-static void write_reuse(Wgsl *e, const IrInst *inst, Reusable *old) {
+static void claim(Wgsl *e, const IrInst *inst, Reusable *old) {
     memcpy(e->writer.text.data + old->keyword, "var", 3);
     old->free_from = plan_of(&e->body->plan, inst)->last_use;
     writer_note_origin(&e->writer, old->symbol, e->body->symbol, author_name(inst), inst->span);
+}
+
+bool wgsl_takes_over(Wgsl *e, const IrInst *inst) {
+    bool is_copy =
+        inst->op == OP_VAR ? inst->count : inst->op == OP_LOAD && plan_of(&e->body->plan, inst)->form == FORM_NAMED;
+    const Symbol *source = is_copy ? copied_variable(e, inst) : NULL;
+    Reusable *old = source ? find_reusable(e, inst, inst->op == OP_VAR ? inst->type->element : inst->type) : NULL;
+    if (!old || old->symbol != source) return false;
+    claim(e, inst, old);
+    e->body->locals[inst->id].symbol = old->symbol;
+    return true;
+}
+
+static void write_reuse(Wgsl *e, const IrInst *inst, Reusable *old) {
+    claim(e, inst, old);
     write_symbol(&e->writer, old->symbol);
     Update update = update_of(e, initial_operation(e, inst), old->symbol);
     if (update.op)

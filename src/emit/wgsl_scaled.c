@@ -1,61 +1,68 @@
-// Writes a matrix of small numbers as a multiple: `mat2x2(.031, .12, -.045, .207)` as `mat2x2(31, 120, -45, 207) *
-// .001`.
+// Writes a matrix of small numbers as a multiple: `mat2x2(.062, .24, -.09, .414)` as `mat2x2(31, 120, -45, 207) *
+// .002`.
 //
-// That saves a point and the leading zeros of each, which adds up in tables of weights. WGSL multiplies abstract
-// numbers in double precision and rounds once, and each product is checked here to round to the same f32.
+// That saves a point and the leading zeros of each, and a good factor also saves digits, which adds up in tables of
+// weights. WGSL multiplies abstract numbers in double precision and rounds once, and each product is checked here to
+// round to the same f32.
 #include "emit/wgsl.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { LARGEST_SHIFT = 12, SIZE_OF_SCALING = sizeof "mat4x4*1e-8" - sizeof "A" };
+enum {
+    MOST_DECIMALS = 4,
+    LARGEST_SHIFT = 15,
+    FACTORS_TRIED = 12,
+    SIZE_OF_SCALING = sizeof "*1e-8" - 1,
+    TOO_LONG = 1000
+};
 
-static const double FACTORS[LARGEST_SHIFT + 1] = {1,    1e-1, 1e-2, 1e-3,  1e-4,  1e-5, 1e-6,
-                                                  1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12};
+static const double POWERS[LARGEST_SHIFT + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
-static Decimal shifted(Decimal decimal, int shift) {
-    return (Decimal){decimal.digits, decimal.digits ? decimal.exponent + shift : 0};
+// A quotient of two exact numbers is what a compiler reads for that decimal.
+static bool find_multiple(double magnitude, double factor, Decimal *multiple) {
+    double quotient = magnitude / factor;
+    for (int decimals = 0; decimals <= MOST_DECIMALS && quotient < 1e10; decimals++) {
+        int64_t digits = (int64_t)(quotient * POWERS[decimals] + 0.5);
+        if ((float)((double)digits / POWERS[decimals] * factor) != magnitude) continue;
+        *multiple = (Decimal){(uint64_t)digits, -decimals};
+        return true;
+    }
+    return false;
 }
 
-static uint32_t length_when_shifted(const ScaledMatrix *m, int shift) {
-    uint32_t length = shift ? SIZE_OF_SCALING : 0;
-    for (uint32_t i = 0; i < m->count; i++) length += shortest_decimal_length(shifted(m->digits[i], shift), false);
+// Fills in the multiples, and gives their length.
+static uint32_t scale_by(ScaledMatrix *m, Decimal factor) {
+    double value = (double)factor.digits / POWERS[-factor.exponent];
+    uint32_t length = SIZE_OF_SCALING;
+    m->factor = factor;
+    for (uint32_t i = 0; i < m->count; i++) {
+        if (!find_multiple(fabs(m->scalars[i]->real), value, &m->multiples[i])) return TOO_LONG;
+        length += shortest_decimal_length(m->multiples[i], false);
+    }
     return length;
 }
 
-// As a compiler reads it: both factors are exact. NaN where they would not be.
-static double value_of(Decimal decimal) {
-    double power = 1;
-    for (int i = 0; i < abs(decimal.exponent); i++) power *= 10;
-    if (power > 1e22) return NAN;
-    return decimal.exponent < 0 ? (double)decimal.digits / power : (double)decimal.digits * power;
-}
-
-static bool reads_back(const ScaledMatrix *m) {
+// Factors are tried upwards from a tenth of the usual number's last digit.
+static void choose_factor(ScaledMatrix *m) {
+    uint32_t best = 0;
+    int exponents = 0;
     for (uint32_t i = 0; i < m->count; i++) {
-        double product = value_of(shifted(m->digits[i], m->shift)) * FACTORS[m->shift];
-        if (number_round(product, PRECISION_SINGLE) != fabs(m->scalars[i]->real)) return false;
-        if (product == 0 && !m->scalars[i]->is_zero) return false; // an integer has no negative zero
+        Decimal digits = literal_digits(m->scalars[i]);
+        if (!digits.digits && !m->scalars[i]->is_zero) return; // an integer has no negative zero
+        best += shortest_decimal_length(digits, false);
+        exponents -= digits.exponent;
     }
-    return true;
-}
-
-// The best shift makes the usual number just an integer.
-static void choose_shift(ScaledMatrix *m) {
-    int exponents = 0, nonzero = 0;
-    for (uint32_t i = 0; i < m->count; i++) {
-        exponents -= m->digits[i].exponent;
-        nonzero += m->digits[i].digits > 0;
+    ScaledMatrix trial = *m;
+    Decimal factor = {1, -exponents / (int)m->count - 1};
+    for (int i = 0; i < FACTORS_TRIED && factor.exponent < 0 && factor.exponent >= -LARGEST_SHIFT; i++) {
+        uint32_t length = scale_by(&trial, factor);
+        if (length < best) {
+            best = length;
+            *m = trial;
+        }
+        factor = factor.digits == 9 ? (Decimal){1, factor.exponent + 1} : (Decimal){factor.digits + 1, factor.exponent};
     }
-    uint32_t best = length_when_shifted(m, 0);
-    int usual = nonzero ? exponents / nonzero : 0;
-    for (int shift = usual; shift > 0 && shift <= usual + 1 && shift <= LARGEST_SHIFT; shift++) {
-        uint32_t length = length_when_shifted(m, shift);
-        if (length >= best) continue;
-        best = length;
-        m->shift = shift;
-    }
-    if (m->shift && !reads_back(m)) m->shift = 0;
 }
 
 const ScaledMatrix *wgsl_scaled_matrix(Wgsl *e, const Constant *constant) {
@@ -66,21 +73,30 @@ const ScaledMatrix *wgsl_scaled_matrix(Wgsl *e, const Constant *constant) {
     if (m->constant != constant) {
         *m = (ScaledMatrix){.constant = constant};
         m->count = list_scalars(e->types, constant, m->scalars);
-        for (uint32_t i = 0; i < m->count; i++) m->digits[i] = literal_digits(m->scalars[i]);
-        choose_shift(m);
+        choose_factor(m);
     }
-    return m->shift ? m : NULL;
+    return m->factor.digits ? m : NULL;
 }
 
-// No alias may stand for this constructor, which must be abstract.
+// The factor takes the minus sign where most of the numbers have one, and none is zero.
+static bool is_mostly_negative(const ScaledMatrix *m) {
+    uint32_t negatives = 0;
+    for (uint32_t i = 0; i < m->count; i++) {
+        if (m->scalars[i]->is_zero) return false;
+        negatives += m->scalars[i]->real < 0;
+    }
+    return 2 * negatives > m->count + 1;
+}
+
 void wgsl_scaled(Wgsl *e, const ScaledMatrix *m) {
-    wgsl_word(e, wgsl_type_symbols(e, m->constant->type)->inferred->wish->text);
+    bool is_negative = is_mostly_negative(m);
+    wgsl_word(e, wgsl_type_symbols(e, m->constant->type)->inferred->wish->text); // no alias: it must be abstract
     Buffer *out = &e->writer.text;
     for (uint32_t i = 0; i < m->count; i++) {
         buffer_char(out, i ? ',' : '(');
-        if (m->scalars[i]->real < 0) buffer_char(out, '-');
-        put_shortest_decimal(out, shifted(m->digits[i], m->shift), false);
+        if ((m->scalars[i]->real < 0) != is_negative) buffer_char(out, '-');
+        put_shortest_decimal(out, m->multiples[i], false);
     }
-    buffer_text(out, ")*");
-    put_shortest_decimal(out, (Decimal){1, -m->shift}, true);
+    buffer_text(out, is_negative ? ")*-" : ")*");
+    put_shortest_decimal(out, m->factor, true);
 }

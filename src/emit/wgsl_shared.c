@@ -6,6 +6,9 @@
 
 #include "ir/size.h"
 
+// A short literal compresses better than a name and its declaration, unless it is very common.
+enum { LONG_LITERAL = 12, LEAST_GAIN_OF_SHORT = 64 };
+
 typedef struct {
     Wgsl *e;
     Map counts;
@@ -42,7 +45,9 @@ static uint64_t length_of(Types *types, const Constant *constant) {
 static uint64_t decide(Census *c, const Constant *constant) {
     Wgsl *e = c->e;
     uint64_t times = map_find(&c->counts, key_of(constant))->number;
-    if (times < 2 || (times - 1) * length_of(e->types, constant) <= sizeof "const A=;" + times) return times;
+    uint64_t length = times < 2 ? 0 : length_of(e->types, constant);
+    uint64_t least_gain = length < LONG_LITERAL ? LEAST_GAIN_OF_SHORT : 0;
+    if ((times - 1) * length <= sizeof "const A=;" + times + least_gain) return times;
     map_put(e->arena, &e->shared_constants, constant, writer_symbol(&e->writer, SYMBOL_GLOBAL, NULL));
     vec_push(e->arena, &e->shared_in_order, constant);
     return 1;

@@ -23,12 +23,25 @@ static void write_block(Wgsl *e, const IrBlock *block) {
     close_scope(e, scope);
 }
 
+enum { MOST_JOINED_TESTS = 8 };
+
+// `if a { if b { … } }` is `if a && b { … }`. Gives the innermost.
+static IfShape write_test(Wgsl *e, IfShape shape) {
+    const IrInst *inner = e->minifies ? shape_inner_if(plan(e), shape) : NULL;
+    (inner ? wgsl_conjunct : wgsl_condition)(e, shape.condition);
+    for (int i = 0; inner && i < MOST_JOINED_TESTS; i++, inner = shape_inner_if(plan(e), shape)) {
+        shape = shape_if(plan(e), inner);
+        write_text(&e->writer, " && ");
+        wgsl_conjunct(e, shape.condition);
+    }
+    return shape;
+}
+
 static void write_if(Wgsl *e, const IrInst *inst) {
     IfShape shape = {.else_if = inst};
     while (shape.else_if) {
         write_text(&e->writer, shape.otherwise ? " else if " : "if ");
-        shape = shape_if(plan(e), shape.else_if);
-        wgsl_condition(e, shape.condition);
+        shape = write_test(e, shape_if(plan(e), shape.else_if));
         write_block(e, shape.then);
     }
     if (!shape.otherwise) return;
@@ -179,6 +192,7 @@ static void write_statement(Wgsl *e, const IrInst *inst) {
 void wgsl_statements(Wgsl *e, const IrInst *first, const IrInst *end) {
     for (const IrInst *inst = first; inst != end; inst = inst->next) {
         if (!shape_is_statement(plan(e), inst) || (inst->op == OP_VAR && shape_counted_loop(plan(e), inst))) continue;
+        if (wgsl_takes_over(e, inst)) continue;
         write_text(&e->writer, "\n");
         writer_note_position(&e->writer, inst->span);
         write_statement(e, inst);

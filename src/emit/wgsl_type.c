@@ -165,6 +165,9 @@ void wgsl_struct(Wgsl *e, const Type *type) {
     write_close_brace(w);
 }
 
+// A compressor already spells a repeated type in a few bits, so an alias that saves less costs compressed bytes.
+enum { LEAST_ALIAS_GAIN = 200 };
+
 static uint32_t bytes_saved(const Symbol *symbol) {
     return symbol ? symbol->mention_count * (symbol->wish->length - 1) : 0;
 }
@@ -175,7 +178,8 @@ void wgsl_aliases(Wgsl *e) {
     for (uint32_t i = 0; i < e->plain_types.count; i++) {
         TypeSymbols *symbols = e->plain_types.items[i];
         const Atom *spelling = symbols->name->wish;
-        if (bytes_saved(symbols->name) + bytes_saved(symbols->inferred) <= sizeof "alias a=;" + spelling->length)
+        if (bytes_saved(symbols->name) + bytes_saved(symbols->inferred) <=
+            sizeof "alias a=;" + spelling->length + LEAST_ALIAS_GAIN)
             continue;
         Symbol *alias = symbols->name->substitute = writer_symbol(w, SYMBOL_GLOBAL, NULL);
         if (symbols->inferred) symbols->inferred->substitute = alias;

@@ -5,8 +5,8 @@
 #include "ir/ir.h"
 
 enum {
-    SIZE_OF_CONSTRUCTOR = 5, // between `A()` and `vec2()`
-    SIZE_OF_NAMING = 5,      // between `a=;` and `let a=;`
+    SIZE_OF_CONSTRUCTOR = sizeof "vec2()" - 1,
+    SIZE_OF_NAMING = sizeof "let a=;" - 1,
 };
 
 // An instruction without its operands and its blocks.

@@ -3,6 +3,7 @@
 
 #include "opt/opt.h"
 #include "opt/shrinker.h"
+#include "opt/structure.h"
 
 Shrinker shrinker_begin(IrModule *module, IrFunction *function) {
     Shrinker s = {.pass = pass_begin(module, function), .uses_known = function->next_id};
@@ -18,8 +19,27 @@ IrFunctions shrink_shader_functions(IrModule *module, Arena *arena) {
     return ir_reachable_functions(&shader, arena);
 }
 
+// The early returns of inlined functions become `else`s, which other rewrites can see through.
+static void nest_exits(IrModule *module, IrFunction *function) {
+    Pass pass = pass_begin(module, function);
+    note_all_jumps(&pass);
+    nest_early_exits(&pass);
+    pass_end(&pass);
+}
+
+// opt_demote assigns a value to the variable that it came from, which is longer than using it on the spot.
+static void forget_origins(IrModule *module, IrFunction *function) {
+    Shrinker s = shrinker_begin(module, function);
+    FOR_EACH_INST (inst, function)
+        for (uint32_t i = 0; !ir_is_jump(inst) && inst->op != OP_LOOP && inst->op != OP_INSERT && i < inst->count; i++)
+            if (is_used_once(&s, inst->operands[i]) && inst->operands[i]->count && inst->operands[i]->op != OP_INSERT)
+                inst->operands[i]->origin = 0;
+    pass_end(&s.pass);
+}
+
 void shrink_function(IrModule *module, IrFunction *function) {
     opt_promote(module, function, PROMOTE_ALL);
+    nest_exits(module, function);
     bool has_changed = true;
     for (int round = 0; has_changed && round < MOST_ROUNDS; round++) {
         opt_fold(module, function);
@@ -28,6 +48,7 @@ void shrink_function(IrModule *module, IrFunction *function) {
         has_changed = shrink_values(module, function);
     }
     if (has_changed) opt_drop_dead_code(module, function);
+    forget_origins(module, function);
 }
 
 // The emitter names again those constants that are worth it.

@@ -82,6 +82,8 @@ static IrInst *shrink_comparison(const Shrinker *s, IrBuilder *b, const IrInst *
 static IrInst *shrink_select(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
     IrInst *if_false = inst->operands[0], *if_true = inst->operands[1], *condition = inst->operands[2];
     if (condition->op == OP_NOT) return ir_select(b, if_true, if_false, condition->operands[0]);
+    IrInst *extremum = shrink_extremum(b, if_false, if_true, condition);
+    if (extremum) return extremum;
     if (splat_of(s, condition)) return ir_select(b, if_false, if_true, splat_of(s, condition));
     if (type_width(condition->type) != type_width(inst->type) || type_is_bool(inst->type)) return NULL;
     if (is_number(s, if_false, 0) && is_number(s, if_true, 1)) return ir_convert(b, condition, inst->type);
@@ -135,14 +137,17 @@ static void replace(Shrinker *s, IrInst *old, IrInst *value) {
     s->pass.has_changed = true;
 }
 
-static void shrink_block(Shrinker *s, const IrBlock *block) {
+static void shrink_block(Shrinker *s, IrBlock *block) {
     for (IrInst *inst = block->first; inst; inst = inst->next) {
         ir_update_operands(inst);
         for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
             shrink_block(s, ir_block(inst, i));
-        IrInst *shorter = inst->op == OP_IF ? shrink_logical(s, inst) : shorter_value(s, inst);
-        if (shorter) replace(s, inst->op == OP_IF ? inst->region->results.items[0] : inst, shorter);
+        IrInst *shorter = ir_is_region(inst) ? shrink_choice(s, inst) : shorter_value(s, inst);
+        if (!shorter) continue;
+        replace(s, ir_is_region(inst) ? inst->region->results.items[0] : inst, shorter);
+        ir_remove(inst);
     }
+    shrink_returns(s, block);
 }
 
 bool shrink_values(IrModule *module, IrFunction *function) {

@@ -182,17 +182,14 @@ IrInst *shrink_construct(Shrinker *s, IrInst *construct) {
 
 // The arm of `a && b` or `a || b` that computes b, if that may as well always run.
 static IrBlock *cheap_right_side(const IrInst *branch, bool is_and) {
-    if (branch->op != OP_IF || branch->region->results.count != 1) return NULL;
+
     IrBlock *right = ir_block(branch, is_and ? BLOCK_THEN : BLOCK_OTHERWISE);
     const IrBlock *decided = ir_block(branch, is_and ? BLOCK_OTHERWISE : BLOCK_THEN);
-    if (!is_bare(decided) || !is_exit_to(decided->last, branch) || !is_exit_to(right->last, branch)) return NULL;
+    if (!is_bare(decided)) return NULL;
     const IrInst *outcome = decided->last->operands[0];
-    if (outcome->type != branch->operands[0]->type) return NULL;
     if (outcome != branch->operands[0] && !(ir_is_constant(outcome) && outcome->constant->is_zero == is_and))
         return NULL;
-    for (const IrInst *inst = right->first; inst != right->last; inst = inst->next)
-        if (ir_is_region(inst) || inst->op == OP_CALL || !ir_is_pure(inst)) return NULL;
-    return right;
+    return is_cheap_from(right->first) ? right : NULL;
 }
 
 // `any(a.xy < b.xy) || a.z < b.z` is taken apart again, to be packed as three.

@@ -30,6 +30,12 @@ bool shrink_values(IrModule *module, IrFunction *function); // true if anything 
 void shrink_calls(IrModule *module);                        // also runs shrink_function on each
 void shrink_structs(IrModule *module);
 
+// shrink_branch.c
+bool is_cheap_from(const IrInst *inst);             // up to its block's terminator, it may as well always run
+IrInst *shrink_choice(Shrinker *s, IrInst *region); // for its only result
+IrInst *shrink_extremum(IrBuilder *b, IrInst *if_false, IrInst *if_true, const IrInst *condition);
+void shrink_returns(Shrinker *s, IrBlock *block);
+
 // shrink_vector.c. Each gives a shorter value that equals the instruction's, built before it; or NULL.
 IrInst *shrink_construct(Shrinker *s, IrInst *construct);
 IrInst *shrink_logical(Shrinker *s, IrInst *branch); // for its result
