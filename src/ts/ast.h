@@ -129,12 +129,14 @@ enum {
 
     FLAG_DECLARES = 1 << 0, // an identifier that introduces its binding
     FLAG_ASSIGNED = 1 << 1, // an identifier, member or index that is written, also inside a pattern or by `delete`
+    FLAG_EXTERNAL = 1 << 2, // an identifier that cannot mean a local of the rebuilt function around it
 
     FLAG_DECLARATION = 1 << 0, // functions and classes
     FLAG_ARROW = 1 << 1,
     FLAG_ASYNC = 1 << 2,
     FLAG_GENERATOR = 1 << 3,
     FLAG_USE_GPU = 1 << 4, // the directive, which is not kept among the statements
+    FLAG_REBUILT = 1 << 5, // from TypeGPU's metadata, so its spans are not those of JavaScript
 
     FLAG_COMPUTED = 1 << 0, // properties
     FLAG_STATIC = 1 << 1,

@@ -155,6 +155,7 @@ static Node *suffixes(Parser *p, Node *node, uint32_t start, bool allows_calls) 
             node = ts_member(p, node, start);
         } else if (at(p, TOKEN_OPEN_PAREN) && allows_calls) {
             node = call_of(p, node, start);
+            if (p->is_prebuilt && !p->lexer.error.message) node = ts_unwrap_prebuilt(p, node);
         } else if (at(p, TOKEN_OPEN_BRACKET)) {
             node = index_of(p, node, start);
         } else if (at(p, TOKEN_QUESTION_DOT) && allows_calls) {

@@ -130,7 +130,7 @@ static Node *arrow_head(Parser *p, Limits limits) {
         function->parameters = sole_parameter(p, ts_identifier(p));
     else
         ts_signature(p, function);
-    if (!at(p, TOKEN_ARROW)) return NULL;
+    if (!at(p, TOKEN_ARROW)) expected(p, "`=>`");
     if (!function->returns || !(limits & BEFORE_COLON)) return function;
     with_arrow_body(p, function, limits);
     return at(p, TOKEN_COLON) ? function : NULL;

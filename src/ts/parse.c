@@ -79,6 +79,7 @@ static Node *code_statements(Parser *p) {
                          str_ends_with(path, ".jsx");
     p->has_types = !is_javascript;
     p->has_jsx = is_javascript || str_ends_with(path, ".tsx");
+    p->is_prebuilt = strstr(p->module->source->text.data, "__TYPEGPU_");
     p->function_flags = FLAG_ASYNC;
     p->lexer = ts_lexer(p->lexer.context, p->module->source);
     return ts_statements(p, TOKEN_END);

@@ -19,6 +19,7 @@ typedef struct {
     Arena *arena;
     Module *module;
     bool has_types, has_jsx;
+    bool is_prebuilt; // by `unplugin-typegpu`
     bool is_too_deep;
     unsigned function_flags; // FLAG_ASYNC and FLAG_GENERATOR, which make `await` and `yield` operators
     uint32_t depth, guess_depth;
@@ -106,6 +107,11 @@ void ts_skip_type_parameters(Parser *p);
 Node *ts_jsx(Parser *p);
 Node *ts_json(Parser *p);
 Node *ts_json_exports(Parser *p, Node *value);
+
+// prebuilt.c, prebuilt_metadata.c
+Node *ts_unwrap_prebuilt(Parser *p, Node *call);
+Node *ts_returned_expression(const Node *function);               // NULL unless that is all the function does
+Node *ts_function_from_metadata(Parser *p, const Node *metadata); // NULL when it is not understood
 
 // scope.c
 void ts_bind(Frontend *frontend, Parser *p);

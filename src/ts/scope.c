@@ -188,9 +188,14 @@ static bool is_in_type_name(const Node *node) {
     return node->parent->kind == NODE_TYPE_NAME || node->parent->kind == NODE_EMPTY;
 }
 
+static bool is_rebuilt_local(const Binding *binding) {
+    return binding->scope->function && binding->scope->function->flags & FLAG_REBUILT;
+}
+
 static void resolve(Binder *b, Node *id) {
     if (id->flags & FLAG_DECLARES) return;
     Visible *visible = lookup(b, id->name, is_in_type_name(id));
+    while (visible && id->flags & FLAG_EXTERNAL && is_rebuilt_local(visible->binding)) visible = visible->hidden;
     if (!visible) return;
     id->binding = visible->binding;
     id->binding->is_reassigned |= (id->flags & FLAG_ASSIGNED) != 0;

@@ -25,7 +25,7 @@ static void print_place(Context *context, Span span) {
 }
 
 static void print_flags(const Node *node) {
-    static const char *const FUNCTION[] = {"declaration", "arrow", "async", "generator", "gpu"};
+    static const char *const FUNCTION[] = {"declaration", "arrow", "async", "generator", "gpu", "rebuilt"};
     static const char *const PROPERTY[] = {"computed", "static", "method", "get", "set", "shorthand"};
     for (unsigned bit = 0; bit < COUNT_OF(PROPERTY); bit++) {
         if (!(node->flags >> bit & 1)) continue;
@@ -37,7 +37,7 @@ static void print_flags(const Node *node) {
         case NODE_CALL: fputs(bit ? ".assigned" : ".optional", stdout); break;
         case NODE_UPDATE: fputs(".prefix", stdout); break;
         case NODE_DECLARATOR: fputs(".field", stdout); break;
-        default: printf(".%s", bit < COUNT_OF(FUNCTION) ? FUNCTION[bit] : "?");
+        default: printf(".%s", FUNCTION[bit]);
         }
     }
 }
