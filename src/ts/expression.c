@@ -333,7 +333,15 @@ static Node *assignment(Parser *p, Limits limits) {
     return join(p, NODE_ASSIGN, op, left, ts_assignment(p, limits), start);
 }
 
+// Many expressions are one token, which need not go down through every rule.
+static bool is_last_token(const Parser *p) {
+    char next = *p->lexer.at;
+    return next == ',' || next == ')' || next == ']' || next == ';';
+}
+
 Node *ts_assignment(Parser *p, Limits limits) {
+    if (at(p, TOKEN_IDENTIFIER) && is_last_token(p)) return consume_name(p, NODE_IDENTIFIER);
+    if (at(p, TOKEN_NUMBER) && is_last_token(p)) return ts_literal(p);
     descend(p);
     return ascend(p, assignment(p, limits));
 }

@@ -30,8 +30,6 @@ typedef struct {
     bool is_exported;
 } Declared;
 
-static void walk(Binder *b, Node *node, Node *parent);
-
 static void fail_on_name(Binder *b, Span span, const char *format, const Atom *name) {
     fail(b->parser, span, text_format(b->arena, "`%s` %s", name->text, format));
 }
@@ -230,17 +228,27 @@ static void check_jump(Binder *b, const Node *jump) {
 
 // The walk
 
-static void walk_list(Binder *b, Node *first, Node *parent) {
+static void walk_branch(Binder *b, Node *node);
+
+static void adopt(Binder *b, Node *node, Node *parent) {
+    node->parent = parent;
+    node->serial = b->frontend->node_count++;
+}
+
+static inline void walk(Binder *b, Node *node, Node *parent) {
+    adopt(b, node, parent);
+    if (node->kind == NODE_IDENTIFIER)
+        resolve(b, node);
+    else if (node->kind > NODE_REGEX)
+        walk_branch(b, node);
+}
+
+static inline void walk_list(Binder *b, Node *first, Node *parent) {
     for (Node *node = first; node; node = node->next) walk(b, node, parent);
 }
 
 static void walk_children(Binder *b, Node *node, int from) {
     for (int i = from; i < 4; i++) walk_list(b, node->children[i], node);
-}
-
-static void adopt(Binder *b, Node *node, Node *parent) {
-    node->parent = parent;
-    node->serial = b->frontend->node_count++;
 }
 
 // A declaration's name belongs to the scope outside it, and an expression's to its own.
@@ -328,6 +336,7 @@ static void walk_property(Binder *b, Node *property) {
 // May leave the node's own scope open.
 static void walk_inside(Binder *b, Node *node) {
     switch (node->kind) {
+    case NODE_MEMBER: walk(b, node->object, node); return;
     case NODE_FUNCTION: walk_function(b, node); return;
     case NODE_ENUM: walk_enum(b, node); return;
     case NODE_NAMESPACE: walk_namespace(b, node); return;
@@ -357,19 +366,14 @@ static void walk_inside(Binder *b, Node *node) {
     walk_children(b, node, 0);
 }
 
-static void walk(Binder *b, Node *node, Node *parent) {
-    adopt(b, node, parent);
-    if (node->kind == NODE_IDENTIFIER) {
-        resolve(b, node);
-    } else if (b->depth == DEEPEST_TREE) {
-        fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
-    } else if (node->kind > NODE_REGEX) {
-        const Scope *outer = b->scope;
-        b->depth++;
+static void walk_branch(Binder *b, Node *node) {
+    const Scope *outer = b->scope;
+    if (++b->depth <= DEEPEST_TREE)
         walk_inside(b, node);
-        b->depth--;
-        if (b->scope != outer) leave(b);
-    }
+    else
+        fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
+    b->depth--;
+    if (b->scope != outer) leave(b);
 }
 
 // `export { name }` exports the value and the type of that name. In TypeScript it may also be one that was erased.

@@ -133,6 +133,21 @@ Cell *flow_load(Flow *flow, Cell *objects, const Atom *key) {
     return result;
 }
 
+Cell *flow_elements(Flow *flow, Cell *lists) {
+    return flow_load(flow, lists, flow->keys.every);
+}
+
+Cell *flow_with_elements(Flow *flow, Cell *values) {
+    return flow_either(flow, values, flow_elements(flow, values));
+}
+
+Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
+    Thing *pair = flow_thing(flow, site, THING_PAIR);
+    flow_copy(flow, key, flow_field(flow, pair, flow->keys.first));
+    flow_copy(flow, value, flow_field(flow, pair, flow->keys.second));
+    return pair->alone;
+}
+
 static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
     flow_record_write(flow, thing, key, watcher->node);

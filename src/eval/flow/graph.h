@@ -141,6 +141,9 @@ void flow_copy(Flow *flow, Cell *from, Cell *to);
 Cell *flow_either(Flow *flow, Cell *a, Cell *b);
 Cell *flow_field(Flow *flow, Thing *thing, const Atom *key);
 Cell *flow_load(Flow *flow, Cell *objects, const Atom *key);
+Cell *flow_elements(Flow *flow, Cell *lists);
+Cell *flow_with_elements(Flow *flow, Cell *values);
+Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value);
 void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write);
 bool flow_propagate(Flow *flow); // false once the budget is spent
 
@@ -171,7 +174,7 @@ Cell *flow_all_arguments(Flow *flow, const Call *call, uint32_t from);
 void flow_call_outside(Flow *flow, Call *call, Thing *callee);
 void flow_run(Flow *flow, Call *call, Cell *callee);
 
-// builtins.c
+// methods.c, globals.c
 void flow_list_methods(Flow *flow);
 bool flow_call_global(Flow *flow, Call *call, const Node *callee); // false when it is none that is known
 void flow_call_method(Flow *flow, Call *call, const Atom *name);

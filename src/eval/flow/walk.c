@@ -41,7 +41,7 @@ static void assign_elements(const Walk *w, const Node *pattern, Cell *value) {
     uint32_t index = 0;
     for (const Node *item = pattern->items; item; item = item->next, index++) {
         if (item->kind == NODE_SPREAD)
-            flow_assign(w, item->operand, flow_list(flow, item, flow_load(flow, value, flow->keys.every)));
+            flow_assign(w, item->operand, flow_list(flow, item, flow_elements(flow, value)));
         else if (item->kind != NODE_HOLE)
             flow_assign(w, item, flow_load(flow, value, number_key(flow, index)));
     }
@@ -152,7 +152,7 @@ static void walk_declarator(const Walk *w, const Node *node) {
 
 static void walk_iteration(const Walk *w, const Node *loop) {
     Cell *iterable = flow_walk(w, loop->iterable);
-    flow_assign(w, loop->init, loop->kind == NODE_FOR_OF ? flow_load(w->flow, iterable, w->flow->keys.every) : NULL);
+    flow_assign(w, loop->init, loop->kind == NODE_FOR_OF ? flow_elements(w->flow, iterable) : NULL);
     flow_walk(w, loop->loop_body);
 }
 
@@ -194,7 +194,7 @@ static void walk_statement(const Walk *w, const Node *node) {
 
 static void walk_yield(const Walk *w, const Node *node) {
     Cell *value = flow_walk(w, node->operand);
-    if (node->flags & FLAG_GENERATOR) value = flow_load(w->flow, value, w->flow->keys.every);
+    if (node->flags & FLAG_GENERATOR) value = flow_elements(w->flow, value);
     if (w->function) flow_copy(w->flow, value, w->function->yielded);
 }
 
@@ -214,7 +214,7 @@ Cell *flow_walk(const Walk *w, const Node *node) {
     case NODE_OBJECT: return flow_object(w, node);
     case NODE_FUNCTION: return flow_function(w, node);
     case NODE_CLASS: return flow_class(w, node);
-    case NODE_SPREAD: return flow_load(w->flow, flow_walk(w, node->operand), w->flow->keys.every);
+    case NODE_SPREAD: return flow_elements(w->flow, flow_walk(w, node->operand));
     case NODE_MEMBER:
     case NODE_INDEX: return walk_place(w, node);
     case NODE_CALL:
