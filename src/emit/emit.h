@@ -23,7 +23,6 @@ typedef struct {
     bool wants_map; // set by the caller: fill in `names` and `positions`
 
     Str code;
-    Str fragment_code;              // GLSL only
     const char **function_names;    // by IrFunction.id; NULL for those left out
     const char **global_names;      // by IrGlobal.id, likewise
     Vec(EmittedName) names;         // by offset

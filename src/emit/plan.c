@@ -181,13 +181,18 @@ static void note_use(Planner *p, const IrInst *user, const IrInst *operand) {
     value->is_used_in_loop |= loop_entered_since(p, user, value->position) || (through && through->is_used_in_loop);
 }
 
-static bool is_written(const IrInst *inst) {
+static bool is_selection(const IrInst *inst) {
+    return inst->op == OP_LOAD || inst->op == OP_ACCESS || inst->op == OP_EXTRACT || inst->op == OP_SWIZZLE;
+}
+
+static bool is_written(const Planner *p, const IrInst *inst) {
+    if (is_selection(inst)) return of(p, inst)->uses;
     if (inst->op != OP_EXIT || !inst->count) return inst->op != OP_LOCAL;
     return inst->block == logical_parts(inst->target).right_block;
 }
 
 static void note_uses(Planner *p, const IrInst *inst) {
-    for (uint32_t i = 0; i < inst->count && is_written(inst); i++)
+    for (uint32_t i = 0; i < inst->count && is_written(p, inst); i++)
         if (is_local(inst->operands[i])) note_use(p, inst, inst->operands[i]);
     if (inst->op == OP_STORE && inst->operands[0]->op == OP_ACCESS && is_updated_in_place(p, inst))
         of(p, inst->operands[0])->spared_uses++;
@@ -227,10 +232,6 @@ static bool is_costly(const IrInst *inst) {
     const Type *pointer = inst->operands[0]->type;
     return pointer->pointer.space == SPACE_WORKGROUP ||
            (pointer->pointer.space == SPACE_STORAGE && pointer->pointer.access != ACCESS_READ);
-}
-
-static bool is_selection(const IrInst *inst) {
-    return inst->op == OP_LOAD || inst->op == OP_ACCESS || inst->op == OP_EXTRACT || inst->op == OP_SWIZZLE;
 }
 
 // An effect's own deadline is no later than the next write, so what it reads stays valid up to there.
@@ -279,8 +280,8 @@ static bool is_one_expression(const Planner *p, Logical logical) {
 }
 
 static Form choose_form(const Planner *p, const IrInst *inst) {
-    if (inst->op == OP_LOCAL) return FORM_INLINE;
-    if (inst->op == OP_VAR || (!of(p, inst)->uses && inst->op != OP_ACCESS)) return FORM_STATEMENT;
+    if (!is_written(p, inst)) return FORM_INLINE;
+    if (inst->op == OP_VAR || !of(p, inst)->uses) return FORM_STATEMENT;
     if (is_logical(inst) && !is_one_expression(p, logical_parts(inst))) return FORM_STATEMENT;
     measure(p, inst);
     if (inst->op == OP_ACCESS || p->style == PLAN_EXPRESSION) return FORM_INLINE;
@@ -302,7 +303,7 @@ static void extend_lifetimes(const Planner *p, const IrBlock *block, uint32_t at
         uint32_t written = larger(at_least, user->form == FORM_INLINE ? user->last_use : user->position);
         for (uint32_t i = ir_is_region(inst) ? inst->region->blocks.count : 0; i--;)
             extend_lifetimes(p, ir_block(inst, i), is_logical(inst) ? written : 0);
-        for (uint32_t i = 0; i < inst->count && is_written(inst); i++) {
+        for (uint32_t i = 0; i < inst->count && is_written(p, inst); i++) {
             if (!is_local(inst->operands[i])) continue;
             ValuePlan *value = of(p, inst->operands[i]);
             const IrInst *loop = loop_entered_since(p, inst, value->position);

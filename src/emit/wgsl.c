@@ -82,14 +82,10 @@ static void write_function_head(Wgsl *e, const IrFunction *function) {
 static void write_last_return(Wgsl *e, const IrFunction *function) {
     const IrEntry *entry = function->entry;
     const Type *result = entry && entry->outputs.count ? entry->outputs.items[0].type : function->result;
+    if (e->body->outputs) result = e->body->outputs->type;
     if (result->kind == TYPE_VOID || shape_always_returns(function->body)) return;
     write_text(&e->writer, "\nreturn ");
-    if (e->body->outputs) {
-        write_symbol(&e->writer, e->body->outputs->name);
-        write_text(&e->writer, "()");
-    } else {
-        wgsl_constant(e, constant_zero(e->types, result), TYPING_GIVEN);
-    }
+    wgsl_constant(e, constant_zero(e->types, result), TYPING_GIVEN);
     write_text(&e->writer, ";");
 }
 
@@ -108,7 +104,7 @@ static void write_function(Wgsl *e, IrFunction *function, Arena *arena) {
         .plan = plan_function(function, e->minifies ? PLAN_SHORTEST : PLAN_READABLE, arena),
         .symbol = e->functions[function->id],
         .locals = arena_array(arena, Local, function->next_id),
-        .outputs = function->entry ? wgsl_output_struct(e, function->entry) : NULL,
+        .outputs = map_get(&e->output_structs, function),
     };
     wgsl_start_declaration(e, function->span, true);
     write_diagnostic_filters(e, function);
@@ -144,7 +140,7 @@ static void make_symbols(Wgsl *e) {
 static void write_module(Wgsl *e) {
     const Declarations *declarations = &e->declarations;
     for (uint32_t i = 0; i < declarations->structs.count; i++) wgsl_struct(e, declarations->structs.items[i]);
-    wgsl_io_structs(e);
+
     for (uint32_t i = 0; i < declarations->globals.count; i++) write_global(e, declarations->globals.items[i]);
     for (uint32_t i = 0; i < declarations->functions.count; i++)
         write_function(e, declarations->functions.items[i], &e->module->context->scratch);
@@ -173,6 +169,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     ir_summarize_module(module);
     writer_start(&e.writer);
     make_symbols(&e);
+    wgsl_choose_output_structs(&e);
     if (minifies) wgsl_choose_shared_constants(&e);
     write_module(&e);
     out->code = writer_finish(&e.writer, wgsl_directives(&e));

@@ -28,13 +28,8 @@ typedef struct {
     Symbol *name;
     Symbol *inferred; // `vec3` for `vec3f`
     Symbol *members;
+    const IrEntry *entry; // the first entry point whose outputs this struct carries, or NULL
 } TypeSymbols;
-
-// A struct made for the outputs of entry points.
-typedef struct {
-    const IrEntry *entry; // the first that has these outputs
-    Symbol *name, *members;
-} IoStruct;
 
 // A `let` or `var` that is in scope, and can hold something else once its value is no longer needed.
 typedef struct {
@@ -62,7 +57,7 @@ typedef struct {
     Plan plan;
     Symbol *symbol;
     Local *locals; // by id
-    const IoStruct *outputs;
+    const TypeSymbols *outputs;
     Vec(Reusable) reusables;
     uint32_t first_reusable; // those before it are out of reach
     uint32_t loop_depth;
@@ -83,8 +78,8 @@ typedef struct {
     Vec(const Constant *) shared_in_order;
     const Constant *declared_constant; // the shared one that is being spelled out
     ScaledMatrix last_matrix;
-    Vec(IoStruct *) io_structs;
-    Map output_structs; // by entry
+    Vec(TypeSymbols *) io_structs;
+    Map output_structs; // by function
     bool last_stood_apart;
     uint32_t extensions; // a bit for each
     Body *body;
@@ -138,8 +133,12 @@ void wgsl_update(Wgsl *e, const Type *type, Update update); // what follows the 
 // wgsl_entry.c
 void wgsl_entry_head(Wgsl *e, const IrFunction *function);
 void wgsl_static_uses(Wgsl *e, IrFunction *function);
-void wgsl_io_structs(Wgsl *e);
-const IoStruct *wgsl_output_struct(const Wgsl *e, const IrEntry *entry); // or NULL
+void wgsl_io_attributes(Wgsl *e, const IrIo *io, bool is_varying);
+bool wgsl_is_same_io(const IrIo *a, const IrIo *b);
+const Atom *wgsl_io_name(Wgsl *e, const IrIo *io);
+
+// wgsl_output.c. A return of a whole struct is left with that one operand.
+void wgsl_choose_output_structs(Wgsl *e);
 
 // wgsl.c
 void wgsl_start_declaration(Wgsl *e, Span span, bool stands_apart);

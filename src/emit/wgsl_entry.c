@@ -1,7 +1,5 @@
-// Entry points: their attributes, inputs and outputs. Inputs are parameters, and several outputs make a struct.
+// Entry points: their attributes, inputs and outputs. Inputs are parameters, unless a struct is there for them.
 #include "emit/wgsl.h"
-
-enum { MOST_STRUCTS_COMPARED = 64 };
 
 static Interpolation interpolation_of(const IrIo *io) {
     return type_is_integer(io->type) ? INTERPOLATE_FLAT : io->interpolation;
@@ -17,7 +15,7 @@ static void write_interpolation(Wgsl *e, const IrIo *io) {
     write_text(&e->writer, ") ");
 }
 
-static void write_attributes(Wgsl *e, const IrIo *io, bool is_varying) {
+void wgsl_io_attributes(Wgsl *e, const IrIo *io, bool is_varying) {
     wgsl_note_io(e, io);
     if (io->builtin) {
         write_text(&e->writer, io->is_invariant ? "@invariant @builtin(" : "@builtin(");
@@ -30,74 +28,16 @@ static void write_attributes(Wgsl *e, const IrIo *io, bool is_varying) {
     if (is_varying) write_interpolation(e, io);
 }
 
-static bool is_same_io(const IrIo *a, const IrIo *b) {
+bool wgsl_is_same_io(const IrIo *a, const IrIo *b) {
     if (a->type != b->type || a->builtin != b->builtin) return false;
     if (a->builtin) return a->is_invariant == b->is_invariant;
     return a->location == b->location && a->blend_source == b->blend_source && a->sampling == b->sampling &&
            interpolation_of(a) == interpolation_of(b);
 }
 
-static bool has_same_outputs(const Wgsl *e, const IrEntry *a, const IrEntry *b) {
-    if (a->stage != b->stage || a->outputs.count != b->outputs.count) return false;
-    for (uint32_t i = 0; i < a->outputs.count; i++) {
-        const IrIo *left = &a->outputs.items[i], *right = &b->outputs.items[i];
-        if (!is_same_io(left, right) || (!e->minifies && left->name != right->name)) return false;
-    }
-    return true;
-}
-
-const IoStruct *wgsl_output_struct(const Wgsl *e, const IrEntry *entry) {
-    return map_get(&e->output_structs, entry);
-}
-
-static const Atom *io_name(Wgsl *e, const IrIo *io) {
+const Atom *wgsl_io_name(Wgsl *e, const IrIo *io) {
     if (io->name) return io->name;
     return io->builtin ? io->builtin : intern_text(e->module->context, "value");
-}
-
-static void write_io_struct(Wgsl *e, const IrFunction *function, const IoStruct *io_struct) {
-    Writer *w = &e->writer;
-    const IrIos *fields = &function->entry->outputs;
-    wgsl_start_declaration(e, function->span, true);
-    write_text(w, "struct ");
-    write_symbol(w, io_struct->name);
-    write_open_brace(w);
-    for (uint32_t i = 0; i < fields->count; i++) {
-        const IrIo *io = &fields->items[i];
-        write_text(w, "\n");
-        write_attributes(e, io, function->entry->stage == STAGE_VERTEX);
-        writer_note_origin(w, &io_struct->members[i], io_struct->name, io->name, io->span);
-        write_symbol(w, &io_struct->members[i]);
-        write_text(w, ": ");
-        wgsl_type(e, io->type);
-        if (i + 1 < fields->count || !e->minifies) write_text(w, ",");
-    }
-    write_close_brace(w);
-}
-
-static IoStruct *new_io_struct(Wgsl *e, const IrEntry *entry) {
-    const Atom **wishes = arena_array(e->arena, const Atom *, entry->outputs.count);
-    for (uint32_t i = 0; i < entry->outputs.count; i++) wishes[i] = io_name(e, &entry->outputs.items[i]);
-    const Atom *wish =
-        intern_text(e->module->context, entry->stage == STAGE_VERTEX ? "VertexOutput" : "FragmentOutput");
-    IoStruct *io_struct = arena_new(e->arena, IoStruct);
-    *io_struct = (IoStruct){entry, writer_symbol(&e->writer, SYMBOL_GLOBAL, wish),
-                            writer_name_members(&e->writer, wishes, entry->outputs.count, false)};
-    if (e->io_structs.count < MOST_STRUCTS_COMPARED) vec_push(e->arena, &e->io_structs, io_struct);
-    return io_struct;
-}
-
-void wgsl_io_structs(Wgsl *e) {
-    for (uint32_t i = 0; i < e->declarations.functions.count; i++) {
-        const IrFunction *function = e->declarations.functions.items[i];
-        const IrEntry *entry = function->entry;
-        if (!entry || entry->outputs.count < 2) continue;
-        const IoStruct *io_struct = NULL;
-        for (uint32_t j = 0; !io_struct && j < e->io_structs.count; j++)
-            if (has_same_outputs(e, e->io_structs.items[j]->entry, entry)) io_struct = e->io_structs.items[j];
-        if (!io_struct) write_io_struct(e, function, io_struct = new_io_struct(e, entry));
-        map_put(e->arena, &e->output_structs, entry, io_struct);
-    }
 }
 
 static uint32_t uses_of_input(const Wgsl *e, const IrFunction *function, uint32_t index) {
@@ -114,13 +54,13 @@ static bool is_input_needed(const Wgsl *e, const IrFunction *function, uint32_t 
 
 static int find_io(const IrIos *list, const IrIo *io) {
     for (uint32_t i = 0; i < list->count; i++)
-        if (is_same_io(&list->items[i], io)) return (int)i;
+        if (wgsl_is_same_io(&list->items[i], io)) return (int)i;
     return -1;
 }
 
 // A fragment shader may take a vertex shader's struct unless that asks for more than before of some other vertex
 // shader.
-static bool can_take(const Wgsl *e, const IrEntry *entry, const IoStruct *io_struct) {
+static bool can_take(const Wgsl *e, const IrEntry *entry, const TypeSymbols *io_struct) {
     const IrIos *fields = &io_struct->entry->outputs;
     if (entry->stage != STAGE_FRAGMENT || io_struct->entry->stage != STAGE_VERTEX) return false;
     for (uint32_t i = 0; i < entry->inputs.count; i++)
@@ -135,7 +75,7 @@ static bool can_take(const Wgsl *e, const IrEntry *entry, const IoStruct *io_str
 }
 
 // Roughly, in bytes: a parameter's declaration against `a.` at each use.
-static int64_t gain_of_taking(const Wgsl *e, const IrFunction *function, const IoStruct *io_struct) {
+static int64_t gain_of_taking(const Wgsl *e, const IrFunction *function, const TypeSymbols *io_struct) {
     int64_t gain = -(int64_t)sizeof "a:A";
     for (uint32_t i = 0; i < function->entry->inputs.count; i++) {
         const IrIo *io = &function->entry->inputs.items[i];
@@ -146,11 +86,11 @@ static int64_t gain_of_taking(const Wgsl *e, const IrFunction *function, const I
     return gain;
 }
 
-static const IoStruct *choose_input_struct(const Wgsl *e, const IrFunction *function) {
-    const IoStruct *best = NULL;
+static const TypeSymbols *choose_input_struct(const Wgsl *e, const IrFunction *function) {
+    const TypeSymbols *best = NULL;
     int64_t best_gain = 0;
     for (uint32_t i = 0; i < e->io_structs.count; i++) {
-        const IoStruct *io_struct = e->io_structs.items[i];
+        const TypeSymbols *io_struct = e->io_structs.items[i];
         int64_t gain = can_take(e, function->entry, io_struct) ? gain_of_taking(e, function, io_struct) : 0;
         if (gain <= best_gain) continue;
         best = io_struct;
@@ -159,7 +99,7 @@ static const IoStruct *choose_input_struct(const Wgsl *e, const IrFunction *func
     return best;
 }
 
-static void write_struct_input(Wgsl *e, const IrFunction *function, const IoStruct *io_struct) {
+static void write_struct_input(Wgsl *e, const IrFunction *function, const TypeSymbols *io_struct) {
     Symbol *input = writer_symbol(&e->writer, SYMBOL_LOCAL, intern_text(e->module->context, "input"));
     write_symbol(&e->writer, input);
     writer_declare(&e->writer, input);
@@ -175,7 +115,7 @@ static void write_struct_input(Wgsl *e, const IrFunction *function, const IoStru
 static void write_inputs(Wgsl *e, const IrFunction *function) {
     Writer *w = &e->writer;
     const IrEntry *entry = function->entry;
-    const IoStruct *io_struct = choose_input_struct(e, function);
+    const TypeSymbols *io_struct = choose_input_struct(e, function);
     bool is_tall = !io_struct && entry->inputs.count > 1, is_first = !io_struct;
     w->indentation += is_tall;
     write_text(w, is_tall ? "(\n" : "(");
@@ -185,8 +125,8 @@ static void write_inputs(Wgsl *e, const IrFunction *function) {
         if (e->body->locals[parameter->id].symbol || !is_input_needed(e, function, i)) continue;
         if (!is_first) write_text(w, is_tall ? ",\n" : ", ");
         is_first = false;
-        if (!parameter->name) parameter->name = io_name(e, &entry->inputs.items[i]);
-        write_attributes(e, &entry->inputs.items[i], entry->stage == STAGE_FRAGMENT);
+        if (!parameter->name) parameter->name = wgsl_io_name(e, &entry->inputs.items[i]);
+        wgsl_io_attributes(e, &entry->inputs.items[i], entry->stage == STAGE_FRAGMENT);
         wgsl_parameter(e, parameter);
     }
     w->indentation -= is_tall;
@@ -225,7 +165,7 @@ void wgsl_entry_head(Wgsl *e, const IrFunction *function) {
         write_symbol(&e->writer, e->body->outputs->name);
         return;
     }
-    write_attributes(e, &entry->outputs.items[0], false);
+    wgsl_io_attributes(e, &entry->outputs.items[0], false);
     wgsl_type(e, entry->outputs.items[0].type);
 }
 

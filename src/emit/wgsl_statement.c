@@ -150,11 +150,20 @@ static void write_loop(Wgsl *e, const IrInst *loop) {
     close_scope(e, head_scope);
 }
 
+static bool are_all_zero(const IrInst *inst) {
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (!ir_is_constant(inst->operands[i]) || !inst->operands[i]->constant->is_zero) return false;
+    return true;
+}
+
 static void write_return(Wgsl *e, const IrInst *inst) {
     write_text(&e->writer, inst->count ? "return " : "return");
-    if (e->body->outputs) {
+    if (inst->count > 1) {
         write_symbol(&e->writer, e->body->outputs->name);
-        wgsl_arguments(e, inst, inst->count > 2);
+        if (e->minifies && are_all_zero(inst))
+            write_text(&e->writer, "()");
+        else
+            wgsl_arguments(e, inst, inst->count > 2);
     } else if (inst->count) {
         wgsl_expression(e, inst->operands[0], TYPING_GIVEN);
     }

@@ -1,4 +1,4 @@
-// Structs lose the members that nothing reads.
+// Structs lose the members that nothing reads, and one that is left with a single member gives way to it.
 //
 // In a buffer, the members that stay keep their offsets and the struct keeps its size, by `@size` or by an unread
 // member where that is shorter. A struct that is stored whole where the host can see it, or that an exported signature
@@ -8,9 +8,16 @@
 
 enum { DROPPED = -1, SIZE_OF_MEMBER = sizeof "a:f32", SIZE_OF_SIZE = sizeof "@size(16" };
 
+typedef enum {
+    ROLE_IN_BUFFER = 1 << 0,
+    ROLE_STORED = 1 << 1, // whole, where the host can see it
+    ROLE_SHOWN = 1 << 2,  // to other code
+} Role;
+
 typedef struct {
     bool *is_read; // by member
-    bool is_fixed, is_in_buffer;
+    uint32_t roles;
+    bool is_unwrapped;  // its one member takes its place
     int32_t *new_index; // by member, once there is a new type
 } StructUse;
 
@@ -35,17 +42,15 @@ static const Type *struct_within(const Type *type) {
     return type->kind == TYPE_STRUCT ? type : NULL;
 }
 
-static void mark_within(Structs *s, const Type *type, bool is_fixed) {
-    if (!(type = struct_within(type))) return;
-    StructUse *use = use_of(s, type);
-    bool *flag = is_fixed ? &use->is_fixed : &use->is_in_buffer;
-    if (*flag) return;
-    *flag = true;
-    for (uint32_t i = 0; i < type->count; i++) mark_within(s, type->members[i].type, is_fixed);
+static void give_role(Structs *s, const Type *type, Role role) {
+    type = struct_within(type);
+    if (!type || use_of(s, type)->roles & role) return;
+    use_of(s, type)->roles |= role;
+    for (uint32_t i = 0; i < type->count; i++) give_role(s, type->members[i].type, role);
 }
 
-static void fix(Structs *s, const Type *type) {
-    mark_within(s, type, true);
+static void show(Structs *s, const Type *type) {
+    give_role(s, type, ROLE_SHOWN);
 }
 
 static const Type *selected_struct(const IrInst *inst) {
@@ -58,21 +63,21 @@ static void study_instruction(Structs *s, const IrInst *inst) {
     const Type *whole = selected_struct(inst);
     if (whole) use_of(s, whole)->is_read[inst->operands[1]->constant->integer] = true;
     if (inst->op == OP_STORE && inst->operands[0]->type->pointer.space == SPACE_STORAGE)
-        fix(s, inst->operands[1]->type);
+        give_role(s, inst->operands[1]->type, ROLE_STORED);
 }
 
 static void study_function(Structs *s, const IrFunction *function, bool is_seen_outside) {
     for (uint32_t i = 0; is_seen_outside && i < function->body->parameters.count; i++)
-        fix(s, function->body->parameters.items[i]->type);
-    if (is_seen_outside) fix(s, function->result);
+        show(s, function->body->parameters.items[i]->type);
+    if (is_seen_outside) show(s, function->result);
     FOR_EACH_INST (inst, function) study_instruction(s, inst);
 }
 
 static void study_global(Structs *s, const IrGlobal *global) {
     bool is_ours = !global->is_exported && !global->initializer && global->space != SPACE_HOST &&
                    global != s->module->uniform_block;
-    if (!is_ours) fix(s, global->type);
-    if (global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE) mark_within(s, global->type, false);
+    if (!is_ours) show(s, global->type);
+    if (global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE) give_role(s, global->type, ROLE_IN_BUFFER);
 }
 
 static const Type *new_type(Structs *s, const Type *type);
@@ -158,25 +163,35 @@ static const Type *whole_struct(Structs *s, const Type *old) {
         use_of(s, old)->new_index[i] = (int32_t)i;
         member->type = new_type(s, member->type);
         has_changed |= member->type != old->members[i].type;
-        if (use_of(s, old)->is_in_buffer && !member->explicit_align &&
+        if ((use_of(s, old)->roles & ROLE_IN_BUFFER) && !member->explicit_align &&
             member->type->align != old->members[i].type->align)
             member->explicit_align = old->members[i].type->align;
     }
     return has_changed ? make_struct(s, old, &members) : old;
 }
 
-static const Type *new_struct(Structs *s, const Type *old) {
-    StructUse *use = use_of(s, old);
-    use->new_index = memset(arena_take(s->arena, old->count * sizeof(int32_t)), DROPPED, old->count * sizeof(int32_t));
-    if (use->is_fixed || old->keeps_name || old->is_predeclared) return whole_struct(s, old);
+static const Type *smaller_struct(Structs *s, const Type *old) {
+    const StructUse *use = use_of(s, old);
     Members members = {arena_array(s->arena, Member, old->count), 0, 1};
-    if (use->is_in_buffer) keep_layout(s, &members, old);
-    for (uint32_t i = 0; !use->is_in_buffer && i < old->count; i++)
+    if (use->roles & ROLE_IN_BUFFER) keep_layout(s, &members, old);
+    for (uint32_t i = 0; !(use->roles & ROLE_IN_BUFFER) && i < old->count; i++)
         if (use->is_read[i] || (i + 1 == old->count && !members.count)) add_member(s, &members, old, i);
     if (declaration_size(members.items, members.count) >= declaration_size(old->members, old->count))
         return whole_struct(s, old);
     const Type *fresh = make_struct(s, old, &members);
-    return !use->is_in_buffer || has_same_layout(s, old, fresh) ? fresh : whole_struct(s, old);
+    return !(use->roles & ROLE_IN_BUFFER) || has_same_layout(s, old, fresh) ? fresh : whole_struct(s, old);
+}
+
+static const Type *new_struct(Structs *s, const Type *old) {
+    StructUse *use = use_of(s, old);
+    use->new_index = memset(arena_take(s->arena, old->count * sizeof(int32_t)), DROPPED, old->count * sizeof(int32_t));
+    if (use->roles & ROLE_SHOWN || old->keeps_name || old->is_predeclared) return whole_struct(s, old);
+    const Type *fresh = use->roles & ROLE_STORED ? whole_struct(s, old) : smaller_struct(s, old),
+               *first = fresh->members[0].type;
+    bool is_sized_alike =
+        first->size == fresh->size && (first->align == fresh->align || !(old->contents & HOLDS_RUNTIME_ARRAY));
+    use->is_unwrapped = fresh->count == 1 && (!(use->roles & ROLE_IN_BUFFER) || is_sized_alike);
+    return use->is_unwrapped ? first : fresh;
 }
 
 static const Type *new_type(Structs *s, const Type *type) {
@@ -196,6 +211,10 @@ static const Type *new_type(Structs *s, const Type *type) {
     return fresh;
 }
 
+static bool is_unwrapped(Structs *s, const Type *old) {
+    return old && old->kind == TYPE_STRUCT && new_type(s, old) != old && use_of(s, old)->is_unwrapped;
+}
+
 static bool is_dropped(Structs *s, const Type *old, uint32_t part) {
     return old->kind == TYPE_STRUCT && use_of(s, old)->new_index[part] == DROPPED;
 }
@@ -203,10 +222,16 @@ static bool is_dropped(Structs *s, const Type *old, uint32_t part) {
 static const Constant *new_constant(Structs *s, const Constant *constant) {
     const Type *old = constant->type, *type = new_type(s, old);
     if (type == old || constant->is_zero) return type == old ? constant : constant_zero(s->module->types, type);
-    const Constant **parts = arena_array(s->arena, const Constant *, type->count);
+    const Constant **parts = arena_array(s->arena, const Constant *, old->count);
     for (uint32_t i = 0, count = 0; i < old->count; i++)
         if (!is_dropped(s, old, i)) parts[count++] = new_constant(s, constant_part(s->module->types, constant, i));
-    return constant_composite(s->module->types, type, parts);
+    return is_unwrapped(s, old) ? parts[0] : constant_composite(s->module->types, type, parts);
+}
+
+static void unwrap(Structs *s, IrInst *inst) {
+    if (!is_unwrapped(s, inst->op == OP_CONSTRUCT ? inst->type : selected_struct(inst))) return;
+    ir_replace(inst, inst->operands[inst->op == OP_INSERT ? 2 : 0]);
+    ir_remove(inst);
 }
 
 // True if a constructor lost an operand. Operands still have their old types.
@@ -233,6 +258,7 @@ static void retype_function(Structs *s, IrFunction *function) {
     retype_all(s, &function->body->parameters);
     function->result = new_type(s, function->result);
     FOR_EACH_INST (inst, function) {
+        ir_update_operands(inst);
         inst->type = new_type(s, inst->type);
         for (uint32_t i = 0; i < inst->count; i++)
             if (ir_is_constant(inst->operands[i]))
@@ -251,7 +277,7 @@ static void retype_global(Structs *s, IrGlobal *global) {
 
 static void study_module(Structs *s, const IrFunctions *functions) {
     const IrModule *module = s->module;
-    for (uint32_t i = 0; i < module->exported_types.count; i++) fix(s, module->exported_types.items[i]);
+    for (uint32_t i = 0; i < module->exported_types.count; i++) show(s, module->exported_types.items[i]);
     for (uint32_t i = 0; i < module->globals.count; i++) study_global(s, module->globals.items[i]);
     for (uint32_t i = 0; i < functions->count; i++) {
         const IrFunction *function = functions->items[i];
@@ -267,7 +293,10 @@ void shrink_structs(IrModule *module) {
     study_module(&s, &functions);
     bool *has_dead_code = arena_array(scratch, bool, functions.count);
     for (uint32_t i = 0; s.uses.count && i < functions.count; i++)
-        FOR_EACH_INST (inst, functions.items[i]) has_dead_code[i] |= renumber_members(&s, inst);
+        FOR_EACH_INST (inst, functions.items[i]) {
+            has_dead_code[i] |= renumber_members(&s, inst);
+            unwrap(&s, inst);
+        }
     for (uint32_t i = 0; s.uses.count && i < module->globals.count; i++) retype_global(&s, module->globals.items[i]);
     for (uint32_t i = 0; s.uses.count && i < functions.count; i++) retype_function(&s, functions.items[i]);
     for (uint32_t i = 0; i < functions.count; i++)
