@@ -286,7 +286,7 @@ static void visit_call(Analysis *a, const IrInst *call) {
     if (!callee->pointees) return;
     Node **after = arena_array(a->arena, Node *, call->count);
     for (uint32_t i = 0; i < call->count; i++)
-        if (variable_of(call->operands[i])) after[i] = node_from_call(a, call, callee->pointees[i]);
+        if (variable_of(call->operands[i])) after[i] = node_from_call(a, call, callee->pointees[i] | 1 << FROM_CONTROL);
     for (uint32_t i = 0; i < call->count; i++) store(a, call->operands[i], after[i]);
 }
 

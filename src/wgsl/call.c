@@ -97,12 +97,14 @@ static bool has_bits(const Type *type) {
     return type->kind <= TYPE_VECTOR && (type_is_float(type) || type_is_integer(type));
 }
 
-// An abstract integer that is too large for an `i32` may still be cast to `u32`.
+// An abstract value takes the usual type, unless only `f16` has the right size or only `u32` can hold it.
 static Term as_bits(Reader *r, Term value, const Type *target) {
-    bool fits = target->contents & 1 << TYPE_U32 && type_is_abstract(value.type) &&
-                type_converts(r->types, value.type, target) &&
-                fold_op(r->types, OP_CONVERT, target, &value.inst->constant, 1, 0, FOLD_AS_CONSTANT);
-    return fits ? wgsl_convert(r, value, target) : wgsl_concrete(r, value);
+    if (!type_is_abstract(value.type)) return value;
+    const Type *halves = type_with_scalar(r->types, value.type, scalar_type(r, TYPE_F16));
+    if (halves->size == target->size) return wgsl_convert(r, value, halves);
+    bool is_unsigned = target->contents & 1 << TYPE_U32 && type_converts(r->types, value.type, target) &&
+                       fold_op(r->types, OP_CONVERT, target, &value.inst->constant, 1, 0, FOLD_AS_CONSTANT);
+    return is_unsigned ? wgsl_convert(r, value, target) : wgsl_concrete(r, value);
 }
 
 static Term read_bitcast(Reader *r, Span start) {

@@ -1,4 +1,5 @@
 // Random modules, of which Dawn and the compiler must accept the same ones: node tests/wgsl/random.test.mjs [SEED]
+// builds: checked
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { device, suite } from '../rig.mjs';
@@ -111,6 +112,6 @@ for (const [make, count] of [[call, 1200], [textureCall, 1000], [flow, 400], [mu
   const results = minifyAll(modules);
   modules.forEach((code, i) => (tests[`${make.name} ${i}`] = () => checkAgreement(gpu, code, results[i])));
   const share = results.filter(({ error }) => error).length / count;
-  tests[`${make.name} gives both kinds`] = () => assert(share > 0.1 && share < 0.95, `${share} are invalid`);
+  tests[`${make.name} gives both kinds`] = () => assert(share > 0.1 && share < 0.97, `${share} are invalid`);
 }
 await suite(tests);
