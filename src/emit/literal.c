@@ -13,11 +13,7 @@ static void put_zeros(Buffer *out, int count) {
     for (; count > 0; count--) buffer_char(out, '0');
 }
 
-static int digit_count(uint64_t number) {
-    int count = 1;
-    for (uint64_t limit = 10; number >= limit && count < 19; limit *= 10) count++;
-    return count;
-}
+
 
 static void put_point(Buffer *out, int digits_after) {
     buffer_char(out, '.');

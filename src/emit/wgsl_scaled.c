@@ -38,7 +38,7 @@ static uint32_t scale_by(ScaledMatrix *m, Decimal factor) {
     m->factor = factor;
     for (uint32_t i = 0; i < m->count; i++) {
         if (!find_multiple(fabs(m->scalars[i]->real), value, &m->multiples[i])) return TOO_LONG;
-        length += shortest_decimal_length(m->multiples[i], false);
+        length += (uint32_t)digit_count(m->multiples[i].digits) + (m->multiples[i].exponent < 0);
     }
     return length;
 }

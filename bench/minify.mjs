@@ -1,0 +1,61 @@
+// Minifies real shaders from npm with tercet, TypeGPU and @vgpu/wgsl. Prints the tables of docs/minify.md:
+// node bench/minify.mjs
+//
+// tercet's time is its whole process on one thread, reading and writing the files. The others get the text in memory,
+// in a process that has loaded them and run them before.
+import assert from 'node:assert/strict';
+import { mkdtempSync, readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { basename, join } from 'node:path';
+import { applyMinifyWgsl } from '../node_modules/@vgpu/wgsl/dist/runtime/minify.js';
+import { minify } from '../node_modules/typegpu/minify.js';
+import { corpus, PACKAGES, sizes } from '../tests/minify/packages.mjs';
+import { scratch, tercet } from '../tests/rig.mjs';
+
+const ROUNDS = 15;
+
+const packages = await corpus();
+const files = [...packages.values()].flat();
+const read = (file) => readFileSync(file, 'utf8');
+const inputs = new Map(files.map((file) => [file, read(file)]));
+
+/** A tool minifies every file, and gives a function from a file to its output. */
+const inMemory = (work) => () => {
+  const outputs = new Map(files.map((file) => [file, work(inputs.get(file))]));
+  return (file) => outputs.get(file);
+};
+
+const TOOLS = {
+  TypeGPU: inMemory(minify),
+  '@vgpu/wgsl': inMemory((code) => applyMinifyWgsl(code, true)),
+  tercet() {
+    const folder = mkdtempSync(join(scratch, 'minified-'));
+    const { status, stderr } = tercet(['minify', '-j', '1', ...files, '-o', folder]);
+    assert.equal(status, 0, stderr);
+    return (file) => read(join(folder, basename(file)));
+  },
+};
+
+const results = new Map(Object.keys(TOOLS).map((name) => [name, { times: [] }]));
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [name, result] of results) {
+    const start = performance.now();
+    result.outputOf = TOOLS[name]();
+    result.times.push(performance.now() - start);
+  }
+}
+
+const printRow = (...cells) => console.log(`| ${cells.map((cell) => cell.toLocaleString('en')).join(' | ')} |`);
+
+console.log('| package | minifier | raw | gzip | brotli | raw ÷ Nagami |\n| --- | --- | --: | --: | --: | --: |');
+for (const [name, own] of packages) {
+  for (const [tool, { outputOf }] of [['none', { outputOf: read }], ...results]) {
+    const { raw, gzip, brotli } = sizes(own.map(outputOf));
+    printRow(tool === 'none' ? `${name}, ${own.length} modules` : '', tool, raw, gzip, brotli, (raw / PACKAGES[name].nagami).toFixed(2));
+  }
+}
+
+console.log(`\n${cpus()[0].model}, Node ${process.versions.node}; medians of ${ROUNDS} rounds\n`);
+console.log(`| minifier | ms for all ${files.length} modules |\n| --- | --: |`);
+for (const [name, { times }] of results) printRow(name, Math.round(times.toSorted((a, b) => a - b)[ROUNDS >> 1]));
+process.exit(0); // Dawn, which checks the modules as they are extracted, would keep the process alive.
