@@ -151,7 +151,8 @@ static void note_unsure(Walker *w, Meeting *meeting, Home *home) {
     if (meeting->last_serial) vec_push(w->d.pass.scratch, &meeting->unsure, home);
 }
 
-// The jumps out of the loop took its variables to be as on the first pass.
+// The jumps out of the loop took its variables to be as on the first pass. Even one that is put back is no longer
+// uniform in WGSL's eyes, unless the loop is.
 static void distrust(Walker *w, Home *home) {
     for (Frame *frame = w->frame; frame; frame = frame->outer) {
         note_unsure(w, &frame->exit, home);
@@ -170,10 +171,8 @@ static void restore_contents(Walker *w, IrInst *repeat) {
         if (first.home->mark == d->marks) continue;
         first.home->mark = d->marks;
         if (!first.before.value) continue;
-        if (first.before.relied_at > d->lifetimes[repeat->target->id].start)
-            put(w, &b, first.home, first.before.value);
-        else
-            distrust(w, first.home);
+        if (first.before.relied_at > d->lifetimes[repeat->target->id].start) put(w, &b, first.home, first.before.value);
+distrust(w, first.home);
     }
 }
 

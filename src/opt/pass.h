@@ -69,6 +69,11 @@ static inline bool is_exit_to(const IrInst *inst, const IrInst *region) {
     return inst->op == OP_EXIT && inst->target == region;
 }
 
+// An exit from anywhere but the end of one of its region's own blocks.
+static inline bool is_early_exit(const IrInst *exit) {
+    return exit->block->owner != exit->target;
+}
+
 // An `if` that is left at the end of each arm, and nowhere else.
 bool is_diamond(Pass *pass, const IrInst *inst);
 

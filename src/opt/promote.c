@@ -8,7 +8,10 @@
 #include "opt/opt.h"
 #include "opt/pass.h"
 
-enum { LARGEST_SPLIT_ARRAY = 32 };
+enum {
+    LARGEST_SPLIT_ARRAY = 32,
+    MOST_PASSED_PER_VALUE = 32, // every jump passes every slot that its region writes, which can be quadratic
+};
 
 typedef struct Slot Slot;
 struct Slot {
@@ -44,7 +47,6 @@ typedef struct {
 
 typedef struct {
     Pass pass;
-    Promotion promotion;
     Variable **variables; // by the id of a variable or an access
     Map privates;         // from a global to its Variable
     Vec(Variable *) all;
@@ -133,8 +135,24 @@ static void adopt_privates(Promoter *p) {
                 adopt_private(p, inst->operands[i]);
 }
 
+// WGSL takes control flow to join again after a switch or a call, so a variable that is assigned in one can be uniform
+// though some invocations leave early. A result would not be, since its value is passed where they leave.
+static void keep_uniformity(Promoter *p) {
+    const IrFunction *function = p->pass.function;
+    if (function->entry && function->effects && !(function->effects->effects & EFFECT_COLLECTIVE)) return;
+    bool *is_left_early = pass_table(&p->pass, bool);
+    FOR_EACH_INST (inst, function)
+        if (inst->op == OP_EXIT && inst->target->op != OP_LOOP && is_early_exit(inst)) is_left_early[inst->target->id] = true;
+    for (uint32_t i = 0; i < p->pointer_uses.count; i++) {
+        const IrInst *store = p->pointer_uses.items[i];
+        Variable *variable = variable_of(p, store->operands[0]);
+        if (store->op != OP_STORE) continue;
+        for (const IrBlock *block = store->block; block->owner != variable->block->owner; block = block->owner->block)
+            variable->must_stay |= is_left_early[block->owner->id];
+    }
+}
+
 static void find_variables(Promoter *p) {
-    if (p->promotion == PROMOTE_ALL && p->pass.function->entry) adopt_privates(p);
     FOR_EACH_INST (inst, p->pass.function) {
         if (inst->op == OP_VAR)
             p->variables[inst->id] = add_variable(p, inst, inst->block, inst->count ? inst->operands[0] : NULL);
@@ -223,7 +241,15 @@ static void note_write(Promoter *p, const Variable *variable, Slot *slot, const 
     if (variable->is_seen_by_continuing) note_write_in(p, home, slot, false);
 }
 
-static void plan_slots(Promoter *p) {
+static void plan_slots(Promoter *p, Promotion promotion) {
+    p->writes = p->noted = (Map){0};
+    p->pass.has_changed = false;
+    for (uint32_t i = 0; i < p->all.count; i++) {
+        Variable *variable = p->all.items[i];
+        variable->is_promoted = qualifies(variable, promotion);
+        if (variable->is_promoted) variable->slot.id = p->pass.function->next_id++;
+        p->pass.has_changed |= variable->is_promoted;
+    }
     for (uint32_t i = 0; i < p->pointer_uses.count; i++) {
         const IrInst *use = p->pointer_uses.items[i];
         const Variable *variable = variable_of(p, use->operands[0]);
@@ -236,6 +262,18 @@ static void plan_slots(Promoter *p) {
         while (!slot_at(p, pointer)) pointer = pointer->operands[0];
         note_write(p, variable, slot_at(p, pointer), use);
     }
+}
+
+static const Slots *slots_passed_by(Promoter *p, const IrInst *jump) {
+    const Writes *writes = writes_of(p, jump->target);
+    return jump->op == OP_CONTINUE ? &writes->continued : &writes->written;
+}
+
+static bool are_joins_affordable(Promoter *p) {
+    uint64_t passed = 0;
+    FOR_EACH_INST (inst, p->pass.function)
+        if (ir_is_jump(inst)) passed += slots_passed_by(p, inst)->count;
+    return passed <= (uint64_t)MOST_PASSED_PER_VALUE * p->pass.function->next_id;
 }
 
 // ---- Rewriting
@@ -350,8 +388,7 @@ static void rewrite_block(Promoter *p, IrBlock *block) {
         ir_update_operands(inst);
         if (ir_is_region(inst)) rewrite_region(p, inst);
         if (!ir_is_jump(inst)) continue;
-        const Writes *writes = writes_of(p, inst->target);
-        pass_values(p, inst, inst->op == OP_CONTINUE ? &writes->continued : &writes->written);
+        pass_values(p, inst, slots_passed_by(p, inst));
         note_jump(&p->pass, inst);
     }
 }
@@ -367,18 +404,13 @@ static void rewrite_function(Promoter *p) {
 }
 
 bool opt_promote(IrModule *module, IrFunction *function, Promotion promotion) {
-    Promoter p = {.pass = pass_begin(module, function), .promotion = promotion};
+    Promoter p = {.pass = pass_begin(module, function)};
     p.variables = pass_table(&p.pass, Variable *);
+    if (promotion == PROMOTE_ALL && function->entry) adopt_privates(&p);
     find_variables(&p);
-    for (uint32_t i = 0; i < p.all.count; i++) {
-        Variable *variable = p.all.items[i];
-        variable->is_promoted = qualifies(variable, promotion);
-        if (variable->is_promoted) variable->slot.id = function->next_id++;
-        p.pass.has_changed |= variable->is_promoted;
-    }
-    if (p.pass.has_changed) {
-        plan_slots(&p);
-        rewrite_function(&p);
-    }
+if (promotion == PROMOTE_ALL && p.all.count) keep_uniformity(&p);
+    plan_slots(&p, promotion);
+    if (p.writes.count && !are_joins_affordable(&p)) plan_slots(&p, PROMOTE_WITHOUT_JOINS);
+    if (p.pass.has_changed) rewrite_function(&p);
     return pass_end(&p.pass);
 }

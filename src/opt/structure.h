@@ -19,9 +19,4 @@ static inline IrInst *point_before(IrInst *region) {
     return region->op == OP_LOOP && region->previous && region->previous->op == OP_VAR ? region->previous : region;
 }
 
-// An exit from anywhere but the end of one of its region's own blocks.
-static inline bool is_early_exit(const IrInst *exit) {
-    return exit->block->owner != exit->target;
-}
-
 #endif

@@ -2,7 +2,7 @@
 // COUNT programs run. Ten times as many are only compiled, half of them with barriers, to see that WGSL's rules for
 // constants and uniformity still hold. A failure is shrunk; VERBOSE=1 shows it.
 import { checked, device, execute, tally, tool } from '../rig.mjs';
-import { generate } from './generate.mjs';
+import { generate, generateWithBarriers } from './generate.mjs';
 import { difference, observe } from './harness.mjs';
 import { shrink } from './shrink.mjs';
 
@@ -32,8 +32,8 @@ async function fault(program, recipes, runs) {
 
 async function check(seed) {
   const runs = seed < first + count;
-  const program = generate(seed, { hasBarriers: !runs && seed % 2 === 1 });
-  if (runs && (await refusal(program))) throw new Error(`the program is not valid: ${await refusal(program)}`);
+  const program = runs || seed % 2 ? generate(seed) : generateWithBarriers(seed);
+  if (await refusal(program)) throw new Error(`the program is not valid: ${await refusal(program)}`);
   const found = await fault(program, RECIPES, runs);
   if (!found) return;
   const small = await shrink(program, (candidate) => fault(candidate, [found.recipe], runs));

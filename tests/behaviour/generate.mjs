@@ -1,6 +1,7 @@
 // Random WGSL compute shaders that are valid, end, and have one defined result. They are heavy in what an optimiser
 // can get wrong: jumps, copies between variables, parts of composites, pointers, and calls with effects inside
 // expressions. There is one statement to a line, and a line that makes a loop end is marked, for shrink.mjs.
+import { tercet } from '../rig.mjs';
 import { Random } from './random.mjs';
 
 export const ENDS_LOOP = '// ends the loop';
@@ -52,7 +53,7 @@ class Generator {
     this.hasBarriers = hasBarriers;
     // Each program has its own taste, so that some have few variables and others many.
     this.declarations = this.random.pick([1, 3, 6]);
-    this.locality = hasBarriers ? 0.95 : this.random.pick([0.6, 0.85, 0.95]);
+    this.locality = hasBarriers ? 0.92 : this.random.pick([0.6, 0.85, 0.95]);
     this.types = this.random.pick([TYPES, TYPES, ['i32', 'i32', 'bool'], ['i32', 'vec3i']]);
   }
 
@@ -299,7 +300,7 @@ class Generator {
       [1, () => this.swap()],
       [2, () => [`note(${this.value('i32', 1)});`]],
       [1.5, () => this.callStatement(this.random.pick(this.functions))],
-      [this.hasBarriers ? 0.5 : 0, () => ['workgroupBarrier();']],
+      [this.hasBarriers ? 3 : 0, () => [this.barrier(this.value('i32', 0))]],
       [5 * nests, () => this.branch(where)],
       [1.2 * nests, () => this.choice(where)],
       [2.5 * nests, () => this.loop(where)],
@@ -310,7 +311,11 @@ class Generator {
   notes() {
     const noted = this.scope.filter(() => this.random.chance(this.isEntry ? 0.8 : 0.3));
     const number = ({ name, type }) => (PARTS[type] ? name + this.path(type, 'i32', 0) : `i32(${name})`);
-    return noted.map((variable) => `note(${number(variable)});`);
+    return noted.map(number).map((value) => (this.hasBarriers ? this.barrier(value) : `note(${value});`));
+  }
+
+  barrier(value) {
+    return `if ${value} == 1 { workgroupBarrier(); }`;
   }
 
   body(budget, count) {
@@ -342,5 +347,16 @@ class Generator {
   }
 }
 
-/** With barriers, about half of the programs break WGSL's uniformity rules, and the rest come close. */
-export const generate = (seed, { hasBarriers = false } = {}) => new Generator(seed, hasBarriers).program();
+export const generate = (seed) => new Generator(seed, false).program();
+
+/** A program with as many of its barriers as WGSL's uniformity rules allow, so that any loss of uniformity shows. */
+export function generateWithBarriers(seed) {
+  const lines = new Generator(seed, true).program().split('\n');
+  for (;;) {
+    const { status, stderr } = tercet(['minify', '-'], { input: lines.join('\n') });
+    if (status === 0) return lines.join('\n');
+    const refused = [...stderr.matchAll(/:(\d+):\d+: error: `workgroupBarrier`/g)];
+    if (!refused.length) throw new Error(stderr);
+    for (const [, line] of refused) lines[line - 1] = '';
+  }
+}
