@@ -3,17 +3,14 @@
 //
 //   node scripts/survey.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]
 //
-// A project is the outermost folder that has an `index` or `main` script, in itself or in `src`. With FILTER, only
-// those whose path has that text. --skip leaves out those whose entry file matches a regular expression, and --quiet
-// prints only what went wrong. The exit status is 0 when every project compiled.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+// With FILTER, only the projects whose path has that text. --skip leaves out those whose entry file matches a regular
+// expression, and --quiet prints only what went wrong. The exit status is 0 when every project compiled.
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createPipelines } from '../tests/pipelines.mjs';
 import { device, tercet } from '../tests/rig.mjs';
-
-const ENTRY_FILES = ['', 'src/'].flatMap((folder) =>
-  ['index', 'main'].flatMap((name) => ['ts', 'tsx', 'js', 'jsx'].map((extension) => `${folder}${name}.${extension}`)));
+import { projectsUnder } from './projects.mjs';
 
 const { values: options, positionals: [top, ...filters] } = parseArgs({
   allowPositionals: true,
@@ -22,14 +19,6 @@ const { values: options, positionals: [top, ...filters] } = parseArgs({
 if (!top || !existsSync(top)) {
   console.error('usage: node scripts/survey.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]');
   process.exit(2);
-}
-
-function findProjects(folder) {
-  const entry = ENTRY_FILES.map((file) => join(folder, file)).find(existsSync);
-  if (entry) return [{ name: relative(top, folder) || '.', entry }];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((child) => child.isDirectory() && child.name !== 'node_modules' && !child.name.startsWith('.'))
-    .flatMap((child) => findProjects(join(folder, child.name)));
 }
 
 function build(entry, flags) {
@@ -64,9 +53,7 @@ async function survey(entry) {
 }
 
 const gpu = await device({ execute: false });
-const projects = findProjects(top)
-  .filter(({ name }) => !filters.length || filters.some((text) => name.includes(text)))
-  .filter(({ entry }) => !options.skip || !new RegExp(options.skip).test(readFileSync(entry, 'utf8')));
+const projects = projectsUnder(top, { filters, skip: options.skip });
 
 const counts = { ok: 0, invalid: 0, refused: 0, crashed: 0, empty: 0 };
 let whole = 0;
