@@ -582,7 +582,8 @@ static double largest_convertible(const Type *from, const Type *to) {
 }
 
 static const Constant *converted_scalar(const Fold *f, const Constant *x, const Type *to) {
-    if (!type_is_integer(to)) return constant_number(f->types, to, constant_to_double(x));
+    if (type_is_float(to)) return constant_real(f->types, to, constant_to_double(x));
+    if (to->kind == TYPE_BOOL) return constant_bool(f->types, constant_to_double(x) != 0);
     if (is_real(x)) return constant_number(f->types, to, fmin(x->real, largest_convertible(x->type, to)));
     const Constant *result = constant_integer(f->types, to, x->integer);
     return f->is_strict && type_is_abstract(x->type) && result->integer != x->integer ? NULL : result;

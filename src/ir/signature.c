@@ -19,8 +19,8 @@
 
 enum {
     BITS = 1 << TYPE_I32 | 1 << TYPE_U32,
-    INTEGERS = BITS | 1 << TYPE_ABSTRACT_INT,
-    FLOATS = 1 << TYPE_ABSTRACT_FLOAT | 1 << TYPE_F32 | 1 << TYPE_F16,
+    INTEGERS = HOLDS_INTEGER,
+    FLOATS = HOLDS_FLOAT,
     NUMBERS = INTEGERS | FLOATS,
     SCALARS = NUMBERS | HOLDS_BOOL,
 };
@@ -263,18 +263,8 @@ static const char *next_overload(const char *overload) {
     return bar ? bar + 2 : NULL;
 }
 
-// Most operators join concrete numbers of one type, or a vector and its scalar, which needs no search.
-static bool resolve_arithmetic(Op op, const Type *left, const Type *right, Signature *signature) {
-    if (op < OP_ADD || op > OP_REMAINDER || left->kind > TYPE_VECTOR || right->kind > TYPE_VECTOR) return false;
-    if (!(left->contents & NUMBERS) || type_is_abstract(left)) return false;
-    if (left != right && left->element != right && right->element != left) return false;
-    *signature = (Signature){.parameters = {left, right}, .result = left->kind == TYPE_VECTOR ? left : right};
-    return true;
-}
-
-bool op_resolve(Types *types, Op op, const Type *const *arguments, uint32_t count, Conversion conversion,
-                Signature *signature) {
-    if (count == 2 && resolve_arithmetic(op, arguments[0], arguments[1], signature)) return true;
+static bool search(Types *types, Op op, const Type *const *arguments, uint32_t count, Conversion conversion,
+                   Signature *signature) {
     bool is_abstract = op_has(op, OP_IS_CONST) && conversion != CONVERT_NUMBERS;
     const Class *class = CLASSES;
     for (const char *text = OPS[op].signature; text && count <= MOST_OP_OPERANDS; text = next_overload(text)) {
@@ -283,6 +273,29 @@ bool op_resolve(Types *types, Op op, const Type *const *arguments, uint32_t coun
         if (match_overload(&match, text, arguments, count, signature)) return true;
     }
     return false;
+}
+
+// All that a search depends on, or 0 if that does not fit.
+static uint64_t call_key(Op op, const Type *const *arguments, uint32_t count, Conversion conversion) {
+    uint64_t key = (uint64_t)op << 2 | conversion;
+    if (count > 4) return 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (arguments[i]->id >> 12) return 0;
+        key = key << 12 | arguments[i]->id;
+    }
+    return key << 3 | count;
+}
+
+// A program makes few different calls, and each of them many times.
+bool op_resolve(Types *types, Op op, const Type *const *arguments, uint32_t count, Conversion conversion,
+                Signature *signature) {
+    Arena *arena = &types->context->arena;
+    uint64_t key = call_key(op, arguments, count, conversion);
+    const MapValue *known = key ? map_find(&types->signatures, key) : NULL;
+    if (known) *signature = *(const Signature *)known->pointer;
+    if (known || !search(types, op, arguments, count, conversion, signature)) return known;
+    if (key) map_slot(arena, &types->signatures, key)->pointer = arena_copy(arena, signature, sizeof *signature);
+    return true;
 }
 
 static void describe_numeric(Buffer *out, Str word) {

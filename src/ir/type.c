@@ -204,9 +204,11 @@ const Type *type_concrete(Types *types, const Type *type) {
 
 bool type_converts(Types *types, const Type *from, const Type *to) {
     if (from == to || !type_is_abstract(from)) return from == to;
-    const Type *source = type_innermost_scalar(from), *target = type_innermost_scalar(to);
-    if (!source || !target || target->kind == TYPE_BOOL) return false;
-    return (source->kind == TYPE_ABSTRACT_INT || type_is_float(target)) && type_with_scalar(types, from, target) == to;
+    if (type_is_scalar(from))
+        return type_is_scalar(to) && (type_is_float(to) || (type_is_integer(to) && type_is_integer(from)));
+    const Type *target = type_innermost_scalar(to);
+    return target && type_converts(types, type_innermost_scalar(from), target) &&
+           type_with_scalar(types, from, target) == to;
 }
 
 const Type *type_part(const Type *type, uint32_t index) {
@@ -303,20 +305,4 @@ const char *type_text(Context *context, const Type *type) {
     Buffer out = {.arena = &context->arena};
     put_type(&out, type);
     return buffer_finish(&out).data;
-}
-
-static bool has_scalar_among(const Type *type, uint32_t kinds) {
-    return type->kind <= TYPE_MATRIX && type->contents & kinds;
-}
-
-bool type_is_float(const Type *type) {
-    return has_scalar_among(type, 1 << TYPE_ABSTRACT_FLOAT | 1 << TYPE_F32 | 1 << TYPE_F16);
-}
-
-bool type_is_integer(const Type *type) {
-    return has_scalar_among(type, 1 << TYPE_ABSTRACT_INT | 1 << TYPE_I32 | 1 << TYPE_U32);
-}
-
-bool type_is_bool(const Type *type) {
-    return has_scalar_among(type, HOLDS_BOOL);
 }

@@ -69,6 +69,8 @@ enum {
     HOLDS_BOOL = 1 << TYPE_BOOL,
     HOLDS_ABSTRACT = 1 << TYPE_ABSTRACT_INT | 1 << TYPE_ABSTRACT_FLOAT,
     HOLDS_F16 = 1 << TYPE_F16,
+    HOLDS_FLOAT = 1 << TYPE_ABSTRACT_FLOAT | 1 << TYPE_F32 | HOLDS_F16,
+    HOLDS_INTEGER = 1 << TYPE_ABSTRACT_INT | 1 << TYPE_I32 | 1 << TYPE_U32,
     HOLDS_ATOMIC = 1 << TYPE_ATOMIC,
     HOLDS_HANDLE = 1 << TYPE_SAMPLER | 1 << TYPE_TEXTURE,
     HOLDS_RUNTIME_ARRAY = 1 << (TYPE_TEXTURE + 1),
@@ -108,7 +110,7 @@ typedef struct {
     Context *context;
     const Type *scalars[TYPE_F16 + 1]; // by kind, void included
     const Type *vectors[TYPE_F16 + 1][5];
-    Map interned, constants;
+    Map interned, constants, signatures;
     uint32_t count;
 } Types;
 
@@ -177,9 +179,17 @@ static inline bool type_is_composite(const Type *type) {
 }
 
 // These look at the scalar inside a scalar, vector or matrix, abstract ones included.
-bool type_is_float(const Type *type);
-bool type_is_integer(const Type *type);
-bool type_is_bool(const Type *type);
+static inline bool type_is_float(const Type *type) {
+    return type->kind <= TYPE_MATRIX && type->contents & HOLDS_FLOAT;
+}
+
+static inline bool type_is_integer(const Type *type) {
+    return type->kind <= TYPE_MATRIX && type->contents & HOLDS_INTEGER;
+}
+
+static inline bool type_is_bool(const Type *type) {
+    return type->kind <= TYPE_MATRIX && type->contents & HOLDS_BOOL;
+}
 
 // The number of coordinates that address a texel, without the layer.
 static inline uint32_t texture_coordinate_count(TextureShape shape) {

@@ -168,14 +168,27 @@ typedef struct {
     bool has_point, has_exponent;
 } Number;
 
-static void read_digits(Lexer *l, Number *number) {
-    for (int digit; (digit = digit_value(*l->at, number->base)) >= 0; l->at++) {
-        bool has_room = number->digits < (uint64_t)1 << 60;
-        // A digit that does not fit can only break a tie.
-        number->digits =
-            has_room ? number->digits * (uint64_t)number->base + (uint64_t)digit : number->digits | !!digit;
-        number->shift += !has_room - number->has_point;
+static inline void read_digits(Lexer *l, Number *number, int base) {
+    const char *at = l->at;
+    uint64_t digits = number->digits;
+    int digit;
+    for (; digits < (uint64_t)1 << 60 && (digit = digit_value(*at, base)) >= 0; at++)
+        digits = digits * (uint64_t)base + (uint64_t)digit;
+    if (number->has_point) number->shift -= at - l->at;
+    // A digit that does not fit can only break a tie.
+    for (; (digit = digit_value(*at, base)) >= 0; at++) {
+        digits |= digit != 0;
+        number->shift += !number->has_point;
     }
+    number->digits = digits;
+    l->at = at;
+}
+
+static inline void read_mantissa(Lexer *l, Number *number, int base) {
+    number->base = base;
+    read_digits(l, number, base);
+    number->has_point = take(l, '.');
+    if (number->has_point) read_digits(l, number, base);
 }
 
 static void read_exponent(Lexer *l, Number *number) {
@@ -198,11 +211,27 @@ static const Constant *integer_literal(Lexer *l, const Number *number) {
     return constant_integer(l->types, type_scalar(l->types, kind), (int64_t)number->digits);
 }
 
+static double float_value(const Lexer *l, const Number *number) {
+    int exponent =
+        (int)fmax(-4096, fmin(4096, (double)(number->shift * (number->base == 16 ? 4 : 1) + number->exponent)));
+    if (number->base == 16) return ldexp((double)number->digits, exponent);
+    return number_parse_decimal((Str){l->start, (uint32_t)(l->at - l->start)});
+}
+
+// Tables of weights are mostly negative floats in lists. Taking the sign here saves each an operation and a constant.
+static bool take_back_sign(Lexer *l) {
+    if (l->tokens.count < 2 || l->start[-1] != '-') return false;
+    const Token *sign = &vec_last(&l->tokens);
+    if (sign->kind != TOKEN_OPERATOR || (sign[-1].kind != TOKEN_COMMA && sign[-1].kind != TOKEN_OPEN_PAREN))
+        return false;
+    l->tokens.count--;
+    l->start--;
+    return true;
+}
+
 static const Constant *float_literal(Lexer *l, const Number *number) {
-    double value = number->base == 10
-                       ? number_parse_decimal((Str){l->start, (uint32_t)(l->at - l->start)})
-                       : ldexp((double)number->digits,
-                               (int)fmax(-4096, fmin(4096, (double)(number->shift * 4 + number->exponent))));
+    double value = float_value(l, number);
+    if (take_back_sign(l)) value = -value;
     TypeKind kind = take(l, 'f') ? TYPE_F32 : take(l, 'h') ? TYPE_F16 : TYPE_ABSTRACT_FLOAT;
     const Constant *constant = constant_real(l->types, type_scalar(l->types, kind), value);
     return constant && (number->base == 10 || constant->real == value) ? constant : NULL;
@@ -213,16 +242,19 @@ static bool starts_hexadecimal(const char *at) {
 }
 
 static void read_number(Lexer *l) {
-    Number number = {.base = starts_hexadecimal(l->start) ? 16 : 10};
-    l->at = l->start + (number.base == 16 ? 2 : 0);
-    read_digits(l, &number);
-    number.has_point = take(l, '.');
-    if (number.has_point) read_digits(l, &number);
+    Number number = {0};
+    bool is_hexadecimal = starts_hexadecimal(l->start);
+    l->at = l->start + (is_hexadecimal ? 2 : 0);
+    if (is_hexadecimal)
+        read_mantissa(l, &number, 16);
+    else
+        read_mantissa(l, &number, 10);
     read_exponent(l, &number);
     bool is_whole = !number.has_point && !number.has_exponent;
     bool is_float = !is_whole || (number.base == 10 && (*l->at == 'f' || *l->at == 'h'));
+    bool is_padded = is_whole && l->start[0] == '0' && is_digit(l->start[1]);
     const Constant *constant = is_float ? float_literal(l, &number) : integer_literal(l, &number);
-    if (is_whole && l->start[0] == '0' && is_digit(l->start[1]))
+    if (is_padded)
         reject(l, "a whole number cannot start with 0");
     else if (!constant)
         reject(l, "this number does not fit its type");

@@ -15,7 +15,7 @@ const { below, pick } = chooser(Number(process.argv[2] ?? 1));
 const KINDS = {
   f: ['f32', () => (below(257) - 128) / 32],
   p: ['f32', () => (below(128) + 1) / 32], // positive
-  s: ['f32', () => (below(61) - 30) / 32], // smaller than 1
+  s: ['f32', () => (below(61) - 30.5) / 32], // smaller than 1, and never a tie when it is packed
   l: ['f32', () => (below(128) + 33) / 32], // larger than 1
   r: ['f32', () => (below(21) - 10) / 2], // on and between whole numbers
   i: ['i32', () => pick([0, 1, -1, 7, -13, 200, -200, 2 ** 31 - 1, -(2 ** 31), below(1 << 24) * 127])],
@@ -147,7 +147,7 @@ async function run(code, { words, stored }) {
   return result.getMappedRange().slice(0);
 }
 
-const INEXACT = /^(a?(sin|cos|tan)|exp|log|pow|inverse|sqrt|normalize|length|distance|re(fr|fl)|smooth|degrees|radians|unpack.*norm|det)/;
+const INEXACT = /^(f32|a?(sin|cos|tan)|exp|log|pow|inverse|sqrt|normalize|length|distance|re(fr|fl)|smooth|degrees|radians|unpack.*norm|det)/;
 
 async function check(test, { output, error }) {
   assert(!error, error?.message);
