@@ -2,15 +2,13 @@
 #ifndef EMIT_HOST_H
 #define EMIT_HOST_H
 
-#include "emit/opengl.h"
+#include "emit/emit.h"
 
-typedef struct HostProgram {
+typedef struct {
     const IrModule *module;
     const Emitted *emitted;
     const Emitted *without_clip_distances; // the same program for devices that lack the feature, or NULL
     bool minifies;
-    const GlProgram *gl;                           // NULL for WGSL
-    const struct HostProgram *with_clip_distances; // for WebGL, whose usual code does without them; or NULL
 } HostProgram;
 
 // An ES module with `code`, `uniforms` and `create`, and its declarations.
