@@ -13,8 +13,6 @@ static void put_zeros(Buffer *out, int count) {
     for (; count > 0; count--) buffer_char(out, '0');
 }
 
-
-
 static void put_point(Buffer *out, int digits_after) {
     buffer_char(out, '.');
     char *point = out->data + out->length - 1 - digits_after;

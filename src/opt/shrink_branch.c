@@ -9,7 +9,7 @@
 #include "opt/shrinker.h"
 #include "opt/structure.h"
 
-enum { MOST_COST = 8, MOST_INSTRUCTIONS = 24, SMALLEST_TABLE = 3, LARGEST_TABLE = 64 };
+enum { MOST_COST = 8, MOST_INSTRUCTIONS = 24, MOST_IN_CONDITION = 32, SMALLEST_TABLE = 3, LARGEST_TABLE = 64 };
 
 // An index that the condition guards may be out of range, which GLSL leaves undefined.
 static bool can_always_run(const IrInst *inst) {
@@ -29,10 +29,11 @@ bool is_cheap_from(const IrInst *inst) {
 
 static bool is_expression_from(const IrInst *inst) {
     const IrInst *last = inst->block->last;
-    for (uint32_t length = 0; inst != last; inst = inst->next) {
+    for (uint32_t length = 0; inst != last; inst = ir_next(inst)) {
+        if (inst->op == OP_EXIT) continue;
         bool is_value = inst->op == OP_IF ? inst->region->results.count == 1 && is_short_circuit(inst)
                                           : inst->type->kind != TYPE_VOID;
-        if (++length > MOST_INSTRUCTIONS || !is_value || inst->op == OP_VAR || ir_has_effects(inst)) return false;
+        if (++length > MOST_IN_CONDITION || !is_value || inst->op == OP_VAR || ir_has_effects(inst)) return false;
     }
     return true;
 }

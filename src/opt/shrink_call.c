@@ -12,6 +12,7 @@ typedef struct {
     IrInsts calls;
     bool has_changed;       // since it was last simplified
     bool is_inlined;        // wherever it can be
+    bool was_inlined;       // somewhere
     bool is_one_expression; // so it fits in a condition
     bool is_shared;         // with the CPU section
 } Callee;
@@ -67,6 +68,7 @@ static bool should_inline(void *user, const IrInst *call) {
     const Callee *callee = &c->callees[call->callee->id];
     if (!callee->is_inlined || (is_in_condition(call) && !callee->is_one_expression)) return false;
     if (!opt_inline_fits(c->caller, call)) return false;
+    c->callees[call->callee->id].was_inlined = true;
     return c->callees[c->caller->id].has_changed = true;
 }
 
@@ -78,6 +80,7 @@ static void inline_into(Calls *c, IrFunction *caller) {
 static void mark_inlined(Calls *c, const IrFunction *function, bool is_worth_it) {
     Callee *callee = &c->callees[function->id];
     callee->is_inlined = is_worth_it && is_ours(c, function) && inlines_well(function);
+    callee->was_inlined = false;
     callee->is_one_expression = callee->is_inlined && is_one_expression(function);
 }
 
@@ -89,8 +92,8 @@ static void inline_single_calls(Calls *c) {
         has_any |= c->callees[function->id].is_inlined;
     }
     if (!has_any) return;
-    for (uint32_t i = 0; i < c->functions.count; i++)
-        if (!c->callees[c->functions.items[i]->id].is_inlined) inline_into(c, c->functions.items[i]);
+    for (uint32_t i = c->functions.count; i--;)
+        if (!c->callees[c->functions.items[i]->id].was_inlined) inline_into(c, c->functions.items[i]);
     find_calls(c);
 }
 
@@ -112,11 +115,19 @@ static int64_t inlined_size(IrModule *module, IrFunction *function) {
     return size;
 }
 
-static bool is_shorter_inline(const Calls *c, IrFunction *function) {
-    int64_t calls = c->callees[function->id].calls.count, parameters = function->body->parameters.count;
-    int64_t body = inlined_size(c->module, function), call = (int64_t)sizeof "A" + parameters;
+static int64_t head_size(const IrFunction *function) {
     int64_t head = function->result->kind == TYPE_VOID ? sizeof "fn A(){}" : sizeof "fn A()->f32{return ;}";
-    return calls * body <= head + parameters * (int64_t)sizeof "a:f32" + body + calls * call;
+    return head + (int64_t)function->body->parameters.count * SIZE_OF_PARAMETER;
+}
+
+int64_t shrink_declaration_size(IrModule *module, IrFunction *function) {
+    return head_size(function) + inlined_size(module, function);
+}
+
+// A single call is left to inline_single_calls.
+static bool is_shorter_inline(const Calls *c, IrFunction *function) {
+    int64_t calls = c->callees[function->id].calls.count, call = (int64_t)sizeof "A" + function->body->parameters.count;
+    return calls > 1 && (calls - 1) * inlined_size(c->module, function) <= head_size(function) + calls * call;
 }
 
 static void simplify_from_the_bottom(Calls *c) {
@@ -187,6 +198,19 @@ static bool trim_signatures(Calls *c) {
     return has_changed;
 }
 
+static bool merge_twins(Calls *c) {
+    Vec(Helper) helpers = {0};
+    for (uint32_t i = 0; i < c->functions.count; i++) {
+        IrFunction *function = c->functions.items[i];
+        if (is_ours(c, function) && !function->diagnostic_filters.count)
+            vec_push(c->arena, &helpers, (Helper){function, &c->callees[function->id].calls});
+    }
+    if (!shrink_twins(c->module, helpers.items, helpers.count, c->arena)) return false;
+    ir_summarize_module(c->module);
+    find_calls(c);
+    return true;
+}
+
 static bool has_single_call(const Calls *c) {
     for (uint32_t i = 0; i < c->functions.count; i++) {
         const IrFunction *function = c->functions.items[i];
@@ -217,7 +241,8 @@ void shrink_calls(IrModule *module) {
         simplify_from_the_bottom(&c);
         if (round == MOST_ROUNDS) break;
         find_calls(&c);
-        if (!trim_signatures(&c) && !has_single_call(&c)) break;
+        bool has_trimmed = trim_signatures(&c), has_merged = merge_twins(&c);
+        if (!has_trimmed && !has_merged && !has_single_call(&c)) break;
     }
     arena_free(&arena);
 }

@@ -5,7 +5,7 @@
 #include "ir/size.h"
 #include "opt/pass.h"
 
-enum { MOST_ROUNDS = 3 };
+enum { MOST_ROUNDS = 3, SIZE_OF_PARAMETER = sizeof "a:f32" };
 
 typedef struct {
     Pass pass;
@@ -29,6 +29,15 @@ void shrink_function(IrModule *module, IrFunction *function);
 bool shrink_values(IrModule *module, IrFunction *function); // true if anything changed
 void shrink_calls(IrModule *module);                        // also runs shrink_function on each
 void shrink_structs(IrModule *module);
+
+// A function that only the shader calls, and all those calls.
+typedef struct {
+    IrFunction *function;
+    const IrInsts *calls;
+} Helper;
+
+bool shrink_twins(IrModule *module, const Helper *helpers, uint32_t count, Arena *arena); // true if any were merged
+int64_t shrink_declaration_size(IrModule *module, IrFunction *function);
 
 // shrink_branch.c
 bool is_cheap_from(const IrInst *inst);             // up to its block's terminator, it may as well always run
