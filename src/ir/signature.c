@@ -364,6 +364,6 @@ const char *op_usage(Context *context, Op op) {
         if (text) buffer_text(&out, " or ");
     }
     if (first) buffer_format(&out, ", where T is %s", first->description);
-    if (strstr(buffer_finish(&out).data, "vecN")) buffer_text(&out, "; a scalar may stand for every vecN at once");
+    if (strstr(buffer_finish(&out).data, "vecN")) buffer_text(&out, "; N may also be 1, for scalars");
     return buffer_finish(&out).data;
 }

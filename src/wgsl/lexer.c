@@ -149,8 +149,11 @@ static void read_unusual(Lexer *l) {
     }
     uint32_t c = utf8_next(&l->at, l->end);
     if (is_line_break(c) || c == 0x200e || c == 0x200f) return;
-    Arena *arena = &l->types->context->arena;
-    reject(l, text_format(arena, c > ' ' && c < 0x7f ? "WGSL has no use for `%c`" : "WGSL has no use for U+%04X", c));
+    Context *context = l->types->context;
+    reject(l, text_format(&context->arena,
+                          c > ' ' && c < 0x7f ? "WGSL has no use for `%c`" : "WGSL has no use for U+%04X", c));
+    if (c == '?') add_help(context, vec_last(&context->diagnostics), "write `select(if_false, if_true, condition)`");
+    if (c == '#') add_help(context, vec_last(&context->diagnostics), "WGSL has no preprocessor: run yours first");
 }
 
 // ---- Numbers

@@ -57,8 +57,10 @@ Term wgsl_expected(Reader *r, const char *what) {
     return wgsl_fail(r, here(r), "expected %s, but found %s", what, token_description(r, r->tokens.cursor));
 }
 
+// A semicolon is missed where it should stand, since what follows is often on another line.
 void wgsl_missing(Reader *r, TokenKind kind) {
     wgsl_expected(r, text_format(&r->arena, "`%s`", wgsl_token_text(kind)));
+    if (r->error && kind == TOKEN_SEMICOLON && r->text->is_exact) r->error->span = (Span){r->read_to, r->read_to};
 }
 
 void wgsl_help(Reader *r, const char *help) {
@@ -112,14 +114,14 @@ int wgsl_word_index(const Atom *word, const char *const *words, size_t count) {
 // ---- Scopes
 
 Scope wgsl_open_scope(Reader *r) {
-    Scope outer = {r->locals.count, r->scope_serial};
+    Scope outer = {r->visible.count, r->scope_serial};
     r->scope_serial = r->serial;
     return outer;
 }
 
 void wgsl_close_scope(Reader *r, Scope outer) {
-    while (r->locals.count > outer.local_count) {
-        const Symbol *symbol = r->locals.items[--r->locals.count];
+    while (r->visible.count > outer.visible_count) {
+        const Symbol *symbol = r->visible.items[--r->visible.count];
         map_put(&r->arena, &r->symbols, symbol->name, symbol->shadowed);
     }
     r->scope_serial = outer.serial;
@@ -130,6 +132,7 @@ void wgsl_bind(Reader *r, Symbol *symbol) {
     symbol->shadowed = slot->pointer;
     symbol->serial = r->serial++;
     slot->pointer = symbol;
+    vec_push(&r->arena, &r->visible, symbol);
     if (!symbol->shadowed || symbol->shadowed->serial < r->scope_serial) return;
     wgsl_fail(r, symbol->term.span, "`%s` is declared twice", symbol->name->text);
     wgsl_note(r, symbol->shadowed->term.span, "it was first declared here");
@@ -139,7 +142,6 @@ void wgsl_declare_local(Reader *r, const Atom *name, Span span, Term term) {
     Symbol *symbol = arena_take(&r->arena, sizeof *symbol);
     *symbol = (Symbol){.name = name, .term = term};
     symbol->term.span = span;
-    vec_push(&r->arena, &r->locals, symbol);
     wgsl_bind(r, symbol);
 }
 

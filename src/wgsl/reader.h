@@ -92,8 +92,8 @@ typedef struct {
     bool has_failed;
     Diagnostic *error; // the latest, unless it was muted
 
-    Map symbols; // by name
-    Vec(Symbol *) locals;
+    Map symbols;                   // by name
+    Vec(Symbol *) visible;         // outermost first, hidden ones too
     uint32_t serial, scope_serial; // the next symbol's, and the first of the innermost scope
     uint32_t extensions;           // a bit for each that is enabled
     Map member_ios;                // from a struct to an IrIo for each member, with no type where it has no attribute
@@ -183,7 +183,7 @@ const Atom *wgsl_read_new_name(Reader *r);
 int wgsl_word_index(const Atom *word, const char *const *words, size_t count); // or -1
 
 typedef struct {
-    uint32_t local_count, serial;
+    uint32_t visible_count, serial;
 } Scope;
 
 Scope wgsl_open_scope(Reader *r);

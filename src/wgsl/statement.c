@@ -336,8 +336,8 @@ static Behavior close_loop(Reader *r, const Breakable *loop, Behavior behavior) 
 
 // continuing: 'continuing' attribute* '{' statement* ('break' 'if' expression ';')? '}'
 static Behavior read_continuing(Reader *r, Breakable *loop) {
-    for (uint32_t i = r->locals.count; i && r->locals.items[i - 1]->serial >= loop->serial_at_continue; i--)
-        r->locals.items[i - 1]->is_bypassed = true;
+    for (uint32_t i = r->visible.count; i && r->visible.items[i - 1]->serial >= loop->serial_at_continue; i--)
+        r->visible.items[i - 1]->is_bypassed = true;
     loop->is_continuing = true;
     Scope outer = wgsl_open_scope(r);
     open_brace(r);

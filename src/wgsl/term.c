@@ -15,15 +15,6 @@ Term wgsl_global_term(Reader *r, IrGlobal *global, Span span) {
     return value_term(&global->value, global->space == SPACE_OVERRIDE ? PHASE_OVERRIDE : PHASE_RUN_TIME, span);
 }
 
-static void offer_declarations(const Reader *r, Suggestion *suggestion) {
-    for (uint32_t i = r->locals.count; i--;) suggestion_offer(suggestion, r->locals.items[i]->name->text);
-    for (uint32_t i = 0; i < r->module->globals.count; i++)
-        if (r->module->globals.items[i]->name) suggestion_offer(suggestion, r->module->globals.items[i]->name->text);
-    for (uint32_t i = 0; i < r->module->functions.count; i++)
-        if (r->module->functions.items[i]->name)
-            suggestion_offer(suggestion, r->module->functions.items[i]->name->text);
-}
-
 static Term undeclared(Reader *r, const Atom *name, Span span) {
     static const char *const UNSUPPORTED[] = {"buffer",       "bufferView",     "bufferArrayView",
                                               "bufferLength", "atomicStoreMin", "atomicStoreMax"};
@@ -33,7 +24,7 @@ static Term undeclared(Reader *r, const Atom *name, Span span) {
     if (!r->error) return failure;
     if (r->text->look_up) wgsl_help(r, "if it comes from JavaScript, list it among the externals, as `$uses` does");
     Suggestion suggestion = {.wrong = name->text};
-    offer_declarations(r, &suggestion);
+    for (uint32_t i = r->visible.count; i--;) suggestion_offer(&suggestion, r->visible.items[i]->name->text);
     wgsl_offer_types(&suggestion);
     for (Op op = OP_NONE; op < OP_COUNT; op++)
         if (op_has(op, OP_IS_BUILTIN)) suggestion_offer(&suggestion, OPS[op].wgsl);
