@@ -57,6 +57,8 @@ add_executable(tercet ${command_sources})
 add_executable(tercet::tercet ALIAS tercet)
 target_link_libraries(tercet PRIVATE libtercet Threads::Threads)
 
+include(cmake/tercet-shaders.cmake)
+
 # Loading shared libraries would take longer than compiling a small shader.
 include(CheckLinkerFlag)
 check_linker_flag(C "-static;-Wl,--gc-sections" CAN_LINK_STATICALLY)
@@ -75,7 +77,8 @@ write_basic_package_version_file(tercet-config-version.cmake COMPATIBILITY SameM
 install(TARGETS tercet libtercet EXPORT tercet-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tercet-targets NAMESPACE tercet:: DESTINATION ${package_folder})
 install(FILES include/tercet.h TYPE INCLUDE)
-install(FILES cmake/tercet-config.cmake ${PROJECT_BINARY_DIR}/tercet-config-version.cmake DESTINATION ${package_folder})
+install(FILES cmake/tercet-config.cmake cmake/tercet-shaders.cmake ${PROJECT_BINARY_DIR}/tercet-config-version.cmake
+        DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/tercet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # ---- Tests: tests/AREA/NAME.test.c is a suite, and any other tests/AREA/NAME.c a tool for suites.

@@ -40,6 +40,7 @@ bench:
 	@$(MAKE) all
 	node bench/compile.mjs
 	node bench/minify.mjs
+	node bench/gpu.mjs
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

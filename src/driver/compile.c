@@ -4,7 +4,7 @@
 #include "driver/pipeline.h"
 #include "driver/roots.h"
 #include "emit/explain.h"
-#include "emit/host.h"
+#include "emit/host_c.h"
 #include "emit/manifest.h"
 #include "emit/map.h"
 #include "opt/opt.h"
@@ -106,9 +106,29 @@ static const Program *translate_twin(Compilation *c, uint32_t index) {
     return is_made ? twin : NULL;
 }
 
+static HostProgram host_program(const Compilation *c, const Program *program) {
+    return (HostProgram){.module = program->module,
+                         .emitted = &program->emitted,
+                         .minifies = c->options->minify,
+                         .gl = program->gl.shaders.count ? &program->gl : NULL};
+}
+
+static void add_c_host(Compilation *c, Files files) {
+    HostProgram host = host_program(c, files.program);
+    Buffer header = {.arena = &c->context->arena};
+    if (host.gl && host.gl->is_es && host.gl->first_vertex_varying)
+        add_help(c->context,
+                 report_warning(c->context, host.gl->first_vertex_varying->span,
+                                "OpenGL ES takes this flat value from a primitive's last vertex, not from its first"),
+                 "give all its vertices the same value, or use `--target glsl`");
+    emit_host_c(&host, files.stem, &header);
+    add_file(c, files, TC_OUTPUT_HOST, ".h", buffer_finish(&header));
+}
+
 static void add_js_host(Compilation *c, Files files, const Program *twin) {
-    HostProgram host = {files.program->module, &files.program->emitted, twin ? &twin->emitted : NULL,
-                        c->options->minify};
+    HostProgram host = host_program(c, files.program), other = twin ? host_program(c, twin) : host;
+    if (twin && host.gl) host.with_clip_distances = &other;
+    if (twin && !host.gl) host.without_clip_distances = other.emitted;
     Buffer script = {.arena = &c->context->arena}, declarations = script;
     emit_host_js(&host, &script);
     emit_host_declarations(&host, &declarations);
@@ -132,6 +152,7 @@ static void compile_root(Compilation *c, uint32_t index) {
 
     add_shaders(c, files);
     if (c->options->host == TC_HOST_JS) add_js_host(c, files, needs_twin ? translate_twin(c, index) : NULL);
+    if (c->options->host == TC_HOST_C) add_c_host(c, files);
     vec_push(&c->context->arena, &c->programs, program);
 }
 
@@ -171,10 +192,6 @@ static void explain_roots(Compilation *c, Buffer *text, Buffer *json) {
 static void begin(Compilation *c, const tc_options *options, Inputs inputs) {
     *c = (Compilation){.context = &c->request.context, .options = &c->request.options, .inputs = inputs};
     if (!request_begin(&c->request, options)) return;
-    if (c->options->host == TC_HOST_C || (c->options->host && c->options->target)) {
-        request_refuse(&c->request, "this version writes host code only in JavaScript, for WGSL");
-        return;
-    }
     types_init(&c->types, c->context);
     c->roots = read_roots(&c->request, &c->types, inputs);
 }

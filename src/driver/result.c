@@ -47,6 +47,8 @@ Diagnostic *request_refuse(Request *request, const char *format, ...) {
 static const char *fault_in_options(const tc_options *options) {
     if (!options->read_file) return "the options have no `read_file`";
     if (options->keep_count && !options->keep) return "the options have a `keep_count` but no `keep`";
+    if (options->host == TC_HOST_JS && options->target == TC_TARGET_GLSL_450)
+        return "JavaScript cannot run GLSL 4.50: the target for WebGL 2 is `glsl-es`";
     bool is_known = (unsigned)options->target <= TC_TARGET_GLSL_450 && (unsigned)options->host <= TC_HOST_C &&
                     (unsigned)options->place <= TC_PLACE_OFF;
     return is_known ? NULL : "the options name a target, a host or a placement that this version does not have";

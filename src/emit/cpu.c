@@ -101,6 +101,7 @@ static const char *literal(CpuWriter *w, const Constant *scalar, char view) {
     buffer_js_number(&text, fabs(value));
     bool needs_point = view == 'f' && !strpbrk(buffer_finish(&text).data, ".e");
     if (needs_point) buffer_text(&text, w->language->whole_float);
+    if (view == 'u') buffer_text(&text, w->language->unsigned_mark);
     return text_format(w->arena, signbit(value) ? "(-%s)" : "%s", buffer_finish(&text).data);
 }
 

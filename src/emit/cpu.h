@@ -24,8 +24,9 @@ typedef struct {
     const char *before_labels; // these three take a label's number: before and after a block, and a jump to its end
     const char *after_labels;
     const char *jump;
-    const char *whole_float; // follows a float literal that has no point
-    bool names_values;       // in comments
+    const char *whole_float;   // follows a float literal that has no point
+    bool names_values;         // in comments
+    const char *unsigned_mark; // follows a literal of a u32
 } CpuLanguage;
 
 typedef struct {

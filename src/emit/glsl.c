@@ -283,6 +283,17 @@ static const char *name_of(const Symbol *symbol) {
     return symbol && symbol->name ? symbol->name->text : NULL;
 }
 
+// An override with a default has become a constant, which the host cannot set.
+static void publish_globals(Glsl *e, const char **names) {
+    for (uint32_t i = 0; i < e->module->globals.count; i++)
+        if (!e->module->globals.items[i]->initial) names[i] = name_of(e->globals[i].symbol);
+    for (uint32_t i = 0; i < e->slot_symbols.count; i++) {
+        GlSlot *slot = &e->program->slots.items[i];
+        names[slot->resource->id] = slot->name = name_of(e->slot_symbols.items[i]);
+        if (slot->sampler) names[slot->sampler->id] = slot->name;
+    }
+}
+
 static void publish(Glsl *e, Shaders shaders, Emitted *out) {
     Arena *arena = &e->module->context->arena;
     out->code = writer_finish(&e->writer, STR(""));
@@ -296,9 +307,7 @@ static void publish(Glsl *e, Shaders shaders, Emitted *out) {
     out->function_names = arena_array(arena, const char *, e->module->functions.count);
     out->global_names = arena_array(arena, const char *, e->module->globals.count);
     for (uint32_t i = 0; i < e->module->functions.count; i++) out->function_names[i] = name_of(e->functions[i]);
-    for (uint32_t i = 0; i < e->module->globals.count; i++) out->global_names[i] = name_of(e->globals[i].symbol);
-    for (uint32_t i = 0; i < e->slot_symbols.count; i++)
-        e->program->slots.items[i].name = name_of(e->slot_symbols.items[i]);
+    publish_globals(e, out->global_names);
 }
 
 bool emit_glsl(IrModule *module, bool minifies, Emitted *out, GlProgram *program) {

@@ -115,7 +115,6 @@ Spelling glsl_spelling(Glsl *e, const IrInst *inst);
 // glsl_texture.c
 int glsl_texture_operand(const IrInst *inst); // or -1
 const char *glsl_texture_pattern(Glsl *e, const IrInst *inst);
-const char *glsl_image_format(const Type *texture); // or NULL
 void glsl_need_sampler(Glsl *e, const IrInst *inst);
 void glsl_sampler(Glsl *e, const IrInst *inst);
 

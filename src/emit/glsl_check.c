@@ -37,7 +37,8 @@ static void check_texture(Glsl *e, const Type *type, Span span) {
     if (shape.is_multisampled) refuse_in_es(e, span, "multisampled texture");
     if (shape.class != TEXTURE_STORAGE) return;
     refuse_in_es(e, span, "storage texture");
-    if (!glsl_image_format(type)) glsl_refuse(e, span, text_format(e->arena, "`%s` image", shape.format->text), false);
+    if (!gl_image_format(e->arena, type))
+        glsl_refuse(e, span, text_format(e->arena, "`%s` image", shape.format->text), false);
 }
 
 static void check_global(Glsl *e, const IrGlobal *global) {

@@ -7,30 +7,6 @@ int glsl_texture_operand(const IrInst *inst) {
     return -1;
 }
 
-const char *glsl_image_format(const Type *texture) {
-    static const char *const ODD[][2] = {
-        {"rgb10a2uint", "rgb10_a2ui"},
-        {"rgb10a2unorm", "rgb10_a2"},
-        {"rg11b10ufloat", "r11f_g11f_b10f"},
-        {"bgra8unorm", NULL},
-    };
-    for (size_t i = 0; i < COUNT_OF(ODD); i++)
-        if (atom_is(texture->texture.format, ODD[i][0])) return ODD[i][1];
-    return texture->texture.format->text;
-}
-
-// `rgba16float` is `rgba16f`.
-static const char *image_qualifier(Glsl *e, const Type *texture) {
-    static const char *const ENDINGS[][2] = {
-        {"unorm", ""}, {"snorm", "_snorm"}, {"uint", "ui"}, {"sint", "i"}, {"float", "f"}};
-    const char *format = glsl_image_format(texture);
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (str_ends_with(str_of(format), ENDINGS[i][0]))
-            return text_format(e->arena, "%.*s%s", (int)(strlen(format) - strlen(ENDINGS[i][0])), format,
-                               ENDINGS[i][1]);
-    return format;
-}
-
 static GlSlot slot_of(const IrInst *inst) {
     uint32_t at = (uint32_t)glsl_texture_operand(inst);
     const IrGlobal *texture = inst->operands[at]->global;
@@ -72,7 +48,7 @@ static const char *qualifiers(Glsl *e, GlSlot slot, uint32_t index) {
     const Type *type = slot.resource->type;
     if (e->is_es) return "uniform highp";
     if (slot.kind == SLOT_TEXTURE) return text_format(e->arena, "layout(binding = %u) uniform", index);
-    return text_format(e->arena, "layout(binding = %u, %s) uniform %s", index, image_qualifier(e, type),
+    return text_format(e->arena, "layout(binding = %u, %s) uniform %s", index, gl_image_format(e->arena, type),
                        ACCESSES[type->texture.access]);
 }
 

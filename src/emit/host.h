@@ -2,13 +2,15 @@
 #ifndef EMIT_HOST_H
 #define EMIT_HOST_H
 
-#include "emit/emit.h"
+#include "emit/opengl.h"
 
-typedef struct {
+typedef struct HostProgram {
     const IrModule *module;
     const Emitted *emitted;
     const Emitted *without_clip_distances; // the same program for devices that lack the feature, or NULL
     bool minifies;
+    const GlProgram *gl;                           // NULL for WGSL
+    const struct HostProgram *with_clip_distances; // for WebGL, whose usual code does without them; or NULL
 } HostProgram;
 
 // An ES module with `code`, `uniforms` and `create`, and its declarations.

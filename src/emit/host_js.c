@@ -74,7 +74,7 @@ static const char *const MATH_FUNCTIONS[] = {
 };
 
 static CpuCode cpu_code_of(const IrModule *module, bool names_values) {
-    CpuLanguage language = {"let", "L%u: {", "}", "break L%u;", "", names_values};
+    CpuLanguage language = {"let", "L%u: {", "}", "break L%u;", "", names_values, ""};
     return emit_cpu_section(module, &language);
 }
 
@@ -275,10 +275,14 @@ static void write_code(const char *declaration, const Emitted *emitted, Buffer *
 void emit_host_js(const HostProgram *program, Buffer *out) {
     Buffer text = {.arena = &program->module->context->arena};
     buffer_text(&text, "// Written by tercet.\n");
-    write_code("export const code", program->emitted, &text);
+    if (program->gl)
+        write_webgl_code(program, &text);
+    else
+        write_code("export const code", program->emitted, &text);
     if (program->without_clip_distances) write_code("const discardingCode", program->without_clip_distances, &text);
     write_uniforms(program, &text);
-    if (program->module->kind != PROGRAM_LIBRARY) write_webgpu_create(program, &text);
+    if (program->module->kind != PROGRAM_LIBRARY)
+        (program->gl ? write_webgl_create : write_webgpu_create)(program, &text);
     if (program->minifies)
         write_tightly(buffer_finish(&text).data, out);
     else

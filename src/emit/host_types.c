@@ -2,12 +2,14 @@
 #include "emit/host_js.h"
 #include "emit/manifest.h"
 
+#include <stdlib.h>
+
 static const char PREAMBLE[] =
     "// Written by tercet.\n"
     "type Gpu<Name extends string> = typeof globalThis extends Record<Name, { prototype: infer T }> ? T : object;\n"
     "\n"
     "/** The shader's text. */\n"
-    "export const code: string;\n";
+    "export const code: ";
 
 static const char UNIFORMS[] =
     "\n/** Runs the CPU section, and gives the uniform block. Allocates nothing when given `out`. */\n"
@@ -65,32 +67,39 @@ static void write_type(Buffer *out, const Type *type) {
     }
 }
 
-// A tree of the inputs' paths.
-typedef struct Field {
-    const Atom *key;
-    const IrGlobal *input; // the value at this path, if it is read whole
-    Vec(struct Field *) fields;
-} Field;
+bool is_index(const Atom *key) {
+    return key->length && key->length < 9 && strspn(key->text, "0123456789") == key->length;
+}
 
-static Field *field_of(Arena *arena, Field *owner, const Atom *key) {
+static InputField *field_of(Arena *arena, InputField *owner, const Atom *key) {
+    uint32_t length = is_index(key) ? (uint32_t)strtoul(key->text, NULL, 10) + 1 : 0;
+    if (length > owner->length) owner->length = length;
     for (uint32_t i = 0; i < owner->fields.count; i++)
-        if (owner->fields.items[i]->key == key) return owner->fields.items[i];
-    Field *field = arena_new(arena, Field);
+        if (length || owner->fields.items[i]->key == key) return owner->fields.items[i];
+    InputField *field = arena_new(arena, InputField);
     field->key = key;
     vec_push(arena, &owner->fields, field);
     return field;
 }
 
-static bool is_index(const Atom *key) {
-    return strspn(key->text, "0123456789") == key->length;
+const InputField *host_input_tree(const IrModule *module) {
+    IrGlobals inputs = host_inputs(module);
+    InputField *root = arena_new(&module->context->arena, InputField);
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        InputField *field = root;
+        for (uint32_t j = 0; j < inputs.items[i]->path.count; j++)
+            field = field_of(&module->context->arena, field, inputs.items[i]->path.items[j]);
+        field->input = inputs.items[i];
+    }
+    return root;
 }
 
 // Numbered fields are the elements of an array, whose type does not say which of them exist.
-static void write_fields(Buffer *out, const Field *owner, int indent) {
-    bool is_list = owner->fields.count && is_index(owner->fields.items[0]->key);
+static void write_fields(Buffer *out, const InputField *owner, int indent) {
+    bool is_list = owner->length;
     buffer_text(out, is_list ? "ArrayLike<" : "{\n");
     for (uint32_t i = 0; i < (is_list ? 1 : owner->fields.count); i++) {
-        const Field *field = owner->fields.items[i];
+        const InputField *field = owner->fields.items[i];
         if (!is_list) {
             buffer_format(out, "%*s", indent + 2, "");
             write_js_key(out, field->key);
@@ -107,26 +116,19 @@ static void write_fields(Buffer *out, const Field *owner, int indent) {
 
 // Whether any must be given.
 static bool write_inputs(const IrModule *module, Buffer *out) {
-    IrGlobals inputs = host_inputs(module);
-    Field root = {0};
-    bool is_required = false;
-    for (uint32_t i = 0; i < inputs.count; i++) {
-        Field *field = &root;
-        for (uint32_t j = 0; j < inputs.items[i]->path.count; j++)
-            field = field_of(&module->context->arena, field, inputs.items[i]->path.items[j]);
-        field->input = inputs.items[i];
-        is_required |= !is_clip_mask(inputs.items[i]);
-    }
+    const InputField *root = host_input_tree(module);
+    const IrGlobal *only = root->fields.count == 1 ? root->fields.items[0]->input : NULL;
     buffer_text(out, "\n/** The host values. Vectors and column-major matrices are flat. */\nexport interface Inputs ");
-    write_fields(out, &root, 0);
+    write_fields(out, root, 0);
     buffer_char(out, '\n');
-    return is_required;
+    return root->fields.count && !(only && is_clip_mask(only));
 }
 
 // ---- The pipeline
 
-static const char *type_of_global(const IrGlobal *global) {
+static const char *type_of_global(const HostProgram *program, const IrGlobal *global) {
     if (global->space == SPACE_OVERRIDE) return global->type->kind == TYPE_BOOL ? "boolean" : "number";
+    if (program->gl) return webgl_resource_type(global);
     if (global->space != SPACE_HANDLE)
         return "Gpu<'GPUBuffer'> | { buffer: Gpu<'GPUBuffer'>; offset?: number; size?: number }";
     if (global->type->kind == TYPE_SAMPLER) return "Gpu<'GPUSampler'>";
@@ -134,7 +136,7 @@ static const char *type_of_global(const IrGlobal *global) {
     return is_external ? "Gpu<'GPUExternalTexture'>" : "Gpu<'GPUTexture'> | Gpu<'GPUTextureView'>";
 }
 
-static void write_globals(const char *field, IrGlobals globals, Buffer *out) {
+static void write_globals(const HostProgram *program, const char *field, IrGlobals globals, Buffer *out) {
     if (!globals.count) return;
     buffer_format(out, "  %s: {\n", field);
     for (uint32_t i = 0; i < globals.count; i++) {
@@ -144,7 +146,8 @@ static void write_globals(const char *field, IrGlobals globals, Buffer *out) {
         if (first < i) continue;
         buffer_text(out, "    ");
         write_js_key(out, global->name);
-        buffer_format(out, "%s: %s;\n", global->initial || global->initializer ? "?" : "", type_of_global(global));
+        buffer_format(out, "%s: %s;\n", global->initial || global->initializer ? "?" : "",
+                      type_of_global(program, global));
     }
     buffer_text(out, "  };\n");
 }
@@ -165,16 +168,20 @@ static void write_attribute_names(const IrModule *module, Buffer *out) {
 void emit_host_declarations(const HostProgram *program, Buffer *out) {
     const IrModule *module = program->module;
     bool is_render = module->kind == PROGRAM_RENDER;
-    buffer_text(out, PREAMBLE);
+    buffer_format(out, "%s%s;\n", PREAMBLE, program->gl ? "{ vertex: string; fragment: string }" : "string");
     bool needs_inputs = write_inputs(module, out);
     buffer_text(out, UNIFORMS);
     if (module->kind == PROGRAM_LIBRARY) return;
 
     if (is_render) write_attribute_names(module, out);
     buffer_format(out, "\nexport interface Options {\n  label?: string;\n%s", is_render ? RENDER_OPTIONS : "");
-    write_globals("constants", host_constants(program), out);
+    write_globals(program, "constants", host_constants(program), out);
     buffer_format(out, "}\n\nexport interface Call {\n  inputs%s: Inputs;\n", needs_inputs ? "" : "?");
-    write_globals("resources", host_resources(program), out);
+    write_globals(program, "resources", host_resources(program), out);
+    if (program->gl) {
+        write_webgl_declarations(out);
+        return;
+    }
     buffer_text(out, is_render ? DRAW : DISPATCH);
     buffer_text(out, "\nexport function create(device: Gpu<'GPUDevice'>, options?: Options): Program;\n");
 }

@@ -98,7 +98,7 @@ static void write_group(const IrModule *module, IrGlobals resources, uint32_t gr
     buffer_text(out, "  ],\n");
 }
 
-static void write_vertex_inputs(const IrModule *module, Buffer *out) {
+void write_vertex_inputs(const IrModule *module, Buffer *out) {
     const IrFunction *vertex = entry_of_stage(module, STAGE_VERTEX);
     buffer_text(out, "const vertexInputs = [\n");
     for (uint32_t i = 0; vertex && i < vertex->entry->inputs.count; i++) {

@@ -127,7 +127,7 @@ static void write_strings(const Writer *w, const char *name, const char *const *
 
 // ---- Programs
 
-static const char *stage_name(Stage stage) {
+const char *stage_name(Stage stage) {
     static const char *const NAMES[] = {"library", "vertex", "fragment", "render", "compute"};
     return NAMES[stage];
 }

@@ -33,6 +33,11 @@ typedef struct {
     const IrIo *first_vertex_varying; // one that must come from a primitive's first vertex, or NULL
 } GlProgram;
 
+const GlSlot *gl_slot_of(const GlProgram *program, const IrGlobal *resource); // its first, or NULL
+const char *gl_texture_target(const Type *texture);                           // without `GL_`
+const char *gl_image_format(Arena *arena, const Type *texture);               // as GLSL spells it; NULL if it has none
+const char *gl_uniform_suffix(const Type *scalar);                            // of the `glUniform` that sets one
+
 // A handle, or a pointer to shared memory, cannot be an argument in GLSL. Such calls must be inlined beforehand.
 bool glsl_must_inline(const IrInst *call);
 

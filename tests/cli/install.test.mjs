@@ -1,7 +1,8 @@
-// The installed library, found as a user finds it: with CMake from C, and with pkg-config from C++.
+// The installed library, found as a user finds it: with CMake from C, and with pkg-config from C++. Also the CMake
+// function that compiles shaders.
 // builds: optimised
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { compiler, execute, project, suite } from '../rig.mjs';
 
@@ -54,6 +55,24 @@ await suite({
     const flags = run('pkg-config', ['--cflags', '--libs', 'tercet'], { PKG_CONFIG_PATH: dirname(installed('tercet.pc')) });
     run('c++', ['-Wall', '-Wextra', '-Wpedantic', '-Werror', '-xc++', 'main.c', ...flags.trim().split(' '), '-o', 'user']);
     assert.equal(run('./user', []), 'fn one()->i32{return 1;}');
+  },
+
+  'the C example draws, and follows a change in an import'() {
+    cpSync('examples/native', join(cwd, 'example'), { recursive: true });
+    run('cmake', ['-S', 'example', '-B', 'example/build', `-DCMAKE_PREFIX_PATH=${prefix}`]);
+    function meanColor() {
+      run('cmake', ['--build', 'example/build']);
+      run('example/build/torus', ['torus.ppm']);
+      const pixels = readFileSync(join(cwd, 'torus.ppm')).subarray(-640 * 480 * 3);
+      return [0, 1, 2].map((channel) => pixels.reduce((sum, byte, i) => sum + (i % 3 === channel ? byte : 0), 0) / (640 * 480));
+    }
+    const [red, , blue] = meanColor();
+    assert(red > blue + 10, 'the ring is not red');
+    assert.doesNotMatch(run('cmake', ['--build', 'example/build']), /Compiling shaders/);
+    const palette = join(cwd, 'example/palette.ts');
+    writeFileSync(palette, readFileSync(palette, 'utf8').replace('0.85, 0.3, 0.12', '0.12, 0.3, 0.85'));
+    const [newRed, , newBlue] = meanColor();
+    assert(newBlue > newRed + 10, 'the ring did not turn blue');
   },
 
   'it defines no name but its own, and holds no state'() {

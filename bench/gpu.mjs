@@ -1,0 +1,99 @@
+// Draws realistic shaders three ways through OpenGL, checks that the pictures agree, and times them on the GPU.
+//
+//   node bench/gpu.mjs [--costs] [--save FILE]
+//
+// --costs times single ops instead, for the costs in src/ir/ops.def. --save keeps the program and does not run it, for
+// a machine that has a GPU but no compiler.
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { callOf, prefixOf } from '../tests/glsl/native.mjs';
+import { build, compileWithOpenGL, save, succeed } from '../tests/glsl/opengl.mjs';
+import { reference } from '../tests/placement/scene.mjs';
+import { project } from '../tests/rig.mjs';
+
+const { values: options } = parseArgs({ options: { costs: { type: 'boolean' }, save: { type: 'string' } } });
+
+// Their hand splits do all that they can on the CPU, and have their inputs as literals.
+const EXAMPLES = ['phong', 'pbr', 'bumpy', 'skinned', 'shadowed'];
+
+// Their hand splits do nothing on the CPU.
+const OWN = {
+  lamps: {
+    camera: { view: [1, 0, 0, 0, 0, 0.96, -0.28, 0, 0, 0.28, 0.96, 0, 0, 0, -3, 1], projection: [2.2, 0, 0, 0, 0, 2.2, 0, 0, 0, 0, -1, -1, 0, 0, -0.1, 0] },
+    model: [0.96, 0.28, 0, 0, -0.28, 0.96, 0, 0, 0, 0, 1, 0, 0.1, 0, 0, 1],
+    material: { albedo: [0.8, 0.7, 0.6], smoothness: 0.5 },
+    time: 1.5,
+    stops: 0.5,
+    lamps: [0, 1, 2, 3].map((i) => ({ orbit: [1 + i / 4, 2, 1.5 * i], cone: [15 + 2 * i, 30 + 3 * i], kelvin: 2200 + 1700 * i, lumens: 9 })),
+  },
+  marcher: { eye: [0.3, 2, 0], turn: [1, 0, 0, 0, 0.8, -0.6, 0, 0.6, 0.8], sun: [0.48, 0.8, 0.36] },
+};
+
+const folder = project({});
+const functions = [];
+
+/** Compiles one program under a name of its own, and returns its column. */
+function column(name, file, flags, inputs = {}) {
+  const out = project({});
+  const program = build(file, '--target', 'glsl', '--host', 'c', '-o', out, ...flags);
+  const [old, id] = [prefixOf(program), `program${functions.length}`];
+  const rename = (text) => text.replace(new RegExp(`\\b(TERCET_)?${old}_`, 'g'), `$1${id}_`);
+  functions.push(rename(`${readFileSync(join(out, program.files.at(-1)), 'utf8')}
+    static void draw_${id}(void) {
+      static ${old}_program program;
+      static char why[1024];
+      ${callOf(program, inputs)}
+      if (!program.program) scene_require(${old}_create(&program, why, sizeof why), "${file}", why);
+      ${old}_draw(&program, GL_TRIANGLES, &call);
+    }\n`));
+  return `{"${name}", draw_${id}}`;
+}
+
+function placementRow(name, file, entry, inputs, byHand) {
+  const [off, auto] = ['off', 'auto'].map((place) => column(place, file, ['--entry', entry, '--place', place], inputs));
+  return `{"${name}", {${off}, ${column('by hand', ...byHand, inputs)}, ${auto}}}`;
+}
+
+async function placementRows() {
+  const rows = [];
+  for (const name of EXAMPLES) {
+    const hand = `examples/hand/${name}.wgsl`;
+    rows.push(placementRow(name, `examples/${name}.ts`, name, (await reference(hand)).inputs, [hand, []]));
+  }
+  for (const [name, inputs] of Object.entries(OWN)) {
+    const file = `bench/gpu/${name}.ts`;
+    rows.push(placementRow(name, file, 'lit', inputs, [file, ['--entry', 'byHand', '--place', 'off']]));
+  }
+  return rows;
+}
+
+// `x` and `y` are vec4f, and take turns, so that no two steps can be merged.
+const STEPS = [
+  'x * y + 0.3', 'y / x', 'x % y', 'floor(x) + y', 'fract(x) + y', 'round(x) + y', 'sign(x) + y', 'max(x, 0.3 - y)', 'step(x, y) + y',
+  'clamp(x, -y, y) + y', 'mix(x, y, x)', 'select(x, y * 0.3, x > y)', 'smoothstep(y, vec4f(3), x)', 'sqrt(x) + y', 'inverseSqrt(x) + y',
+  ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'tanh', 'asinh', 'exp', 'exp2', 'log', 'log2'].map((name) => `${name}(x) + y`),
+  'pow(x, y)', 'atan2(x, y)', 'normalize(x) + y', 'length(x) + y', 'dot(x, y) + y', 'vec4f(vec4i(x)) + y',
+  'bitcast<vec4f>(bitcast<vec4u>(x) / bitcast<vec4u>(y) + 99)',
+];
+
+function costColumn(name, step, repeats) {
+  const swapped = step.replace(/\b[xy]\b/g, (letter) => (letter === 'x' ? 'y' : 'x'));
+  return column(name, save('step.wgsl', `
+    @vertex fn place(@location(0) position: vec3f) -> @builtin(position) vec4f { return vec4f(position.xy, 0, 1); }
+    @fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
+      var x = at.xyxy * vec4f(1e-4, 2e-4, 3e-4, 4e-4);
+      var y = 1.1 - x.wzxy;
+      ${`x = ${step}; y = ${swapped};\n`.repeat(repeats)}
+      return x + y;
+    }`), []);
+}
+
+const costs = () => `"costs", {${[costColumn('nothing', '', 0), ...STEPS.map((step) => costColumn(step, step, 24))]}}`;
+const tables = `static const Row PLACEMENTS[] = {${[...(options.costs ? [] : await placementRows()), '{0}']}};
+  static const Row COSTS = {${options.costs ? costs() : 0}};\n`;
+writeFileSync(join(folder, 'programs.h'), functions.join('') + tables);
+const program = compileWithOpenGL('bench/gpu/main.c', '-O2', `-I${folder}`, '-Itests/glsl/native');
+if (options.save) copyFileSync(program, options.save);
+else process.stdout.write(succeed(program, [], { timeout: 900_000 }));
+process.exit(0); // Dawn would keep the process alive.
