@@ -142,9 +142,10 @@ static void write_module(Wgsl *e) {
     for (uint32_t i = 0; i < declarations->structs.count; i++) wgsl_struct(e, declarations->structs.items[i]);
 
     for (uint32_t i = 0; i < declarations->globals.count; i++) write_global(e, declarations->globals.items[i]);
+    wgsl_shared_constants(e);
     for (uint32_t i = 0; i < declarations->functions.count; i++)
         write_function(e, declarations->functions.items[i], &e->module->context->scratch);
-    wgsl_shared_constants(e);
+
     if (e->minifies) wgsl_aliases(e);
     if (e->writer.text.length) write_text(&e->writer, "\n");
 }
@@ -170,7 +171,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     writer_start(&e.writer);
     make_symbols(&e);
     wgsl_choose_output_structs(&e);
-    if (minifies) wgsl_choose_shared_constants(&e);
+
     write_module(&e);
     out->code = writer_finish(&e.writer, wgsl_directives(&e));
     out->function_names = chosen_names(context, e.functions, module->functions.count);

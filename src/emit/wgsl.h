@@ -108,8 +108,7 @@ const ScaledMatrix *wgsl_scaled_matrix(Wgsl *e, const Constant *constant); // NU
 void wgsl_scaled(Wgsl *e, const ScaledMatrix *matrix);
 
 // wgsl_shared.c
-void wgsl_choose_shared_constants(Wgsl *e);
-void wgsl_shared_constants(Wgsl *e);
+void wgsl_shared_constants(Wgsl *e); // chooses and declares them
 
 // wgsl_expression.c
 void wgsl_expression(Wgsl *e, const IrInst *value, Typing typing);

@@ -1,4 +1,4 @@
-// Gives a name to each constant that is repeated often enough to pay for it.
+// Gives a name to each constant that is repeated often enough to pay for it, or, in readable code, is indexed.
 //
 // The declaration spells only as much of the type as a `let` would need, so the name can stand wherever that literal
 // could. Composites are decided first, since their scalars are written once if they have a name.
@@ -41,6 +41,13 @@ static uint64_t length_of(Types *types, const Constant *constant) {
     return length;
 }
 
+static void share(Wgsl *e, const Constant *constant) {
+    if (map_get(&e->shared_constants, constant)) return;
+    Symbol *symbol = writer_symbol(&e->writer, SYMBOL_GLOBAL, intern_text(e->module->context, "table"));
+    map_put(e->arena, &e->shared_constants, constant, symbol);
+    vec_push(e->arena, &e->shared_in_order, constant);
+}
+
 // Gives how often its literal is written.
 static uint64_t decide(Census *c, const Constant *constant) {
     Wgsl *e = c->e;
@@ -48,8 +55,7 @@ static uint64_t decide(Census *c, const Constant *constant) {
     uint64_t length = times < 2 ? 0 : length_of(e->types, constant);
     uint64_t least_gain = length < LONG_LITERAL ? LEAST_GAIN_OF_SHORT : 0;
     if ((times - 1) * length <= sizeof "const A=;" + times + least_gain) return times;
-    map_put(e->arena, &e->shared_constants, constant, writer_symbol(&e->writer, SYMBOL_GLOBAL, NULL));
-    vec_push(e->arena, &e->shared_in_order, constant);
+    share(e, constant);
     return 1;
 }
 
@@ -62,7 +68,7 @@ static void count_parts(Census *c, const Constant *constant, uint64_t times) {
         count(c, is_vector ? scalars[i] : constant_part(c->e->types, constant, i), times);
 }
 
-void wgsl_choose_shared_constants(Wgsl *e) {
+static void share_repeated(Wgsl *e) {
     Census c = {.e = e};
     uint32_t deepest = 0;
     for (uint32_t i = 0; i < e->declarations.functions.count; i++) {
@@ -83,15 +89,24 @@ void wgsl_choose_shared_constants(Wgsl *e) {
     }
 }
 
+static void share_tables(Wgsl *e) {
+    for (uint32_t i = 0; i < e->declarations.functions.count; i++)
+        FOR_EACH_INST (inst, e->declarations.functions.items[i])
+            if (inst->op == OP_EXTRACT && ir_is_constant(inst->operands[0]) &&
+                inst->operands[0]->type->kind == TYPE_ARRAY)
+                share(e, inst->operands[0]->constant);
+}
+
 void wgsl_shared_constants(Wgsl *e) {
+    (e->minifies ? share_repeated : share_tables)(e);
     for (uint32_t i = 0; i < e->shared_in_order.count; i++) {
         e->declared_constant = e->shared_in_order.items[i];
-        Symbol *symbol = map_get(&e->shared_constants, e->declared_constant);
-        if (!symbol->mention_count) continue;
-        write_text(&e->writer, "const");
-        write_symbol(&e->writer, symbol);
-        write_text(&e->writer, "=");
+        wgsl_start_declaration(e, (Span){0}, false);
+        write_text(&e->writer, "const ");
+        write_symbol(&e->writer, map_get(&e->shared_constants, e->declared_constant));
+        write_text(&e->writer, " = ");
         wgsl_constant(e, e->declared_constant, TYPING_DEFAULT);
         write_text(&e->writer, ";");
     }
+    e->declared_constant = NULL;
 }
