@@ -3,7 +3,7 @@
 // Module-scope symbols get a name each. A local may take any name that is not declared in its own scope and whose
 // present holder is not mentioned again in that scope. Readable code takes the author's name, or that with a number,
 // and does not hide other locals. Minified code takes the first short name that is free, so every function reads
-// `a`, `b`, `c`, which compresses well; module-scope symbols start from the capitals to stay out of their way.
+// `a`, `b`, `c`, which compresses well; module-scope symbols start from `z` to stay out of their way.
 #include "emit/names.h"
 
 #include <stdlib.h>
@@ -119,9 +119,9 @@ static int compare_by_use(const void *left, const void *right) {
     return a->next_mention < b->next_mention ? -1 : a->next_mention > b->next_mention;
 }
 
-// Capitals from A, then small letters from z, then longer names.
+// Small letters back from z, then capitals, then longer names.
 static uint32_t global_name_index(uint32_t rank) {
-    return rank < ALPHABET ? rank + ALPHABET : rank < LETTERS ? LETTERS - 1 - rank : rank;
+    return rank < ALPHABET ? ALPHABET - 1 - rank : rank;
 }
 
 // While there are letters for all, the order of declaration makes one shader look like the next.
