@@ -125,13 +125,14 @@ static uint32_t read_deadline(const Planner *p, const IrInst *reader) {
     return deadline;
 }
 
-static uint32_t effect_deadline(const Planner *p, const IrInst *effect) {
+// With `has_more`, its operands have effects too, which any read might see.
+static uint32_t effect_deadline(const Planner *p, const IrInst *effect, bool has_more) {
     const IrInst *inst = effect->next;
     for (int i = 0; i < MOST_DELAY; i++, inst = inst->next) {
         if (is_statement_region(inst)) break;
         Effects effects = ir_effects(inst);
         if (effects & (EFFECTS_SEEN | EFFECT_COLLECTIVE)) break;
-        if ((effects & EFFECT_READS) && ir_may_clobber(effect, inst)) break;
+        if ((effects & EFFECT_READS) && (has_more || ir_may_clobber(effect, inst))) break;
     }
     return of(p, inst)->position;
 }
@@ -153,11 +154,7 @@ static void set_deadline(Planner *p, const IrInst *inst, Effects effects, uint32
     ValuePlan *value = of(p, inst);
     value->deadline = NEVER;
     value->is_pinned = effects & (EFFECTS_SEEN | EFFECT_COLLECTIVE);
-    if (!value->uses) return;
-    if (effects & EFFECTS_SEEN) {
-        value->deadline = effect_deadline(p, inst);
-        return;
-    }
+    if (!value->uses || (effects & EFFECTS_SEEN)) return;
     if ((effects & EFFECT_READS) && !is_logical(inst)) value->deadline = read_deadline(p, inst);
     if (effects & EFFECT_COLLECTIVE) value->deadline = smaller(value->deadline, fence);
 }
@@ -211,8 +208,7 @@ static void analyze_backwards(Planner *p, const IrBlock *block) {
     }
 }
 
-static void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, uint32_t nesting,
-                    bool inherits_deadline) {
+static void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, uint32_t nesting) {
     value->is_constant &= plan_is_constant(&p->plan, operand);
     if (!plan_inlined(&p->plan, operand)) {
         value->size += ir_mention_size(operand);
@@ -223,7 +219,8 @@ static void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, u
     value->depth = (uint8_t)larger(value->depth, smaller(inner->depth + nesting, MOST_DEPTH));
     value->is_pinned |= inner->is_pinned;
     value->is_costly |= inner->is_costly;
-    if (inherits_deadline) value->deadline = smaller(value->deadline, inner->deadline);
+    value->is_path &= inner->is_path;
+    value->deadline = smaller(value->deadline, inner->deadline);
 }
 
 // Another invocation may write shared memory between two reads of it.
@@ -237,7 +234,7 @@ static bool is_costly(const IrInst *inst) {
 // An effect's own deadline is no later than the next write, so what it reads stays valid up to there.
 static void measure(const Planner *p, const IrInst *inst) {
     ValuePlan *value = of(p, inst);
-    bool inherits_deadline = !value->is_pinned || !ir_has_effects(inst);
+    bool has_effects = value->is_pinned && ir_has_effects(inst), has_more = false;
     value->size = ir_own_size(inst);
     value->is_costly = is_costly(inst);
     value->is_constant = op_has(inst->op, OP_IS_CONST);
@@ -246,10 +243,11 @@ static void measure(const Planner *p, const IrInst *inst) {
         const IrInst *operand = inst->operands[i];
         bool is_chained = !i && (is_selection(inst) || inst->op == OP_IF || op_has(inst->op, OP_IS_OPERATOR));
         bool is_same_level = is_chained && (is_selection(inst) || operand->op == inst->op || operand->op == OP_RESULT);
-        inherit(p, value, operand, is_same_level ? 1 : 3, inherits_deadline);
-        if (plan_inlined(&p->plan, operand)) value->is_path &= of(p, operand)->is_path;
+        inherit(p, value, operand, is_same_level ? 1 : 3);
+        has_more |= plan_inlined(&p->plan, operand) && of(p, operand)->is_pinned;
     }
-    if (is_logical(inst)) inherit(p, value, logical_parts(inst).right, 3, inherits_deadline);
+    if (is_logical(inst)) inherit(p, value, logical_parts(inst).right, 3);
+    if (has_effects) value->deadline = effect_deadline(p, inst, has_more);
 }
 
 static bool is_in_condition(const IrInst *inst) {
