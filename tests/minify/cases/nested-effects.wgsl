@@ -4,7 +4,10 @@ var<private> innerCount = 1;
 var<private> outerCount = 2;
 
 fn countInner() -> i32 { innerCount += io[8] * io[9] + io[10]; return innerCount % 7 + innerCount / 5; }
-fn countOuter(addend: i32) -> i32 { outerCount += addend * addend + 3; return outerCount % 9 + outerCount / 4; }
+fn countOuter(addend: i32) -> i32 {
+  for (var passIndex = 0; passIndex < addend; passIndex++) { outerCount += addend * passIndex + outerCount / 3; }
+  return outerCount % 9 + outerCount / 4;
+}
 
 @compute @workgroup_size(1)
 fn main() {
