@@ -1,0 +1,37 @@
+// Runs every project under a folder with the real TypeGPU, and compares each pipeline that it makes with the
+// compiler's: the bind group layouts, and the results on Dawn from the same seeded resources.
+//
+//   node scripts/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]
+//
+// It runs the projects' code, with a mock of the browser, so point it only at code that you trust. The options are
+// those of survey.mjs. The exit status is 0 when every pipeline compiled and none differs.
+import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { device } from '../tests/rig.mjs';
+import { compare, isFault, OUTCOMES } from '../tests/typegpu/compare.mjs';
+import { projectsUnder } from './projects.mjs';
+
+const { values: { skip, quiet }, positionals: [top, ...filters] } = parseArgs({
+  allowPositionals: true,
+  options: { skip: { type: 'string' }, quiet: { type: 'boolean' } },
+});
+if (!top || !existsSync(top)) {
+  console.error('usage: node scripts/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]');
+  process.exit(2);
+}
+
+const devices = { runner: await device(), validator: await device({ execute: false }) };
+const all = [];
+for (const { name, entry } of projectsUnder(top, { filters, skip })) {
+  const { rows, stop } = await compare(devices, entry);
+  const shown = rows.filter((row) => !quiet || isFault(row));
+  if (shown.length || !quiet) console.log(stop ? `${name} (stopped early: ${stop})` : name);
+  for (const row of shown) console.log(`  ${row.outcome.padEnd(8)} ${row.name}${row.detail ? `: ${row.detail}` : ''}`);
+  all.push(...rows);
+}
+for (const [outcome, meaning] of Object.entries(OUTCOMES)) {
+  const rows = all.filter((row) => row.outcome === outcome);
+  const computes = rows.filter(({ kind }) => kind === 'compute').length;
+  console.log(`${`${rows.length}`.padStart(4)} ${outcome.padEnd(8)} ${meaning}${computes ? ` (${computes} compute)` : ''}`);
+}
+process.exit(all.length && !all.some(isFault) ? 0 : 1);
