@@ -131,7 +131,6 @@ static void scan_unusual_name(Lexer *lexer, const char *start) {
     for (uint32_t character; scan_name_character(lexer, &character); end = lexer->at) buffer_utf8(&name, character);
     lexer->at = end;
     lexer->token.name = intern(lexer->context, buffer_finish(&name));
-    if (end == start) fail_at(lexer, start, "this character has no meaning here");
 }
 
 static inline void scan_name(Lexer *lexer, const char *start, const char *at) {
@@ -145,9 +144,9 @@ static inline void scan_name(Lexer *lexer, const char *start, const char *at) {
 
 static void scan_word(Lexer *lexer, const char *start) {
     scan_name(lexer, start, start);
-    if (lexer->error.message) return;
     uint16_t keyword = lexer->token.name->tags[TAG_TS_KEYWORD];
     lexer->token.kind = keyword ? (uint8_t)keyword : TOKEN_IDENTIFIER;
+    if (lexer->at == start) fail_at(lexer, start, "this character has no meaning here");
 }
 
 static void take(Lexer *lexer, int length, TokenKind kind) {
@@ -267,10 +266,8 @@ static inline void scan(Lexer *lexer, const char *at) {
     default:
         if (is_digit(*at))
             ts_scan_number(lexer);
-        else if (*at)
-            scan_word(lexer, at);
         else if (at != lexer->end)
-            fail_at(lexer, at, "a source file cannot hold a zero byte here");
+            scan_word(lexer, at);
     }
 }
 

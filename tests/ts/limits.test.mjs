@@ -64,8 +64,8 @@ const checks = {
   ...Object.fromEntries(Object.entries(CHAINS).map(([name, form]) => [name, () => bounded(form, 2900, /too long/)])),
   'every prefix': everyPrefix,
   'zero and malformed bytes': () => {
-    const verdicts = syntaxOf('check', [['ts', '"\0"; `\0`; // \0'], ['ts', 'a\0'], ['ts', Buffer.from([0x61, 0xff, 0xe2])]]);
-    assert.deepEqual(verdicts.map((verdict) => verdict.split(' ')[0]), ['ok', 'error', 'error']);
+    const verdicts = syntaxOf('check', [['ts', '"\0"; `\0`; // \0'], ['ts', 'a\0'], ['tsx', '<a \x05 />'], ['ts', Buffer.from([0x61, 0xff, 0xe2])]]);
+    assert.deepEqual(verdicts.map((verdict) => verdict.split(' ')[0]), ['ok', 'error', 'error', 'error']);
   },
 };
 
