@@ -41,7 +41,7 @@ double half_from_bits(uint16_t bits) {
 }
 
 // With both factors exact, one multiplication or division rounds correctly.
-static double decimal_value(Decimal decimal) {
+double number_from_decimal(Decimal decimal) {
     if (decimal.digits < (uint64_t)1 << 53 && abs(decimal.exponent) <= LARGEST_POWER) {
         double digits = (double)decimal.digits;
         return decimal.exponent < 0 ? digits / POWERS[-decimal.exponent] : digits * POWERS[decimal.exponent];
@@ -74,7 +74,7 @@ Decimal number_shortest(double value, Precision precision) {
     int leading_exponent = (int)floor(log10(value));
     for (int digit_count = 1; digit_count <= 17; digit_count++) {
         decimal = nearest_decimal(value, leading_exponent, digit_count);
-        if (number_round(decimal_value(decimal), precision) == value) break;
+        if (number_round(number_from_decimal(decimal), precision) == value) break;
     }
     for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.exponent++;
     return decimal;
@@ -139,7 +139,7 @@ double number_parse_decimal(Str text) {
         decimal.digits = decimal.digits * 10 + (uint64_t)(*at - '0');
     }
     if (at < end) decimal.exponent += parse_exponent(at + 1, end);
-    if (count <= 19) return decimal_value(decimal);
+    if (count <= 19) return number_from_decimal(decimal);
     snprintf(digits + count, sizeof digits - (size_t)count, "e%d", decimal.exponent);
     return strtod(digits, NULL);
 }

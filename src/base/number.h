@@ -18,6 +18,8 @@ typedef struct {
     int exponent;
 } Decimal;
 
+double number_from_decimal(Decimal decimal); // correctly rounded; the digits may end in zeros
+
 // The fewest digits that read back as the magnitude of a finite value, when read as a double and then
 // rounded to `precision`.
 Decimal number_shortest(double value, Precision precision);

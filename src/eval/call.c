@@ -1,0 +1,181 @@
+// Calls: their callees, their arguments, and the choice of who runs them.
+#include "eval/typegpu/typegpu.h"
+
+bool list_arguments(Eval *e, const Node *first, Values *values) {
+    bool is_whole = true;
+    values->capacity = list_length(first);
+    values->items = arena_take(e->arena, values->capacity * sizeof(Value));
+    for (const Node *node = first; node; node = node->next) {
+        if (node->kind == NODE_SPREAD) {
+            is_whole &= list_items(e, eval_expression(e, node->operand), values);
+        } else {
+            Value value = defer(e, node);
+            vec_push(e->arena, values, value);
+            is_whole &= value.kind != VALUE_ERROR;
+        }
+    }
+    return is_whole;
+}
+
+Value new_closure(Eval *e, const Node *node) {
+    Closure closure = {.node = node, .env = e->now.env, .name.text = node->id ? node->id->name : NULL};
+    return pointer_value(VALUE_CLOSURE, arena_copy(e->arena, &closure, sizeof closure));
+}
+
+bool is_callable(Value value) {
+    if (value.kind != VALUE_ENTITY)
+        return value.kind == VALUE_CLOSURE || value.kind == VALUE_NATIVE || value.kind == VALUE_SCHEMA;
+    return value.entity->kind == ENTITY_FUNCTION || value.entity->kind == ENTITY_COMPTIME ||
+           value.entity->kind == ENTITY_SHELL;
+}
+
+Activation *new_activation(Eval *e, const Node *function, Value self) {
+    Activation *caller = e->now.env->activation, *activation = arena_new(e->arena, Activation);
+    *activation = (Activation){.function = function, .caller = caller, .self = self, .gpu = e->now.gpu};
+    activation->is_settling = e->now.is_settling;
+    activation->project_call = is_in_package(e->now.env) ? caller->project_call : e->now.at;
+    return activation;
+}
+
+void activate(Eval *e, Closure *closure, Value self) {
+    const Node *node = closure->node;
+    Activation *activation = new_activation(e, node, node->flags & FLAG_ARROW ? closure->env->activation->self : self);
+    activation->closure = closure;
+    Env *env = e->now.env = new_env(e, closure->env, node->scope);
+    env->activation = activation;
+    const Binding *own_name = node->id ? node->id->binding : NULL;
+    if (own_name && own_name->scope == node->scope) env->slots[own_name->slot] = pointer_value(VALUE_CLOSURE, closure);
+}
+
+static Value parameter_value(Eval *e, const Node *parameter, Value given) {
+    if (!parameter->value && parameter->target->kind == NODE_IDENTIFIER) return given;
+    given = annotate(e, force(e, given), parameter->annotation);
+    if (!parameter->value) return given;
+    if (given.kind == VALUE_HOST && given.host->sample.kind == VALUE_UNSET && !e->now.gpu)
+        given.host->sample = defer(e, parameter->value);
+    return given.kind == VALUE_UNDEFINED ? eval_expression(e, parameter->value) : given;
+}
+
+void bind_parameters(Eval *e, const Node *function, const Value *arguments, uint32_t count) {
+    uint32_t i = 0;
+    for (const Node *parameter = function->parameters; parameter; parameter = parameter->next, i++) {
+        if (parameter->target->kind == NODE_SPREAD)
+            bind_pattern(e, parameter->target->operand,
+                         new_array(e, i < count ? arguments + i : NULL, i < count ? count - i : 0));
+        else
+            bind_pattern(e, parameter->target, parameter_value(e, parameter, i < count ? arguments[i] : UNDEFINED));
+    }
+}
+
+static Value call_closure(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
+    bool is_class = closure->node->kind == NODE_CLASS;
+    if (!is_class && !e->now.gpu) return run_function(e, closure, self, arguments, count);
+    if (!is_class && (closure->node->flags & FLAG_USE_GPU || closure->env->activation->gpu))
+        return call_gpu_function(e, closure, self, arguments, count);
+    const char *name = closure->name.text ? text_format(e->arena, "`%s`", closure->name.text->text) : "this function";
+    if (is_class) return fail(e, "use `new`", "%s is a class", name);
+    return fail(e, "start its body with 'use gpu', or wrap it in `tgpu.comptime` to run it at build time",
+                "%s is not a GPU function", name);
+}
+
+static Value call_unknown(Eval *e, Value callee) {
+    const Node *at = e->now.at;
+    const char *name = source_text(e, at->kind == NODE_CALL || at->kind == NODE_NEW ? at->callee : at);
+    if (!e->now.gpu)
+        return host_value(new_host(e, text_format(e->arena, "`%s` is called only while the app runs", name), callee));
+    const char *message = text_format(e->arena, "`%s` is not a function that is known at build time", name);
+    return fail_for_host(e, callee.host, "call it outside the GPU function, and use its result here", message);
+}
+
+Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t count) {
+    if (e->now.gpu || e->now.is_settling) callee = settle(e, callee);
+    Call call = {e, self, arguments, count, 0};
+    switch (callee.kind) {
+    case VALUE_ERROR: return callee;
+    case VALUE_HOST: return call_unknown(e, callee);
+    case VALUE_CLOSURE: return call_closure(e, callee.closure, self, arguments, count);
+    case VALUE_ENTITY: return call_entity(&call, callee.entity);
+    case VALUE_SCHEMA:
+        for (uint32_t i = 0; i < count; i++) arguments[i] = argument(&call, i);
+        return call_schema(e, callee.schema, arguments, count);
+    case VALUE_NATIVE:
+        call.variant = callee.native->variant;
+        if (callee.native->receiver) call.receiver = *callee.native->receiver;
+        return publish(e, callee.native->run(&call));
+    case VALUE_NAMESPACE:
+        if (callee.namespace->run) return callee.namespace->run(&call);
+        break;
+    default: break;
+    }
+    return fail(e, "check what it is given", "%s cannot be called", describe(e, callee));
+}
+
+Value call_as_host(Eval *e, Value callee, Value self, Value *arguments, uint32_t count) {
+    if (e->now.gpu) callee = settle(e, callee);
+    Gpu *gpu = e->now.gpu;
+    e->now.gpu = NULL;
+    Value result = call_value(e, callee, self, arguments, count);
+    e->now.gpu = gpu;
+    return realize(e, result);
+}
+
+static Value give_to_callback(Call *call) {
+    return call_value(call->e, argument(call, 0), UNDEFINED, &call->receiver, 1);
+}
+
+// A method of an unknown receiver may still be TypeGPU's, and a value that was awaited stands for its promise.
+static Value find_callee(Eval *e, Value self, const Atom *key) {
+    static const Native THEN = {"then", give_to_callback, 0, NULL};
+    if (e->now.gpu) return get_member(e, self, key);
+    if (self.kind != VALUE_HOST && atom_is(key, "then")) return bind_native(e, &THEN, self);
+    Value method = self.kind == VALUE_HOST ? find_method(e, ROOT_METHODS, self, key) : UNSET;
+    return method.kind != VALUE_UNSET ? method : get_member(e, self, key);
+}
+
+static Value eval_callee(Eval *e, const Node *node, Value *self) {
+    *self = UNDEFINED;
+    if (node->kind != NODE_MEMBER && node->kind != NODE_INDEX) return eval_expression(e, node);
+    if (node->object->kind == NODE_SUPER) {
+        *self = e->now.env->activation->self;
+        return eval_expression(e, node);
+    }
+    *self = eval_expression(e, node->object);
+    if (skips_chain(e, node, *self)) return UNDEFINED;
+    if (e->now.gpu) *self = settle_unless_data(e, *self);
+    const Node *call = e->now.at;
+    e->now.at = node;
+    Value callee = node->kind == NODE_MEMBER ? find_callee(e, *self, node->name)
+                                             : get_index(e, *self, eval_expression(e, node->index));
+    e->now.at = call;
+    return callee;
+}
+
+// By the convention of hooks, these give what their first argument gives, or is.
+static Value call_hook(Eval *e, const Node *node, Value first) {
+    const Node *callee = node->callee;
+    const Atom *name = callee->kind == NODE_IDENTIFIER || callee->kind == NODE_MEMBER ? callee->name : NULL;
+    if (atom_is(name, "useMemo")) return call_value(e, force(e, first), UNDEFINED, NULL, 0);
+    return atom_is(name, "useCallback") ? force(e, first) : UNSET;
+}
+
+static Value dispatch(Eval *e, const Node *node, Value callee, Value self, Values *arguments) {
+    if (node->kind == NODE_NEW) return construct(e, callee, arguments->items, arguments->count);
+    if (node->callee->kind == NODE_SUPER) return call_super(e, arguments->items, arguments->count);
+    Value result =
+        callee.kind == VALUE_HOST && !e->now.gpu && arguments->count ? call_hook(e, node, arguments->items[0]) : UNSET;
+    return result.kind != VALUE_UNSET ? result : call_value(e, callee, self, arguments->items, arguments->count);
+}
+
+// A tagged template is only ever WGSL for a shell, which takes its text.
+Value eval_call(Eval *e, const Node *node) {
+    Value self = UNDEFINED, callee = node->callee->kind == NODE_SUPER ? UNDEFINED : eval_callee(e, node->callee, &self);
+    if (skips_chain(e, node, callee)) return UNDEFINED;
+    if (node->kind == NODE_TAGGED && callee.kind != VALUE_HOST && !is_entity(callee, ENTITY_SHELL))
+        return fail(e, "call it with a plain string", "this template's tag is run only by the app");
+
+    Values arguments = {0};
+    Value result =
+        list_arguments(e, node->arguments, &arguments) ? dispatch(e, node, callee, self, &arguments) : failure(e);
+    if (result.kind == VALUE_HOST) skip(e, node->span);
+    return result;
+}

@@ -1,0 +1,253 @@
+// Calling contexts: the environments in which a node can be evaluated, found from the inside out.
+//
+// flow.c says which calls may run the function around the node. Each is evaluated, in each of its own contexts, while
+// a probe records the activations of that function. So constructors, array callbacks and aliases need no rules of
+// their own. A function that no known call runs is run once with unknown arguments.
+#include "eval/typegpu/typegpu.h"
+
+enum { MOST_CONTEXTS = 256 };
+
+struct Probe {
+    const Node *function;
+    Envs found;
+};
+
+static void add_context(Eval *e, Envs *contexts, Env *env) {
+    if (contexts->count < MOST_CONTEXTS)
+        vec_push(e->arena, contexts, env);
+    else
+        e->has_lost_contexts = true;
+}
+
+void note_activation(Eval *e) {
+    if (e->probe && e->probe->function == e->now.env->activation->function)
+        add_context(e, &e->probe->found, e->now.env);
+}
+
+static Envs activations_of(Eval *e, const Node *function);
+
+static Value make_call(Eval *e, const Node *call) {
+    if (call->kind != NODE_JSX) return eval_expression(e, call);
+    Value props = eval_expression(e, call->arguments);
+    return call_value(e, eval_expression(e, call->callee), UNDEFINED, &props, 1);
+}
+
+static Values unknown_arguments(Eval *e, const Node *function) {
+    Values arguments = {0};
+    for (const Node *parameter = function ? function->parameters : NULL; parameter; parameter = parameter->next) {
+        e->now.at = parameter;
+        const char *reason = "`%s` is a parameter, and no call that gives it is known at build time";
+        Host *host = new_host(e, text_format(e->arena, reason, source_text(e, parameter->target)), UNDEFINED);
+        vec_push(e->arena, &arguments, host_value(host));
+    }
+    return arguments;
+}
+
+static const Node *class_of(const Node *function) {
+    if (function->kind == NODE_CLASS) return function;
+    const Node *property = function->parent;
+    return property->kind == NODE_PROPERTY && property->flags & FLAG_METHOD && property->parent->kind == NODE_CLASS
+               ? property->parent
+               : NULL;
+}
+
+static const Node *constructor_of(const Node *class) {
+    for (const Node *member = class->members; member; member = member->next)
+        if (member->kind == NODE_PROPERTY && member->value && is_constructor(member->value)) return member->value;
+    return NULL;
+}
+
+static void call_method_blindly(Eval *e, const Node *method, Env *instance, Values arguments) {
+    Closure closure = {
+        .node = method, .env = instance->activation->closure->env, .class = instance->activation->closure->class};
+    run_function(e, arena_copy(e->arena, &closure, sizeof closure), instance->activation->self, arguments.items,
+                 arguments.count);
+}
+
+// Runs the function without going through a call of it: on every instance, if it is a method.
+static void call_blindly(Eval *e, Probe *probe, const Values *known) {
+    const Node *function = probe->function, *class = class_of(function);
+    bool is_new = class && (function == class || is_constructor(function));
+    bool is_method = class && !is_new && !(function->parent->flags & FLAG_STATIC);
+    e->probe = NULL;
+    Envs homes = is_method ? activations_of(e, class) : contexts_of(e, is_new ? class : function);
+    e->probe = probe;
+    for (uint32_t i = 0; i < homes.count; i++) {
+        e->now = (Focus){.env = homes.items[i], .at = function};
+        Values arguments = known ? *known : unknown_arguments(e, is_new ? constructor_of(class) : function);
+        e->now.at = is_new ? class : function;
+        if (is_new)
+            construct(e, eval_class(e, class), arguments.items, arguments.count);
+        else if (is_method)
+            call_method_blindly(e, function, homes.items[i], arguments);
+        else
+            run_function(e, new_closure(e, function).closure, fail(e, NULL, "`this` is not known here"),
+                         arguments.items, arguments.count);
+    }
+}
+
+static bool calls_by_name(const Node *call, const Node *function) {
+    const Node *key = function->parent->kind == NODE_PROPERTY ? function->parent->key : NULL;
+    return key && call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER && call->callee->name == key->name;
+}
+
+// False if the call was beyond the compiler, and so may run the function in some unknown way.
+static bool try_caller(Eval *e, Probe *probe, const Node *call, Env *env) {
+    uint32_t before = probe->found.count;
+    e->probe = probe;
+    e->now = (Focus){.env = env, .at = call};
+    if (make_call(e, call).kind != VALUE_HOST || probe->found.count > before) return true;
+    Values arguments = {0};
+    if (!calls_by_name(call, probe->function) || !list_arguments(e, call->arguments, &arguments)) return false;
+    call_blindly(e, probe, &arguments);
+    return true;
+}
+
+static void probe_callers(Eval *e, Probe *probe) {
+    Nodes callers =
+        flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
+    bool is_complete = true, is_called = false;
+    for (uint32_t i = 0; i < callers.count; i++) {
+        e->probe = NULL;
+        Envs contexts = contexts_of(e, callers.items[i]);
+        is_called |= contexts.count > 0;
+        for (uint32_t j = 0; j < contexts.count; j++)
+            is_complete &= try_caller(e, probe, callers.items[i], contexts.items[j]);
+    }
+    bool has_parameters = probe->function->kind == NODE_FUNCTION && probe->function->parameters;
+    if (probe->found.count ? !is_complete && has_parameters : !is_complete || !is_called) call_blindly(e, probe, NULL);
+}
+
+static Envs activations_of(Eval *e, const Node *function) {
+    Envs *known = map_get(&e->contexts, function);
+    if (known) return *known;
+    map_put(e->arena, &e->contexts, function, known = arena_new(e->arena, Envs));
+    if (!descend(e)) return *known;
+    Focus outer = e->now;
+    Probe *outer_probe = e->probe, probe = {.function = function};
+    probe_callers(e, &probe);
+    e->probe = outer_probe;
+    e->now = outer;
+    e->depth--;
+    return *known = probe.found;
+}
+
+// A scope that is entered here has not been run, whatever its function's activation has done.
+static void enter_unrun_scope(Eval *e, const Scope *scope) {
+    if (!scope) return;
+    enter_scope(e, scope);
+    Activation *activation = e->now.env->activation;
+    if (!activation->runs_in_order) return;
+    e->now.env->activation = arena_copy(e->arena, activation, sizeof *activation);
+    e->now.env->activation->runs_in_order = false;
+    e->now.env->activation->caller = NULL;
+}
+
+static void enter_passes(Eval *e, const Node *loop, Envs *contexts) {
+    Env *outer = e->now.env;
+    Values items = {0};
+    if (!list_passes(e, loop, eval_expression(e, loop->iterable), &items)) {
+        Value unknown = failure(e);
+        items.count = 0;
+        vec_push(e->arena, &items, unknown);
+    }
+    for (uint32_t i = 0; i < items.count; i++, e->now.env = outer) {
+        enter_unrun_scope(e, loop->scope);
+        if (loop->init->kind == NODE_VARIABLES) bind_pattern(e, loop->init->items->target, items.items[i]);
+        add_context(e, contexts, e->now.env);
+    }
+}
+
+static bool only_steps_itself(const Node *loop) {
+    for (uint32_t i = 0; i < loop->scope->bindings.count; i++)
+        for (const Node *use = loop->scope->bindings.items[i]->references; use; use = use->next_reference)
+            if (use->flags & FLAG_ASSIGNED && use->span.start >= loop->loop_body->span.start) return false;
+    return true;
+}
+
+// In one pass of a counted loop its counters are static. False if the passes cannot be listed.
+static bool enter_counted(Eval *e, const Node *loop, Envs *contexts) {
+    if (!loop->scope || !loop->condition || !loop->step || !only_steps_itself(loop)) return false;
+    uint32_t first = contexts->count;
+    enter_unrun_scope(e, loop->scope);
+    for (e->now.env->is_one_pass = true; contexts->count < MOST_CONTEXTS;) {
+        Value condition = eval_condition(e, loop->condition);
+        if (condition.kind != VALUE_BOOLEAN) break;
+        if (!condition.boolean) return true;
+        add_context(e, contexts, e->now.env);
+        renew_scope(e, loop->scope);
+        eval_expression(e, loop->step);
+    }
+    contexts->count = first;
+    return false;
+}
+
+static bool is_ruled_out(Eval *e, const Node *node, const Node *child) {
+    bool is_choice = node->kind == NODE_IF || node->kind == NODE_CONDITIONAL;
+    bool is_logical = node->kind == NODE_BINARY && (node->op == JS_AND || node->op == JS_OR);
+    if ((!is_choice && !is_logical) || child == node->test) return false;
+    Value condition = eval_condition(e, node->test);
+    return condition.kind == VALUE_BOOLEAN &&
+           condition.boolean != (is_choice ? child == node->then : node->op == JS_AND);
+}
+
+// From a context of `node` to those of its child.
+static void enter_child(Eval *e, const Node *node, const Node *child, Envs *contexts) {
+    Env *outer = e->now.env;
+    bool is_body = is_loop(node) && child == node->loop_body;
+    if (is_body && (node->kind == NODE_FOR_OF || node->kind == NODE_FOR_IN)) {
+        enter_passes(e, node, contexts);
+    } else if (!(is_body && node->kind == NODE_FOR && enter_counted(e, node, contexts)) &&
+               !is_ruled_out(e, node, child)) {
+        bool has_scope = node->kind == NODE_BLOCK || node->kind == NODE_FOR || node->kind == NODE_SWITCH ||
+                         node->kind == NODE_NAMESPACE;
+        e->now.env = outer;
+        if (has_scope) enter_unrun_scope(e, node->scope);
+        add_context(e, contexts, e->now.env);
+    }
+}
+
+static const Node *owner_of(const Node *node) {
+    const Node *parent = node->parent;
+    if (parent->kind == NODE_FUNCTION) return parent;
+    bool is_field =
+        parent->kind == NODE_PROPERTY && !(parent->flags & (FLAG_METHOD | FLAG_STATIC)) && node == parent->value;
+    return is_field && parent->parent->kind == NODE_CLASS ? parent->parent : NULL;
+}
+
+static Envs starting_contexts(Eval *e, const Node *top, uint32_t from) {
+    Envs contexts = {0};
+    if (!top->parent) {
+        add_context(e, &contexts, module_env(e, top->scope->module));
+        return contexts;
+    }
+    // The shader may be used before or after what follows the node has run.
+    contexts = activations_of(e, owner_of(top));
+    for (uint32_t i = 0; i < contexts.count; i++)
+        if (contexts.items[i]->activation->runs_in_order)
+            skip_in(e, contexts.items[i]->activation, (Span){from, top->span.end});
+    return contexts;
+}
+
+Envs contexts_of(Eval *e, const Node *node) {
+    Nodes chain = {0};
+    uint32_t from = node->span.end;
+    for (; node->parent && !owner_of(node); node = node->parent) {
+        vec_push(e->arena, &chain, node);
+        if (is_loop(node)) from = node->span.start;
+    }
+    Envs contexts = starting_contexts(e, node, from);
+    Focus outer = e->now;
+    for (uint32_t level = chain.count; level--;) {
+        const Node *child = chain.items[level];
+        if (!child->parent->parent) continue;
+        Envs inner = {0};
+        for (uint32_t i = 0; i < contexts.count; i++) {
+            e->now = (Focus){.env = contexts.items[i], .at = child->parent};
+            enter_child(e, child->parent, child, &inner);
+        }
+        contexts = inner;
+    }
+    e->now = outer;
+    return contexts;
+}

@@ -1,0 +1,284 @@
+// Names. Host code is evaluated by need: a binding's declaration runs when something first reads it.
+#include "eval/typegpu/typegpu.h"
+
+Env *new_env(Eval *e, Env *parent, const Scope *scope) {
+    Env *env = arena_zeroed(e->arena, sizeof(Env) + scope->bindings.count * sizeof(Value));
+    env->parent = parent;
+    env->scope = scope;
+    env->activation = parent ? parent->activation : NULL;
+    return env;
+}
+
+Env *enter_scope(Eval *e, const Scope *scope) {
+    Env *outer = e->now.env;
+    if (scope) e->now.env = new_env(e, outer, scope);
+    return outer;
+}
+
+Env *module_env(Eval *e, Module *module) {
+    Env *env = map_get(&e->module_envs, module);
+    if (env) return env;
+    env = new_env(e, NULL, module->scope);
+    env->activation = arena_new(e->arena, Activation);
+    env->activation->self = UNDEFINED;
+    map_put(e->arena, &e->module_envs, module, env);
+    return env;
+}
+
+static Env *find_env(Eval *e, const Scope *scope) {
+    for (Env *env = e->now.env; env; env = env->parent)
+        if (env->scope == scope) return env;
+    return scope->parent ? new_env(e, find_env(e, scope->parent), scope) : module_env(e, scope->module);
+}
+
+Value *find_slot(Eval *e, const Binding *binding, Env **owner) {
+    *owner = find_env(e, binding->scope);
+    return &(*owner)->slots[binding->slot];
+}
+
+static Focus host_focus(Env *env, const Node *at) {
+    return (Focus){.env = env, .at = at, .is_settling = env->activation->is_settling};
+}
+
+Value eval_as_host(Eval *e, const Node *node, Env *env) {
+    Focus outer = e->now;
+    e->now = host_focus(env, node);
+    Value value = eval_expression(e, node);
+    e->now = outer;
+    return value;
+}
+
+Value defer(Eval *e, const Node *node) {
+    bool is_trivial = node->kind <= NODE_NULL || node->kind == NODE_FUNCTION;
+    if (is_trivial || e->now.reads || e->now.env->activation->runs_in_order) return eval_expression(e, node);
+    Thunk thunk = {node, e->now.env, e->now.is_settling, UNSET};
+    return pointer_value(VALUE_THUNK, arena_copy(e->arena, &thunk, sizeof thunk));
+}
+
+static Value fail_for_cycle(Eval *e, const char *name) {
+    return fail(e, "define it without itself", "`%s` is used before it has a value", name);
+}
+
+Value force(Eval *e, Value value) {
+    if (value.kind != VALUE_THUNK) return value;
+    Thunk *thunk = value.thunk;
+    if (thunk->value.kind == VALUE_PENDING) return fail_for_cycle(e, source_text(e, thunk->node));
+    if (thunk->value.kind == VALUE_UNSET) {
+        Focus outer = e->now;
+        e->now = (Focus){.env = thunk->env, .at = thunk->node, .is_settling = thunk->is_settling};
+        thunk->value = value_of_kind(VALUE_PENDING);
+        thunk->value = eval_expression(e, thunk->node);
+        e->now = outer;
+    }
+    return thunk->value;
+}
+
+static bool is_path(const Path *path, const Path *parent, const Atom *key) {
+    return path && path->parent == parent && path->key == key;
+}
+
+// A copy of a host value is a snapshot that the app can only supply under the new name.
+static Value rename_host(Eval *e, Host *host, const Path *path) {
+    Host *named = copy_host(e, host);
+    named->path = path;
+    named->parent = host;
+    return host_value(named);
+}
+
+Value give_name(Eval *e, Value value, const Path *parent, const Atom *key) {
+    Name *name = name_of(value);
+    if (name && !name->text) name->text = key;
+    if (value.kind == VALUE_SCHEMA) name_schema(value.schema, key, false);
+    bool is_new_object = value.kind == VALUE_OBJECT && !value.object->path && !value.object->owner;
+    bool is_new_host = value.kind == VALUE_HOST && !is_path(value.host->path, parent, key);
+    if (!is_new_object && !is_new_host) return value;
+    const Path *path = arena_copy(e->arena, &(Path){parent, key}, sizeof(Path));
+    if (is_new_host) return rename_host(e, value.host, path);
+    value.object->path = path;
+    return value;
+}
+
+static Value module_object(Eval *e, Module *module) {
+    Object *object = new_own_object(e, OBJECT_MODULE);
+    object->module = module;
+    return object_value(object);
+}
+
+static Value read_origin(Eval *e, Origin origin, const Atom *name) {
+    if (origin.binding) return read_binding(e, origin.binding);
+    if (origin.module) return module_object(e, origin.module);
+    if (!origin.opaque) return UNSET;
+    Value module = native_module(origin.opaque->specifier);
+    if (module.kind != VALUE_UNSET) return origin.opaque_name ? get_member(e, module, origin.opaque_name) : module;
+    Host *host = map_get(&e->hosts, origin.opaque);
+    if (!host) {
+        const char *reason = "`%s` comes from '%s', which does not resolve to a JavaScript or TypeScript file";
+        host = new_host(e, text_format(e->arena, reason, name->text, origin.opaque->specifier->text), UNDEFINED);
+        map_put(e->arena, &e->hosts, origin.opaque, host);
+    }
+    return origin.opaque_name ? host_member(e, host, origin.opaque_name) : host_value(host);
+}
+
+Value read_export(Eval *e, Module *module, const Atom *name) {
+    return read_origin(e, loader_find_export(e->loader, module, name), name);
+}
+
+static Value read_import(Eval *e, const Binding *import) {
+    Value value = read_origin(e, loader_follow_import(e->loader, import), import->name);
+    if (value.kind != VALUE_UNSET) return value;
+    const char *specifier = import->source->specifier->text;
+    const Module *module = import->source->module;
+    if (module && !module->body) return fail(e, "mend that file first", "'%s' has a syntax error", specifier);
+    const char *name = import->imported ? import->imported->text : "*";
+    return fail(e, "check the name, and that the file exports it", "'%s' exports no `%s`", specifier, name);
+}
+
+// `layout.$idx(0);` as a statement of its own is as much a part of a definition as when it is chained.
+static void apply_later_settings(Eval *e, const Binding *binding) {
+    for (const Node *use = binding->references; use; use = use->next_reference) {
+        const Node *member = use->parent, *call = member->parent;
+        if (member->kind != NODE_MEMBER || call->kind != NODE_CALL || call->callee != member) continue;
+        bool is_setting = member->name->text[0] == '$' && member->name->length > 1;
+        if (is_setting && call->parent->kind == NODE_EXPRESSION &&
+            call->parent->parent == binding->declaration->parent->parent)
+            eval_expression(e, call);
+    }
+}
+
+static Value namespace_object(Eval *e, const Node *node) {
+    Object *object = new_own_object(e, OBJECT_PLAIN);
+    Env *outer = enter_scope(e, node->scope);
+    for (uint32_t i = 0; i < node->scope->bindings.count; i++) {
+        const Binding *binding = node->scope->bindings.items[i];
+        if (binding->kind != BINDING_TYPE) set_property(e, object, binding->name, defer(e, binding->id));
+    }
+    e->now.env = outer;
+    return object_value(object);
+}
+
+static void run_declaration(Eval *e, const Binding *binding, Value *slot) {
+    const Node *declaration = binding->declaration;
+    switch (declaration ? declaration->kind : NODE_EMPTY) {
+    case NODE_FUNCTION: *slot = new_closure(e, declaration); return;
+    case NODE_CLASS: *slot = eval_class(e, declaration); return;
+    case NODE_ENUM: *slot = eval_enum(e, declaration); return;
+    case NODE_NAMESPACE: *slot = namespace_object(e, declaration); return;
+    case NODE_DECLARATOR: break;
+    default: *slot = fail(e, NULL, "`%s` is known only while the app runs", binding->name->text); return;
+    }
+    Value value = declaration->value ? eval_expression(e, declaration->value) : UNDEFINED;
+    bind_pattern(e, declaration->target, annotate(e, value, declaration->annotation));
+    if (slot->kind == VALUE_ENTITY || slot->kind == VALUE_SCHEMA) apply_later_settings(e, binding);
+}
+
+static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    if (slot->kind == VALUE_PENDING) return fail_for_cycle(e, binding->name->text);
+    if (slot->kind == VALUE_UNSET) {
+        Focus outer = e->now;
+        e->now = host_focus(env, binding->id ? binding->id : outer.at);
+        *slot = value_of_kind(VALUE_PENDING);
+        run_declaration(e, binding, slot);
+        e->now = outer;
+    }
+    Value value = give_name(e, force(e, *slot), NULL, binding->name);
+    const Node *declarator = binding->declaration;
+    bool is_annotated = declarator && declarator->kind == NODE_DECLARATOR && declarator->target == binding->id;
+    return *slot = is_annotated ? annotate(e, value, declarator->annotation) : value;
+}
+
+static Host *new_changing_variable(Eval *e, const Binding *binding, Env *env, Value initial) {
+    Host *host = new_host(e, text_format(e->arena, "`%s` is an exported `let`", binding->name->text), UNDEFINED);
+    host->path = arena_copy(e->arena, &(Path){NULL, binding->name}, sizeof(Path));
+    host->at = binding->id;
+    host->sample = initial;
+    host->is_closed = true;
+    host->annotation =
+        binding->declaration && binding->declaration->target == binding->id ? binding->declaration->annotation : NULL;
+    host->annotation_env = env;
+    return host;
+}
+
+// The host value that stands for a variable that can change behind the compiler's back, or NULL.
+static Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    Host *host = map_get(&e->hosts, slot);
+    if (host) return host;
+    bool is_exported = binding->is_exported && !binding->scope->module->is_package;
+    if (is_exported) host = new_changing_variable(e, binding, env, *slot);
+    for (const Node *use = binding->references; use; use = use->next_reference) {
+        if (!(use->flags & FLAG_ASSIGNED) || has_run(env->activation, use) || is_gpu_code(use)) continue;
+        if (!host) host = new_changing_variable(e, binding, env, *slot);
+        if (!host->writes.count) {
+            host->at = use;
+            host->reason = text_format(e->arena, "`%s` is assigned here", binding->name->text);
+        }
+        if (enclosing_function(use) != binding->scope->function) host->assigned_elsewhere = use->span;
+        vec_push(e->arena, &host->writes, use);
+    }
+    if (!host) return NULL;
+    host->is_closed = !is_exported || !host_type(e, host);
+    map_put(e->arena, &e->hosts, slot, host);
+    return host;
+}
+
+static Value read_local(Eval *e, const Binding *binding, const Env *env, Value *slot) {
+    if (binding->kind == BINDING_FUNCTION && slot->kind == VALUE_UNSET) {
+        Closure closure = {.node = binding->declaration, .env = (Env *)env, .name.text = binding->name};
+        *slot = pointer_value(VALUE_CLOSURE, arena_copy(e->arena, &closure, sizeof closure));
+    }
+    if (slot->kind == VALUE_UNSET) return fail_for_cycle(e, binding->name->text);
+    if (env->activation->gpu != e->now.gpu && (slot->kind == VALUE_CELL || is_gpu(known_scalar(*slot))))
+        return fail(e, "pass it as an argument", "`%s` is a run-time value of another function", binding->name->text);
+    return slot->kind == VALUE_CELL ? read_cell(e, slot->cell) : *slot;
+}
+
+Value read_binding(Eval *e, const Binding *binding) {
+    Env *env;
+    Value *slot = find_slot(e, binding, &env);
+    if (env->activation->gpu) return read_local(e, binding, env, slot);
+    if (binding->kind == BINDING_IMPORT) {
+        if (slot->kind != VALUE_UNSET) return *slot;
+        Value value = read_import(e, binding);
+        return is_static(value) ? *slot = value : value;
+    }
+    Value value = evaluate_binding(e, binding, env, slot);
+    bool is_mutable = binding->kind == BINDING_LET || binding->kind == BINDING_VAR;
+    if (!binding->is_reassigned && !(is_mutable && binding->is_exported)) return value;
+    if (env->is_one_pass || slot->kind == VALUE_PENDING) return value;
+    Host *host = changing_variable(e, binding, env, slot);
+    return host ? host_value(host) : value;
+}
+
+static bool is_browser_global(const Atom *name) {
+    static const char *const NAMES[] = {"window",           "globalThis",  "self",        "document",
+                                        "navigator",        "innerWidth",  "innerHeight", "screen",
+                                        "devicePixelRatio", "performance", "Date",        "process"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (atom_is(name, NAMES[i])) return true;
+    return false;
+}
+
+static Value fail_for_unknown(Eval *e, const Atom *name) {
+    Suggestion suggestion = {.wrong = name->text};
+    for (const Scope *scope = e->now.env->scope; scope; scope = scope->parent)
+        for (uint32_t i = 0; i < scope->bindings.count; i++)
+            suggestion_offer(&suggestion, scope->bindings.items[i]->name->text);
+    const char *help =
+        op_named(name) ? text_format(e->arena, "did you mean `std.%s`?", name->text) : "declare it or import it";
+    return fail_for_name(e, &suggestion, help, text_format(e->arena, "`%s` is not defined", name->text));
+}
+
+Value read_identifier(Eval *e, const Node *identifier) {
+    if (identifier->binding) return read_binding(e, identifier->binding);
+    const Atom *name = identifier->name;
+    Value known = js_global(e, name);
+    if (known.kind != VALUE_UNSET) return known;
+    if (e->now.gpu && !is_browser_global(name)) return fail_for_unknown(e, name);
+    Host *host = map_get(&e->hosts, name);
+    if (!host) {
+        host = new_host(e, text_format(e->arena, "`%s` exists only while the app runs", name->text), UNDEFINED);
+        host->path = arena_copy(e->arena, &(Path){NULL, name}, sizeof(Path));
+        host->env = NULL;
+        map_put(e->arena, &e->hosts, name, host);
+    }
+    return host_value(host);
+}

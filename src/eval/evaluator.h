@@ -1,0 +1,282 @@
+// The evaluator's state, and the part of it that host code and GPU code share: one walk over expressions.
+//
+// Host code never fails: what cannot be evaluated gives a host value that remembers why, and the reason is shown only
+// if a root turns out to need it. In GPU code the same failure is an error.
+#ifndef EVAL_EVALUATOR_H
+#define EVAL_EVALUATOR_H
+
+#include "base/diagnostic.h"
+#include "eval/eval.h"
+#include "eval/flow.h"
+#include "eval/value.h"
+
+typedef struct Program Program;
+typedef struct SlotBinding SlotBinding;
+typedef struct SlotReads SlotReads;
+typedef struct Probe Probe;
+
+enum {
+    MOST_DEPTH = 2000,       // of nested expressions, statements and calls
+    OBJECT_DEPTH_COST = 8,   // the share of that for each level of nested objects
+    MOST_TYPE_DEPTH = 64,    // of nested schemas
+    MOST_STEPS = 20000000,   // for one compilation
+    MOST_ITEMS = 1 << 20,    // in a static array or string
+    MOST_VARIANTS = 64,      // of one root in one context
+    MOST_HOST_STEPS = 500000 // for one loop of host code, whose results are otherwise left to the app
+};
+
+// Where evaluation stands. Whatever changes a field restores it.
+typedef struct {
+    Env *env;
+    const Node *at; // what errors point to
+    Gpu *gpu;       // NULL in host code
+    const SlotBinding *slots;
+    SlotReads *reads; // NULL where slots have no values: outside GPU code, `lazy` and `comptime`
+    bool is_settling;
+    bool allows_missing; // a member that is not there is `undefined`, even in GPU code
+} Focus;
+
+struct Eval {
+    Context *context;
+    Arena *arena;
+    Types *types;
+    Loader *loader;
+    Flow *flow;
+    EvalOptions options;
+
+    Focus now;
+    Program *program;
+    Probe *probe;
+    uint32_t depth, steps;
+    bool is_skipping_chain; // a `?.` has met nothing
+    Host *last_host;        // the latest that host code met or made, to blame for what it could not do
+    IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
+
+    const Entity *stage_slot;
+    bool has_lost_contexts;
+
+    Map module_envs;
+    Map natives;         // from a table or a namespace, and a key, to what was found there
+    Map hosts;           // from a changing variable, a global's name or a missing import to its Host
+    Map plain_schemas;   // by type
+    Map literal_structs; // by a hash of the members
+    Map literal_kinds;   // from such a struct to its LiteralKind
+    Map string_literals; // from a long string to the node that spells it
+    Map contexts;        // from a function to its activations
+    Map function_traits; // see syntax.c
+    Map used_entries;    // the sites of the entry functions that a pipeline has
+};
+
+typedef Vec(Env *) Envs;
+typedef Vec(const Atom *) Keys;
+
+static inline const Atom *atom(Eval *e, const char *text) {
+    return intern_text(e->context, text);
+}
+
+static inline const Type *scalar(const Eval *e, TypeKind kind) {
+    return type_scalar(e->types, kind);
+}
+
+// report.c
+
+PRINTF_LIKE(3) Value fail(Eval *e, const char *help, const char *format, ...);
+PRINTF_LIKE(3) void warn(Eval *e, const char *help, const char *format, ...);
+void warn_of_typegpu(Eval *e, const char *difference);
+Value fail_at(Eval *e, const Node *at, const char *help, const char *message);
+
+// The value of the failure that a function reported by giving NULL or false.
+Value failure(Eval *e);
+
+// "WHAT must be …", with the chain of values that made it dynamic if that is the trouble.
+Value fail_expecting(Eval *e, Value found, const char *what, const char *expected);
+Value fail_for_host(Eval *e, const Host *host, const char *help, const char *message);
+Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message);
+const char *describe(Eval *e, Value value);
+const char *source_text(Eval *e, const Node *node);
+const char *path_text(Eval *e, const Path *path);
+
+// Counts a step and a level of nesting; `e->depth--` leaves it. False, with a failure, past a limit.
+bool descend(Eval *e);
+
+// value.c
+
+Value text_value(Eval *e, const char *text);
+const Atom *index_key(Eval *e, uint32_t index);
+bool key_as_index(const Atom *key, uint32_t *index);
+bool is_truthy(Value known);
+bool same_value(Value a, Value b);
+double to_number(Value primitive);
+const Atom *to_string(Eval *e, Value value); // NULL unless it is static and has a plain text
+Value known_scalar(Value value);             // a scalar GPU constant as a static value; anything else as it is
+
+// object.c
+
+Object *new_object(Eval *e, ObjectKind kind);
+Object *new_own_object(Eval *e, ObjectKind kind); // the compiler's, which the app cannot change
+Value new_array(Eval *e, const Value *items, uint32_t count);
+Property *find_property(const Object *object, const Atom *key);
+void set_property(Eval *e, Object *object, const Atom *key, Value value);
+Value read_property(Eval *e, Object *object, const Atom *key); // VALUE_UNSET if there is none
+Value read_inherited(Eval *e, Object *object, Value self, const Atom *key);
+Value read_item(Eval *e, Object *array, uint32_t index);
+Host *new_keys(Eval *e, Object *object); // why the app may add keys to it, or NULL
+
+// The host value that stands for a property (any, with a NULL key) which the app writes after construction; or NULL.
+Host *changing_property(Eval *e, Object *object, const Atom *key);
+
+// Whether a write is part of the construction that the compiler has run for this activation.
+bool has_run(const Activation *activation, const Node *write);
+
+// env.c
+
+Env *new_env(Eval *e, Env *parent, const Scope *scope);
+Env *enter_scope(Eval *e, const Scope *scope); // which may be NULL; gives the env to go back to
+Env *module_env(Eval *e, Module *module);
+Value *find_slot(Eval *e, const Binding *binding, Env **owner);
+Value read_binding(Eval *e, const Binding *binding);
+Value read_identifier(Eval *e, const Node *identifier);
+Value read_export(Eval *e, Module *module, const Atom *name);
+Value defer(Eval *e, const Node *node); // a thunk, where evaluation may wait
+Value force(Eval *e, Value value);
+Value eval_as_host(Eval *e, const Node *node, Env *env);
+Value give_name(Eval *e, Value value, const Path *parent, const Atom *key);
+
+// host.c
+
+Host *new_host(Eval *e, const char *reason, Value cause);
+Host *copy_host(Eval *e, Host *host);
+Value host_value(Host *host);
+Value derived_host(Eval *e, Value cause);
+Value host_member(Eval *e, Host *host, const Atom *key);
+Value annotate(Eval *e, Value value, const Node *annotation);
+
+// Its type on the GPU, abstract for a bare `number`; NULL if nothing shows one.
+const Type *host_type(Eval *e, Host *host);
+
+const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // likewise
+
+// variant.c
+
+Value settle(Eval *e, Value value);             // one of the values that a host value can have, or itself
+Value settle_unless_data(Eval *e, Value value); // itself also if it can be a uniform or a hole
+uint32_t decide(Eval *e, const void *question, uint32_t count);
+
+// expression.c
+
+Value eval_expression(Eval *e, const Node *node);
+Value eval_condition(Eval *e, const Node *node); // a static boolean, a GPU boolean, a host value or an error
+Value as_condition(Eval *e, Value value);
+const Atom *eval_key(Eval *e, const Node *property); // NULL on failure
+bool skips_chain(Eval *e, const Node *link, Value base);
+
+// operator.c
+
+Value apply_binary(Eval *e, JsOperator op, Value left, Value right);
+Value apply_unary(Eval *e, JsOperator op, Value operand);
+
+// member.c
+
+Value get_member(Eval *e, Value base, const Atom *key);
+Value get_index(Eval *e, Value base, Value index);
+Value optional_member(Eval *e, Value base, const Atom *key);
+Value get_field(Eval *e, Value base, const char *key); // as host code reads `base?.key`
+Value missing_member(Eval *e, Value base, const Atom *key);
+bool list_keys(Eval *e, Value object, Keys *keys);
+bool list_items(Eval *e, Value iterable, Values *items);
+
+// native.c
+
+Value find_native(Eval *e, const Native *table, const Atom *key); // VALUE_UNSET if there is none
+Value find_method(Eval *e, const Native *table, Value receiver, const Atom *key);
+Value bind_native(Eval *e, const Native *native, Value receiver);
+Value namespace_member(Eval *e, const Namespace *namespace, const Atom *key);
+Value argument(Call *call, uint32_t index);
+Value static_argument(Call *call, uint32_t index); // known, if there is any way to know it
+
+// assign.c
+
+Value eval_assignment(Eval *e, const Node *node);                    // also `++` and `--`
+bool set_static_member(Eval *e, Value base, Value key, Value value); // false if only the app can
+void bind_pattern(Eval *e, const Node *pattern, Value value);
+void declare_variables(Eval *e, const Node *variables);
+
+// call.c
+
+Value eval_call(Eval *e, const Node *node);
+Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t count);
+Value call_as_host(Eval *e, Value callee, Value self, Value *arguments, uint32_t count);
+bool is_callable(Value value);
+bool list_arguments(Eval *e, const Node *first, Values *values);
+Value new_closure(Eval *e, const Node *node);
+Activation *new_activation(Eval *e, const Node *function, Value self);
+void activate(Eval *e, Closure *closure, Value self); // makes the call's env the current one
+void bind_parameters(Eval *e, const Node *function, const Value *arguments, uint32_t count);
+
+// run.c
+
+Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
+void skip(Eval *e, Span span);
+void skip_in(Eval *e, Activation *activation, Span span);
+void renew_scope(Eval *e, const Scope *scope);
+bool list_passes(Eval *e, const Node *loop, Value iterable, Values *items); // of a `for…of` or a `for…in`
+void bind_pass(Eval *e, const Node *loop, Value item);
+bool find_clause(Eval *e, const Node *node, Value selector, const Node **found);
+
+// class.c
+
+Value eval_class(Eval *e, const Node *node);
+Value eval_enum(Eval *e, const Node *node);
+Value construct(Eval *e, Value class, Value *arguments, uint32_t count);
+void begin_constructor(Eval *e);
+Value call_super(Eval *e, Value *arguments, uint32_t count);
+Value super_member(Eval *e, const Atom *key);
+bool has_setter(const Object *object, const Atom *key);
+
+// context.c
+
+Envs contexts_of(Eval *e, const Node *node);
+void note_activation(Eval *e);
+
+// syntax.c
+
+uint32_t list_length(const Node *first);
+uint32_t function_length(const Node *function);
+const Node *enclosing_function(const Node *node);
+const Node *home_function(const Node *node); // looks past callbacks that arrays call at once
+const Node *jump_target(const Node *jump);
+bool is_in_package(const Env *env);
+bool is_gpu_code(const Node *node);
+bool is_array_callback(const Node *function);
+bool is_constructor(const Node *function);
+bool is_field_initialiser(const Node *statement); // `this.x = …;` in a constructor
+bool is_loop(const Node *node);
+bool jumps_out(const Node *statement); // by a break or a continue
+bool has_return(const Node *statement);
+bool mentions_reassigned(const Node *expression);
+bool writes_while_running(Eval *e, const Node *function);
+bool uses_this(Eval *e, const Node *function);
+bool is_result_used(const Node *expression);
+bool is_tested(const Node *expression); // for being missing
+bool is_only_read(const Binding *binding, const Type *type);
+bool is_subtracted_from(const Binding *binding);
+
+// js/
+
+extern const Native ARRAY_METHODS[], ARRAY_CHANGES[], STRING_METHODS[], NUMBER_METHODS[], FUNCTION_METHODS[];
+extern const Namespace MATH;
+Value js_global(Eval *e, const Atom *name); // VALUE_UNSET if the compiler does not know it
+Value new_collection(Call *call);
+Value collection_member(Eval *e, Value collection, const Atom *key);
+bool list_collection(Eval *e, Object *collection, Values *items);
+Value new_typed_array(Call *call);
+Value array_from(Call *call);
+Value array_of(Call *call);
+Value array_of_length(Call *call);
+Value to_element(Eval *e, const Object *array, Value value);                        // as a typed array stores it
+bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *position); // as `slice` does, if it is given
+bool append_text(Eval *e, Buffer *text, Value part);
+bool list_characters(Eval *e, const Atom *string, Values *items);
+uint32_t utf16_length(const Atom *string);
+
+#endif

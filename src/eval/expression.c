@@ -1,0 +1,252 @@
+// The walk over expressions. What an operator does depends on its operands, not on where it is written: static ones
+// give a static result in GPU code too, and an arm that a static condition rules out is never looked at.
+#include "base/number.h"
+#include "eval/typegpu/typegpu.h"
+
+enum { LONGEST_NAME = 12 };
+
+static Value refuse(Eval *e, const char *what, const char *help) {
+    return fail(e, help, e->now.gpu ? "%s cannot be used on the GPU" : "%s is known only while the app runs", what);
+}
+
+// WGSL's errors can point into a string that the file spells out.
+static Value string_literal(Eval *e, const Node *node) {
+    if (node->name->length > LONGEST_NAME) map_put(e->arena, &e->string_literals, node->name, node);
+    return string_value(node->name);
+}
+
+static Value eval_template(Eval *e, const Node *node) {
+    if (!node->items->next) return string_literal(e, node->items);
+    Buffer text = {.arena = e->arena};
+    for (const Node *item = node->items; item; item = item->next)
+        if (!append_text(e, &text, item->kind == NODE_STRING ? string_value(item->name) : eval_expression(e, item)))
+            return failure(e);
+    const Atom *string = intern(e->context, buffer_finish(&text));
+    map_put(e->arena, &e->string_literals, string, node);
+    return string_value(string);
+}
+
+static Value eval_array(Eval *e, const Node *node) {
+    Object *array = new_object(e, OBJECT_ARRAY);
+    return list_arguments(e, node->items, &array->items) ? object_value(array) : failure(e);
+}
+
+const Atom *eval_key(Eval *e, const Node *property) {
+    if (!(property->flags & FLAG_COMPUTED)) return property->key->name;
+    Value key = eval_expression(e, property->key);
+    if (e->now.gpu) key = settle(e, key);
+    const Atom *text = to_string(e, key);
+    if (!text) fail_expecting(e, key, "a key", "a string or a number");
+    return text;
+}
+
+static bool spread_into(Eval *e, Object *object, Value source) {
+    Keys keys = {0};
+    if (is_primitive(source)) return true;
+    if (!list_keys(e, source, &keys)) return false;
+    for (uint32_t i = 0; i < keys.count; i++)
+        set_property(e, object, keys.items[i], get_member(e, source, keys.items[i]));
+    return true;
+}
+
+static bool add_property(Eval *e, Object *object, const Node *property) {
+    if (property->kind == NODE_SPREAD) return spread_into(e, object, eval_expression(e, property->operand));
+    if (property->flags & FLAG_SETTER) return true;
+    const Atom *key = eval_key(e, property);
+    if (!key) return false;
+    Value value = defer(e, property->value);
+    set_property(e, object, key, value);
+    find_property(object, key)->is_getter = property->flags & FLAG_GETTER;
+    return value.kind != VALUE_ERROR;
+}
+
+// What an unknown spread brings is unknown, but what comes after it overrides it and stays known.
+static Value eval_object(Eval *e, const Node *node) {
+    Object *object = new_object(e, OBJECT_PLAIN);
+    bool is_whole = true;
+    for (const Node *property = node->items; property; property = property->next) {
+        if (add_property(e, object, property)) continue;
+        is_whole = false;
+        if (e->now.gpu) continue;
+        object->unknown_rest = failure(e).host;
+        object->overridden_count = object->properties.count;
+    }
+    return is_whole || !e->now.gpu ? object_value(object) : POISON;
+}
+
+static Value eval_access(Eval *e, const Node *node) {
+    if (node->object->kind == NODE_SUPER && node->kind == NODE_MEMBER) return super_member(e, node->name);
+    Value base = eval_expression(e, node->object);
+    if (skips_chain(e, node, base)) return UNDEFINED;
+    if (node->kind == NODE_MEMBER) return get_member(e, base, node->name);
+    return get_index(e, base, eval_expression(e, node->index));
+}
+
+bool skips_chain(Eval *e, const Node *link, Value base) {
+    return e->is_skipping_chain |= link->flags & FLAG_OPTIONAL && is_nullish(base);
+}
+
+static Value eval_chain(Eval *e, const Node *node) {
+    Value value = eval_expression(e, node->operand);
+    e->is_skipping_chain = false;
+    return value;
+}
+
+Value as_condition(Eval *e, Value value) {
+    if (e->now.gpu) value = settle_unless_data(e, value);
+    value = known_scalar(value);
+    if (is_static(value)) return boolean_value(is_truthy(value));
+    if (value.kind == VALUE_HOST && e->now.is_settling) return boolean_value(decide(e, value.host, 2) == 0);
+    if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
+    const Type *type = need_type(e, &value);
+    if (!type) return POISON;
+    if (!type_is_scalar(type)) return boolean_value(true);
+    if (type->kind == TYPE_BOOL) return gpu_value(e, to_gpu(e, value));
+    return gpu_binary(e, JS_NOT_EQUAL, value, number_value(0));
+}
+
+static Value give_condition(Eval *e, const void *node) {
+    return eval_condition(e, node);
+}
+
+// A host value that is one of two: its sample is the one that shows more.
+static Value either(Eval *e, Value cause, Value first, Value second) {
+    Host *host = new_host(e, NULL, cause);
+    bool prefers_second = is_nullish(first) || (first.kind == VALUE_HOST && !is_nullish(second));
+    if (first.kind == VALUE_NUMBER && second.kind == VALUE_NUMBER)
+        prefers_second = first.number == (int32_t)number_to_uint32(first.number);
+    host->sample = prefers_second ? second : first;
+    return host_value(host);
+}
+
+static Value eval_and_or(Eval *e, const Node *node, ArmFunction evaluate) {
+    Value left = evaluate(e, node->left), condition = as_condition(e, left);
+    if (condition.kind == VALUE_BOOLEAN)
+        return condition.boolean == (node->op == JS_AND) ? evaluate(e, node->right) : left;
+    if (condition.kind == VALUE_ERROR) return condition;
+    if (!e->now.gpu) {
+        skip(e, node->right->span);
+        return either(e, left, left, e->now.env->activation->runs_in_order ? left : evaluate(e, node->right));
+    }
+    if (condition.inst->type == type_of(e, left)) left = boolean_value(node->op == JS_OR);
+    Branch right = {evaluate, node->right}, kept = {give_value, &left};
+    return node->op == JS_AND ? branch(e, condition.inst, right, kept) : branch(e, condition.inst, kept, right);
+}
+
+Value eval_condition(Eval *e, const Node *node) {
+    if (node->kind != NODE_BINARY || (node->op != JS_AND && node->op != JS_OR))
+        return as_condition(e, eval_expression(e, node));
+    if (!descend(e)) return failure(e);
+    const Node *outer = e->now.at;
+    e->now.at = node;
+    Value value = eval_and_or(e, node, give_condition);
+    e->now.at = outer;
+    e->depth--;
+    return value;
+}
+
+static Value eval_nullish(Eval *e, const Node *node) {
+    Value left = eval_expression(e, node->left);
+    if (e->now.gpu && left.kind == VALUE_HOST)
+        return fail_for_host(e, left.host, "apply the `??` outside the GPU function",
+                             "the GPU cannot tell whether this is missing");
+    if (is_nullish(left)) return eval_expression(e, node->right);
+    if (left.kind != VALUE_HOST) return left;
+    skip(e, node->right->span);
+    return either(e, left, left, e->now.env->activation->runs_in_order ? left : eval_expression(e, node->right));
+}
+
+static Value eval_binary(Eval *e, const Node *node) {
+    if (node->op == JS_AND || node->op == JS_OR) return eval_and_or(e, node, give_expression);
+    if (node->op == JS_NULLISH) return eval_nullish(e, node);
+    Value left = eval_expression(e, node->left), right = eval_expression(e, node->right);
+    return node->op == JS_COMMA ? right : apply_binary(e, node->op, left, right);
+}
+
+static Value eval_conditional(Eval *e, const Node *node) {
+    Value condition = eval_condition(e, node->test);
+    if (condition.kind == VALUE_BOOLEAN) return eval_expression(e, condition.boolean ? node->then : node->otherwise);
+    if (condition.kind == VALUE_ERROR) return condition;
+    if (e->now.gpu)
+        return branch(e, condition.inst, (Branch){give_expression, node->then},
+                      (Branch){give_expression, node->otherwise});
+    skip(e, node->span);
+    return either(e, condition, eval_expression(e, node->then), eval_expression(e, node->otherwise));
+}
+
+static Value eval_unary(Eval *e, const Node *node) {
+    if (node->op == JS_DELETE) {
+        skip(e, node->span);
+        return refuse(e, "`delete`", "give the property another value instead");
+    }
+    return apply_unary(e, node->op, (node->op == JS_NOT ? eval_condition : eval_expression)(e, node->operand));
+}
+
+static Value eval_node(Eval *e, const Node *node) {
+    switch (node->kind) {
+    case NODE_NUMBER:
+        return (Value){
+            .kind = VALUE_NUMBER, .flags = node->flags & FLAG_HAS_POINT ? IS_FRACTION : 0, .number = node->number};
+    case NODE_STRING: return string_literal(e, node);
+    case NODE_BOOLEAN: return boolean_value(node->number != 0);
+    case NODE_NULL: return value_of_kind(VALUE_NULL);
+    case NODE_HOLE: return UNDEFINED;
+    case NODE_TEMPLATE: return eval_template(e, node);
+    case NODE_IDENTIFIER: return read_identifier(e, node);
+    case NODE_THIS: return give_name(e, e->now.env->activation->self, NULL, atom(e, "this"));
+    case NODE_ARRAY: return eval_array(e, node);
+    case NODE_OBJECT: return eval_object(e, node);
+    case NODE_FUNCTION: return new_closure(e, node);
+    case NODE_CLASS:
+        return e->now.gpu ? refuse(e, "a class", "define it outside the GPU function") : eval_class(e, node);
+    case NODE_MEMBER:
+    case NODE_INDEX: return eval_access(e, node);
+    case NODE_CALL:
+    case NODE_NEW:
+    case NODE_TAGGED: return eval_call(e, node);
+    case NODE_CHAIN: return eval_chain(e, node);
+    case NODE_UNARY: return eval_unary(e, node);
+    case NODE_BINARY: return eval_binary(e, node);
+    case NODE_UPDATE:
+    case NODE_ASSIGN: return eval_assignment(e, node);
+    case NODE_CONDITIONAL: return eval_conditional(e, node);
+    case NODE_CAST: return annotate(e, eval_expression(e, node->operand), node->annotation);
+    case NODE_AWAIT:
+        return e->now.gpu ? refuse(e, "`await`", "wait for the value before the shader runs")
+                          : eval_expression(e, node->operand);
+    default: return refuse(e, text_format(e->arena, "`%s`", source_text(e, node)), "move it out of the GPU function");
+    }
+}
+
+// Lets variant.c evaluate the expression again. A call may give a host value that exists already, and gets a copy.
+static Value remember_origin(Eval *e, const Node *node, Host *host) {
+    if (host->at != node || host->parent || host->path) host = copy_host(e, host);
+    host->env = e->now.env;
+    return host_value(host);
+}
+
+static Value finish_host(Eval *e, const Node *node, Value value) {
+    bool is_read = node->kind == NODE_IDENTIFIER || node->kind == NODE_THIS || node->kind == NODE_MEMBER;
+    if (e->now.is_settling) return is_read || node->kind == NODE_INDEX ? settle(e, value) : value;
+    if (is_read || node->kind == NODE_CAST || node->kind == NODE_AWAIT || node->kind == NODE_CHAIN) return value;
+    if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || (node->kind == NODE_INDEX && value.host->path))
+        return value;
+    return e->now.reads ? value : remember_origin(e, node, value.host);
+}
+
+Value eval_expression(Eval *e, const Node *node) {
+    const Node *outer = e->now.at;
+    e->now.at = node;
+    Value value;
+    if (descend(e)) {
+        value = eval_node(e, node);
+        e->depth--;
+    } else {
+        value = failure(e);
+    }
+    if (value.kind == VALUE_HOST && !e->now.gpu) value = finish_host(e, node, value);
+    if (e->now.gpu && value.kind == VALUE_ENTITY) value = realize(e, value);
+    if (e->now.gpu && e->program->waiting.count) number_uses(e, node);
+    e->now.at = outer;
+    return value;
+}

@@ -1,0 +1,163 @@
+// Regions, and the values that their ways out bring. A type is chosen once all the arms are known, and each arm is
+// then converted where it stands.
+#include "eval/typegpu/typegpu.h"
+
+enum { MOST_NESTING = 120 }; // WGSL promises 127
+
+IrInst *open_region(Eval *e, Op op, IrInst *operand) {
+    Gpu *gpu = e->now.gpu;
+    if (op != OP_SCOPE && gpu->nesting >= MOST_NESTING) {
+        fail(e, "move some of it into functions, or look for endless recursion",
+             "branches and loops nest more than %d deep", MOST_NESTING);
+        return NULL;
+    }
+    gpu->nesting += op != OP_SCOPE;
+    IrInst *region = ir_region(builder(e), op, &operand, operand != NULL);
+    if (op != OP_SWITCH) ir_enter(builder(e), ir_block(region, 0));
+    return region;
+}
+
+static void move_past(Eval *e, const IrInst *region) {
+    IrBuilder *b = builder(e);
+    b->block = region->block;
+    b->before = region->next;
+}
+
+void close_region(Eval *e, IrInst *region, bool is_left) {
+    e->now.gpu->nesting -= region->op != OP_SCOPE;
+    move_past(e, region);
+    if (!is_left && !region->next) ir_emit(builder(e), OP_UNREACHABLE, NULL, NULL, 0);
+}
+
+void close_scope(Eval *e, IrInst *scope, bool is_jumped_to) {
+    if (is_jumped_to) ir_close(builder(e));
+    move_past(e, scope);
+    if (is_jumped_to) return;
+    if (ir_block(scope, 0)->first) ir_move_range(ir_block(scope, 0)->first, NULL, scope->block, scope);
+    ir_remove(scope);
+}
+
+void add_arm(Eval *e, Arms *arms, IrInst *region, Value value) {
+    if (!is_reachable(e)) return;
+    IrInst *jump =
+        region ? ir_jump(builder(e), OP_EXIT, region, NULL, 0) : ir_emit(builder(e), OP_RETURN, NULL, NULL, 0);
+    vec_push(e->arena, arms, (Arm){jump, value, e->now.at});
+}
+
+void resume_arm(Eval *e, const Arm *arm) {
+    e->now.at = arm->at;
+    e->now.gpu->builder.block = arm->jump->block;
+    e->now.gpu->builder.before = arm->jump;
+}
+
+bool follows_discard(const Arm *arm) {
+    return arm->value.kind == VALUE_UNDEFINED && arm->jump->previous && arm->jump->previous->op == OP_DISCARD;
+}
+
+bool belongs_to_gpu(Value value) {
+    return is_gpu(value) || is_literal(value) || (value.kind == VALUE_CLOSURE && value.closure->env->activation->gpu);
+}
+
+Value common_static(const Arms *arms) {
+    Value first = arms->count ? arms->items[0].value : UNDEFINED;
+    for (uint32_t i = 0; i < arms->count; i++)
+        if (arms->items[i].value.kind == VALUE_ERROR) return POISON;
+    for (uint32_t i = 0; i < arms->count; i++)
+        if (belongs_to_gpu(arms->items[i].value) || !same_value(arms->items[i].value, first)) return UNSET;
+    return first;
+}
+
+static const Type *type_of_arm(Eval *e, Arm *arm) {
+    resume_arm(e, arm);
+    if (arm->value.kind == VALUE_UNDEFINED) {
+        fail(e, "give it a value on every path", "this gives no value here, but does on another path");
+        return NULL;
+    }
+    if (arm->value.kind == VALUE_REF) arm->value = read_pointer(e, arm->value.inst);
+    const Type *type = need_type(e, &arm->value);
+    if (!type || !(type->contents & HOLDS_HANDLE)) return type;
+    fail(e, "branch around its uses instead", "a texture or a sampler cannot be chosen at run time");
+    return NULL;
+}
+
+const Type *type_of_arms(Eval *e, Arms *arms) {
+    const Type *common = NULL;
+    for (uint32_t i = 0; i < arms->count; i++) {
+        if (follows_discard(&arms->items[i]) && arms->count > 1) continue;
+        const Type *type = type_of_arm(e, &arms->items[i]),
+                   *joined = type && common ? join_types(e, common, type) : type;
+        if (type && !joined)
+            fail(e, "convert one of them", "this is a `%s` here, but a `%s` on another path", type_name(e, type),
+                 type_name(e, common));
+        if (!(common = joined)) return NULL;
+    }
+    return common;
+}
+
+bool arms_hold_identity(const Arms *arms) {
+    for (uint32_t i = 0; i < arms->count; i++)
+        if (holds_identity(arms->items[i].value)) return true;
+    return false;
+}
+
+static Value join_objects(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
+    bool are_loose = true;
+    for (uint32_t i = 0; i < arms->count; i++) are_loose &= is_loose(e, arms->items[i].value);
+    builder(e)->block = region->block;
+    builder(e)->before = region;
+    Fact *fact = are_loose ? fact_at(e, e->now.at) : NULL;
+    IrInst *slot = new_var(e, fact, with_fact(e, fact, type), NULL);
+    for (uint32_t i = 0; i < arms->count; i++) {
+        resume_arm(e, &arms->items[i]);
+        if (!follows_discard(&arms->items[i])) write_slot(e, slot, arms->items[i].value);
+    }
+    move_past(e, region);
+    return read_slot(e, slot);
+}
+
+static Value join_values(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
+    for (uint32_t i = 0; i < arms->count; i++) {
+        resume_arm(e, &arms->items[i]);
+        IrInst *value = follows_discard(&arms->items[i]) ? ir_zero(builder(e), type)
+                                                         : coerce(e, arms->items[i].value, type, COERCE_QUIETLY);
+        if (!value) return POISON;
+        ir_add_operand(builder(e), arms->items[i].jump, value);
+    }
+    return gpu_value(e, ir_add_result(builder(e), region, type));
+}
+
+Value join_arms(Eval *e, IrInst *region, Arms *arms) {
+    const Node *at = e->now.at;
+    Value value = common_static(arms);
+    if (value.kind == VALUE_UNSET) {
+        const Type *type = type_of_arms(e, arms);
+        e->now.at = at;
+        value = !type ? POISON
+                      : (arms_hold_identity(arms) ? join_objects : join_values)(e, region, arms, concrete(e, type));
+        e->now.at = at;
+    }
+    close_region(e, region, true);
+    return value;
+}
+
+Value give_value(Eval *e, const void *value) {
+    (void)e;
+    return *(const Value *)value;
+}
+
+Value give_expression(Eval *e, const void *node) {
+    return eval_expression(e, node);
+}
+
+Value branch(Eval *e, IrInst *condition, Branch then, Branch otherwise) {
+    IrInst *region = open_region(e, OP_IF, condition);
+    if (!region) return POISON;
+    bool is_used = is_result_used(e->now.at);
+    Arms arms = {0};
+    for (uint32_t i = BLOCK_THEN; i <= BLOCK_OTHERWISE; i++) {
+        ir_enter(builder(e), ir_block(region, i));
+        Value value = i == BLOCK_THEN ? then.run(e, then.data) : otherwise.run(e, otherwise.data);
+        add_arm(e, &arms, region, is_used || value.kind == VALUE_ERROR ? value : UNDEFINED);
+    }
+    return join_arms(e, region, &arms);
+}

@@ -1,0 +1,277 @@
+// The part of the evaluator that builds IR for GPU code. Functions that give a pointer give NULL after a failure.
+#ifndef EVAL_GPU_GPU_H
+#define EVAL_GPU_GPU_H
+
+#include "eval/evaluator.h"
+
+typedef Vec(Diagnostic *) Diagnostics;
+
+struct SlotBinding {
+    const SlotBinding *next;
+    const Entity *slot;
+    Value value;
+};
+
+// The slots that a function or a `lazy` has read, and so the ones that its result depends on.
+struct SlotReads {
+    const SlotBinding *bindings; // at its start
+    Vec(SlotBinding) seen;
+};
+
+// What an attempt has learnt about the type of a variable or a literal, for the next attempt.
+typedef struct {
+    const Type *type;
+    bool is_exact; // a pointer parameter chose it
+} Fact;
+
+struct Cell {
+    IrInst *var; // NULL while it holds `held`
+    Value held;  // something that the GPU has no type for
+    Fact *fact;  // NULL when a cast fixed its type
+    const Atom *name;
+    const IrBlock *block;
+    bool may_be_unsigned; // it started from a literal that a u32 holds
+    bool started_whole;   // and so TypeGPU makes it an integer
+};
+
+// The values that the ways out of a region, or the returns of a function, bring.
+typedef struct {
+    IrInst *jump;
+    Value value;
+    const Node *at;
+} Arm;
+
+typedef Vec(Arm) Arms;
+
+// A statement that `break` or `continue` can leave.
+typedef struct Exit {
+    struct Exit *outer;
+    const Node *statement;
+    IrInst *region;
+    IrInst *pass; // what `continue` goes to: the loop, or the scope around one unrolled pass
+    bool is_taken, is_pass_taken;
+} Exit;
+
+// A function body, on its own or inlined.
+typedef struct {
+    IrInst *scope; // what `return` leaves when the body is inlined
+    Arms returns;
+    Exit *exits;
+} Body;
+
+// A function being built. Types can widen late, so it is built again until an attempt learns nothing new.
+struct Gpu {
+    Gpu *caller;
+    const Node *call;
+    Focus outer;
+    IrBuilder builder;
+    Body *body;
+    Body own_body;
+    SlotReads reads;
+    Diagnostics diagnostics;
+    Map facts;       // from node and occurrence to Fact *
+    Map occurrences; // of each node in this attempt
+    Map loose;       // from a variable or parameter that may widen to its Fact *
+    Map quotients;   // from a real division to its integer operands
+    uint32_t nesting, attempts;
+    bool has_learnt, has_failed;
+    const Node *root; // a root's function, whose locals `explain` lists
+    struct Inputs *inputs;
+};
+
+// A use of a layout, or of a resource without one, that waits to be numbered.
+typedef struct {
+    const Entity *unit;
+    const Node *at;
+    const Gpu *gpu;
+} Use;
+
+typedef struct {
+    uint32_t choice, count;
+} Decision;
+
+typedef Vec(Decision) Decisions;
+
+// One root in one context and one variant.
+struct Program {
+    IrModule *module;
+    bool is_render_fn;
+    Value extensions; // what `std.extensionEnabled` sees; unset for the device's
+
+    Map instances; // from a function to its specialisations
+    Map globals;   // from what it stands for to IrGlobal *
+    Map lazies;
+    Map declared; // by WGSL text
+    Map fixed_signatures;
+    Map input_names;
+    uint32_t override_count;
+    Vec(Use) waiting;
+    Vec(const Entity *) units; // in the order of their numbers
+    Map numbered;
+
+    Map *evidence; // from a host `number` to the kinds of number that it has met, over all attempts
+    bool has_learnt;
+
+    Decisions *decisions;
+    uint32_t decision_count;
+    Map answers, settled;
+    bool is_impossible; // the decisions lead to a `throw`, or to nothing
+};
+
+static inline IrBuilder *builder(Eval *e) {
+    IrBuilder *b = e->now.gpu ? &e->now.gpu->builder : &e->host_builder;
+    b->span = e->now.at->span;
+    return b;
+}
+
+static inline bool is_reachable(Eval *e) {
+    return !ir_is_terminated(e->now.gpu->builder.block);
+}
+
+static inline const Type *pointee(const IrInst *pointer) {
+    return pointer->type->element;
+}
+
+// report.c
+void keep_diagnostic(Eval *e, Diagnostic *diagnostic);
+void keep_diagnostics_since(Eval *e, uint32_t mark); // takes them from the context
+
+// type.c
+
+typedef enum { LITERAL_NONE, LITERAL_RECORD, LITERAL_TUPLE } LiteralKind;
+LiteralKind literal_kind(Eval *e, const Type *type);
+
+// The type that a value would have, with abstract scalars for static numbers; NULL, quietly, if it has none.
+const Type *type_of(Eval *e, Value value);
+const Type *join_types(Eval *e, const Type *a, const Type *b); // or NULL
+const Type *concrete_as(Eval *e, const Type *type, TypeKind integer);
+const Type *with_part(Eval *e, const Type *composite, uint32_t index, const Type *part);
+const char *type_name(Eval *e, const Type *type);
+
+static inline const Type *concrete(Eval *e, const Type *type) {
+    return type_is_abstract(type) ? concrete_as(e, type, TYPE_I32) : type;
+}
+
+// convert.c
+
+typedef enum {
+    COERCE_QUIETLY,
+    COERCE_IMPLICITLY, // warns where a fraction can be lost
+    COERCE_EXPLICITLY, // a cast
+} Coercion;
+
+Value gpu_value(Eval *e, IrInst *inst);
+Value read_pointer(Eval *e, IrInst *pointer); // a number, or the object there
+Value read_slot(Eval *e, IrInst *slot);       // likewise, for a variable or a global that can be given another object
+const Type *need_type(Eval *e, Value *value); // settles it if need be, and reports a value that has no type
+IrInst *to_gpu(Eval *e, Value value);
+IrInst *coerce(Eval *e, Value value, const Type *type, Coercion coercion);
+Value publish(Eval *e, Value value); // what host code gets for the result of an op
+
+// input.c
+
+IrInst *read_host(Eval *e, Host *host, const Type *meets); // the type that it is used with, or NULL
+IrInst *host_override(Eval *e, Host *host);
+IrInst *named_constant(Eval *e, const void *key, Name name, IrInst *value); // or the value, if it is no constant
+IrInst *read_table(Eval *e, Object *array); // an array of the app, to be indexed at run time
+
+// variable.c
+
+Value declare_local(Eval *e, const Node *id, Value value);
+Value new_cell(Eval *e, const Node *site, const Atom *name, Value initial);
+Value read_cell(Eval *e, const Cell *cell);
+void write_cell(Eval *e, Cell *cell, Value value);
+
+// memory.c
+
+Fact *fact_at(Eval *e, const Node *site);
+void learn(Eval *e, Fact *fact, const Type *type);
+const Type *with_fact(Eval *e, const Fact *fact, const Type *type);
+bool is_loose(Eval *e, Value value);
+bool widen(Eval *e, const IrInst *pointer, const Type *type);        // false if its type is fixed
+bool adopt_type(Eval *e, const IrInst *pointer, const Fact *wanted); // likewise, to what a callee wants
+IrInst *new_var(Eval *e, Fact *fact, const Type *type, IrInst *initial);
+IrInst *new_gpu_object(Eval *e, Value value);
+Value give_identity(Eval *e, Value value, const Atom *name); // memory, if it is a new object
+bool holds_identity(Value value);
+void write_slot(Eval *e, IrInst *slot, Value value); // a variable, a global or a fresh access
+
+// arithmetic.c, quotient.c, bits.c, power.c
+
+Value gpu_binary(Eval *e, JsOperator op, Value left, Value right);
+Value gpu_unary(Eval *e, JsOperator op, Value operand);
+Value apply_op(Eval *e, Op op, const Value *operands, uint32_t count);
+Value divide_integers(Eval *e, Value dividend, Value divisor);
+IrInst *round_quotient(Eval *e, Op rounding, IrInst *value); // exactly, if it is one of two integers; else NULL
+Value round_number(Eval *e, Op rounding, Value value);       // an integer where that is exact
+Value round_as_float(Eval *e, Op rounding, Value value);
+IrInst *to_integer(Eval *e, Value value);
+Value gpu_bitwise(Eval *e, JsOperator op, Value left, Value right);
+Value gpu_complement(Eval *e, Value operand);
+Value gpu_power(Eval *e, Value base, Value exponent);
+
+// part.c
+
+Value gpu_member(Eval *e, Value base, const Atom *key);
+Value gpu_index(Eval *e, Value base, Value index);
+Value length_of(Eval *e, Value list);
+IrInst *part_index(Eval *e, Value base, Value key);
+Value fail_for_range(Eval *e, double index, uint32_t count);
+bool write_part(Eval *e, Value base, Value key, Value value); // false if the object is not the shader's
+void write_pointer(Eval *e, IrInst *pointer, Value value);
+
+// branch.c
+
+typedef Value (*ArmFunction)(Eval *e, const void *data);
+typedef struct {
+    ArmFunction run;
+    const void *data;
+} Branch;
+
+Value give_value(Eval *e, const void *value);
+Value give_expression(Eval *e, const void *node);
+Value branch(Eval *e, IrInst *condition, Branch then, Branch otherwise);
+IrInst *open_region(Eval *e, Op op, IrInst *operand); // NULL past WGSL's nesting limit
+void close_region(Eval *e, IrInst *region, bool is_left);
+void close_scope(Eval *e, IrInst *scope, bool is_jumped_to);    // and dissolves it, if it is not
+void add_arm(Eval *e, Arms *arms, IrInst *region, Value value); // a NULL region is the function
+void resume_arm(Eval *e, const Arm *arm);
+bool follows_discard(const Arm *arm); // and so needs no value
+bool belongs_to_gpu(Value value);
+Value common_static(const Arms *arms); // VALUE_UNSET unless all bring the same
+const Type *type_of_arms(Eval *e, Arms *arms);
+bool arms_hold_identity(const Arms *arms);
+Value join_arms(Eval *e, IrInst *region, Arms *arms);
+
+// statement.c, loop.c, switch.c
+
+void build_statements(Eval *e, const Node *first);
+void build_statement(Eval *e, const Node *node);
+void build_return(Eval *e, Value value);
+void build_loop(Eval *e, const Node *node);
+void build_for_each(Eval *e, const Node *node);
+void build_switch(Eval *e, const Node *node);
+IrInst *condition_inst(Eval *e, Value condition);
+void push_exit(Eval *e, Exit *exit, const Node *statement, IrInst *region);
+void pop_exit(Eval *e);
+
+// function.c
+
+// Builds a function as `begin_function(…); do { begin_attempt(…); … } while (end_attempt(…));`.
+void begin_function(Eval *e, Gpu *gpu, IrFunction *function);
+void begin_attempt(Eval *e, Gpu *gpu);
+bool end_attempt(Eval *e, Gpu *gpu);
+void pass_on_diagnostics(Eval *e, const Diagnostics *diagnostics);
+void build_body(Eval *e, Value function, Value self, Value *arguments, uint32_t count);
+bool is_running(const Eval *e, const Closure *closure);
+Value inline_call(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
+
+// instance.c
+
+typedef struct Instance Instance;
+Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
+IrFunction *plain_function(Eval *e, Closure *closure); // typed by its annotations
+IrFunction *typed_function(Eval *e, Entity *function);
+Value call_typed_function(Eval *e, Entity *function, const Value *arguments, uint32_t count);
+
+#endif

@@ -1,0 +1,230 @@
+// The methods of arrays that only read. They serve GPU code too, where a length is known and the calls are unrolled.
+#include "eval/gpu/gpu.h"
+
+#include <math.h>
+
+// A callback may write the array, so an element is read when its turn comes.
+static Value item_at(Call *call, uint32_t index) {
+    return get_index(call->e, call->receiver, number_value(index));
+}
+
+static bool count_items(Call *call, uint32_t *count) {
+    Eval *e = call->e;
+    if (e->now.gpu) call->receiver = give_identity(e, call->receiver, NULL);
+    Value length = get_member(e, call->receiver, atom(e, "length"));
+    if (is_gpu(length)) return fail(e, "use a `for` loop", "this array's length is known only at run time"), false;
+    if (length.kind != VALUE_NUMBER) return fail_expecting(e, length, "this array's length", "a number"), false;
+    *count = (uint32_t)length.number;
+    return true;
+}
+
+static Value visit(Call *call, uint32_t index) {
+    Value arguments[] = {item_at(call, index), number_value(index), call->receiver};
+    return call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
+}
+
+static bool has_failed(const Eval *e, Value value) {
+    return value.kind == VALUE_ERROR || e->steps >= MOST_STEPS;
+}
+
+static Value like_receiver(Call *call, Values items) {
+    Value array = new_array(call->e, items.items, items.count);
+    if (call->receiver.kind != VALUE_OBJECT || !call->receiver.object->element) return array;
+    array.object->element = call->receiver.object->element;
+    for (uint32_t i = 0; i < items.count; i++)
+        array.object->items.items[i] = to_element(call->e, array.object, items.items[i]);
+    return array;
+}
+
+static bool append_flat(Eval *e, Values *items, Value value, double depth) {
+    const Type *type = value.kind == VALUE_OBJECT ? NULL : type_of(e, value);
+    if (value.kind == VALUE_HOST && depth >= 1 && !type)
+        return fail_expecting(e, value, "whether this is an array", ""), false;
+    if (depth < 1 || (!is_object(value, OBJECT_ARRAY) && !(type && type->kind == TYPE_ARRAY))) {
+        vec_push(e->arena, items, value);
+        return true;
+    }
+    Values inner = {0};
+    bool is_listed = list_items(e, value, &inner) && items->count + inner.count <= MOST_ITEMS;
+    for (uint32_t i = 0; is_listed && i < inner.count; i++)
+        is_listed = append_flat(e, items, inner.items[i], depth - 1);
+    return is_listed;
+}
+
+typedef enum { FOR_EACH, MAP, FLAT_MAP, FILTER } Walk;
+
+static Value walk(Call *call) {
+    Eval *e = call->e;
+    uint32_t count;
+    Values results = {0};
+    if (!count_items(call, &count)) return failure(e);
+    for (uint32_t i = 0; i < count; i++) {
+        Value result = visit(call, i);
+        if (call->variant == FILTER) result = as_condition(e, result);
+        if (has_failed(e, result)) return failure(e);
+        if (call->variant == FILTER && result.kind != VALUE_BOOLEAN)
+            return fail_expecting(e, result, "what `filter` keeps", "known at build time");
+        if (call->variant == FILTER && result.boolean) append_flat(e, &results, item_at(call, i), 0);
+        if ((call->variant == MAP || call->variant == FLAT_MAP) &&
+            !append_flat(e, &results, result, call->variant == FLAT_MAP))
+            return failure(e);
+    }
+    return call->variant == FOR_EACH ? UNDEFINED : like_receiver(call, results);
+}
+
+static Value reduce(Call *call) {
+    Eval *e = call->e;
+    uint32_t count, step = 0;
+    if (!count_items(call, &count)) return failure(e);
+    if (call->count < 2 && !count) return fail(e, "give it a first value", "an empty array cannot be reduced");
+    Value total = call->count > 1 ? argument(call, 1) : (step++, item_at(call, call->variant ? count - 1 : 0));
+    for (; step < count && !has_failed(e, total); step++) {
+        uint32_t index = call->variant ? count - 1 - step : step;
+        Value arguments[] = {total, item_at(call, index), number_value(index), call->receiver};
+        total = call_value(e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
+    }
+    return step < count ? failure(e) : total;
+}
+
+typedef enum { SOME, EVERY, INCLUDES, FIND, FIND_INDEX, INDEX_OF } Search;
+
+typedef struct {
+    Call *call;
+    uint32_t index;
+} Turn;
+
+static Value test_item(Eval *e, const void *data) {
+    const Turn *turn = data;
+    bool compares = turn->call->variant == INCLUDES || turn->call->variant == INDEX_OF;
+    return as_condition(
+        e, compares ? apply_binary(e, JS_STRICT_EQUAL, item_at(turn->call, turn->index), argument(turn->call, 0))
+                    : visit(turn->call, turn->index));
+}
+
+// It stops at its answer, as `a || b || c` does.
+static Value some_or_every(Call *call) {
+    Eval *e = call->e;
+    uint32_t count;
+    if (!count_items(call, &count)) return failure(e);
+    Value decided = boolean_value(call->variant != EVERY), answer = boolean_value(!decided.boolean);
+    for (uint32_t i = 0; i < count && (answer.kind == VALUE_GPU || same_value(answer, boolean_value(!decided.boolean)));
+         i++) {
+        Branch stops = {give_value, &decided}, goes_on = {test_item, &(Turn){call, i}};
+        if (answer.kind == VALUE_BOOLEAN)
+            answer = test_item(e, goes_on.data);
+        else
+            answer = decided.boolean ? branch(e, answer.inst, stops, goes_on) : branch(e, answer.inst, goes_on, stops);
+    }
+    return answer;
+}
+
+static Value find(Call *call) {
+    Eval *e = call->e;
+    uint32_t count;
+    if (!count_items(call, &count)) return failure(e);
+    for (uint32_t i = 0; i < count; i++) {
+        Value matches = test_item(e, &(Turn){call, i});
+        if (is_gpu(matches)) return fail(e, "use a `for` loop", "this search would end only at run time");
+        if (matches.kind != VALUE_BOOLEAN) return matches.kind == VALUE_HOST ? derived_host(e, matches) : matches;
+        if (matches.boolean) return call->variant == FIND ? item_at(call, i) : number_value(i);
+    }
+    return call->variant == FIND ? UNDEFINED : number_value(-1);
+}
+
+bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *position) {
+    Value given = static_argument(call, index);
+    if (given.kind == VALUE_UNDEFINED) return true;
+    if (given.kind != VALUE_NUMBER)
+        return fail_expecting(call->e, given, "this position", "a number that is known at build time"), false;
+    double place = isnan(given.number) ? 0 : trunc(given.number);
+    *position = (uint32_t)fmax(0, fmin(count, place < 0 ? place + count : place));
+    return true;
+}
+
+static Value slice(Call *call) {
+    Values items = {0};
+    if (!list_items(call->e, call->receiver, &items)) return failure(call->e);
+    uint32_t start = 0, end = items.count;
+    if (!read_position(call, 0, items.count, &start) || !read_position(call, 1, items.count, &end))
+        return failure(call->e);
+    return like_receiver(call, (Values){start < end ? items.items + start : NULL, start < end ? end - start : 0, 0});
+}
+
+static Value at(Call *call) {
+    uint32_t count;
+    if (!count_items(call, &count)) return failure(call->e);
+    Value index = known_scalar(argument(call, 0));
+    if (is_gpu(index)) return fail(call->e, "use `array[index]`", "`at` needs an index that is known at build time");
+    return get_index(call->e, call->receiver,
+                     index.kind == VALUE_NUMBER && index.number < 0 ? number_value(index.number + count) : index);
+}
+
+static Value concatenate(Call *call) {
+    Values items = {0};
+    bool is_listed = list_items(call->e, call->receiver, &items);
+    for (uint32_t i = 0; is_listed && i < call->count; i++)
+        is_listed = append_flat(call->e, &items, argument(call, i), 1);
+    return is_listed ? new_array(call->e, items.items, items.count) : failure(call->e);
+}
+
+static Value flatten(Call *call) {
+    Values items = {0};
+    Value depth = static_argument(call, 0);
+    double levels = depth.kind == VALUE_NUMBER ? fmin(depth.number, MOST_TYPE_DEPTH) : 1;
+    return append_flat(call->e, &items, call->receiver, levels + 1) ? new_array(call->e, items.items, items.count)
+                                                                    : failure(call->e);
+}
+
+static Value join(Call *call) {
+    Eval *e = call->e;
+    Values items = {0};
+    if (!list_items(e, call->receiver, &items)) return failure(e);
+    Buffer text = {.arena = e->arena};
+    for (uint32_t i = 0; i < items.count; i++) {
+        if (i && !append_text(e, &text, is_nullish(argument(call, 0)) ? text_value(e, ",") : argument(call, 0)))
+            return failure(e);
+        if (!is_nullish(items.items[i]) && !append_text(e, &text, items.items[i])) return failure(e);
+    }
+    return string_value(intern(e->context, buffer_finish(&text)));
+}
+
+typedef enum { KEYS, VALUES, ENTRIES, REVERSED } Listing;
+
+static Value list(Call *call) {
+    Eval *e = call->e;
+    Values items = {0};
+    if (!list_items(e, call->receiver, &items)) return failure(e);
+    Value array = new_array(e, items.items, items.count);
+    for (uint32_t i = 0; i < items.count; i++) {
+        Value *item = &array.object->items.items[i];
+        if (call->variant == KEYS) *item = number_value(i);
+        if (call->variant == ENTRIES) *item = new_array(e, (Value[]){number_value(i), *item}, 2);
+        if (call->variant == REVERSED) *item = items.items[items.count - 1 - i];
+    }
+    return array;
+}
+
+const Native ARRAY_METHODS[] = {
+    {"forEach", walk, FOR_EACH, NULL},
+    {"map", walk, MAP, NULL},
+    {"flatMap", walk, FLAT_MAP, NULL},
+    {"filter", walk, FILTER, NULL},
+    {"reduce", reduce, false, NULL},
+    {"reduceRight", reduce, true, NULL},
+    {"some", some_or_every, SOME, NULL},
+    {"every", some_or_every, EVERY, NULL},
+    {"includes", some_or_every, INCLUDES, NULL},
+    {"find", find, FIND, NULL},
+    {"findIndex", find, FIND_INDEX, NULL},
+    {"indexOf", find, INDEX_OF, NULL},
+    {"slice", slice, 0, NULL},
+    {"at", at, 0, NULL},
+    {"concat", concatenate, 0, NULL},
+    {"flat", flatten, 0, NULL},
+    {"join", join, 0, NULL},
+    {"keys", list, KEYS, NULL},
+    {"values", list, VALUES, NULL},
+    {"entries", list, ENTRIES, NULL},
+    {"toReversed", list, REVERSED, NULL},
+    {0},
+};

@@ -1,0 +1,118 @@
+// `Map` and `Set`. One that the app changes after construction is unknown as a whole.
+#include "eval/gpu/gpu.h"
+
+static uint32_t entry_size(const Object *collection) {
+    return collection->kind == OBJECT_MAP ? 2 : 1;
+}
+
+static bool is_known(Eval *e, Object *collection) {
+    Host *changing = changing_property(e, collection, NULL);
+    if (changing) fail_expecting(e, host_value(changing), "what this holds", "");
+    return !changing;
+}
+
+// The place of the key among the items, or their count if it is not there.
+static bool find_key(Eval *e, Object *collection, Value key, uint32_t *place) {
+    if (!is_static(key)) return fail_expecting(e, key, "this key", "known at build time"), false;
+    for (*place = 0; *place < collection->items.count && !same_value(collection->items.items[*place], key);)
+        *place += entry_size(collection);
+    e->steps += *place / 8;
+    return is_known(e, collection);
+}
+
+static bool insert(Eval *e, Object *collection, Value key, Value value) {
+    uint32_t place;
+    if (!find_key(e, collection, key, &place)) return false;
+    while (collection->items.count < place + entry_size(collection)) vec_push(e->arena, &collection->items, key);
+    if (collection->kind == OBJECT_MAP) collection->items.items[place + 1] = value;
+    return true;
+}
+
+Value new_collection(Call *call) {
+    Eval *e = call->e;
+    Object *collection = new_own_object(e, (ObjectKind)call->variant);
+    Values entries = {0};
+    if (!is_nullish(argument(call, 0)) && !list_items(e, argument(call, 0), &entries)) return failure(e);
+    for (uint32_t i = 0; i < entries.count; i++) {
+        Value key = collection->kind == OBJECT_MAP ? get_index(e, entries.items[i], number_value(0)) : entries.items[i];
+        if (!insert(e, collection, key,
+                    collection->kind == OBJECT_MAP ? get_index(e, entries.items[i], number_value(1)) : key))
+            return failure(e);
+    }
+    Object *result = new_object(e, collection->kind);
+    result->items = collection->items;
+    return object_value(result);
+}
+
+static Value add(Call *call) {
+    if (call->e->now.gpu)
+        return fail(call->e, "fill it outside the GPU function", "GPU code cannot change a collection");
+    return insert(call->e, call->receiver.object, argument(call, 0), argument(call, 1)) ? call->receiver
+                                                                                        : failure(call->e);
+}
+
+static Value look_up(Call *call) {
+    Eval *e = call->e;
+    Object *collection = call->receiver.object;
+    Value key = static_argument(call, 0);
+    uint32_t place, count = collection->items.count;
+    if (key.kind == VALUE_HOST && call->variant && e->now.is_settling && count && is_known(e, collection))
+        return collection->items.items[decide(e, key.host, count / 2) * 2 + 1];
+    if (!find_key(e, collection, key, &place)) return failure(e);
+    if (!call->variant) return boolean_value(place < count);
+    return place < count ? collection->items.items[place + 1] : UNDEFINED;
+}
+
+typedef enum { KEYS, VALUES, ENTRIES } Listing;
+
+static bool list_as(Eval *e, Object *collection, Listing listing, Values *items) {
+    if (!is_known(e, collection)) return false;
+    for (uint32_t i = 0; i < collection->items.count; i += entry_size(collection)) {
+        Value pair[] = {collection->items.items[i], collection->items.items[i + entry_size(collection) - 1]};
+        Value item = listing == ENTRIES ? new_array(e, pair, 2) : pair[listing];
+        vec_push(e->arena, items, item);
+    }
+    return true;
+}
+
+bool list_collection(Eval *e, Object *collection, Values *items) {
+    return list_as(e, collection, collection->kind == OBJECT_MAP ? ENTRIES : KEYS, items);
+}
+
+static Value list(Call *call) {
+    Values items = {0};
+    return list_as(call->e, call->receiver.object, (Listing)call->variant, &items)
+               ? new_array(call->e, items.items, items.count)
+               : failure(call->e);
+}
+
+static Value for_each(Call *call) {
+    Object *collection = call->receiver.object;
+    if (!is_known(call->e, collection)) return failure(call->e);
+    for (uint32_t i = 0, count = collection->items.count; i < count; i += entry_size(collection)) {
+        Value arguments[] = {collection->items.items[i + entry_size(collection) - 1], collection->items.items[i]};
+        call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
+    }
+    return UNDEFINED;
+}
+
+Value collection_member(Eval *e, Value collection, const Atom *key) {
+    static const Native METHODS[] = {
+        {"set", add, 0, NULL},
+        {"add", add, 0, NULL},
+        {"has", look_up, false, NULL},
+        {"get", look_up, true, NULL},
+        {"keys", list, KEYS, NULL},
+        {"values", list, VALUES, NULL},
+        {"entries", list, ENTRIES, NULL},
+        {"forEach", for_each, 0, NULL},
+        {0},
+    };
+    uint32_t size = collection.object->items.count / entry_size(collection.object);
+    if (atom_is(key, "size")) return is_known(e, collection.object) ? number_value(size) : failure(e);
+    Value method =
+        collection.object->kind == OBJECT_SET && atom_is(key, "get") ? UNSET : find_method(e, METHODS, collection, key);
+    return method.kind != VALUE_UNSET
+               ? method
+               : fail(e, "do it outside the GPU function", "`%s` is run only by the app", key->text);
+}

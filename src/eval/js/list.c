@@ -1,0 +1,183 @@
+// Making and changing arrays and typed arrays, which only host code can do.
+#include "base/number.h"
+#include "eval/gpu/gpu.h"
+
+Value to_element(Eval *e, const Object *array, Value value) {
+    if (!array->element || !is_primitive(value = force(e, value))) return value;
+    double number = to_number(value);
+    if (array->element->kind == TYPE_F32) return number_value(number_round(number, PRECISION_SINGLE));
+    return number_value(array->element->kind == TYPE_U32 ? (double)number_to_uint32(number)
+                                                         : (int32_t)number_to_uint32(number));
+}
+
+static Value filled_array(Eval *e, Value length, Value item) {
+    uint32_t count;
+    if (length.kind != VALUE_NUMBER || !key_as_index(to_string(e, length), &count))
+        return fail_expecting(e, length, "an array's length", "a whole number");
+    if (count > MOST_ITEMS) return fail(e, "make it shorter", "this array is too long");
+    Object *array = new_object(e, OBJECT_ARRAY);
+    for (uint32_t i = 0; i < count; i++) vec_push(e->arena, &array->items, item);
+    e->steps += count / 4;
+    return object_value(array);
+}
+
+static Value source_items(Call *call, Value filler) {
+    Eval *e = call->e;
+    Value source = static_argument(call, 0);
+    Values items = {0};
+    if (is_object(source, OBJECT_PLAIN))
+        return filled_array(e, known_scalar(get_member(e, source, atom(e, "length"))), filler);
+    return list_items(e, source, &items) ? new_array(e, items.items, items.count) : failure(e);
+}
+
+Value array_from(Call *call) {
+    Eval *e = call->e;
+    Value array = source_items(call, UNDEFINED);
+    for (uint32_t i = 0, start = e->steps;
+         array.kind == VALUE_OBJECT && call->count > 1 && i < array.object->items.count; i++) {
+        Value item =
+            call_value(e, argument(call, 1), UNDEFINED, (Value[]){array.object->items.items[i], number_value(i)}, 2);
+        if (item.kind == VALUE_ERROR) return item;
+        if (e->steps - start > MOST_HOST_STEPS)
+            return fail(e, "make it shorter", "this array takes more than %d steps to make", MOST_HOST_STEPS);
+        array.object->items.items[i] = item;
+    }
+    return array;
+}
+
+Value array_of(Call *call) {
+    return new_array(call->e, call->arguments, call->count);
+}
+
+Value array_of_length(Call *call) {
+    Value length = call->count == 1 ? static_argument(call, 0) : UNDEFINED;
+    return length.kind == VALUE_NUMBER || length.kind == VALUE_HOST ? filled_array(call->e, length, UNDEFINED)
+                                                                    : array_of(call);
+}
+
+Value new_typed_array(Call *call) {
+    Eval *e = call->e;
+    Value given = call->count ? static_argument(call, 0) : number_value(0);
+    Value array =
+        given.kind == VALUE_NUMBER ? filled_array(e, given, number_value(0)) : source_items(call, number_value(0));
+    if (array.kind != VALUE_OBJECT) return array;
+    Values *items = &array.object->items;
+    array.object->element = scalar(e, (TypeKind)call->variant);
+    for (uint32_t i = 0; given.kind != VALUE_NUMBER && i < items->count; i++)
+        items->items[i] = to_element(e, array.object, items->items[i]);
+    return array;
+}
+
+// Puts the arguments from `first` on in place of `removed` items, and gives those.
+static Value replace_items(Call *call, uint32_t start, uint32_t removed, uint32_t first) {
+    Eval *e = call->e;
+    Values *items = &call->receiver.object->items;
+    uint32_t added = call->count > first ? call->count - first : 0, rest = items->count - start - removed;
+    if (items->count + added > MOST_ITEMS) return fail(e, NULL, "this array is too long");
+    Value taken = removed ? new_array(e, items->items + start, removed) : new_array(e, NULL, 0);
+    for (uint32_t i = removed; i < added; i++) vec_push(e->arena, items, UNDEFINED);
+    if (rest) memmove(items->items + start + added, items->items + start + removed, rest * sizeof(Value));
+    for (uint32_t i = 0; i < added; i++) items->items[start + i] = call->arguments[first + i];
+    items->count = start + added + rest;
+    e->steps += rest / 16;
+    return taken;
+}
+
+static Value add_at_end(Call *call) {
+    Value taken = replace_items(call, call->variant ? call->receiver.object->items.count : 0, 0, 0);
+    return taken.kind == VALUE_HOST ? taken : get_member(call->e, call->receiver, atom(call->e, "length"));
+}
+
+static Value take_from_end(Call *call) {
+    Eval *e = call->e;
+    Host *changing = changing_property(e, call->receiver.object, NULL);
+    uint32_t count = call->receiver.object->items.count;
+    if (changing || !count) return changing ? derived_host(e, host_value(changing)) : UNDEFINED;
+    return read_item(e, replace_items(call, call->variant ? count - 1 : 0, 1, call->count).object, 0);
+}
+
+static Value splice(Call *call) {
+    uint32_t count = call->receiver.object->items.count, start = 0;
+    Host *changing = changing_property(call->e, call->receiver.object, NULL);
+    if (changing) return derived_host(call->e, host_value(changing));
+    if (!read_position(call, 0, count, &start)) return failure(call->e);
+    uint32_t removed = count - start;
+    if (call->count > 1 && argument(call, 1).kind == VALUE_NUMBER && argument(call, 1).number < 0) removed = 0;
+    return read_position(call, 1, removed, &removed) ? replace_items(call, start, removed, 2) : failure(call->e);
+}
+
+static Value fill(Call *call) {
+    Object *array = call->receiver.object;
+    uint32_t start = 0, end = array->items.count;
+    if (!read_position(call, 1, end, &start) || !read_position(call, 2, end, &end)) return failure(call->e);
+    Value item = to_element(call->e, array, argument(call, 0));
+    for (; start < end; start++) array->items.items[start] = item;
+    call->e->steps += end / 16;
+    return call->receiver;
+}
+
+static Value set_items(Call *call) {
+    Object *array = call->receiver.object;
+    Values items = {0};
+    uint32_t start = 0;
+    if (!list_items(call->e, argument(call, 0), &items) || !read_position(call, 1, array->items.count, &start))
+        return failure(call->e);
+    for (uint32_t i = 0; i < items.count && start + i < array->items.count; i++)
+        array->items.items[start + i] = to_element(call->e, array, items.items[i]);
+    return UNDEFINED;
+}
+
+static Value reverse(Call *call) {
+    Values *items = &call->receiver.object->items;
+    for (uint32_t i = 0; i < items->count / 2; i++) {
+        Value spare = items->items[i];
+        items->items[i] = items->items[items->count - 1 - i];
+        items->items[items->count - 1 - i] = spare;
+    }
+    return call->receiver;
+}
+
+static Value comes_after(Call *call, Value a, Value b) {
+    Eval *e = call->e;
+    if (call->count)
+        return apply_binary(e, JS_GREATER, call_value(e, argument(call, 0), UNDEFINED, (Value[]){a, b}, 2),
+                            number_value(0));
+    if (call->receiver.object->element) return apply_binary(e, JS_GREATER, a, b);
+    return apply_binary(e, JS_GREATER, apply_binary(e, JS_ADD, a, text_value(e, "")),
+                        apply_binary(e, JS_ADD, b, text_value(e, "")));
+}
+
+// By insertion, which is stable. The step limit keeps it short.
+static Value sort(Call *call) {
+    Eval *e = call->e;
+    Values items = {0};
+    if (!list_items(e, call->receiver, &items)) return failure(e);
+    for (uint32_t i = 1, start = e->steps; i < items.count; i++) {
+        Value item = items.items[i];
+        for (uint32_t place = i; place; place--) {
+            Value is_after = comes_after(call, items.items[place - 1], item);
+            if (is_after.kind != VALUE_BOOLEAN || ++e->steps - start > MOST_HOST_STEPS)
+                return fail(e, NULL, "this order is left to the app");
+            if (!is_after.boolean) break;
+            items.items[place] = items.items[place - 1];
+            items.items[place - 1] = item;
+        }
+    }
+    if (call->variant) return new_array(e, items.items, items.count);
+    call->receiver.object->items = items;
+    return call->receiver;
+}
+
+const Native ARRAY_CHANGES[] = {
+    {"push", add_at_end, true, NULL},
+    {"unshift", add_at_end, false, NULL},
+    {"pop", take_from_end, true, NULL},
+    {"shift", take_from_end, false, NULL},
+    {"splice", splice, 0, NULL},
+    {"fill", fill, 0, NULL},
+    {"set", set_items, 0, NULL},
+    {"reverse", reverse, 0, NULL},
+    {"sort", sort, false, NULL},
+    {"toSorted", sort, true, NULL},
+    {0},
+};

@@ -1,0 +1,242 @@
+// Reading members, elements and keys, of every kind of value.
+#include "eval/typegpu/typegpu.h"
+
+static Value array_length(Eval *e, Object *array, const Atom *key) {
+    Host *changing = changing_property(e, array, key);
+    return changing ? host_value(changing) : number_value(array->items.count);
+}
+
+static Value array_member(Eval *e, Value base, const Atom *key) {
+    uint32_t index;
+    if (key_as_index(key, &index)) return get_index(e, base, number_value(index));
+    if (atom_is(key, "length")) return array_length(e, base.object, key);
+    Value method = find_method(e, ARRAY_METHODS, base, key);
+    if (method.kind == VALUE_UNSET && !e->now.gpu) method = find_method(e, ARRAY_CHANGES, base, key);
+    if (method.kind == VALUE_UNSET && atom_is(key, "copy")) method = find_method(e, VECTOR_METHODS, base, key);
+    return method.kind != VALUE_UNSET || find_property(base.object, key)
+               ? method
+               : fail(e, "use a loop", "an array's `%s` is not known to the compiler", key->text);
+}
+
+static Value vector_member(Eval *e, Value base, const Atom *key) {
+    Host *changing = changing_property(e, base.object, NULL);
+    if (changing && e->now.gpu) return get_member(e, host_value(changing), key);
+    return publish(e, gpu_member(e, base, key));
+}
+
+static bool is_overridden(const Object *object, const Atom *key) {
+    const Property *property = object->unknown_rest ? find_property(object, key) : NULL;
+    return property && (uint32_t)(property - object->properties.items) < object->overridden_count;
+}
+
+static Value object_member(Eval *e, Value base, const Atom *key) {
+    Object *object = base.object;
+    Value value = UNSET;
+    switch (object->kind) {
+    case OBJECT_VECTOR: return vector_member(e, base, key);
+    case OBJECT_MODULE: value = read_export(e, object->module, key); break;
+    case OBJECT_INPUTS: return read_input(e, object, key);
+    case OBJECT_ARRAY: value = array_member(e, base, key); break;
+    case OBJECT_MAP:
+    case OBJECT_SET: value = collection_member(e, base, key); break;
+    case OBJECT_PLAIN: break;
+    }
+    if (value.kind == VALUE_UNSET && is_overridden(object, key)) return host_member(e, object->unknown_rest, key);
+    if (value.kind == VALUE_UNSET) value = read_property(e, object, key);
+    if (value.kind == VALUE_UNSET && object->unknown_rest) return host_member(e, object->unknown_rest, key);
+    if (value.kind == VALUE_UNSET && e->now.gpu && atom_is(key, "copy"))
+        return find_method(e, VECTOR_METHODS, base, key);
+    return value.kind == VALUE_UNSET ? missing_member(e, base, key) : value;
+}
+
+// What a schema does not list is a misspelling unless it is tested for. Of other objects it may also be passed on.
+static bool may_be_missing(Eval *e, Value base) {
+    const Node *at = e->now.at;
+    if (!e->now.gpu || e->now.allows_missing || is_tested(at)) return true;
+    const Type *type = is_gpu(base) ? type_of(e, base) : NULL;
+    if (type ? !literal_kind(e, type) : !is_object(base, OBJECT_PLAIN)) return false;
+    return at->kind == NODE_PROPERTY || at->parent->kind == NODE_DECLARATOR || at->parent->kind == NODE_PROPERTY;
+}
+
+Value missing_member(Eval *e, Value base, const Atom *key) {
+    if (may_be_missing(e, base)) return UNDEFINED;
+    Suggestion suggestion = {.wrong = key->text};
+    Keys keys = {0};
+    list_keys(e, base, &keys);
+    for (uint32_t i = 0; i < keys.count; i++) suggestion_offer(&suggestion, keys.items[i]->text);
+    const char *owner = e->now.at->kind == NODE_MEMBER
+                            ? text_format(e->arena, "`%s`", source_text(e, e->now.at->object))
+                            : describe(e, base);
+    const char *message = text_format(e->arena, "%s has no member `%s`", owner, key->text);
+    return fail_for_name(e, &suggestion, "check its spelling", message);
+}
+
+static Value member_of_host(Eval *e, Value base, const Atom *key) {
+    if (atom_is(key, "$")) return dereference(e, base);
+    const Type *type = host_type(e, base.host);
+    if (type && (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)) return publish(e, gpu_member(e, base, key));
+    bool is_array = type && type->kind == TYPE_ARRAY && e->now.gpu;
+    Value method = is_array ? find_method(e, ARRAY_METHODS, base, key) : UNSET;
+    return method.kind != VALUE_UNSET ? method : host_member(e, base.host, key);
+}
+
+static Value closure_member(Eval *e, Closure *closure, const Atom *key) {
+    Value value = closure->statics ? read_property(e, closure->statics, key) : UNSET;
+    if (value.kind != VALUE_UNSET) return value;
+    if (atom_is(key, "length")) return number_value(function_length(closure->node));
+    return find_method(e, FUNCTION_METHODS, pointer_value(VALUE_CLOSURE, closure), key);
+}
+
+static Value primitive_member(Eval *e, Value base, const Atom *key) {
+    if (base.kind == VALUE_STRING && atom_is(key, "length")) return number_value(utf16_length(base.string));
+    return find_method(e, base.kind == VALUE_STRING ? STRING_METHODS : NUMBER_METHODS, base, key);
+}
+
+static Value part_of(Eval *e, Value object, Value part) {
+    return object.flags & IS_UNWRAPPED ? unwrap(e, part) : realize(e, part);
+}
+
+Value get_member(Eval *e, Value base, const Atom *key) {
+    Value value = UNSET;
+    switch (base.kind) {
+    case VALUE_ERROR: return base;
+    case VALUE_OBJECT: return part_of(e, base, object_member(e, base, key));
+    case VALUE_NAMESPACE: return namespace_member(e, base.namespace, key);
+    case VALUE_HOST: return member_of_host(e, base, key);
+    case VALUE_GPU:
+    case VALUE_PLACE:
+    case VALUE_REF: return gpu_member(e, base, key);
+    case VALUE_SCHEMA: value = schema_member(e, base.schema, key); break;
+    case VALUE_ENTITY: value = entity_member(e, base.entity, key); break;
+    case VALUE_CLOSURE: value = closure_member(e, base.closure, key); break;
+    case VALUE_NUMBER:
+    case VALUE_STRING: value = primitive_member(e, base, key); break;
+    default: break;
+    }
+    if (value.kind != VALUE_UNSET) return value;
+    const char *help = base.kind == VALUE_ENTITY ? "read its value through `.$`" : "check what it is given";
+    return fail(e, help, "`%s` cannot be read from %s%s", key->text, describe(e, base),
+                e->now.gpu ? "" : " at build time");
+}
+
+Value optional_member(Eval *e, Value base, const Atom *key) {
+    bool outer = e->now.allows_missing;
+    e->now.allows_missing = true;
+    Value value = get_member(e, base, key);
+    e->now.allows_missing = outer;
+    return value;
+}
+
+Value get_field(Eval *e, Value base, const char *key) {
+    if (e->now.gpu || e->now.is_settling) base = settle(e, base);
+    if (is_nullish(base)) return base;
+    Focus outer = e->now;
+    e->now.gpu = NULL;
+    Value value = get_member(e, base, atom(e, key));
+    e->now = outer;
+    return value;
+}
+
+static Value static_index(Eval *e, Value base, Value index) {
+    bool is_item = index.kind == VALUE_NUMBER && is_object(base, OBJECT_ARRAY);
+    if (is_item && index.number >= 0 && index.number < MOST_ITEMS && index.number == (uint32_t)index.number) {
+        Value item = read_item(e, base.object, (uint32_t)index.number);
+        if (index.number < base.object->items.count || item.kind == VALUE_HOST) return part_of(e, base, item);
+    }
+    if (is_item)
+        return e->now.gpu && !is_tested(e->now.at) ? fail_for_range(e, index.number, base.object->items.count)
+                                                   : UNDEFINED;
+    const Atom *key = to_string(e, index);
+    return key ? get_member(e, base, key) : fail_expecting(e, index, "an index", "a number or a string");
+}
+
+// While settling, an unknown key picks each of the entries in turn.
+static Value index_by_host(Eval *e, Value base, Value index) {
+    Keys keys = {0};
+    if (base.kind != VALUE_OBJECT || !list_keys(e, base, &keys) || !keys.count)
+        return derived_host(e, base.kind == VALUE_HOST ? base : index);
+    if (e->now.is_settling && keys.count <= MOST_VARIANTS)
+        return get_member(e, base, keys.items[decide(e, index.host, keys.count)]);
+    Value sample = get_member(e, base, keys.items[0]), result = derived_host(e, index);
+    result.host->sample = sample;
+    return result;
+}
+
+static bool is_indexed_as_gpu(Eval *e, Value base, Value index) {
+    if (is_gpu(base) || is_object(base, OBJECT_VECTOR)) return true;
+    const Type *type = base.kind == VALUE_HOST ? host_type(e, base.host) : NULL;
+    if (type && (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)) return true;
+    return e->now.gpu && !is_static(known_scalar(index));
+}
+
+Value get_index(Eval *e, Value base, Value index) {
+    if (base.kind == VALUE_ERROR || index.kind == VALUE_ERROR) return POISON;
+    if (e->now.gpu && index.kind == VALUE_HOST)
+        index = type_of(e, base) ? settle_unless_data(e, index) : settle(e, index);
+    if (index.kind == VALUE_STRING) return get_member(e, base, index.string);
+    if (is_indexed_as_gpu(e, base, index)) return publish(e, gpu_index(e, base, index));
+    return index.kind == VALUE_HOST ? index_by_host(e, base, index) : static_index(e, base, known_scalar(index));
+}
+
+// As in JavaScript, keys that are indices come first, in order.
+static void add_key(Eval *e, Keys *keys, const Atom *key) {
+    uint32_t index, other, place = keys->count;
+    vec_push(e->arena, keys, key);
+    if (!key_as_index(key, &index)) return;
+    for (; place && (!key_as_index(keys->items[place - 1], &other) || other > index); place--)
+        keys->items[place] = keys->items[place - 1];
+    keys->items[place] = key;
+}
+
+static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
+    Host *unknown = object->unknown_rest ? object->unknown_rest : new_keys(e, object);
+    if (unknown) return fail_expecting(e, host_value(unknown), "this object's keys", ""), false;
+    if (object->kind == OBJECT_INPUTS) list_input_keys(e, object, keys);
+    for (uint32_t i = 0; object->kind == OBJECT_MODULE && i < object->module->exports.count; i++)
+        if (object->module->exports.items[i].name) add_key(e, keys, object->module->exports.items[i].name);
+    for (uint32_t i = 0; object->kind == OBJECT_ARRAY && i < object->items.count; i++)
+        add_key(e, keys, index_key(e, i));
+    for (uint32_t i = 0; object->kind == OBJECT_PLAIN && i < object->properties.count; i++)
+        add_key(e, keys, object->properties.items[i].key);
+    return true;
+}
+
+bool list_keys(Eval *e, Value object, Keys *keys) {
+    if (e->now.gpu) object = settle_unless_data(e, object);
+    if (object.kind == VALUE_OBJECT) return list_object_keys(e, object.object, keys);
+    if (object.kind == VALUE_ENTITY && list_entity_keys(e, object.entity, keys)) return true;
+    const Type *type = e->now.gpu ? type_of(e, object) : NULL;
+    if (!type || type->kind != TYPE_STRUCT) return fail_expecting(e, object, "this", "an object"), false;
+    for (uint32_t i = 0; i < type->count; i++) vec_push(e->arena, keys, type->members[i].name);
+    return true;
+}
+
+static bool list_parts(Eval *e, Value iterable, Values *items) {
+    const Type *type = e->now.gpu || iterable.kind != VALUE_HOST ? type_of(e, iterable) : NULL;
+    bool has_parts = type && (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY || iterable.flags & IS_COLUMNS);
+    if (!type || !(has_parts || literal_kind(e, type) == LITERAL_TUPLE) || !type->count)
+        return fail_expecting(e, iterable, "this", "an array of known length"), false;
+    for (uint32_t i = 0; i < type->count; i++) {
+        Value item = get_index(e, iterable, number_value(i));
+        vec_push(e->arena, items, item);
+    }
+    return true;
+}
+
+bool list_items(Eval *e, Value iterable, Values *items) {
+    if (e->now.gpu) iterable = settle_unless_data(e, iterable);
+    if (is_object(iterable, OBJECT_MAP) || is_object(iterable, OBJECT_SET))
+        return list_collection(e, iterable.object, items);
+    if (iterable.kind == VALUE_STRING) return list_characters(e, iterable.string, items);
+    if (!is_object(iterable, OBJECT_ARRAY)) return list_parts(e, iterable, items);
+    Value length = array_length(e, iterable.object, atom(e, "length"));
+    if (length.kind == VALUE_HOST) return fail_expecting(e, length, "this array's length", ""), false;
+    e->steps += iterable.object->items.count;
+    if (items->count + iterable.object->items.count > MOST_ITEMS)
+        return fail(e, "make it shorter", "this array is too long"), false;
+    for (uint32_t i = 0; i < iterable.object->items.count; i++) {
+        Value item = part_of(e, iterable, read_item(e, iterable.object, i));
+        vec_push(e->arena, items, item);
+    }
+    return true;
+}

@@ -1,0 +1,67 @@
+// The functions and namespaces that the compiler knows, and their arguments.
+#include "eval/typegpu/typegpu.h"
+
+// Tables are searched by text once for each key.
+static MapValue *memo(Eval *e, const void *owner, const Atom *key) {
+    MapValue *keys = map_slot(e->arena, &e->natives, key_of(owner));
+    if (!keys->pointer) keys->pointer = arena_new(e->arena, Map);
+    return map_slot(e->arena, keys->pointer, key_of(key));
+}
+
+static const Native *search(Eval *e, const Native *table, const Atom *key) {
+    MapValue *known = memo(e, table, key);
+    if (!known->pointer) {
+        while (table->name && !atom_is(key, table->name)) table++;
+        known->pointer = (void *)table;
+    }
+    const Native *native = known->pointer;
+    return native->name ? native : NULL;
+}
+
+Value find_native(Eval *e, const Native *table, const Atom *key) {
+    const Native *native = search(e, table, key);
+    return native ? pointer_value(VALUE_NATIVE, native) : UNSET;
+}
+
+Value bind_native(Eval *e, const Native *native, Value receiver) {
+    Native *method = arena_copy(e->arena, native, sizeof *native);
+    method->receiver = arena_copy(e->arena, &receiver, sizeof receiver);
+    return pointer_value(VALUE_NATIVE, method);
+}
+
+Value find_method(Eval *e, const Native *table, Value receiver, const Atom *key) {
+    const Native *native = search(e, table, key);
+    return native ? bind_native(e, native, receiver) : UNSET;
+}
+
+static Value fail_for_member(Eval *e, const Namespace *namespace, const Atom *key) {
+    Suggestion suggestion = {.wrong = key->text};
+    for (const Native *native = namespace->functions; native && native->name; native++)
+        suggestion_offer(&suggestion, native->name);
+    for (Op op = 0; (namespace == &STD || namespace == &MATH) && op < OP_COUNT; op++)
+        if (op_has(op, OP_IS_BUILTIN)) suggestion_offer(&suggestion, OPS[op].wgsl);
+    if (namespace == &DATA) offer_schemas(&suggestion);
+    const char *message = text_format(e->arena, "`%s.%s` is not known at build time", namespace->name, key->text);
+    return fail_for_name(e, &suggestion, "check its spelling, or use it outside GPU code", message);
+}
+
+Value namespace_member(Eval *e, const Namespace *namespace, const Atom *key) {
+    const Value *known = memo(e, namespace, key)->pointer;
+    if (known) return *known;
+    Value value = namespace->functions ? find_native(e, namespace->functions, key) : UNSET;
+    if (value.kind == VALUE_UNSET && namespace->member) value = namespace->member(e, key);
+    if (value.kind == VALUE_UNSET) return fail_for_member(e, namespace, key);
+    if (value.kind != VALUE_ENTITY) memo(e, namespace, key)->pointer = arena_copy(e->arena, &value, sizeof value);
+    return value;
+}
+
+Value argument(Call *call, uint32_t index) {
+    if (index >= call->count) return UNDEFINED;
+    Value value = call->arguments[index] = force(call->e, call->arguments[index]);
+    return call->e->now.is_settling ? settle(call->e, value) : value;
+}
+
+Value static_argument(Call *call, uint32_t index) {
+    Value value = known_scalar(argument(call, index));
+    return call->e->now.gpu ? settle(call->e, value) : value;
+}

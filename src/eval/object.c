@@ -1,0 +1,169 @@
+// Static objects and arrays, and the rule for which of their properties are static.
+//
+// A property is static unless the project can write it after construction. Construction is what the compiler has run
+// itself: the functions that were under way when the object was made. Any other write that may reach the property
+// makes it a host value, whose sample is the value that construction left.
+#include "eval/typegpu/typegpu.h"
+
+enum { MOST_UNINDEXED = 8 };
+
+Object *new_own_object(Eval *e, ObjectKind kind) {
+    Object *object = arena_new(e->arena, Object);
+    object->kind = kind;
+    return object;
+}
+
+Object *new_object(Eval *e, ObjectKind kind) {
+    Object *object = new_own_object(e, kind);
+    object->owner = e->now.gpu;
+    if (object->owner) return object;
+    object->maker = e->now.env->activation;
+    object->site = is_in_package(e->now.env) ? object->maker->project_call : e->now.at;
+    return object;
+}
+
+Value new_array(Eval *e, const Value *items, uint32_t count) {
+    Object *array = new_object(e, OBJECT_ARRAY);
+    array->items.items = arena_copy(e->arena, items, count * sizeof *items);
+    array->items.count = array->items.capacity = count;
+    return object_value(array);
+}
+
+Property *find_property(const Object *object, const Atom *key) {
+    if (object->index.count) {
+        const MapValue *place = map_find(&object->index, key_of(key));
+        return place ? &object->properties.items[place->number] : NULL;
+    }
+    for (uint32_t i = 0; i < object->properties.count; i++)
+        if (object->properties.items[i].key == key) return &object->properties.items[i];
+    return NULL;
+}
+
+void set_property(Eval *e, Object *object, const Atom *key, Value value) {
+    Property *property = find_property(object, key);
+    if (property) {
+        *property = (Property){key, value, false};
+        return;
+    }
+    vec_push(e->arena, &object->properties, (Property){key, value, false});
+    if (object->properties.count <= MOST_UNINDEXED) return;
+    for (uint32_t i = object->index.count; i < object->properties.count; i++)
+        map_slot(e->arena, &object->index, key_of(object->properties.items[i].key))->number = i;
+}
+
+static bool is_initialiser(const Node *write) {
+    return write->kind == NODE_MEMBER && write->object->kind == NODE_THIS && is_constructor(enclosing_function(write));
+}
+
+bool has_run(const Activation *activation, const Node *write) {
+    if (!activation->function || home_function(write) != activation->function) return false;
+    if (!activation->runs_in_order && !is_initialiser(write)) return false;
+    for (uint32_t i = 0; i < activation->skipped.count; i++) {
+        Span span = activation->skipped.items[i];
+        if (write->span.start >= span.start && write->span.start < span.end) return false;
+    }
+    return true;
+}
+
+static bool is_construction(const Object *object, const Node *write) {
+    for (const Activation *activation = object->maker; activation; activation = activation->caller)
+        if (has_run(activation, write)) return true;
+    return false;
+}
+
+static Value stored_value(Object *object, const Atom *key) {
+    uint32_t index;
+    if (!key) return UNSET;
+    if (object->kind == OBJECT_ARRAY && key_as_index(key, &index))
+        return index < object->items.count ? object->items.items[index] : UNSET;
+    const Property *property = find_property(object, key);
+    return property && !property->is_getter ? property->value : UNSET;
+}
+
+static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *write) {
+    Host *host = new_host(e, NULL, UNDEFINED);
+    host->path = key ? arena_copy(e->arena, &(Path){object->path, key}, sizeof(Path)) : object->path;
+    const char *name = host->path ? path_text(e, host->path) : source_text(e, write);
+    host->reason = text_format(e->arena, "`%s` is written here", name);
+    host->at = write;
+    host->is_closed = true;
+    if (object->maker->function != enclosing_function(write)) host->assigned_elsewhere = write->span;
+    host->sample = stored_value(object, key);
+    if (!key && object->constant) host->type = object->constant->type;
+    host->annotation = key ? map_get(&object->annotations, key) : NULL;
+    host->annotation_env = e->now.env;
+    if (object->element && key) host->type = object->element;
+    if (object->kind == OBJECT_ARRAY && atom_is(key, "length")) host->type = scalar(e, TYPE_U32);
+    for (uint32_t i = 0; object->schema && i < object->schema->fields.count; i++)
+        if (object->schema->fields.items[i].key == key) host->type = object->schema->fields.items[i].schema->type;
+    return host;
+}
+
+Host *changing_property(Eval *e, Object *object, const Atom *key) {
+    if (!object->maker) return NULL;
+    const void *memo = key ? (const void *)key : object;
+    Host *host = map_get(&object->changing, memo);
+    if (host) return host;
+    Nodes writes = flow_writes(e->flow, object->site, key);
+    for (uint32_t i = 0; i < writes.count; i++) {
+        if (is_construction(object, writes.items[i])) continue;
+        if (!host) host = new_changing(e, object, key, writes.items[i]);
+        vec_push(e->arena, &host->writes, writes.items[i]);
+    }
+    if (host) map_put(e->arena, &object->changing, memo, host);
+    return host;
+}
+
+static bool adds_key(const Object *object, const Node *write) {
+    if (write->kind == NODE_MEMBER) return !find_property(object, write->name);
+    return write->kind != NODE_INDEX || !object->properties.count;
+}
+
+Host *new_keys(Eval *e, Object *object) {
+    if (object->kind == OBJECT_ARRAY) return changing_property(e, object, atom(e, "length"));
+    Host *changing = changing_property(e, object, NULL);
+    for (uint32_t i = 0; changing && i < changing->writes.count; i++)
+        if (adds_key(object, changing->writes.items[i])) return changing;
+    return NULL;
+}
+
+static Value read_stored(Eval *e, Object *object, const Atom *key, Value stored) {
+    if (stored.kind == VALUE_CELL) return read_cell(e, stored.cell);
+    return object->owner ? stored : give_name(e, force(e, stored), object->path, key);
+}
+
+Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
+    for (Object *holder = object; holder; holder = holder->prototype) {
+        const Property *property = find_property(holder, key);
+        if (!property) continue;
+        Value value = property->value;
+        if (!property->is_getter) return read_stored(e, object, key, value);
+        bool is_gpu_code = value.closure->node->flags & FLAG_USE_GPU || value.closure->env->activation->gpu;
+        return (is_gpu_code ? call_value : call_as_host)(e, value, self, NULL, 0);
+    }
+    return UNSET;
+}
+
+// A host value takes its name from the property that holds it, so that property keeps the named one.
+Value read_property(Eval *e, Object *object, const Atom *key) {
+    Host *changing = changing_property(e, object, key);
+    if (changing) return host_value(changing);
+    Value value = read_inherited(e, object, object_value(object), key);
+    Property *own = find_property(object, key);
+    if (value.kind == VALUE_HOST && own && !own->is_getter && !object->owner) own->value = value;
+    return value;
+}
+
+Value read_item(Eval *e, Object *array, uint32_t index) {
+    const Atom *key = NULL;
+    if (array->maker && flow_writes(e->flow, array->site, NULL).count) {
+        Host *changing = changing_property(e, array, key = index_key(e, index));
+        if (changing) return host_value(changing);
+    }
+    if (index >= array->items.count) return UNDEFINED;
+    Value stored = array->items.items[index];
+    if (is_primitive(stored)) return stored;
+    Value value = read_stored(e, array, key ? key : index_key(e, index), stored);
+    if (!array->owner && index < array->items.count) array->items.items[index] = value;
+    return value;
+}

@@ -1,0 +1,171 @@
+// JavaScript's operators on static and host values. GPU operands go on to gpu/arithmetic.c.
+#include "base/number.h"
+#include "eval/typegpu/typegpu.h"
+
+#include <math.h>
+
+static bool is_comparison(JsOperator op) {
+    return op >= JS_LESS && op <= JS_INSTANCEOF;
+}
+
+static double as_signed(uint32_t bits) {
+    return bits < 0x80000000u ? (double)bits : (double)bits - 0x1p32;
+}
+
+static double js_power(double base, double exponent) {
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
+}
+
+static double bitwise(JsOperator op, uint32_t a, uint32_t b) {
+    switch (op) {
+    case JS_SHIFT_LEFT: return as_signed(a << (b & 31));
+    case JS_SHIFT_RIGHT: return floor(ldexp(as_signed(a), -(int)(b & 31)));
+    case JS_SHIFT_RIGHT_UNSIGNED: return a >> (b & 31);
+    case JS_BIT_AND: return as_signed(a & b);
+    case JS_BIT_OR: return as_signed(a | b);
+    default: return as_signed(a ^ b);
+    }
+}
+
+static Value on_numbers(JsOperator op, double a, double b) {
+    switch (op) {
+    case JS_ADD: return number_value(a + b);
+    case JS_SUBTRACT: return number_value(a - b);
+    case JS_MULTIPLY: return number_value(a * b);
+    case JS_DIVIDE: return number_value(a / b);
+    case JS_REMAINDER: return number_value(fmod(a, b));
+    case JS_POWER: return number_value(js_power(a, b));
+    case JS_LESS: return boolean_value(a < b);
+    case JS_LESS_EQUAL: return boolean_value(a <= b);
+    case JS_GREATER: return boolean_value(a > b);
+    case JS_GREATER_EQUAL: return boolean_value(a >= b);
+    default: return number_value(bitwise(op, number_to_uint32(a), number_to_uint32(b)));
+    }
+}
+
+static Value concatenate(Eval *e, Value left, Value right) {
+    const Atom *a = to_string(e, left), *b = to_string(e, right);
+    if (a->length + b->length > MOST_ITEMS) return fail(e, "make it shorter", "this string is too long");
+    e->steps += (a->length + b->length) / 8;
+    Buffer text = {.arena = e->arena};
+    buffer_str(&text, atom_str(a));
+    buffer_str(&text, atom_str(b));
+    return string_value(intern(e->context, buffer_finish(&text)));
+}
+
+static Value on_primitives(Eval *e, JsOperator op, Value left, Value right) {
+    if (op == JS_ADD && (left.kind == VALUE_STRING || right.kind == VALUE_STRING)) return concatenate(e, left, right);
+    if (is_comparison(op) && left.kind == VALUE_STRING && right.kind == VALUE_STRING)
+        return on_numbers(op, strcmp(left.string->text, right.string->text), 0);
+    Value result = on_numbers(op, to_number(left), to_number(right));
+    if (op <= JS_POWER) result.flags = (left.flags | right.flags) & IS_FRACTION;
+    return result;
+}
+
+static bool are_loosely_equal(Value left, Value right) {
+    if (is_nullish(left) || is_nullish(right)) return is_nullish(left) && is_nullish(right);
+    if (left.kind == right.kind || !is_primitive(left) || !is_primitive(right)) return same_value(left, right);
+    return to_number(left) == to_number(right);
+}
+
+static bool is_number_like(Eval *e, Value value) {
+    const Type *type = type_of(e, value);
+    return type && type_is_scalar(type);
+}
+
+// A run-time value is never missing, and never a string or a function.
+static Value compare(Eval *e, JsOperator op, Value left, Value right) {
+    bool is_strict = op >= JS_STRICT_EQUAL, wants_equal = op == JS_EQUAL || op == JS_STRICT_EQUAL;
+    bool are_data = type_of(e, left) && type_of(e, right);
+    if (e->now.gpu && are_data && !(is_number_like(e, left) && is_number_like(e, right)))
+        return fail(e, "compare their contents with `std.allEq`",
+                    "`%s` on objects asks whether they are the same object", js_operator_text(op));
+    if (is_static(left) && is_static(right))
+        return boolean_value((is_strict ? same_value(left, right) : are_loosely_equal(left, right)) == wants_equal);
+    bool mixes_kinds = are_data && is_strict && type_is_bool(type_of(e, left)) != type_is_bool(type_of(e, right));
+    if (!mixes_kinds && are_data) return gpu_binary(e, op, left, right);
+    if (left.kind == VALUE_HOST || right.kind == VALUE_HOST)
+        return fail_expecting(e, left.kind == VALUE_HOST ? left : right, "this comparison", "");
+    return boolean_value(!wants_equal);
+}
+
+static Value has_key(Eval *e, Value key, Value object) {
+    const Atom *name = to_string(e, key);
+    if (!name) return fail_expecting(e, key, "the key of `in`", "a string");
+    if (object.kind == VALUE_OBJECT && object.object->kind == OBJECT_PLAIN)
+        return boolean_value(read_property(e, object.object, name).kind != VALUE_UNSET);
+    Keys keys = {0};
+    if (!list_keys(e, object, &keys)) return failure(e);
+    for (uint32_t i = 0; i < keys.count; i++)
+        if (keys.items[i] == name) return boolean_value(true);
+    return boolean_value(false);
+}
+
+static Value is_instance(Eval *e, Value value, Value class) {
+    if (class.kind != VALUE_CLOSURE)
+        return fail(e, "compare with a class of the project", "this `instanceof` is not known at build time");
+    for (const Object *object = value.kind == VALUE_OBJECT ? value.object : NULL; object; object = object->prototype)
+        if (object == class.closure->prototype) return boolean_value(true);
+    return boolean_value(false);
+}
+
+static bool is_vector_like(Eval *e, Value value) {
+    const Type *type = value.kind == VALUE_HOST || is_object(value, OBJECT_VECTOR) ? type_of(e, value) : NULL;
+    return type && !type_is_scalar(type);
+}
+
+static bool is_fraction(Eval *e, Value value) {
+    const Type *type = type_of(e, value);
+    return type && type_is_float(type) && (value.kind != VALUE_HOST || type->kind != TYPE_ABSTRACT_FLOAT);
+}
+
+static Value on_host(Eval *e, JsOperator op, Value left, Value right) {
+    if (!is_comparison(op) && (is_vector_like(e, left) || is_vector_like(e, right)))
+        return publish(e, gpu_binary(e, op, left, right));
+    bool has_fraction = op == JS_DIVIDE || (op <= JS_POWER && (is_fraction(e, left) || is_fraction(e, right)));
+    Host *host = new_host(e, NULL, left.kind == VALUE_HOST ? left : right);
+    if (is_comparison(op) || has_fraction) host->type = scalar(e, is_comparison(op) ? TYPE_BOOL : TYPE_F32);
+    host->is_number = left.kind != VALUE_STRING && right.kind != VALUE_STRING;
+    return host_value(host);
+}
+
+Value apply_binary(Eval *e, JsOperator op, Value left, Value right) {
+    if (left.kind == VALUE_ERROR || right.kind == VALUE_ERROR) return POISON;
+    if (e->now.gpu) {
+        left = settle_unless_data(e, left);
+        right = settle_unless_data(e, right);
+    } else if (left.kind == VALUE_HOST || right.kind == VALUE_HOST) {
+        return on_host(e, op, left, right);
+    }
+    if (op >= JS_EQUAL && op <= JS_STRICT_NOT_EQUAL) return compare(e, op, left, right);
+    if (op == JS_IN) return has_key(e, left, right);
+    if (op == JS_INSTANCEOF) return is_instance(e, left, right);
+    if (is_primitive(left) && is_primitive(right)) return on_primitives(e, op, left, right);
+    return publish(e, gpu_binary(e, op, left, right));
+}
+
+static Value type_of_operator(Eval *e, Value value) {
+    static const char *const NAMES[] = {[VALUE_UNDEFINED] = "undefined",
+                                        [VALUE_NULL] = "object",
+                                        [VALUE_BOOLEAN] = "boolean",
+                                        [VALUE_NUMBER] = "number",
+                                        [VALUE_STRING] = "string"};
+    if (is_primitive(value)) return text_value(e, NAMES[value.kind]);
+    if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
+    if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");
+    return text_value(e, is_callable(value) ? "function" : "object");
+}
+
+Value apply_unary(Eval *e, JsOperator op, Value operand) {
+    if (operand.kind == VALUE_ERROR) return operand;
+    if (op == JS_VOID) return UNDEFINED;
+    if (op == JS_TYPEOF) return type_of_operator(e, operand);
+    if (op == JS_NOT && is_static(operand)) return boolean_value(!is_truthy(operand));
+    if (operand.kind == VALUE_HOST && !e->now.gpu)
+        return on_host(e, op == JS_NOT ? JS_EQUAL : JS_MULTIPLY, operand, number_value(1));
+    if (!is_primitive(operand)) return publish(e, gpu_unary(e, op, operand));
+    double number = to_number(operand);
+    if (op == JS_BIT_NOT) return number_value(as_signed(~number_to_uint32(number)));
+    return (Value){
+        .kind = VALUE_NUMBER, .flags = operand.flags & IS_FRACTION, .number = op == JS_NEGATE ? -number : number};
+}

@@ -1,0 +1,122 @@
+// One root to its programs: one for each variant, without those that come out the same.
+#include "eval/program.h"
+#include "eval/identity.h"
+#include "eval/typegpu/typegpu.h"
+#include "ir/print.h"
+
+// What the evaluator built and then abandoned must not meet the passes.
+static void keep_reachable(Eval *e, IrModule *module) {
+    IrFunctions reachable = ir_reachable_functions(module, e->arena);
+    Map kept = {0};
+    for (uint32_t i = 0; i < reachable.count; i++) map_put(e->arena, &kept, reachable.items[i], module);
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->initializer)
+            map_put(e->arena, &kept, module->globals.items[i]->initializer, module);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        if (!map_get(&kept, function)) continue;
+        function->id = count;
+        module->functions.items[count++] = function;
+    }
+    module->functions.count = count;
+}
+
+static void classify(IrModule *module, Value root) {
+    int stages = STAGE_NONE;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->entry) stages |= (int)module->functions.items[i]->entry->stage;
+    module->kind = stages & STAGE_RENDER ? PROGRAM_RENDER : stages ? PROGRAM_COMPUTE : PROGRAM_LIBRARY;
+    module->is_pipeline =
+        is_entity(root, ENTITY_PIPELINE) || (is_entity(root, ENTITY_FUNCTION) && root.entity->stage == STAGE_RENDER);
+}
+
+static Variant build_once(Eval *e, const Root *root, Program *program) {
+    e->program = program;
+    program->module = ir_module_new(e->types);
+    program->module->span = root->at->span;
+    e->now = (Focus){.env = root->env, .at = root->at};
+    Gpu gpu;
+    begin_function(e, &gpu, ir_function_new(program->module, NULL, root->at->span));
+    begin_attempt(e, &gpu);
+    Value value = settle(e, root->value);
+    compile_item(e, value);
+    if (!gpu.has_failed) assign_groups(e);
+    end_attempt(e, &gpu);
+    e->program = NULL;
+    if (gpu.has_failed) return (Variant){.diagnostics = gpu.diagnostics};
+    keep_reachable(e, program->module);
+    classify(program->module, value);
+    return (Variant){
+        .module = program->module, .diagnostics = gpu.diagnostics, .fixed_signatures = program->fixed_signatures};
+}
+
+// False if these decisions lead nowhere.
+static bool build_variant(Eval *e, const Root *root, Decisions *decisions, Variant *variant) {
+    Map evidence = {0};
+    Program program;
+    uint32_t attempts = 0;
+    do {
+        program = (Program){.evidence = &evidence, .decisions = decisions};
+        *variant = build_once(e, root, &program);
+    } while (program.has_learnt && ++attempts < MOST_VARIANTS);
+    return variant->module || !program.is_impossible;
+}
+
+static bool next_decisions(Decisions *decisions) {
+    while (decisions->count && ++vec_last(decisions).choice == vec_last(decisions).count) decisions->count--;
+    return decisions->count;
+}
+
+static Str fingerprint(Eval *e, Variant *variant) {
+    if (variant->text.length) return variant->text;
+    Buffer text = {.arena = e->arena};
+    if (variant->module) ir_print_module(variant->module, &text);
+    for (uint32_t i = 0; !variant->module && i < variant->diagnostics.count; i++)
+        buffer_format(&text, "%u %s\n", variant->diagnostics.items[i]->span.start,
+                      variant->diagnostics.items[i]->message);
+    return variant->text = buffer_finish(&text);
+}
+
+static void add_variant(Eval *e, Variants *variants, Variant variant) {
+    for (uint32_t i = 0; i < variants->count; i++)
+        if (str_equal(fingerprint(e, &variants->items[i]), fingerprint(e, &variant))) return;
+    vec_push(e->arena, variants, variant);
+}
+
+void add_refusal(Eval *e, Variants *variants, const Node *at, const char *help, const char *message) {
+    Variant variant = {0};
+    Diagnostic refusal = {.severity = SEVERITY_ERROR, .span = at->span, .message = message, .help = help};
+    vec_push(e->arena, &variant.diagnostics, arena_copy(e->arena, &refusal, sizeof refusal));
+    add_variant(e, variants, variant);
+}
+
+void build_variants(Eval *e, const Root *root, Variants *variants) {
+    Decisions decisions = {0};
+    Variant variant;
+    uint32_t tried = 0, possible = 0;
+    do {
+        if (tried++ == MOST_VARIANTS) {
+            const char *message =
+                text_format(e->arena, "this has more than %d variants, chosen while the app runs", MOST_VARIANTS);
+            add_refusal(e, variants, root->at, "choose between them in the shader, or among fewer", message);
+            return;
+        }
+        if (!build_variant(e, root, &decisions, &variant)) continue;
+        add_variant(e, variants, variant);
+        possible++;
+    } while (next_decisions(&decisions) && e->steps < MOST_STEPS);
+    if (!possible) add_variant(e, variants, variant);
+}
+
+EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Span span) {
+    Context *context = e->context;
+    EvalProgram program = {
+        .name = name, .span = span, .module = variant->module, .first_diagnostic = context->diagnostics.count};
+    for (uint32_t i = 0; i < variant->diagnostics.count; i++)
+        vec_push(e->arena, &context->diagnostics, variant->diagnostics.items[i]);
+    if (program.module) program.module->name = name;
+    if (program.module && !lower_identity(program.module, &variant->fixed_signatures)) program.module = NULL;
+    program.diagnostic_count = context->diagnostics.count - program.first_diagnostic;
+    return program;
+}

@@ -1,0 +1,187 @@
+// Failures and warnings, and the words that they use.
+#include "base/number.h"
+#include "eval/typegpu/typegpu.h"
+
+enum { MOST_KEPT = 100, MOST_CALL_NOTES = 6, MOST_HOST_NOTES = 8, LONGEST_QUOTE = 48 };
+
+void keep_diagnostic(Eval *e, Diagnostic *diagnostic) {
+    Gpu *gpu = e->now.gpu;
+    Diagnostics *kept = &gpu->diagnostics;
+    bool is_error = diagnostic->severity == SEVERITY_ERROR;
+    if (kept->count >= MOST_KEPT && (gpu->has_failed || !is_error)) return;
+    gpu->has_failed |= is_error;
+    for (uint32_t i = 0; i < kept->count; i++) {
+        const Diagnostic *other = kept->items[i];
+        if (other->span.start == diagnostic->span.start && !strcmp(other->message, diagnostic->message)) return;
+    }
+    vec_push(e->arena, kept, diagnostic);
+}
+
+void keep_diagnostics_since(Eval *e, uint32_t mark) {
+    for (uint32_t i = mark; i < e->context->diagnostics.count; i++)
+        keep_diagnostic(e, e->context->diagnostics.items[i]);
+    e->context->diagnostics.count = mark;
+}
+
+static void note_calls(Eval *e, Diagnostic *diagnostic) {
+    const Gpu *gpu = e->now.gpu;
+    for (int count = 0; gpu && count < MOST_CALL_NOTES; gpu = gpu->caller) {
+        const Atom *name = gpu->builder.function->name;
+        if (!gpu->caller || !gpu->caller->caller || !name) continue;
+        add_note(e->context, diagnostic, gpu->call->span, "`%s` is called here", name->text);
+        count++;
+    }
+}
+
+static void note_host(Eval *e, Diagnostic *diagnostic, const Host *host) {
+    const char *previous = "";
+    for (int count = 0; host && count < MOST_HOST_NOTES; host = host->cause) {
+        if (!host->reason || !strcmp(host->reason, previous)) continue;
+        add_note(e->context, diagnostic, host->at->span, "%s", previous = host->reason);
+        count++;
+    }
+}
+
+static void report(Eval *e, Severity severity, const char *help, const char *message, const Host *host) {
+    Diagnostic *diagnostic = arena_new(e->arena, Diagnostic);
+    *diagnostic = (Diagnostic){.severity = severity, .span = e->now.at->span, .message = message, .help = help};
+    note_host(e, diagnostic, host);
+    if (severity == SEVERITY_ERROR) note_calls(e, diagnostic);
+    keep_diagnostic(e, diagnostic);
+}
+
+Value fail_for_host(Eval *e, const Host *host, const char *help, const char *message) {
+    if (!e->now.gpu) return host_value(new_host(e, message, host ? pointer_value(VALUE_HOST, host) : UNDEFINED));
+    report(e, SEVERITY_ERROR, help, message, host);
+    return POISON;
+}
+
+Value fail(Eval *e, const char *help, const char *format, ...) {
+    Buffer message = {.arena = e->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    return fail_for_host(e, NULL, help, buffer_finish(&message).data);
+}
+
+Value fail_at(Eval *e, const Node *at, const char *help, const char *message) {
+    const Node *outer = e->now.at;
+    e->now.at = at;
+    Value result = fail_for_host(e, NULL, help, message);
+    e->now.at = outer;
+    return result;
+}
+
+Value failure(Eval *e) {
+    return e->now.gpu ? POISON : derived_host(e, e->last_host ? host_value(e->last_host) : UNDEFINED);
+}
+
+Value fail_expecting(Eval *e, Value found, const char *what, const char *expected) {
+    if (found.kind == VALUE_ERROR) return found;
+    if (found.kind == VALUE_HOST) {
+        const char *message = text_format(e->arena, "%s must be known at build time", what);
+        return fail_for_host(e, found.host, "make it a constant, or a choice among a few constants", message);
+    }
+    const char *help = text_format(e->arena, "give it %s", expected);
+    return fail(e, help, "%s must be %s, but is %s", what, expected, describe(e, found));
+}
+
+Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message) {
+    if (suggestion->best) help = text_format(e->arena, "did you mean `%s`?", suggestion->best);
+    return fail_for_host(e, NULL, help, message);
+}
+
+// Users cannot act on what a package's code does.
+void warn(Eval *e, const char *help, const char *format, ...) {
+    if (!e->now.gpu || is_in_package(e->now.env)) return;
+    Buffer message = {.arena = e->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    report(e, SEVERITY_WARNING, help, buffer_finish(&message).data, NULL);
+}
+
+void warn_of_typegpu(Eval *e, const char *difference) {
+    if (!e->options.warns_typegpu) return;
+    warn(e, "tercet computes what JavaScript does: check that this is what the shader should do",
+         "TypeGPU 0.12 computes something else here: it %s", difference);
+}
+
+static const char *describe_entity(const Entity *entity) {
+    static const char *const WORDS[] = {
+        [ENTITY_ROOT] = "a root",
+        [ENTITY_BUFFER] = "a buffer",
+        [ENTITY_TEXTURE] = "a texture",
+        [ENTITY_BINDING] = "a resource",
+        [ENTITY_VARIABLE] = "a GPU variable",
+        [ENTITY_CONSTANT] = "a `tgpu.const`",
+        [ENTITY_LAYOUT] = "a bind group layout",
+        [ENTITY_ENTRIES] = "a layout's entries",
+        [ENTITY_VERTEX_LAYOUT] = "a vertex layout",
+        [ENTITY_SLOT] = "a slot",
+        [ENTITY_ACCESSOR] = "an accessor",
+        [ENTITY_LAZY] = "a `tgpu.lazy`",
+        [ENTITY_COMPTIME] = "a `tgpu.comptime` function",
+        [ENTITY_SHELL] = "a function's shell",
+        [ENTITY_FUNCTION] = "a GPU function",
+        [ENTITY_SNIPPET] = "a raw snippet",
+        [ENTITY_DECLARATION] = "a raw declaration",
+        [ENTITY_PIPELINE] = "a pipeline",
+        [ENTITY_RESOLUTION] = "resolved WGSL",
+        [ENTITY_ACCESS] = "a GPU value",
+    };
+    return WORDS[entity->kind];
+}
+
+const char *describe(Eval *e, Value value) {
+    switch (value.kind) {
+    case VALUE_NULL: return "`null`";
+    case VALUE_BOOLEAN: return "a boolean";
+    case VALUE_NUMBER: return text_format(e->arena, "the number %s", to_string(e, value)->text);
+    case VALUE_STRING: return "a string";
+    case VALUE_CLOSURE:
+    case VALUE_NATIVE: return "a function";
+    case VALUE_NAMESPACE: return text_format(e->arena, "`%s`", value.namespace->name);
+    case VALUE_SCHEMA: return "a schema";
+    case VALUE_ENTITY: return describe_entity(value.entity);
+    case VALUE_HOST: return "a value of the running app";
+    case VALUE_REF: return "a ref";
+    case VALUE_GPU:
+    case VALUE_PLACE: return text_format(e->arena, "a run-time `%s`", type_name(e, type_of(e, value)));
+    case VALUE_OBJECT:
+        if (value.object->constant) return text_format(e->arena, "a `%s`", type_name(e, value.object->constant->type));
+        return value.object->kind == OBJECT_ARRAY ? "an array" : "an object";
+    default: return "`undefined`";
+    }
+}
+
+const char *source_text(Eval *e, const Node *node) {
+    if (node->kind == NODE_IDENTIFIER) return node->name->text;
+    Str text = sources_text(&e->context->sources, node->span);
+    uint32_t length = 0;
+    while (length < text.length && length < LONGEST_QUOTE && !strchr("\r\n", text.data[length])) length++;
+    while (length && length < text.length && (text.data[length] & 0xc0) == 0x80) length--;
+    return text_format(e->arena, "%.*s%s", (int)length, text.data, length < text.length ? "…" : "");
+}
+
+const char *path_text(Eval *e, const Path *path) {
+    const char *text = path->key->text;
+    for (path = path->parent; path; path = path->parent) text = text_format(e->arena, "%s.%s", path->key->text, text);
+    return text;
+}
+
+bool descend(Eval *e) {
+    if (e->depth < MOST_DEPTH && e->steps < MOST_STEPS) {
+        e->depth++;
+        e->steps++;
+        return true;
+    }
+    if (e->now.gpu && e->now.gpu->has_failed) return false;
+    if (e->steps >= MOST_STEPS)
+        fail(e, "look for an endless loop, or unroll less", "evaluation takes more than %d steps", MOST_STEPS);
+    else
+        fail(e, "split it up, or look for endless recursion", "code and calls nest more than %d deep", MOST_DEPTH);
+    return false;
+}

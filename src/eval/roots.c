@@ -1,0 +1,225 @@
+// Finds the roots of a project, names them, and compiles each in each of its contexts.
+#include "eval/program.h"
+#include "eval/typegpu/typegpu.h"
+
+typedef struct {
+    Eval *e;
+    Vec(Module *) modules;
+    EvalPrograms programs;
+    Map names; // from a name to how many programs have had it
+    bool has_entry;
+} Search;
+
+static void add_module(Search *search, Map *seen, Module *module) {
+    if (!module || !module->body || map_get(seen, module)) return;
+    map_put(search->e->arena, seen, module, module);
+    vec_push(search->e->arena, &search->modules, module);
+}
+
+static void load_project(Search *search, Module *const *inputs, uint32_t count) {
+    Loader *loader = search->e->loader;
+    Map seen = {0};
+    for (uint32_t i = 0; i < count; i++) add_module(search, &seen, inputs[i]);
+    for (uint32_t i = 0; i < search->modules.count; i++) {
+        Module *module = search->modules.items[i];
+        for (uint32_t j = 0; j < module->imports.count; j++) {
+            ImportSource *source = module->imports.items[j];
+            if (!source->is_type_only && loader_is_project_import(loader, module, source))
+                add_module(search, &seen, loader_import(loader, module, source));
+        }
+    }
+}
+
+static const Atom *own_name(const Node *node) {
+    if (node->kind == NODE_DECLARATOR) node = node->target;
+    if (node->kind == NODE_ASSIGN) node = node->left;
+    if (node->kind == NODE_PROPERTY) node = node->key;
+    if (node->kind == NODE_FUNCTION || node->kind == NODE_CLASS) return node->id ? node->id->name : NULL;
+    return node->kind == NODE_IDENTIFIER || node->kind == NODE_MEMBER || node->kind == NODE_STRING ? node->name : NULL;
+}
+
+// That of the nearest variable, property or function around the call.
+static const Atom *root_name(Eval *e, const Node *call, const char *fallback) {
+    for (const Node *node = call->parent; node; node = node->parent) {
+        const Atom *name = node->kind == NODE_MEMBER ? NULL : own_name(node);
+        if (name && name->length && !atom_is(name, "constructor"))
+            return name->text[0] == '#' ? atom(e, name->text + 1) : name;
+    }
+    return atom(e, fallback);
+}
+
+static const Atom *unique_name(Search *search, const Atom *wish) {
+    Eval *e = search->e;
+    const Atom *name = wish;
+    while (map_slot(e->arena, &search->names, key_of(name))->number++)
+        name = atom(
+            e, text_format(e->arena, "%s_%u", wish->text, (unsigned)map_find(&search->names, key_of(wish))->number++));
+    return name;
+}
+
+static void add_programs(Search *search, const Variants *variants, const Atom *name, const Node *at) {
+    search->has_entry |= variants->count > 0;
+    for (uint32_t i = 0; i < variants->count; i++) {
+        EvalProgram program = finish_variant(search->e, &variants->items[i], unique_name(search, name), at->span);
+        vec_push(search->e->arena, &search->programs, program);
+    }
+}
+
+static const Atom *callee_name(const Node *call) {
+    const Node *callee = call->kind == NODE_CALL || call->kind == NODE_TAGGED ? call->callee : NULL;
+    if (!callee || (callee->kind != NODE_IDENTIFIER && callee->kind != NODE_MEMBER)) return NULL;
+    bool is_import = callee->kind == NODE_IDENTIFIER && callee->binding && callee->binding->kind == BINDING_IMPORT;
+    return is_import ? callee->binding->imported : callee->name;
+}
+
+// `shell(…)(body)`, where the shell may have been given a name.
+static const Atom *shell_name(const Node *call) {
+    const Node *shell = call->kind == NODE_CALL || call->kind == NODE_TAGGED ? call->callee : NULL;
+    const Binding *binding = shell && shell->kind == NODE_IDENTIFIER ? shell->binding : NULL;
+    if (binding && binding->kind == BINDING_CONST) shell = binding->declaration->value;
+    return shell ? callee_name(shell) : NULL;
+}
+
+static bool makes_pipeline(const Node *call) {
+    const Atom *name = call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
+    return atom_is(name, "createRenderPipeline") || atom_is(name, "createComputePipeline") ||
+           atom_is(name, "createGuardedComputePipeline");
+}
+
+static bool may_resolve(Eval *e, const Node *call, Module *module) {
+    if (!atom_is(callee_name(call), "resolve") && !atom_is(callee_name(call), "resolveWithContext")) return false;
+    const Node *base = call->callee;
+    while (base->kind == NODE_MEMBER || base->kind == NODE_INDEX) base = base->object;
+    if (base->kind != NODE_IDENTIFIER || !base->binding || base->binding->scope->parent) return false;
+    Value callee = eval_as_host(e, call->callee, module_env(e, module));
+    return callee.kind == VALUE_NATIVE &&
+           callee.native->run == find_native(e, TGPU.functions, atom(e, "resolve")).native->run;
+}
+
+// WebGPU's own methods have the same names, and take shader modules.
+static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
+    if (pipeline->is_guarded || pipeline->options.kind != VALUE_HOST) return false;
+    Value stage = get_field(e, pipeline->value, pipeline->stage == STAGE_COMPUTE ? "compute" : "vertex");
+    return pipeline->value.kind == VALUE_HOST || stage.kind == VALUE_OBJECT || is_nullish(stage) ||
+           !is_nullish(get_field(e, pipeline->value, "layout"));
+}
+
+static bool is_root(Eval *e, const Node *call, Value value) {
+    if (is_entity(value, ENTITY_PIPELINE)) return !is_webgpu_pipeline(e, value.entity);
+    if (is_entity(value, ENTITY_FUNCTION) || is_entity(value, ENTITY_RESOLUTION)) return true;
+    return value.kind == VALUE_HOST && makes_pipeline(call) &&
+           !(call->arguments && literal_property(call->arguments, "layout"));
+}
+
+static bool is_wanted(const Search *search, const Atom *name) {
+    return !search->e->options.entry || atom_is(name, search->e->options.entry);
+}
+
+// `.$name(…)` may follow the call.
+static const Node *with_settings(const Node *call) {
+    for (const Node *member = call->parent; member->kind == NODE_MEMBER && member->name->text[0] == '$';
+         member = call->parent) {
+        if (member->parent->kind != NODE_CALL || member->parent->callee != member) break;
+        call = member->parent;
+    }
+    return call;
+}
+
+static void compile_site(Search *search, const Node *call, const char *fallback_name) {
+    Eval *e = search->e;
+    const Atom *name = root_name(e, call, fallback_name);
+    if (!is_wanted(search, name) || is_gpu_code(call)) return;
+    e->has_lost_contexts = false;
+    Envs contexts = contexts_of(e, call);
+    Variants variants = {0};
+    if (e->has_lost_contexts)
+        add_refusal(e, &variants, call, "make it in fewer places",
+                    "this is reached in too many ways to compile them all");
+    for (uint32_t i = 0; i < contexts.count; i++) {
+        e->now = (Focus){.env = contexts.items[i], .at = call};
+        Root root = {eval_expression(e, with_settings(call)), call, contexts.items[i]};
+        if (is_entity(root.value, ENTITY_FUNCTION)) give_name(e, root.value, NULL, name);
+        if (is_root(e, call, root.value)) build_variants(e, &root, &variants);
+    }
+    add_programs(search, &variants, name, call);
+}
+
+static void compile_sites(Search *search, Module *module) {
+    for (uint32_t i = 0; i < module->calls.count; i++) {
+        const Node *call = module->calls.items[i];
+        search->e->now = (Focus){.env = module_env(search->e, module), .at = call};
+        if (makes_pipeline(call) || atom_is(shell_name(call), "renderFn"))
+            compile_site(search, call, "pipeline");
+        else if (may_resolve(search->e, call, module))
+            compile_site(search, call, "shader");
+    }
+}
+
+static void compile_binding(Search *search, const Binding *binding, bool wants_unused_entry) {
+    Eval *e = search->e;
+    const Node *at = binding->declaration->kind == NODE_DECLARATOR && binding->declaration->value
+                         ? binding->declaration->value
+                         : binding->id;
+    e->now = (Focus){.env = module_env(e, binding->scope->module), .at = at};
+    Root root = {read_binding(e, binding), at, e->now.env};
+    const Entity *function = is_entity(root.value, ENTITY_FUNCTION) ? root.value.entity : NULL;
+    if (wants_unused_entry && root.value.kind != VALUE_HOST &&
+        (!function || !function->stage || map_get(&e->used_entries, function->site)))
+        return;
+    Variants variants = {0};
+    build_variants(e, &root, &variants);
+    add_programs(search, &variants, binding->name, at);
+}
+
+static bool is_entry_function(const Node *value) {
+    while (value && value->kind == NODE_CALL && value->callee->kind == NODE_MEMBER) value = value->callee->object;
+    const Atom *shell = value ? shell_name(value) : NULL;
+    return atom_is(shell, "computeFn") || atom_is(shell, "vertexFn") || atom_is(shell, "fragmentFn");
+}
+
+static void compile_unused_entries(Search *search, const Module *module) {
+    for (uint32_t i = 0; i < module->scope->bindings.count; i++) {
+        const Binding *binding = module->scope->bindings.items[i];
+        if (binding->is_exported && binding->kind == BINDING_CONST && is_entry_function(binding->declaration->value))
+            compile_binding(search, binding, true);
+    }
+}
+
+static void compile_named(Search *search) {
+    Eval *e = search->e;
+    Suggestion suggestion = {.wrong = e->options.entry};
+    for (uint32_t i = 0; i < search->modules.count; i++) {
+        const Scope *scope = search->modules.items[i]->scope;
+        for (uint32_t j = 0; j < scope->bindings.count; j++) {
+            const Binding *binding = scope->bindings.items[j];
+            if (binding->kind == BINDING_TYPE || binding->kind == BINDING_IMPORT) continue;
+            suggestion_offer(&suggestion, binding->name->text);
+            if (!atom_is(binding->name, e->options.entry)) continue;
+            compile_binding(search, binding, false);
+            return;
+        }
+    }
+    uint32_t start = search->modules.count ? search->modules.items[0]->source->base : 0;
+    Diagnostic *error = report_error(e->context, (Span){start, start},
+                                     "no root or top-level GPU function is called `%s`", e->options.entry);
+    if (suggestion.best) add_help(e->context, error, "did you mean `%s`?", suggestion.best);
+}
+
+EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, uint32_t count, EvalOptions options) {
+    Eval e = {.context = types->context,
+              .arena = &types->context->arena,
+              .types = types,
+              .loader = loader,
+              .options = options};
+    IrModule *scratch = ir_module_new(types);
+    IrFunction *function = ir_function_new(scratch, NULL, (Span){0});
+    e.host_builder = ir_builder_at_end(scratch, function, function->body);
+    Search search = {.e = &e};
+    load_project(&search, inputs, count);
+    e.flow = flow_new(e.context, loader, search.modules.items, search.modules.count);
+    for (uint32_t i = 0; i < search.modules.count; i++) compile_sites(&search, search.modules.items[i]);
+    for (uint32_t i = 0; !options.entry && i < search.modules.count; i++)
+        compile_unused_entries(&search, search.modules.items[i]);
+    if (options.entry && !search.has_entry && search.modules.count) compile_named(&search);
+    return search.programs;
+}

@@ -1,0 +1,259 @@
+// The statements of host code.
+//
+// Most functions only declare things and return some of them, so their declarations wait until they are needed and
+// their other statements are passed over. A function that writes to its variables or objects is run in order.
+// Where that meets a condition that only the app can decide, the statement is *skipped*, and whatever it might write
+// becomes a host value (see has_run).
+#include "eval/typegpu/typegpu.h"
+
+typedef enum {
+    GOES_ON,
+    RETURNS,
+    BREAKS,
+    CONTINUES,
+    IS_LOST, // a skipped statement may or may not have jumped
+} Completion;
+
+typedef struct {
+    Eval *e;
+    Value result;
+    const Node *target; // of a break or a continue
+    bool is_constructor;
+} Run;
+
+static Completion run_statement(Run *run, const Node *node);
+
+static bool covers(Span outer, Span inner) {
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+void skip_in(Eval *e, Activation *activation, Span span) {
+    while (activation->closure && is_array_callback(activation->function))
+        activation = activation->closure->env->activation;
+    if (!activation->runs_in_order && !is_constructor(activation->function)) return;
+    for (uint32_t i = activation->skipped.count; i--;)
+        if (covers(activation->skipped.items[i], span)) return;
+    vec_push(e->arena, &activation->skipped, span);
+}
+
+void skip(Eval *e, Span span) {
+    if (!e->now.gpu) skip_in(e, e->now.env->activation, span);
+}
+
+static Completion leave_to_app(Run *run, const Node *from, Value cause) {
+    Eval *e = run->e;
+    skip(e, (Span){from->span.start, e->now.env->activation->function->span.end});
+    run->result = cause.kind == VALUE_HOST ? derived_host(e, cause) : failure(e);
+    return RETURNS;
+}
+
+static Completion give_up(Run *run, const Node *node, Value cause) {
+    skip(run->e, node->span);
+    if (has_return(node)) return leave_to_app(run, node, cause);
+    return jumps_out(node) ? IS_LOST : GOES_ON;
+}
+
+static Completion run_list(Run *run, const Node *first) {
+    for (; first; first = first->next) {
+        Completion completion = run_statement(run, first);
+        if (completion != GOES_ON) return completion;
+    }
+    return GOES_ON;
+}
+
+static void run_expression(Eval *e, const Node *statement) {
+    const Node *node = statement->operand;
+    if (e->now.env->activation->runs_in_order || (node->kind == NODE_CALL && node->callee->kind == NODE_SUPER))
+        eval_expression(e, node);
+    else if (is_field_initialiser(statement))
+        set_static_member(e, e->now.env->activation->self, string_value(node->left->name), defer(e, node->right));
+}
+
+static bool only_throws(const Node *node) {
+    if (node->kind != NODE_BLOCK) return node->kind == NODE_THROW;
+    for (node = node->items; node && node->next;) node = node->next;
+    return node && node->kind == NODE_THROW;
+}
+
+// A shader is only ever needed where the app did not throw.
+static Completion run_if(Run *run, const Node *node) {
+    bool is_guard = only_throws(node->then);
+    Value condition = is_guard ? boolean_value(false) : eval_condition(run->e, node->test);
+    if (condition.kind != VALUE_BOOLEAN) return give_up(run, node, condition);
+    const Node *taken = condition.boolean ? node->then : node->otherwise;
+    return taken ? run_statement(run, taken) : GOES_ON;
+}
+
+// Whether the loop ends here, and then how.
+static bool ends_loop(Run *run, const Node *loop, Completion *completion) {
+    if (*completion == GOES_ON || (*completion == CONTINUES && run->target == loop)) return false;
+    if (*completion == BREAKS && run->target == loop) *completion = GOES_ON;
+    if (*completion == IS_LOST) *completion = give_up(run, loop, UNDEFINED);
+    return true;
+}
+
+static Value overrun(Eval *e, uint32_t start) {
+    if (e->steps - start < MOST_HOST_STEPS && e->steps < MOST_STEPS) return UNSET;
+    return fail(e, NULL, "this loop takes more than %d steps, so it is left to the app", MOST_HOST_STEPS);
+}
+
+// Closures made in one pass keep that pass's variables.
+void renew_scope(Eval *e, const Scope *scope) {
+    if (!scope) return;
+    Env *old = e->now.env;
+    e->now.env = arena_copy(e->arena, old, sizeof(Env) + scope->bindings.count * sizeof(Value));
+}
+
+static Completion run_loop(Run *run, const Node *node) {
+    Eval *e = run->e;
+    if (node->kind == NODE_FOR && node->init) run_statement(run, node->init);
+    for (uint32_t start = e->steps, pass = 0;; pass++) {
+        bool is_tested = node->condition && (pass || node->kind != NODE_DO_WHILE);
+        Value condition = overrun(e, start);
+        if (condition.kind == VALUE_UNSET)
+            condition = is_tested ? eval_expression(e, node->condition) : boolean_value(true);
+        if (!is_static(condition)) return give_up(run, node, condition);
+        if (!is_truthy(condition)) return GOES_ON;
+        Completion completion = run_statement(run, node->loop_body);
+        if (ends_loop(run, node, &completion)) return completion;
+        if (node->kind == NODE_FOR) renew_scope(e, node->scope);
+        if (node->kind == NODE_FOR && node->step) eval_expression(e, node->step);
+    }
+}
+
+bool list_passes(Eval *e, const Node *loop, Value iterable, Values *items) {
+    if (loop->kind == NODE_FOR_OF) return list_items(e, iterable, items);
+    Keys keys = {0};
+    if (!list_keys(e, iterable, &keys)) return false;
+    for (uint32_t i = 0; i < keys.count; i++) vec_push(e->arena, items, string_value(keys.items[i]));
+    return true;
+}
+
+void bind_pass(Eval *e, const Node *loop, Value item) {
+    enter_scope(e, loop->scope);
+    bind_pattern(e, loop->init->kind == NODE_VARIABLES ? loop->init->items->target : loop->init, item);
+}
+
+static Completion run_for_each(Run *run, const Node *node) {
+    Eval *e = run->e;
+    Env *outer = e->now.env;
+    Values items = {0};
+    if (!list_passes(e, node, eval_expression(e, node->iterable), &items)) return give_up(run, node, UNDEFINED);
+    for (uint32_t i = 0, start = e->steps; i < items.count; i++) {
+        Value excess = overrun(e, start);
+        if (excess.kind != VALUE_UNSET) return give_up(run, node, excess);
+        e->now.env = outer;
+        bind_pass(e, node, items.items[i]);
+        Completion completion = run_statement(run, node->loop_body);
+        if (ends_loop(run, node, &completion)) return completion;
+    }
+    return GOES_ON;
+}
+
+// The clause that a switch starts at; false if only the app can tell.
+bool find_clause(Eval *e, const Node *node, Value selector, const Node **found) {
+    *found = NULL;
+    if (selector.kind == VALUE_HOST && e->now.is_settling) {
+        *found = node->cases;
+        for (uint32_t i = decide(e, selector.host, list_length(node->cases)); i; i--) *found = (*found)->next;
+        return true;
+    }
+    for (const Node *clause = node->cases; clause; clause = clause->next) {
+        Value test = clause->test ? known_scalar(eval_expression(e, clause->test)) : UNDEFINED;
+        if (!is_static(test) || !is_static(selector)) return false;
+        if (!clause->test || same_value(test, selector)) *found = clause;
+        if (clause->test && *found == clause) break;
+    }
+    return true;
+}
+
+static Completion run_switch(Run *run, const Node *node) {
+    Value selector = eval_expression(run->e, node->test);
+    const Node *clause;
+    if (!find_clause(run->e, node, selector, &clause)) return give_up(run, node, selector);
+    enter_scope(run->e, node->scope);
+    Completion completion = GOES_ON;
+    for (; clause && completion == GOES_ON; clause = clause->next) completion = run_list(run, clause->statements);
+    return completion;
+}
+
+static Completion run_try(Run *run, const Node *node) {
+    if (node->handler) skip(run->e, node->handler->span);
+    Completion completion = run_statement(run, node->attempt);
+    Completion last = node->finalizer ? run_statement(run, node->finalizer) : GOES_ON;
+    return last == GOES_ON ? completion : last;
+}
+
+static Completion run_throw(Run *run, const Node *node) {
+    Eval *e = run->e;
+    if (e->now.is_settling && e->program->decision_count) e->program->is_impossible = true;
+    return leave_to_app(run, node, fail(e, NULL, "the app throws here"));
+}
+
+static Completion run_compound(Run *run, const Node *node) {
+    switch (node->kind) {
+    case NODE_BLOCK: enter_scope(run->e, node->scope); return run_list(run, node->items);
+    case NODE_IF: return run_if(run, node);
+    case NODE_FOR: enter_scope(run->e, node->scope); return run_loop(run, node);
+    case NODE_WHILE:
+    case NODE_DO_WHILE: return run_loop(run, node);
+    case NODE_FOR_OF:
+    case NODE_FOR_IN: return run_for_each(run, node);
+    case NODE_SWITCH: return run_switch(run, node);
+    case NODE_TRY: return run_try(run, node);
+    case NODE_LABELED: return run_statement(run, node->operand);
+    default: return GOES_ON;
+    }
+}
+
+static Completion run_node(Run *run, const Node *node) {
+    Eval *e = run->e;
+    bool runs_in_order = e->now.env->activation->runs_in_order;
+    switch (node->kind) {
+    case NODE_VARIABLES:
+        if (runs_in_order || e->now.reads) declare_variables(e, node);
+        return GOES_ON;
+    case NODE_EXPRESSION: run_expression(e, node); return GOES_ON;
+    case NODE_RETURN: run->result = node->operand ? eval_expression(e, node->operand) : UNDEFINED; return RETURNS;
+    case NODE_THROW: return run_throw(run, node);
+    case NODE_BREAK:
+    case NODE_CONTINUE: run->target = jump_target(node); return node->kind == NODE_BREAK ? BREAKS : CONTINUES;
+    default: break;
+    }
+    if (!runs_in_order && !run->is_constructor && !has_return(node) && !jumps_out(node)) return GOES_ON;
+    Completion completion = run_compound(run, node);
+    if (completion == BREAKS && run->target == node) return GOES_ON;
+    return completion == IS_LOST && !jumps_out(node) ? give_up(run, node, UNDEFINED) : completion;
+}
+
+static Completion run_statement(Run *run, const Node *node) {
+    Eval *e = run->e;
+    Focus outer = e->now;
+    e->now.at = node;
+    bool is_allowed = descend(e);
+    Completion completion = is_allowed ? run_node(run, node) : leave_to_app(run, node, UNDEFINED);
+    e->depth -= is_allowed;
+    e->now = outer;
+    return completion;
+}
+
+Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
+    const Node *node = closure->node;
+    if (node->flags & FLAG_GENERATOR) return fail(e, NULL, "a generator is run only by the app");
+    Focus outer = e->now;
+    activate(e, closure, self);
+    Activation *activation = e->now.env->activation;
+    activation->runs_in_order =
+        writes_while_running(e, node) || (is_array_callback(node) && closure->env->activation->runs_in_order);
+    Run run = {e, UNDEFINED, NULL, is_constructor(node)};
+    bind_parameters(e, node, arguments, count);
+    note_activation(e);
+    if (run.is_constructor) begin_constructor(e);
+    if (node->body->kind == NODE_BLOCK)
+        run_list(&run, node->body->items);
+    else
+        run.result = eval_expression(e, node->body);
+    run.result = annotate(e, run.result, node->returns);
+    e->now = outer;
+    return run.result;
+}

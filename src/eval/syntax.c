@@ -1,0 +1,247 @@
+// Questions that the syntax tree answers without evaluating anything.
+#include "eval/evaluator.h"
+
+static bool is_one_of(const Atom *name, const char *const *names) {
+    for (; *names; names++)
+        if (atom_is(name, *names)) return true;
+    return false;
+}
+
+static const Atom *method_name(const Node *call) {
+    return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
+}
+
+uint32_t list_length(const Node *first) {
+    uint32_t count = 0;
+    for (; first; first = first->next) count++;
+    return count;
+}
+
+uint32_t function_length(const Node *function) {
+    uint32_t count = 0;
+    const Node *parameter = function->kind == NODE_FUNCTION ? function->parameters : NULL;
+    for (; parameter && !parameter->value && parameter->target->kind != NODE_SPREAD; parameter = parameter->next)
+        count++;
+    return count;
+}
+
+bool is_in_package(const Env *env) {
+    return env->scope->module->is_package;
+}
+
+const Node *enclosing_function(const Node *node) {
+    do node = node->parent;
+    while (node && node->kind != NODE_FUNCTION);
+    return node;
+}
+
+bool is_gpu_code(const Node *node) {
+    for (node = enclosing_function(node); node; node = enclosing_function(node))
+        if (node->flags & FLAG_USE_GPU) return true;
+    return false;
+}
+
+bool is_array_callback(const Node *function) {
+    static const char *const METHODS[] = {"forEach", "map",   "flatMap", "filter", "reduce",
+                                          "some",    "every", "from",    NULL};
+    return is_one_of(method_name(function->parent), METHODS);
+}
+
+const Node *home_function(const Node *node) {
+    do node = enclosing_function(node);
+    while (node && is_array_callback(node));
+    return node;
+}
+
+bool is_constructor(const Node *function) {
+    const Node *property = function ? function->parent : NULL;
+    if (!property || property->kind != NODE_PROPERTY || property->parent->kind != NODE_CLASS) return false;
+    return property->key->kind == NODE_STRING && atom_is(property->key->name, "constructor");
+}
+
+typedef bool Test(const Node *node, const Node *scope);
+
+typedef bool Entered(const Node *function);
+
+static bool is_arrow(const Node *function) {
+    return function->flags & FLAG_ARROW;
+}
+
+// Whether the test holds anywhere in the node. It looks only into the functions that `enters` picks, if any.
+static bool holds_in(const Node *node, Test *test, const Node *scope, Entered *enters) {
+    if (test(node, scope)) return true;
+    if (node->kind == NODE_IDENTIFIER || node->kind == NODE_CLASS || node->kind >= NODE_TYPE_NAME) return false;
+    if (node->kind == NODE_FUNCTION && !(enters && enters(node))) return false;
+    for (size_t i = 0; i < COUNT_OF(node->children); i++)
+        for (const Node *child = node->children[i]; child; child = child->next)
+            if (holds_in(child, test, scope, enters)) return true;
+    return false;
+}
+
+static bool function_has(Eval *e, const Node *function, uint64_t trait, Test *test, Entered *enters) {
+    MapValue *known = map_slot(e->arena, &e->function_traits, trait << 32 | function->serial);
+    if (!known->number) known->number = 1 + holds_in(function->body, test, function, enters);
+    return known->number - 1;
+}
+
+static bool is_this(const Node *node, const Node *scope) {
+    (void)scope;
+    return node->kind == NODE_THIS || node->kind == NODE_SUPER;
+}
+
+bool uses_this(Eval *e, const Node *function) {
+    return !is_arrow(function) && function_has(e, function, 1, is_this, is_arrow);
+}
+
+static bool is_reassigned(const Node *node, const Node *scope) {
+    (void)scope;
+    return node->kind == NODE_IDENTIFIER && node->binding && node->binding->is_reassigned;
+}
+
+bool mentions_reassigned(const Node *expression) {
+    return holds_in(expression, is_reassigned, NULL, is_array_callback);
+}
+
+bool is_result_used(const Node *expression) {
+    const Node *user = expression->parent;
+    return user->kind != NODE_EXPRESSION && !(user->kind == NODE_FOR && user->step == expression);
+}
+
+bool is_tested(const Node *expression) {
+    const Node *user = expression->parent;
+    if (expression->kind == NODE_PROPERTY) return expression->value->kind == NODE_ASSIGN;
+    switch (user ? user->kind : NODE_EMPTY) {
+    case NODE_CHAIN:
+    case NODE_CAST: return is_tested(user);
+    case NODE_BINARY: return user->op >= JS_EQUAL;
+    case NODE_UNARY: return user->op == JS_NOT || user->op == JS_TYPEOF;
+    case NODE_IF:
+    case NODE_CONDITIONAL: return user->test == expression;
+    case NODE_MEMBER:
+    case NODE_INDEX:
+    case NODE_CALL: return user->flags & FLAG_OPTIONAL && user->object == expression;
+    default: return false;
+    }
+}
+
+static bool is_write(const Node *node, const Node *function) {
+    static const char *const METHODS[] = {"push", "pop", "shift", "unshift", "splice", "sort",   "reverse",
+                                          "fill", "set", "add",   "delete",  "clear",  "assign", NULL};
+    bool is_reference = node->kind == NODE_IDENTIFIER || node->kind == NODE_MEMBER || node->kind == NODE_INDEX;
+    if (!is_reference) return is_one_of(method_name(node), METHODS);
+    if (!(node->flags & FLAG_ASSIGNED)) return false;
+    if (node->kind == NODE_IDENTIFIER)
+        return node->binding && !(node->flags & FLAG_DECLARES) && node->binding->scope->function;
+    if (node->object->kind != NODE_THIS) return true;
+    return is_constructor(function) && !is_field_initialiser(node->parent->parent);
+}
+
+bool is_field_initialiser(const Node *statement) {
+    const Node *assignment = statement->kind == NODE_EXPRESSION ? statement->operand : NULL;
+    if (!assignment || assignment->kind != NODE_ASSIGN || assignment->op != JS_NONE) return false;
+    const Node *target = assignment->left;
+    return target->kind == NODE_MEMBER && target->object->kind == NODE_THIS &&
+           is_constructor(enclosing_function(target));
+}
+
+bool writes_while_running(Eval *e, const Node *function) {
+    return function_has(e, function, 2, is_write, is_array_callback);
+}
+
+bool is_loop(const Node *node) {
+    return node->kind >= NODE_FOR && node->kind <= NODE_DO_WHILE;
+}
+
+const Node *jump_target(const Node *jump) {
+    for (const Node *node = jump->parent; node && node->kind != NODE_FUNCTION; node = node->parent) {
+        if (!jump->name && (is_loop(node) || (node->kind == NODE_SWITCH && jump->kind == NODE_BREAK))) return node;
+        if (node->kind != NODE_LABELED || node->name != jump->name) continue;
+        const Node *labelled = node;
+        while (labelled->kind == NODE_LABELED) labelled = labelled->operand;
+        return is_loop(labelled) ? labelled : node;
+    }
+    return NULL;
+}
+
+static bool is_jump_out(const Node *node, const Node *statement) {
+    if (node->kind != NODE_BREAK && node->kind != NODE_CONTINUE) return false;
+    const Node *target = jump_target(node);
+    for (; node != statement; node = node->parent)
+        if (node == target) return false;
+    return target != statement;
+}
+
+bool jumps_out(const Node *statement) {
+    return holds_in(statement, is_jump_out, statement, NULL);
+}
+
+static bool is_return(const Node *node, const Node *scope) {
+    (void)scope;
+    return node->kind == NODE_RETURN;
+}
+
+bool has_return(const Node *statement) {
+    return holds_in(statement, is_return, NULL, NULL);
+}
+
+static bool is_vector_method(const Atom *name) {
+    static const char *const METHODS[] = {"add", "sub", "mul", "div", "mod", "copy", NULL};
+    return is_one_of(name, METHODS);
+}
+
+// `std.*`, `d.*` and `Math.*` take copies, but for the few that pass their argument on.
+static bool copies_arguments(const Node *callee) {
+    static const char *const KEEPERS[] = {"ref", "unroll", NULL};
+    const Node *root = callee;
+    while (root->kind == NODE_MEMBER) root = root->object;
+    if (root->kind != NODE_IDENTIFIER) return false;
+    if (!root->binding) return atom_is(root->name, "Math");
+    if (root->binding->kind != BINDING_IMPORT || !is_native_specifier(root->binding->source->specifier)) return false;
+    return !is_one_of(callee == root ? root->binding->imported : callee->name, KEEPERS);
+}
+
+static const Type *part_read(const Type *type, const Node *access) {
+    if (!type || type->kind != TYPE_STRUCT) return type && access->kind == NODE_INDEX ? type->element : type;
+    int member = access->kind == NODE_MEMBER ? type_find_member(type, access->name) : -1;
+    return member < 0 ? NULL : type->members[member].type;
+}
+
+// Whether this use of an object neither writes it nor lets another name see it.
+static bool only_reads(const Node *use, const Type *type) {
+    const Binding *binding = use->binding;
+    for (bool is_whole = true;; use = use->parent, is_whole = false) {
+        const Node *user = use->parent;
+        if (type && type_is_scalar(type)) return true;
+        switch (user->kind) {
+        case NODE_CAST:
+        case NODE_CHAIN: continue;
+        case NODE_MEMBER:
+        case NODE_INDEX:
+            if (user->object != use) return true;
+            if (user->flags & FLAG_ASSIGNED) return false;
+            if (type && type->kind == TYPE_VECTOR) return true;
+            if (user->kind == NODE_MEMBER && type && type->kind != TYPE_STRUCT && !atom_is(user->name, "columns"))
+                return atom_is(user->name, "length") || is_vector_method(user->name);
+            type = part_read(type, user);
+            continue;
+        case NODE_BINARY: return user->op < JS_AND;
+        case NODE_UNARY: return true;
+        case NODE_ASSIGN: return user->op != JS_NONE && user->op < JS_AND;
+        case NODE_CALL: return user->callee == use || copies_arguments(user->callee);
+        case NODE_RETURN: return is_whole && enclosing_function(user) == binding->scope->function;
+        default: return false;
+        }
+    }
+}
+
+bool is_only_read(const Binding *binding, const Type *type) {
+    for (const Node *use = binding->references; use; use = use->next_reference)
+        if (!only_reads(use, type)) return false;
+    return true;
+}
+
+bool is_subtracted_from(const Binding *binding) {
+    for (const Node *use = binding->references; use; use = use->next_reference)
+        if (use->parent->op == JS_SUBTRACT) return true;
+    return false;
+}

@@ -1,0 +1,168 @@
+// What code can ask of a schema: its kind, its parts and its memory layout.
+#include "eval/typegpu/typegpu.h"
+
+static uint32_t round_up(uint32_t size, uint32_t align) {
+    return (size + align - 1) / align * align;
+}
+
+// In a loose struct or array, only a given alignment counts.
+static uint32_t loose_align(const Schema *schema) {
+    if (schema->align) return schema->align;
+    if (!schema->is_loose || schema->format) return 1;
+    return loose_align(schema->fields.count   ? schema->fields.items[0].schema
+                       : schema->is_decorated ? schema->inner->inner
+                                              : schema->inner);
+}
+
+static uint32_t schema_align(const Schema *schema) {
+    return schema->is_loose || schema->align ? loose_align(schema) : schema->type->align;
+}
+
+uint32_t schema_stride(const Schema *array) {
+    return array->is_loose ? round_up(schema_size(array->inner), loose_align(array->inner)) : type_stride(array->type);
+}
+
+uint32_t schema_size(const Schema *schema) {
+    if (schema->is_decorated) return schema->size ? schema->size : schema_size(schema->inner);
+    if (!schema->is_loose || schema->format) return schema->format ? schema->packed_size : schema->type->size;
+    if (!schema->fields.count) return schema_stride(schema) * schema->type->count;
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < schema->fields.count; i++)
+        size =
+            round_up(size, loose_align(schema->fields.items[i].schema)) + schema_size(schema->fields.items[i].schema);
+    return size;
+}
+
+static const char *kind_name(Eval *e, const Schema *schema) {
+    const Type *type = schema->type;
+    if (schema->is_decorated) return schema->is_loose ? "loose-decorated" : "decorated";
+    if (schema->format) return schema->format->text;
+    switch (type->kind) {
+    case TYPE_STRUCT: return schema->is_loose ? "unstruct" : "struct";
+    case TYPE_ARRAY: return schema->is_loose ? "disarray" : "array";
+    case TYPE_ATOMIC: return "atomic";
+    case TYPE_POINTER: return "ptr";
+    case TYPE_VOID: return "void";
+    default: break;
+    }
+    const char *text = type_text(e->context, type);
+    return type->kind == TYPE_TEXTURE ? str_terminated(e->arena, (Str){text, (uint32_t)strcspn(text, "<")}) : text;
+}
+
+static Value field_schemas(Eval *e, const Schema *schema) {
+    Object *object = new_own_object(e, OBJECT_PLAIN);
+    for (uint32_t i = 0; i < schema->fields.count; i++)
+        set_property(e, object, schema->fields.items[i].key, schema_value(schema->fields.items[i].schema));
+    return object_value(object);
+}
+
+Value schema_member(Eval *e, Schema *schema, const Atom *key) {
+    static const Native NAME = {"$name", rename_definition, 0, NULL};
+    const Type *type = schema->type;
+    if (atom_is(key, "$name")) return bind_native(e, &NAME, schema_value(schema));
+    if (atom_is(key, "type")) return text_value(e, kind_name(e, schema));
+    if (atom_is(key, "propTypes") && schema->fields.count) return field_schemas(e, schema);
+    if ((atom_is(key, "inner") || atom_is(key, "elementType")) && schema->inner) return schema_value(schema->inner);
+    if (atom_is(key, "elementCount") && type->kind == TYPE_ARRAY)
+        return schema->length ? host_value(schema->length) : number_value(type->count);
+    if (atom_is(key, "primitive") && type_scalar_of(type)) return schema_value(plain_schema(e, type_scalar_of(type)));
+    if (atom_is(key, "componentCount") && type->kind == TYPE_VECTOR) return number_value(type->count);
+    if (atom_is(key, "format") && type->kind == TYPE_TEXTURE && type->texture.format)
+        return string_value(type->texture.format);
+    return type->kind == TYPE_MATRIX ? matrix_member(e, schema, key) : UNSET;
+}
+
+static Value measure(Call *call) {
+    Eval *e = call->e;
+    Schema *schema = need_schema(e, argument(call, 0));
+    if (!schema) return failure(e);
+    if (call->variant) return number_value(schema_align(schema));
+    if (schema->unknown_length) return fail_expecting(e, host_value(schema->unknown_length), "this array's length", "");
+    if (schema->type->contents & HOLDS_RUNTIME_ARRAY)
+        return fail(e, "give its array a length", "a runtime-sized type has no size");
+    return number_value(schema_size(schema));
+}
+
+static bool are_equal(const Schema *a, const Schema *b) {
+    if (a->is_loose != b->is_loose || a->format != b->format || a->fields.count != b->fields.count ||
+        !a->inner != !b->inner)
+        return false;
+    if (a->size != b->size || a->align != b->align || a->location != b->location || a->builtin != b->builtin)
+        return false;
+    for (uint32_t i = 0; i < a->fields.count; i++)
+        if (a->fields.items[i].key != b->fields.items[i].key ||
+            !are_equal(a->fields.items[i].schema, b->fields.items[i].schema))
+            return false;
+    if (a->inner)
+        return a->type->kind == b->type->kind && a->type->count == b->type->count && are_equal(a->inner, b->inner);
+    return a->fields.count || a->type == b->type;
+}
+
+static Value deep_equal(Call *call) {
+    const Schema *a = need_schema(call->e, argument(call, 0)), *b = a ? need_schema(call->e, argument(call, 1)) : NULL;
+    return b ? boolean_value(are_equal(a, b)) : failure(call->e);
+}
+
+typedef enum {
+    ANY,
+    WGSL,
+    LOOSE,
+    PACKED,
+    BUILTIN,
+    STRUCT,
+    UNSTRUCT,
+    ARRAY,
+    DISARRAY,
+    ATOMIC,
+    POINTER,
+    DECORATED,
+    LOOSE_DECORATED
+} Question;
+
+static Value is_of_kind(Call *call) {
+    static const char *const KINDS[] = {
+        [STRUCT] = "struct", [UNSTRUCT] = "unstruct", [ARRAY] = "array",         [DISARRAY] = "disarray",
+        [ATOMIC] = "atomic", [POINTER] = "ptr",       [DECORATED] = "decorated", [LOOSE_DECORATED] = "loose-decorated"};
+    Value value = static_argument(call, 0);
+    if (value.kind == VALUE_HOST) return fail_expecting(call->e, value, "this schema", "");
+    if (value.kind != VALUE_SCHEMA) return boolean_value(false);
+    switch ((Question)call->variant) {
+    case ANY: return boolean_value(true);
+    case WGSL: return boolean_value(!value.schema->is_loose);
+    case LOOSE: return boolean_value(value.schema->is_loose);
+    case PACKED: return boolean_value(value.schema->format && !value.schema->is_decorated);
+    case BUILTIN: return boolean_value(value.schema->builtin);
+    default: return boolean_value(!strcmp(kind_name(call->e, value.schema), KINDS[call->variant]));
+    }
+}
+
+static Value matrix_to_array(Call *call) {
+    Eval *e = call->e;
+    Value columns = get_member(e, argument(call, 0), atom(e, "columns"));
+    Values vectors = {0}, numbers = {0};
+    if (!list_items(e, columns, &vectors)) return failure(e);
+    for (uint32_t i = 0; i < vectors.count; i++)
+        if (!list_items(e, vectors.items[i], &numbers)) return failure(e);
+    return new_array(e, numbers.items, numbers.count);
+}
+
+const Native REFLECTION[] = {
+    {"sizeOf", measure, false, NULL},
+    {"alignmentOf", measure, true, NULL},
+    {"deepEqual", deep_equal, 0, NULL},
+    {"matToArray", matrix_to_array, 0, NULL},
+    {"isData", is_of_kind, ANY, NULL},
+    {"isWgslData", is_of_kind, WGSL, NULL},
+    {"isLooseData", is_of_kind, LOOSE, NULL},
+    {"isPackedData", is_of_kind, PACKED, NULL},
+    {"isBuiltin", is_of_kind, BUILTIN, NULL},
+    {"isWgslStruct", is_of_kind, STRUCT, NULL},
+    {"isUnstruct", is_of_kind, UNSTRUCT, NULL},
+    {"isWgslArray", is_of_kind, ARRAY, NULL},
+    {"isDisarray", is_of_kind, DISARRAY, NULL},
+    {"isAtomic", is_of_kind, ATOMIC, NULL},
+    {"isPtr", is_of_kind, POINTER, NULL},
+    {"isDecorated", is_of_kind, DECORATED, NULL},
+    {"isLooseDecorated", is_of_kind, LOOSE_DECORATED, NULL},
+    {0},
+};

@@ -1,0 +1,326 @@
+// `d.*`: the schemas, and the functions that make more of them.
+#include "eval/typegpu/typegpu.h"
+
+static Schema *new_schema(Eval *e, const Type *type) {
+    return arena_copy(e->arena, &(Schema){.type = type, .location = -1}, sizeof(Schema));
+}
+
+Schema *plain_schema(Eval *e, const Type *type) {
+    Schema *schema = map_get(&e->plain_schemas, type);
+    if (!schema) map_put(e->arena, &e->plain_schemas, type, schema = new_schema(e, type));
+    return schema;
+}
+
+void name_schema(Schema *schema, const Atom *name, bool is_kept) {
+    if (!schema->fields.count || (schema->is_named && !is_kept)) return;
+    Type *type = (Type *)schema->type;
+    type->name = name;
+    type->keeps_name = is_kept;
+    schema->is_named = true;
+}
+
+static Value maybe_schema(Eval *e, const Schema *schema) {
+    return schema ? schema_value(schema) : failure(e);
+}
+
+Schema *need_schema(Eval *e, Value value) {
+    if (e->now.gpu || e->now.is_settling) value = settle(e, value);
+    if (value.kind == VALUE_CLOSURE || value.kind == VALUE_NATIVE)
+        value = call_as_host(e, value, UNDEFINED, (Value[]){number_value(0)}, 1);
+    if (value.kind == VALUE_SCHEMA) return value.schema;
+    fail_expecting(e, value, "this", "a schema, such as `d.f32`");
+    return NULL;
+}
+
+static bool is_storable(Eval *e, const Schema *schema, bool may_be_unsized) {
+    uint32_t contents = schema->type->contents;
+    if (contents & HOLDS_NO_DATA)
+        fail(e, "use numbers, vectors, matrices, atomics, structs and arrays", "a `%s` cannot be stored",
+             type_name(e, schema->type));
+    else if (contents & HOLDS_RUNTIME_ARRAY && !may_be_unsized && !schema->unknown_length)
+        fail(e, "give it a length", "only the last member of a struct can be a runtime-sized array");
+    else if (schema->type->depth >= MOST_TYPE_DEPTH || schema->type->size == UINT32_MAX)
+        fail(e, "make it smaller", "this type is too large or nests too deeply");
+    else
+        return true;
+    return false;
+}
+
+static Schema *lay_out_struct(Eval *e, Schema *schema, const Atom *name) {
+    Member *members = arena_array(e->arena, Member, schema->fields.count);
+    for (uint32_t i = 0; i < schema->fields.count; i++) {
+        const Field *field = &schema->fields.items[i];
+        members[i] =
+            (Member){field->key, field->schema->type, field->schema->size, field->schema->align, 0, e->now.at->span};
+        if (schema->is_loose) members[i].explicit_size = members[i].explicit_align = 0;
+        if (field->schema->unknown_length) schema->unknown_length = field->schema->unknown_length;
+    }
+    Type *type = type_struct(e->types, name, members, schema->fields.count);
+    type->span = e->now.at->span;
+    schema->type = type;
+    return schema;
+}
+
+static Schema *struct_schema(Eval *e, Value fields, bool is_loose) {
+    Keys keys = {0};
+    if (!list_keys(e, fields, &keys)) return NULL;
+    if (!keys.count) return fail(e, "give it one", "a struct needs a member"), NULL;
+    Schema *schema = new_schema(e, NULL);
+    schema->is_loose = is_loose;
+    for (uint32_t i = 0; i < keys.count; i++) {
+        Schema *field = need_schema(e, get_member(e, fields, keys.items[i]));
+        if (!field || !is_storable(e, field, i == keys.count - 1)) return NULL;
+        vec_push(e->arena, &schema->fields, (Field){keys.items[i], field});
+    }
+    return lay_out_struct(e, schema, atom(e, "Item"));
+}
+
+static Value make_struct(Call *call) {
+    return maybe_schema(call->e, struct_schema(call->e, argument(call, 0), call->variant));
+}
+
+static Schema *array_schema(Eval *e, Schema *element, Value length, bool is_loose) {
+    uint32_t count = 0;
+    if (length.kind == VALUE_NUMBER ? !key_as_index(to_string(e, length), &count) : length.kind != VALUE_HOST) {
+        if (is_gpu(length))
+            return fail(e, "use a constant, or `tgpu.comptime`", "an array's length must be known at build time"), NULL;
+        return fail_expecting(e, length, "an array's length", "a whole number"), NULL;
+    }
+    Schema *schema = new_schema(e, type_array(e->types, element->type, count));
+    schema->inner = element;
+    schema->is_loose = is_loose;
+    schema->length = length.kind == VALUE_HOST ? length.host : NULL;
+    schema->unknown_length = element->unknown_length ? element->unknown_length : schema->length;
+    return schema;
+}
+
+static Value finish_array(Call *call) {
+    return maybe_schema(call->e,
+                        array_schema(call->e, call->receiver.schema, known_scalar(argument(call, 0)), call->variant));
+}
+
+static Value make_array(Call *call) {
+    static const Native PARTIAL[] = {{"arrayOf", finish_array, false, NULL}, {"disarrayOf", finish_array, true, NULL}};
+    Eval *e = call->e;
+    Schema *element = need_schema(e, argument(call, 0));
+    if (!element || !is_storable(e, element, false)) return failure(e);
+    Value length = known_scalar(argument(call, 1));
+    if (length.kind == VALUE_UNDEFINED) return bind_native(e, &PARTIAL[call->variant], schema_value(element));
+    return maybe_schema(e, array_schema(e, element, length, call->variant));
+}
+
+static Schema *rebuild(Eval *e, Schema *schema, bool may_end_unsized) {
+    Schema *sized = arena_copy(e->arena, schema, sizeof *schema);
+    sized->unknown_length = NULL;
+    if (schema->is_decorated) {
+        if (!(sized->inner = sized_schema(e, schema->inner, may_end_unsized))) return NULL;
+        sized->type = sized->inner->type;
+        return sized;
+    }
+    if (schema->type->kind == TYPE_ARRAY) {
+        Value length = !schema->length || may_end_unsized ? number_value(schema->type->count)
+                                                          : settle(e, host_value(schema->length));
+        if (length.kind == VALUE_HOST) return fail_expecting(e, length, "this array's length", ""), NULL;
+        Schema *element = sized_schema(e, schema->inner, false);
+        return element ? array_schema(e, element, length, schema->is_loose) : NULL;
+    }
+    sized->fields.items = arena_copy(e->arena, schema->fields.items, schema->fields.count * sizeof(Field));
+    for (uint32_t i = 0; i < schema->fields.count; i++) {
+        Field *field = &sized->fields.items[i];
+        if (!(field->schema = sized_schema(e, field->schema, may_end_unsized && i == schema->fields.count - 1)))
+            return NULL;
+    }
+    lay_out_struct(e, sized, schema->type->name);
+    ((Type *)sized->type)->keeps_name = schema->type->keeps_name;
+    return sized;
+}
+
+Schema *sized_schema(Eval *e, Schema *schema, bool may_end_unsized) {
+    if (!schema->unknown_length || !e->now.gpu) return schema;
+    const void *key = may_end_unsized ? (const void *)&schema->length : schema;
+    Schema *sized = map_get(&e->program->globals, key);
+    if (!sized && (sized = rebuild(e, schema, may_end_unsized))) map_put(e->arena, &e->program->globals, key, sized);
+    return sized;
+}
+
+static Value wrapped(Eval *e, const Type *type, Schema *inner) {
+    Schema *schema = new_schema(e, type);
+    schema->inner = inner;
+    return schema_value(schema);
+}
+
+static Value make_atomic(Call *call) {
+    Eval *e = call->e;
+    Schema *inner = need_schema(e, argument(call, 0));
+    if (!inner) return failure(e);
+    if (inner->type->kind != TYPE_I32 && inner->type->kind != TYPE_U32)
+        return fail(e, "use `d.i32` or `d.u32`", "an atomic holds an integer");
+    return wrapped(e, type_atomic(e->types, inner->type), inner);
+}
+
+static Value make_pointer(Call *call) {
+    Eval *e = call->e;
+    Space space = (Space)call->variant;
+    Schema *inner = need_schema(e, argument(call, 0));
+    if (!inner || space == SPACE_HANDLE) return maybe_schema(e, inner);
+    Value access = argument(call, 1);
+    bool is_read_only =
+        space == SPACE_UNIFORM ||
+        (space == SPACE_STORAGE && !(access.kind == VALUE_STRING && atom_is(access.string, "read-write")));
+    return wrapped(e, type_pointer(e->types, space, is_read_only ? ACCESS_READ : ACCESS_READ_WRITE, inner->type),
+                   inner);
+}
+
+typedef enum { GIVES_SIZE, GIVES_ALIGN, GIVES_LOCATION, GIVES_INTERPOLATION, GIVES_INVARIANCE } Decoration;
+
+static Schema *decorated(Eval *e, Schema *inner) {
+    Schema *schema = arena_copy(e->arena, inner, sizeof *inner);
+    schema->inner = inner->is_decorated ? inner->inner : inner;
+    schema->is_decorated = schema->is_named = true;
+    return schema;
+}
+
+static Value decorate(Call *call) {
+    Eval *e = call->e;
+    Decoration decoration = (Decoration)call->variant;
+    Value given = decoration == GIVES_INVARIANCE ? number_value(0) : static_argument(call, 0);
+    Schema *inner = need_schema(e, argument(call, decoration != GIVES_INVARIANCE));
+    if (!inner) return failure(e);
+    uint32_t number = 0;
+    if (decoration == GIVES_INTERPOLATION ? given.kind != VALUE_STRING
+                                          : given.kind != VALUE_NUMBER || !key_as_index(to_string(e, given), &number))
+        return fail_expecting(e, given, "this attribute",
+                              decoration == GIVES_INTERPOLATION ? "a string" : "a whole number");
+    if (decoration == GIVES_ALIGN && (!number || number & (number - 1)))
+        return fail(e, "use a power of two", "%u is no alignment", number);
+    if (decoration == GIVES_SIZE && number < schema_size(inner->is_decorated ? inner->inner : inner))
+        return fail(e, "make it larger", "a `%s` does not fit in %u bytes", type_name(e, inner->type), number);
+    Schema *schema = decorated(e, inner);
+    switch (decoration) {
+    case GIVES_SIZE: schema->size = number; break;
+    case GIVES_ALIGN: schema->align = number; break;
+    case GIVES_LOCATION: schema->location = (int32_t)number; break;
+    case GIVES_INTERPOLATION: schema->interpolation = given.string; break;
+    case GIVES_INVARIANCE: schema->is_invariant = true; break;
+    }
+    return schema_value(schema);
+}
+
+enum { IS_ARRAYED = 1 << 8, IS_MULTISAMPLED = 1 << 9 };
+#define SHAPE(class, dimension, extra) (TEXTURE_##class << 4 | DIMENSION_##dimension | (extra))
+
+static const Type *storage_texel(Call *call, TextureShape *shape) {
+    Eval *e = call->e;
+    Value format = static_argument(call, 0), access = static_argument(call, 1);
+    const Type *texel = format.kind == VALUE_STRING ? type_of_texel_format(e->types, format.string) : NULL;
+    if (!texel) return fail_expecting(e, format, "a storage texture's format", "one that WGSL can store"), NULL;
+    if (access.kind == VALUE_UNDEFINED) access = text_value(e, "write-only");
+    if (access.kind != VALUE_STRING) return fail_expecting(e, access, "a storage texture's access", "a string"), NULL;
+    shape->format = format.string;
+    shape->access = atom_is(access.string, "read-only")    ? ACCESS_READ
+                    : atom_is(access.string, "read-write") ? ACCESS_READ_WRITE
+                                                           : ACCESS_WRITE;
+    return texel;
+}
+
+static const Type *sampled_texel(Call *call) {
+    Eval *e = call->e;
+    const Schema *given =
+        is_nullish(argument(call, 0)) ? plain_schema(e, scalar(e, TYPE_F32)) : need_schema(e, argument(call, 0));
+    if (!given || (given->type->kind >= TYPE_I32 && given->type->kind <= TYPE_F32)) return given ? given->type : NULL;
+    return fail(e, "use `d.f32`, `d.i32` or `d.u32`", "a texture cannot hold a `%s`", type_name(e, given->type)), NULL;
+}
+
+static Value make_texture(Call *call) {
+    TextureShape shape = {.class = (TextureClass)(call->variant >> 4 & 15),
+                          .dimension = (Dimension)(call->variant & 15)};
+    shape.is_array = call->variant & IS_ARRAYED;
+    shape.is_multisampled = call->variant & IS_MULTISAMPLED;
+    const Type *texel = shape.class == TEXTURE_STORAGE ? storage_texel(call, &shape) : sampled_texel(call);
+    return texel ? schema_value(plain_schema(call->e, type_texture(call->e->types, shape, texel))) : failure(call->e);
+}
+
+static Value make_sampler(Call *call) {
+    return schema_value(plain_schema(call->e, type_sampler(call->e->types, call->variant)));
+}
+
+static const Native FUNCTIONS[] = {
+    {"struct", make_struct, false, NULL},
+    {"unstruct", make_struct, true, NULL},
+    {"arrayOf", make_array, false, NULL},
+    {"disarrayOf", make_array, true, NULL},
+    {"atomic", make_atomic, 0, NULL},
+    {"ref", make_ref, 0, NULL},
+    {"ptrFn", make_pointer, SPACE_FUNCTION, NULL},
+    {"ptrPrivate", make_pointer, SPACE_PRIVATE, NULL},
+    {"ptrWorkgroup", make_pointer, SPACE_WORKGROUP, NULL},
+    {"ptrStorage", make_pointer, SPACE_STORAGE, NULL},
+    {"ptrUniform", make_pointer, SPACE_UNIFORM, NULL},
+    {"ptrHandle", make_pointer, SPACE_HANDLE, NULL},
+    {"size", decorate, GIVES_SIZE, NULL},
+    {"align", decorate, GIVES_ALIGN, NULL},
+    {"location", decorate, GIVES_LOCATION, NULL},
+    {"interpolate", decorate, GIVES_INTERPOLATION, NULL},
+    {"invariant", decorate, GIVES_INVARIANCE, NULL},
+    {"sampler", make_sampler, false, NULL},
+    {"comparisonSampler", make_sampler, true, NULL},
+    {"texture1d", make_texture, SHAPE(SAMPLED, 1D, 0), NULL},
+    {"texture2d", make_texture, SHAPE(SAMPLED, 2D, 0), NULL},
+    {"texture2dArray", make_texture, SHAPE(SAMPLED, 2D, IS_ARRAYED), NULL},
+    {"texture3d", make_texture, SHAPE(SAMPLED, 3D, 0), NULL},
+    {"textureCube", make_texture, SHAPE(SAMPLED, CUBE, 0), NULL},
+    {"textureCubeArray", make_texture, SHAPE(SAMPLED, CUBE, IS_ARRAYED), NULL},
+    {"textureMultisampled2d", make_texture, SHAPE(SAMPLED, 2D, IS_MULTISAMPLED), NULL},
+    {"textureDepth2d", make_texture, SHAPE(DEPTH, 2D, 0), NULL},
+    {"textureDepth2dArray", make_texture, SHAPE(DEPTH, 2D, IS_ARRAYED), NULL},
+    {"textureDepthCube", make_texture, SHAPE(DEPTH, CUBE, 0), NULL},
+    {"textureDepthCubeArray", make_texture, SHAPE(DEPTH, CUBE, IS_ARRAYED), NULL},
+    {"textureDepthMultisampled2d", make_texture, SHAPE(DEPTH, 2D, IS_MULTISAMPLED), NULL},
+    {"textureStorage1d", make_texture, SHAPE(STORAGE, 1D, 0), NULL},
+    {"textureStorage2d", make_texture, SHAPE(STORAGE, 2D, 0), NULL},
+    {"textureStorage2dArray", make_texture, SHAPE(STORAGE, 2D, IS_ARRAYED), NULL},
+    {"textureStorage3d", make_texture, SHAPE(STORAGE, 3D, 0), NULL},
+    {"textureExternal", make_texture, SHAPE(EXTERNAL, 2D, 0), NULL},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    TypeKind scalar;
+    uint8_t rows, columns;
+} TYPES[] = {
+    {"f32", TYPE_F32, 1, 1},     {"vec2f", TYPE_F32, 2, 1},   {"vec3f", TYPE_F32, 3, 1},   {"vec4f", TYPE_F32, 4, 1},
+    {"u32", TYPE_U32, 1, 1},     {"vec2u", TYPE_U32, 2, 1},   {"vec3u", TYPE_U32, 3, 1},   {"vec4u", TYPE_U32, 4, 1},
+    {"i32", TYPE_I32, 1, 1},     {"vec2i", TYPE_I32, 2, 1},   {"vec3i", TYPE_I32, 3, 1},   {"vec4i", TYPE_I32, 4, 1},
+    {"f16", TYPE_F16, 1, 1},     {"vec2h", TYPE_F16, 2, 1},   {"vec3h", TYPE_F16, 3, 1},   {"vec4h", TYPE_F16, 4, 1},
+    {"bool", TYPE_BOOL, 1, 1},   {"vec2b", TYPE_BOOL, 2, 1},  {"vec3b", TYPE_BOOL, 3, 1},  {"vec4b", TYPE_BOOL, 4, 1},
+    {"mat2x2f", TYPE_F32, 2, 2}, {"mat3x3f", TYPE_F32, 3, 3}, {"mat4x4f", TYPE_F32, 4, 4}, {"Void", TYPE_VOID, 1, 1},
+};
+
+void offer_schemas(Suggestion *suggestion) {
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) suggestion_offer(suggestion, TYPES[i].name);
+}
+
+Value builtin_schema(Eval *e, const Atom *key) {
+    IrIo io;
+    if (!find_builtin(e, key->text, &io)) return UNSET;
+    Schema *schema = decorated(e, plain_schema(e, io.type));
+    schema->builtin = io.builtin;
+    return schema_value(schema);
+}
+
+static Value data_member(Eval *e, const Atom *key) {
+    static const Namespace BUILTINS = {"d.builtin", NULL, builtin_schema, NULL};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+        if (!atom_is(key, TYPES[i].name)) continue;
+        const Type *part = scalar(e, TYPES[i].scalar);
+        if (TYPES[i].columns > 1)
+            return schema_value(plain_schema(e, type_matrix(e->types, part, TYPES[i].columns, TYPES[i].rows)));
+        return schema_value(plain_schema(e, TYPES[i].rows > 1 ? type_vector(e->types, part, TYPES[i].rows) : part));
+    }
+    if (atom_is(key, "builtin")) return namespace_value(&BUILTINS);
+    Value format = format_schema(e, key);
+    return format.kind != VALUE_UNSET ? format : find_native(e, REFLECTION, key);
+}
+
+const Namespace DATA = {"d", FUNCTIONS, data_member, NULL};

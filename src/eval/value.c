@@ -1,0 +1,99 @@
+// JavaScript's conversions between static values.
+#include "base/number.h"
+#include "eval/evaluator.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Value text_value(Eval *e, const char *text) {
+    return string_value(atom(e, text));
+}
+
+const Atom *index_key(Eval *e, uint32_t index) {
+    char digits[10];
+    uint32_t start = sizeof digits;
+    do digits[--start] = (char)('0' + index % 10);
+    while (index /= 10);
+    return intern(e->context, (Str){digits + start, (uint32_t)sizeof digits - start});
+}
+
+bool key_as_index(const Atom *key, uint32_t *index) {
+    if (!key->length || key->length > 9 || (key->text[0] == '0' && key->length > 1)) return false;
+    *index = 0;
+    for (uint32_t i = 0; i < key->length; i++) {
+        if (key->text[i] < '0' || key->text[i] > '9') return false;
+        *index = *index * 10 + (uint32_t)(key->text[i] - '0');
+    }
+    return true;
+}
+
+bool is_truthy(Value known) {
+    switch (known.kind) {
+    case VALUE_BOOLEAN: return known.boolean;
+    case VALUE_NUMBER: return known.number != 0 && !isnan(known.number);
+    case VALUE_STRING: return known.string->length;
+    default: return !is_nullish(known);
+    }
+}
+
+bool same_value(Value a, Value b) {
+    if (a.kind != b.kind) return false;
+    if (a.kind == VALUE_NUMBER) return a.number == b.number;
+    if (a.kind == VALUE_BOOLEAN) return a.boolean == b.boolean;
+    return a.kind <= VALUE_NULL && a.kind != VALUE_CELL && a.kind != VALUE_THUNK ? true : a.pointer == b.pointer;
+}
+
+static double parse_number(const char *text) {
+    static const char BLANKS[] = " \t\r\n";
+    text += strspn(text, BLANKS);
+    size_t length = strcspn(text, BLANKS);
+    if (text[length + strspn(text + length, BLANKS)]) return NAN;
+    if (!length) return 0;
+    char *end;
+    if (text[0] == '0' && (text[1] | 0x20) == 'x') {
+        double value = (double)strtoull(text, &end, 16);
+        return end == text + length ? value : NAN;
+    }
+    const char *digits = text + (*text == '-' || *text == '+'), *at = digits + strspn(digits, "0123456789");
+    if (*at == '.') at += 1 + strspn(at + 1, "0123456789");
+    if (at == digits || (at == digits + 1 && *digits == '.')) return NAN;
+    if ((*at | 0x20) == 'e') {
+        const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
+        at = exponent + strspn(exponent, "0123456789");
+        if (at == exponent) return NAN;
+    }
+    if (at != text + length) return NAN;
+    return number_parse_decimal((Str){digits, (uint32_t)(at - digits)}) * (*text == '-' ? -1 : 1);
+}
+
+double to_number(Value primitive) {
+    switch (primitive.kind) {
+    case VALUE_NUMBER: return primitive.number;
+    case VALUE_BOOLEAN: return primitive.boolean;
+    case VALUE_NULL: return 0;
+    case VALUE_STRING: return parse_number(primitive.string->text);
+    default: return NAN;
+    }
+}
+
+const Atom *to_string(Eval *e, Value value) {
+    value = known_scalar(value);
+    Buffer text = {.arena = e->arena};
+    switch (value.kind) {
+    case VALUE_STRING: return value.string;
+    case VALUE_UNDEFINED: return atom(e, "undefined");
+    case VALUE_NULL: return atom(e, "null");
+    case VALUE_BOOLEAN: return atom(e, value.boolean ? "true" : "false");
+    case VALUE_NUMBER: buffer_js_number(&text, value.number); return intern(e->context, buffer_finish(&text));
+    default: return NULL;
+    }
+}
+
+Value known_scalar(Value value) {
+    if (value.kind != VALUE_GPU || !type_is_scalar(value.inst->type)) return value;
+    const Constant *constant = ir_is_constant(value.inst) ? value.inst->constant : NULL;
+    if (value.inst->op == OP_GLOBAL && value.inst->global->space == SPACE_CONST) constant = value.inst->global->initial;
+    if (!constant) return value;
+    if (constant->type->kind == TYPE_BOOL) return boolean_value(constant->integer);
+    return (Value){.kind = VALUE_NUMBER, .cast = (uint8_t)constant->type->kind, .number = constant_to_double(constant)};
+}

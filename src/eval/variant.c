@@ -1,0 +1,113 @@
+// Variants: where a root needs a static value and the app chooses among a few, each choice is compiled.
+//
+// Host evaluation is shared between roots, so it never chooses: it leaves a host value that knows how it was made.
+// *Settling* one, on behalf of one program, makes it again with every choice decided. The program is then compiled
+// once more for each other way to decide (see roots.c).
+#include "eval/typegpu/typegpu.h"
+
+uint32_t decide(Eval *e, const void *question, uint32_t count) {
+    Program *program = e->program;
+    const MapValue *answer = map_find(&program->answers, key_of(question));
+    if (answer && answer->number < count) return (uint32_t)answer->number;
+    if (count < 2) return 0;
+    if (program->decision_count == program->decisions->count)
+        vec_push(e->arena, program->decisions, (Decision){0, count});
+    uint32_t choice = program->decisions->items[program->decision_count++].choice % count;
+    map_slot(e->arena, &program->answers, key_of(question))->number = choice;
+    return choice;
+}
+
+// A resource's identity is the app's business: two of one shape give the same shader.
+static bool are_interchangeable(Value a, Value b) {
+    if (a.kind != VALUE_ENTITY || b.kind != VALUE_ENTITY) return same_value(a, b);
+    const Entity *x = a.entity, *y = b.entity;
+    if (x->kind != y->kind) return false;
+    if (x->kind == ENTITY_TEXTURE || x->kind == ENTITY_PIPELINE) return x->site == y->site;
+    if (x->kind != ENTITY_BUFFER && (x->kind != ENTITY_BINDING || x->index >= 0 || y->index >= 0)) return x == y;
+    return x->schema->type == y->schema->type && x->space == y->space && x->access == y->access;
+}
+
+static void add_option(Eval *e, Host *host, Value option) {
+    if (is_nullish(option) || option.kind == VALUE_UNSET || (option.kind == VALUE_HOST && option.host == host)) return;
+    for (uint32_t i = 0; i < host->options.count; i++)
+        if (are_interchangeable(host->options.items[i], option)) return;
+    vec_push(e->arena, &host->options, option);
+}
+
+static bool add_assigned(Eval *e, Host *host, const Node *target) {
+    const Node *assignment = target->parent;
+    if (assignment->kind != NODE_ASSIGN || assignment->left != target) return false;
+    if (assignment->op != JS_NONE && assignment->op != JS_NULLISH && assignment->op != JS_OR) return false;
+    Envs contexts = contexts_of(e, assignment);
+    for (uint32_t i = 0; i < contexts.count; i++)
+        add_option(e, host, eval_as_host(e, assignment->right, contexts.items[i]));
+    return true;
+}
+
+static void find_options(Eval *e, Host *host);
+
+static bool add_members(Eval *e, Host *host) {
+    find_options(e, host->parent);
+    Focus outer = e->now;
+    e->now = (Focus){.env = outer.env, .at = host->at};
+    for (uint32_t i = 0; i < host->parent->options.count; i++) {
+        Value option = host->parent->options.items[i];
+        add_option(e, host, host->key ? get_member(e, option, host->key) : option);
+    }
+    e->now = outer;
+    return true;
+}
+
+// Data that is sometimes unknown is no choice: it is a hole.
+static bool are_choices(Eval *e, Host *host) {
+    for (uint32_t i = 0; i < host->options.count; i++)
+        if (host->options.items[i].kind == VALUE_HOST && host_type(e, host)) return false;
+    return true;
+}
+
+// All the values that assignments give it, or none if they cannot be listed.
+static void find_options(Eval *e, Host *host) {
+    if (host->has_options || !descend(e)) return;
+    host->has_options = true;
+    bool is_complete = host->parent ? add_members(e, host) : host->is_closed;
+    if (host->is_closed) add_option(e, host, force(e, host->sample));
+    for (uint32_t i = 0; is_complete && i < host->writes.count; i++)
+        is_complete = add_assigned(e, host, host->writes.items[i]);
+    if (!is_complete || !are_choices(e, host)) host->options.count = 0;
+    e->depth--;
+}
+
+static Value make_again(Eval *e, Host *host) {
+    find_options(e, host);
+    uint32_t count = host->options.count;
+    if (count == 1 || (count && !host->parent)) return host->options.items[decide(e, &host->options, count)];
+    if (host->env && !(host->env->activation->runs_in_order && mentions_reassigned(host->at))) {
+        e->now.env = host->env;
+        return eval_expression(e, host->at);
+    }
+    if (!host->parent) return host_value(host);
+    Value parent = settle(e, host_value(host->parent));
+    if (parent.kind == VALUE_HOST) return host_value(host);
+    return host->key ? get_member(e, parent, host->key) : parent;
+}
+
+Value settle(Eval *e, Value value) {
+    if (value.kind != VALUE_HOST || !e->program) return value;
+    Value *settled = map_get(&e->program->settled, value.host);
+    if (settled) return *settled;
+    settled = arena_copy(e->arena, &value, sizeof value);
+    map_put(e->arena, &e->program->settled, value.host, settled);
+    if (!descend(e)) return value;
+    Focus outer = e->now;
+    e->now = (Focus){.env = outer.env, .at = value.host->at, .is_settling = true};
+    Value result = settle(e, make_again(e, value.host));
+    e->now = outer;
+    e->depth--;
+    if (result.kind == VALUE_HOST) return value;
+    if (!e->now.is_settling && is_nullish(result) && e->program->decision_count) e->program->is_impossible = true;
+    return *settled = result;
+}
+
+Value settle_unless_data(Eval *e, Value value) {
+    return value.kind != VALUE_HOST || host_type(e, value.host) ? value : settle(e, value);
+}
