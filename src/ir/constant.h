@@ -32,6 +32,11 @@ const Constant *constant_part(Types *types, const Constant *composite, uint32_t 
 const Constant *constant_number(Types *types, const Type *type, double value);
 double constant_to_double(const Constant *scalar);
 
+// Whether an integer is an index of the composite type, or may be one where its size is not known.
+static inline bool constant_is_in_bounds(const Type *type, const Constant *index) {
+    return index->integer >= 0 && (index->integer < type->count || !type->count);
+}
+
 // A vector's component; a scalar stands for every component.
 static inline const Constant *constant_component(Types *types, const Constant *constant, uint32_t index) {
     return type_is_scalar(constant->type) ? constant : constant_part(types, constant, index);

@@ -58,14 +58,18 @@ typedef struct {
 
 // Where several jumps meet, and the variables that differ among them.
 typedef struct {
-    uint32_t log_start, jumps;
+    uint32_t log_start;
+    uint32_t changes_seen; // each jump looks only at what has changed since the one before it
+    bool is_reached;
     Vec(Version) joins;
-    Map slots; // from a variable to its place in `joins`, and how many of the jumps changed it
+    uint32_t early_count; // of those, how many had changed by the first jump
+    Map nodes;            // the same, by variable
 } Meeting;
 
 typedef struct {
     uint32_t depth;
-    Meeting exit, continuing, repeat;
+    Meeting exit, continuing;
+    Vec(Version) heads; // of a loop: the variables that it writes, as each pass starts
 } Region;
 
 typedef struct {
@@ -81,8 +85,9 @@ typedef struct {
     Summary *summaries; // by IrFunction.id
 
     const IrFunction *function;
-    Slot *slots;      // by IrInst.id
-    Vec(Version) log; // the versions that were replaced, to go back to
+    Slot *slots;           // by IrInst.id
+    Vec(Version) log;      // the versions that were replaced, to go back to
+    Vec(uint32_t) changes; // each variable that was given a version, or got one back
     Vec(Node *) origins;
     Vec(Need) needs;
     Node *control, *result, **pointees;
@@ -142,12 +147,14 @@ static uint32_t variable_of(IrInst *value) {
 
 static void set_version(Analysis *a, uint32_t variable, Node *version) {
     vec_push(a->arena, &a->log, (Version){variable, a->slots[variable].version});
+    vec_push(a->arena, &a->changes, variable);
     a->slots[variable].version = version;
 }
 
 static void go_back(Analysis *a, uint32_t log_start) {
     while (a->log.count > log_start) {
         Version old = a->log.items[--a->log.count];
+        vec_push(a->arena, &a->changes, old.variable);
         a->slots[old.variable].version = old.version;
     }
 }
@@ -158,28 +165,28 @@ static bool is_first_met(Analysis *a, uint32_t variable) {
     return is_first;
 }
 
+static Meeting meeting_from_here(const Analysis *a) {
+    return (Meeting){.log_start = a->log.count, .changes_seen = a->changes.count};
+}
+
 static void arrive(Analysis *a, Meeting *meeting) {
-    meeting->jumps++;
     a->stamp++;
-    for (uint32_t i = meeting->log_start; i < a->log.count; i++) {
-        uint32_t variable = a->log.items[i].variable;
+    for (; meeting->changes_seen < a->changes.count; meeting->changes_seen++) {
+        uint32_t variable = a->changes.items[meeting->changes_seen];
         if (!is_first_met(a, variable)) continue;
-        uint64_t *slot = &map_slot(a->arena, &meeting->slots, variable)->number;
-        if (!*slot) {
-            *slot = meeting->joins.count;
-            vec_push(a->arena, &meeting->joins, (Version){variable, new_node(a, NULL)});
-        }
-        *slot += (uint64_t)1 << 32;
-        depend(a, meeting->joins.items[(uint32_t)*slot].version, a->slots[variable].version);
+        MapValue *join = map_slot(a->arena, &meeting->nodes, variable);
+        if (!join->pointer) vec_push(a->arena, &meeting->joins, (Version){variable, join->pointer = new_node(a, NULL)});
+        depend(a, join->pointer, a->slots[variable].version);
     }
+    if (!meeting->is_reached) meeting->early_count = meeting->joins.count;
+    meeting->is_reached = true;
 }
 
 static void leave_from(Analysis *a, const Meeting *meeting) {
     go_back(a, meeting->log_start);
     for (uint32_t i = 0; i < meeting->joins.count; i++) {
         Version join = meeting->joins.items[i];
-        bool is_always_changed = map_find(&meeting->slots, join.variable)->number >> 32 == meeting->jumps;
-        if (!is_always_changed) depend(a, join.version, a->slots[join.variable].version);
+        if (i >= meeting->early_count) depend(a, join.version, a->slots[join.variable].version);
         set_version(a, join.variable, join.version);
     }
 }
@@ -307,8 +314,8 @@ static void visit_jump(Analysis *a, const IrInst *jump) {
     hand_over_all(a, ir_jump_receivers(jump), jump);
     if (region->depth < a->reach) a->reach = region->depth;
     if (jump->op != OP_REPEAT) arrive(a, jump->op == OP_EXIT ? &region->exit : &region->continuing);
-    for (uint32_t i = 0; jump->op == OP_REPEAT && i < region->repeat.joins.count; i++)
-        depend(a, region->repeat.joins.items[i].version, a->slots[region->repeat.joins.items[i].variable].version);
+    for (uint32_t i = 0; jump->op == OP_REPEAT && i < region->heads.count; i++)
+        depend(a, region->heads.items[i].version, a->slots[region->heads.items[i].variable].version);
 }
 
 static void visit_return(Analysis *a, const IrInst *inst) {
@@ -320,14 +327,14 @@ static void visit_return(Analysis *a, const IrInst *inst) {
 }
 
 // Gives each variable that the loop may write a version that its end feeds too.
-static void join_at_head(Analysis *a, const IrInst *loop, Meeting *repeat) {
+static void join_at_head(Analysis *a, const IrInst *loop, Region *region) {
     a->stamp++;
     for (const IrInst *inst = ir_next(loop), *end = ir_skip(loop); inst != end; inst = ir_next(inst)) {
         for (uint32_t i = 0; op_has(inst->op, OP_WRITES) && i < inst->count; i++) {
             uint32_t variable = variable_of(inst->operands[i]);
             if (!variable || !is_first_met(a, variable)) continue;
             Node *head = depend(a, new_node(a, NULL), a->slots[variable].version);
-            vec_push(a->arena, &repeat->joins, (Version){variable, head});
+            vec_push(a->arena, &region->heads, (Version){variable, head});
             set_version(a, variable, head);
         }
     }
@@ -338,11 +345,11 @@ static void visit_loop(Analysis *a, const IrInst *loop, Region *region, Node *en
     add_receivers(a, &body->parameters);
     add_receivers(a, &continuing->parameters);
     hand_over_all(a, &body->parameters, loop);
-    join_at_head(a, loop, &region->repeat);
-    region->continuing.log_start = a->log.count;
+    join_at_head(a, loop, region);
+    region->continuing = meeting_from_here(a);
     Node *head = a->control = depend(a, new_node(a, NULL), a->control);
     visit_block(a, body);
-    if (region->continuing.jumps) {
+    if (region->continuing.is_reached) {
         leave_from(a, &region->continuing);
         visit_block(a, continuing);
         depend(a, head, a->control);
@@ -361,7 +368,7 @@ static void visit_branches(Analysis *a, const IrInst *inst, Region *region, Node
 }
 
 static void visit_region(Analysis *a, const IrInst *inst) {
-    Region region = {++a->depth, .exit.log_start = a->log.count};
+    Region region = {++a->depth, .exit = meeting_from_here(a)};
     Node *before = a->control, *end = new_node(a, NULL);
     uint32_t outer_reach = a->reach;
     a->slots[inst->id].region = &region;
@@ -430,15 +437,15 @@ static void explain(Analysis *a, Diagnostic *error, const Need *need, uint32_t s
         if (node == need->node) break;
     }
     if (branch) add_note(context, error, branch->span, "invocations may part ways at this condition");
-    if (source < FROM_CONTROL)
+    if (origin->inst && source < FROM_CONTROL)
         add_note(context, error, origin->inst->span, "%s", describe_origin(context, origin->inst));
 }
 
 static void report(Analysis *a, const Need *need) {
     Context *context = a->module->context;
     Vec(const Need *) chain = {0};
-    for (const Need *link = need; link; link = link->inner) vec_push(a->arena, &chain, link);
-    const Need *innermost = vec_last(&chain);
+    const Need *innermost = need;
+    for (const Need *link = need; link; link = link->inner) vec_push(a->arena, &chain, innermost = link);
     Op op = innermost->inst->op;
     Diagnostic *error =
         report_error(context, innermost->inst->span,
@@ -481,7 +488,7 @@ static void begin_function(Analysis *a, const IrFunction *function) {
     a->function = function;
     a->slots = arena_array(a->arena, Slot, function->next_id);
     a->pointees = arena_array(a->arena, Node *, parameters->count);
-    a->log.count = a->needs.count = 0;
+    a->log.count = a->changes.count = a->needs.count = 0;
     a->control = add_source(a, new_node(a, NULL), 1 << FROM_CONTROL);
     a->result = new_node(a, NULL);
     for (uint32_t i = 0; i < parameters->count; i++) {

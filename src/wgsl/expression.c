@@ -66,7 +66,8 @@ static Term read_index(Reader *r, Term whole) {
         return wgsl_fail(r, index.span, "an index is an `i32` or a `u32`, but this is `%s`", type_name(r, index.type));
     if (whole.swizzle_count) return element_of_swizzle(r, whole, index, span);
     if (whole.kind == TERM_VALUE && index.phase != PHASE_CONSTANT)
-        whole = index.phase == PHASE_RUN_TIME ? as_table(r, whole) : wgsl_concrete(r, whole);
+        whole =
+            index.phase == PHASE_RUN_TIME && !ir_is_constant(index.inst) ? as_table(r, whole) : wgsl_concrete(r, whole);
     return part_of(r, whole, index, span);
 }
 

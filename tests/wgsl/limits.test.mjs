@@ -29,6 +29,7 @@ const NESTINGS = {
 const LENGTHS = {
   constants: `${chain(DEEP, (i, next) => `const c${i} = c${next} + 1;`)} const c${DEEP} = 0; const_assert c0 == ${DEEP};`,
   functions: `${chain(DEEP, (i, next) => `fn f${i}() { f${next}(); }`)} fn f${DEEP}() { workgroupBarrier(); } ${inMain('f0();')}`,
+  breaks: inMain(`var n = 0; loop { workgroupBarrier(); ${chain(DEEP / 2, (i) => `n++; if n == ${i} { break; }`)} }`),
   comments: nest(DEEP, '/*', '', '*/'),
   sums: inMain(`a[0] = ${Array(DEEP).fill('a[1]').join(' + ')};`),
 };
