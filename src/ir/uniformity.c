@@ -445,7 +445,8 @@ static void report(Analysis *a, const Need *need) {
     Context *context = a->module->context;
     Vec(const Need *) chain = {0};
     const Need *innermost = need;
-    for (const Need *link = need; link; link = link->inner) vec_push(a->arena, &chain, innermost = link);
+    vec_push(a->arena, &chain, need);
+    while (innermost->inner) vec_push(a->arena, &chain, innermost = innermost->inner);
     Op op = innermost->inst->op;
     Diagnostic *error =
         report_error(context, innermost->inst->span,

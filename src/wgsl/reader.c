@@ -4,7 +4,7 @@
 #include "ir/reserved.h"
 
 // WGSL promises 127 levels of braces. Each `else if` is a level too.
-enum { DEEPEST_NESTING = 384 };
+enum { DEEPEST_NESTING = 200 };
 
 bool wgsl_open(Reader *r, IrModule *module, const WgslText *text) {
     *r = (Reader){.context = module->context, .types = module->types, .module = module, .text = text};
