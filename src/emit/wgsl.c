@@ -170,7 +170,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     ir_summarize_module(module);
     writer_start(&e.writer);
     make_symbols(&e);
-    wgsl_choose_output_structs(&e);
+    wgsl_choose_io_structs(&e);
 
     write_module(&e);
     out->code = writer_finish(&e.writer, wgsl_directives(&e));

@@ -28,7 +28,8 @@ typedef struct {
     Symbol *name;
     Symbol *inferred; // `vec3` for `vec3f`
     Symbol *members;
-    const IrEntry *entry; // the first entry point whose outputs this struct carries, or NULL
+    const IrIos *fields; // the inputs or outputs that this struct carries, or NULL
+    bool holds_varyings;
 } TypeSymbols;
 
 // A `let` or `var` that is in scope, and can hold something else once its value is no longer needed.
@@ -78,8 +79,7 @@ typedef struct {
     Vec(const Constant *) shared_in_order;
     const Constant *declared_constant; // the shared one that is being spelled out
     ScaledMatrix last_matrix;
-    Vec(TypeSymbols *) io_structs;
-    Map output_structs; // by function
+    Map input_structs, output_structs; // by function
     bool last_stood_apart;
     uint32_t extensions; // a bit for each
     Body *body;
@@ -133,11 +133,14 @@ void wgsl_update(Wgsl *e, const Type *type, Update update); // what follows the 
 void wgsl_entry_head(Wgsl *e, const IrFunction *function);
 void wgsl_static_uses(Wgsl *e, IrFunction *function);
 void wgsl_io_attributes(Wgsl *e, const IrIo *io, bool is_varying);
-bool wgsl_is_same_io(const IrIo *a, const IrIo *b);
+
 const Atom *wgsl_io_name(Wgsl *e, const IrIo *io);
 
-// wgsl_output.c. A return of a whole struct is left with that one operand.
-void wgsl_choose_output_structs(Wgsl *e);
+// wgsl_io.c
+void wgsl_choose_io_structs(Wgsl *e);                // a return of a whole struct is left with that one operand
+int wgsl_find_io(const IrIos *list, const IrIo *io); // or -1
+bool wgsl_input_stays(const Wgsl *e, const IrEntry *entry, uint32_t index); // even when nothing reads it
+Interpolation wgsl_interpolation(const IrIo *io);
 
 // wgsl.c
 void wgsl_start_declaration(Wgsl *e, Span span, bool stands_apart);
