@@ -11,7 +11,7 @@ static IrInst *read_mask(Placement *p, IrBuilder *b) {
 
 // A plane that is switched off is at a distance of 1 from everything.
 void stage_mask_clip_distances(Placement *p) {
-    int output = find_builtin(&p->vertex->entry->outputs, "clip_distances");
+    int output = index_of_builtin(&p->vertex->entry->outputs, "clip_distances");
     if (output < 0) return;
     IrInst *end = p->vertex->body->last, *distances = end->operands[output];
     IrBuilder b = ir_builder_before(p->module, p->vertex, end);
@@ -44,7 +44,7 @@ static void discard_if(IrBuilder b, IrInst *condition) {
 
 // The clipper cuts where an interpolated distance is zero, so dropping the fragments below it gives the same picture.
 void stage_discard_clipped(Placement *p) {
-    int output = find_builtin(&p->vertex->entry->outputs, "clip_distances");
+    int output = index_of_builtin(&p->vertex->entry->outputs, "clip_distances");
     if (output < 0) return;
     if (!p->fragment) add_empty_fragment_stage(p);
     IrInst *distances = p->vertex->body->last->operands[output], *nearest = NULL;

@@ -45,7 +45,7 @@ static void list_varyings(Packer *k) {
         const IrIo *io = &inputs->items[i];
         if (io->builtin) continue;
         Origins qualifier = qualifier_for(p, origins_of_varying(p, io), io->type);
-        uint32_t output = (uint32_t)find_location(&p->vertex->entry->outputs, io->location);
+        uint32_t output = (uint32_t)index_of_location(&p->vertex->entry->outputs, io->location);
         IrInst *parameter = p->fragment->body->parameters.items[i];
         vec_push(&p->arena, &k->varyings, (Varying){*io, parameter, output, qualifier, .unplaced = read[i]});
         all |= qualifier;

@@ -151,7 +151,7 @@ static IrInst **sources_of_varyings(Placement *p, const IrInst *end) {
     IrInst **copies = arena_array(&p->arena, IrInst *, p->fragment->next_id);
     for (uint32_t i = 0; i < inputs->count; i++) {
         if (inputs->items[i].builtin) continue;
-        int output = find_location(&p->vertex->entry->outputs, inputs->items[i].location);
+        int output = index_of_location(&p->vertex->entry->outputs, inputs->items[i].location);
         copies[p->fragment->body->parameters.items[i]->id] = end->operands[output];
     }
     return copies;

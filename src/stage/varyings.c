@@ -54,13 +54,13 @@ void stage_find_convergent_varyings(Placement *p) {
 
 // ---- Finding, adding and removing
 
-int find_location(const IrIos *ios, uint32_t location) {
+int index_of_location(const IrIos *ios, uint32_t location) {
     for (uint32_t i = 0; i < ios->count; i++)
         if (!ios->items[i].builtin && ios->items[i].location == location) return (int)i;
     return -1;
 }
 
-int find_builtin(const IrIos *ios, const char *name) {
+int index_of_builtin(const IrIos *ios, const char *name) {
     for (uint32_t i = 0; i < ios->count; i++)
         if (atom_is(ios->items[i].builtin, name)) return (int)i;
     return -1;
@@ -69,7 +69,7 @@ int find_builtin(const IrIos *ios, const char *name) {
 static bool feeds(const IrEntry *vertex, const IrEntry *fragment) {
     for (uint32_t i = 0; i < fragment->inputs.count; i++) {
         const IrIo *input = &fragment->inputs.items[i];
-        int output = find_location(&vertex->outputs, input->location);
+        int output = index_of_location(&vertex->outputs, input->location);
         if (!input->builtin && (output < 0 || vertex->outputs.items[output].type != input->type)) return false;
     }
     return true;
@@ -202,7 +202,7 @@ void stage_drop_unread_varyings(Placement *p) {
     for (uint32_t i = 0; i < outputs->count; i++) {
         const IrIo *output = &outputs->items[i];
         is_unread[i] =
-            !output->builtin && (!p->fragment || find_location(&p->fragment->entry->inputs, output->location) < 0);
+            !output->builtin && (!p->fragment || index_of_location(&p->fragment->entry->inputs, output->location) < 0);
     }
     remove_outputs(p, p->vertex, is_unread);
 }
@@ -212,11 +212,11 @@ void stage_drop_unread_varyings(Placement *p) {
 uint32_t varying_limit(const Placement *p, bool is_portable) {
     static const char *const TAKE_A_SLOT[] = {"front_facing", "sample_index", "sample_mask", "primitive_index"};
     const IrIos *outputs = &p->vertex->entry->outputs;
-    int clip = find_builtin(outputs, "clip_distances");
+    int clip = index_of_builtin(outputs, "clip_distances");
     uint32_t limit = is_portable || p->is_for_opengl ? PORTABLE_SLOTS : WEBGPU_SLOTS;
     if (clip >= 0) limit -= (outputs->items[clip].type->count + 3) / 4;
     for (uint32_t i = 0; i < COUNT_OF(TAKE_A_SLOT); i++)
-        limit -= find_builtin(&p->fragment->entry->inputs, TAKE_A_SLOT[i]) >= 0;
+        limit -= index_of_builtin(&p->fragment->entry->inputs, TAKE_A_SLOT[i]) >= 0;
     return limit - p->module->is_point_list;
 }
 

@@ -28,8 +28,8 @@ static inline uint32_t component_count(uint8_t components) {
 }
 
 // The index among `ios` of a location or a builtin, or -1.
-int find_location(const IrIos *ios, uint32_t location);
-int find_builtin(const IrIos *ios, const char *name);
+int index_of_location(const IrIos *ios, uint32_t location);
+int index_of_builtin(const IrIos *ios, const char *name);
 
 // `is_removed` goes by index.
 void remove_inputs(IrFunction *function, const bool *is_removed);
