@@ -45,7 +45,7 @@ static IrIo builtin_at(Eval *e, size_t i) {
     return (IrIo){.name = name, .type = type, .span = e->now.at->span, .builtin = atom(e, BUILTINS[i].builtin)};
 }
 
-bool find_builtin(Eval *e, const char *key, IrIo *io) {
+bool builtin_io(Eval *e, const char *key, IrIo *io) {
     for (size_t i = 0; i < COUNT_OF(BUILTINS); i++) {
         if (strcmp(BUILTINS[i].key, key) != 0) continue;
         *io = builtin_at(e, i);
@@ -224,7 +224,7 @@ static const Type *output_type(Eval *e, const Atom *key, Stage stage) {
 
 static bool infer_output(Eval *e, const Atom *key, Stage stage, IrIos *outputs) {
     IrIo io = {.name = key ? key : atom(e, "color"), .span = e->now.at->span, .location = NO_LOCATION};
-    if (key && key->text[0] == '$' && !find_builtin(e, key->text + 1, &io))
+    if (key && key->text[0] == '$' && !builtin_io(e, key->text + 1, &io))
         return fail(e, "the builtin outputs are `$position`, `$clipDistances`, `$fragDepth` and `$sampleMask`",
                     "`%s` is no builtin", key->text),
                false;

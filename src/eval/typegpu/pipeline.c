@@ -39,7 +39,7 @@ static bool read_attributes(Eval *e, Entry *entry) {
     static const char *const BUILTINS[] = {"vertexIndex", "instanceIndex", "frontFacing", "position"};
     for (size_t i = 0; i < COUNT_OF(BUILTINS); i++) {
         vec_push(e->arena, &entry->inputs, (IrIo){0});
-        find_builtin(e, BUILTINS[i], &vec_last(&entry->inputs));
+        builtin_io(e, BUILTINS[i], &vec_last(&entry->inputs));
     }
     vec_last(&entry->inputs).name = atom(e, "$fragCoord");
     return true;

@@ -303,7 +303,7 @@ void offer_schemas(Suggestion *suggestion) {
 
 Value builtin_schema(Eval *e, const Atom *key) {
     IrIo io;
-    if (!find_builtin(e, key->text, &io)) return UNSET;
+    if (!builtin_io(e, key->text, &io)) return UNSET;
     Schema *schema = decorated(e, plain_schema(e, io.type));
     schema->builtin = io.builtin;
     return schema_value(schema);

@@ -179,7 +179,7 @@ void read_declarations(Eval *e, const Entity *owner);
 // io.c
 
 typedef struct Inputs Inputs;
-bool find_builtin(Eval *e, const char *key, IrIo *io);
+bool builtin_io(Eval *e, const char *key, IrIo *io);
 void add_builtin_inputs(Eval *e, Stage stage, IrIos *inputs);
 IrIo io_of(Eval *e, const Atom *name, const Schema *schema);
 bool list_io(Eval *e, Value record, IrIos *list); // a schema, or an object of them
