@@ -1,5 +1,6 @@
 // `x / zero` has a result while `zero` is a `let` or an argument, but `x / 0` does not compile, and neither does any op
-// on constants that overflows. Where folding has put a constant in such a place, it goes through a variable.
+// on constants that overflows. Where folding has put a constant in such a place, it goes through a variable. So
+// does an override there, since its value is not known and would be refused when the pipeline is made.
 #include "emit/guard.h"
 
 #include "ir/builder.h"
@@ -11,6 +12,8 @@ typedef struct {
     Arena *arena;
     const Constant **values; // of const-expressions, by id
     uint32_t value_count;
+    bool *is_override_expression;   // by id
+    Map variables;                  // by global
     Vec(const Constant *) operands; // of the present instruction; NULL for those that are not const-expressions
 } Guard;
 
@@ -26,16 +29,69 @@ static uint32_t count_known_operands(Guard *g, const IrInst *inst) {
     return count;
 }
 
+// At the top of the function, where it does not get between a loop and its condition.
+static IrInst *variable_of_global(Guard *g, IrInst *global) {
+    MapValue *known = map_slot(g->arena, &g->variables, key_of(global));
+    IrBuilder b = ir_builder_before(g->module, g->function, g->function->body->first);
+    if (!known->pointer) known->pointer = ir_var(&b, global->type, global);
+    return known->pointer;
+}
+
 static void pass_through_variable(Guard *g, IrInst *inst, uint32_t index) {
     IrBuilder b = ir_builder_before(g->module, g->function, inst);
     IrInst *value = inst->operands[index];
-    inst->operands[index] = ir_load(&b, ir_var(&b, value->type, value));
+    IrInst *variable = value->op == OP_GLOBAL ? variable_of_global(g, value) : ir_var(&b, value->type, value);
+    variable->name = value->name;
+    inst->operands[index] = ir_load(&b, variable);
     g->operands.items[index] = NULL;
+}
+
+static bool depends_on_override(const Guard *g, const IrInst *value) {
+    if (value->op == OP_GLOBAL) return value->global->space == SPACE_OVERRIDE;
+    return value->id < g->value_count && g->is_override_expression[value->id];
+}
+
+static bool are_fixed(const Guard *g, const IrInst *inst, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++)
+        if (!g->operands.items[i] && !depends_on_override(g, inst->operands[i])) return false;
+    return true;
+}
+
+typedef struct {
+    uint32_t first, end;
+} Range;
+
+// The operands that WGSL checks together when none of them is a run-time value.
+static Range checked_operands(const IrInst *inst) {
+    switch (inst->op) {
+    case OP_DIVIDE:
+    case OP_REMAINDER: return (Range){type_is_integer(inst->type), 2};
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+    case OP_ACCESS:
+    case OP_EXTRACT:
+    case OP_LDEXP: return (Range){1, 2};
+    case OP_SMOOTHSTEP: return (Range){0, 2};
+    case OP_CLAMP:
+    case OP_EXTRACT_BITS:
+    case OP_INSERT_BITS: return (Range){inst->count - 2, inst->count};
+    default: return (Range){0, 0};
+    }
+}
+
+static void guard_overrides(Guard *g, IrInst *inst) {
+    Range checked = checked_operands(inst);
+    for (uint32_t i = checked.end; i-- > checked.first && are_fixed(g, inst, checked.first, checked.end);) {
+        bool is_safe_dividend = !i && inst->op != OP_SMOOTHSTEP;
+        if (depends_on_override(g, inst->operands[i]) && !is_safe_dividend) pass_through_variable(g, inst, i);
+    }
+    g->is_override_expression[inst->id] = op_has(inst->op, OP_IS_CONST) && are_fixed(g, inst, 0, inst->count);
 }
 
 static void guard_instruction(Guard *g, IrInst *inst) {
     Types *types = g->module->types;
     uint32_t known = count_known_operands(g, inst);
+    if (known < inst->count) guard_overrides(g, inst);
     if (!known) return;
     for (uint32_t i = inst->count;
          i-- && fold_objection(types, inst->op, inst->operands[0]->type, g->operands.items);) {
@@ -51,8 +107,9 @@ static void guard_instruction(Guard *g, IrInst *inst) {
 
 void guard_constants(IrModule *module, IrFunction *function, Arena *arena) {
     ArenaMark mark = arena_mark(arena);
-    Guard g = {module, function, arena, arena_array(arena, const Constant *, function->next_id), function->next_id,
-               {0}};
+    Guard g = {.module = module, .function = function, .arena = arena, .value_count = function->next_id};
+    g.values = arena_array(arena, const Constant *, g.value_count);
+    g.is_override_expression = arena_array(arena, bool, g.value_count);
     FOR_EACH_INST (inst, function) guard_instruction(&g, inst);
     arena_rewind(arena, mark);
 }

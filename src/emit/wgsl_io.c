@@ -206,7 +206,7 @@ static void choose_input_structs(Wgsl *e, const IoStructs *varyings) {
         Taker taker = count_uses(e, function);
         const TypeSymbols *symbols = best_varyings(e, taker, varyings);
         if (symbols) map_put(e->arena, &e->input_structs, function, symbols);
-        if (!symbols && e->minifies) vec_push(e->arena, &takers, taker);
+        if (!symbols && e->minifies && function->entry->stage != STAGE_COMPUTE) vec_push(e->arena, &takers, taker);
     }
     for (uint32_t i = 0; i < takers.count && i < MOST_STRUCTS_COMPARED; i++)
         share_inputs(e, &takers.items[i], takers.count - i);
