@@ -100,6 +100,7 @@ bool arms_hold_identity(const Arms *arms) {
     return false;
 }
 
+// Gives a ref to the slot that holds the result, to be read once the region is closed.
 static Value join_objects(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
     bool are_loose = true;
     for (uint32_t i = 0; i < arms->count; i++) are_loose &= is_loose(e, arms->items[i].value);
@@ -111,8 +112,7 @@ static Value join_objects(Eval *e, IrInst *region, const Arms *arms, const Type 
         resume_arm(e, &arms->items[i]);
         if (!follows_discard(&arms->items[i])) write_slot(e, slot, arms->items[i].value);
     }
-    move_past(e, region);
-    return read_slot(e, slot);
+    return pointer_value(VALUE_REF, slot);
 }
 
 static Value join_values(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
@@ -137,7 +137,7 @@ Value join_arms(Eval *e, IrInst *region, Arms *arms) {
         e->now.at = at;
     }
     close_region(e, region, true);
-    return value;
+    return value.kind == VALUE_REF ? read_slot(e, value.inst) : value;
 }
 
 Value give_value(Eval *e, const void *value) {
