@@ -5,6 +5,8 @@
 #include "opt/folder.h"
 #include "opt/opt.h"
 
+enum { MOST_WALKS = 4 };
+
 Uses *uses_of(Folder *f, const IrInst *value) {
     while (f->uses.count <= value->id) vec_push(f->pass.scratch, &f->uses, (Uses){0});
     return &f->uses.items[value->id];
@@ -91,8 +93,14 @@ static void replace_copied_conditions(Folder *f, IrInst *branch) {
     prune_receivers(&f->pass, branch);
 }
 
+static uint32_t parameter_count(const IrInst *region) {
+    if (region->op != OP_LOOP) return 0;
+    return ir_block(region, BLOCK_BODY)->parameters.count + ir_block(region, BLOCK_CONTINUING)->parameters.count;
+}
+
 // False if nothing after the region can be reached, and so it has gone.
 static bool fold_region(Folder *f, IrInst *region) {
+    uint32_t parameters = parameter_count(region);
     if ((region->op == OP_IF || region->op == OP_SWITCH) && ir_is_constant(region->operands[0]))
         become_scope(f, region, ir_chosen_block(region, region->operands[0]->constant));
     if (region->op == OP_LOOP)
@@ -101,8 +109,10 @@ static bool fold_region(Folder *f, IrInst *region) {
         for (uint32_t i = 0; i < region->region->blocks.count; i++) fold_block(f, ir_block(region, i));
 
     bool is_left = jumps_to(&f->pass, region)->exits.count;
-    if (region->op == OP_SCOPE && dissolve_scope(&f->pass, region)) return is_left;
-    drop_trivial_receivers(&f->pass, region);
+    bool has_dissolved = region->op == OP_SCOPE && dissolve_scope(&f->pass, region);
+    if (!has_dissolved) drop_trivial_receivers(&f->pass, region);
+    f->has_missed_uses |= parameter_count(region) != parameters;
+    if (has_dissolved) return is_left;
     if (region->region->results.count && is_diamond(&f->pass, region)) replace_copied_conditions(f, region);
     if (is_left || region->next->op == OP_UNREACHABLE) return true;
 
@@ -125,13 +135,17 @@ static void fold_block(Folder *f, IrBlock *block) {
     }
 }
 
-// A loop's parameter is replaced only after its uses were walked.
 static bool fold_function(IrModule *module, IrFunction *function, bool keeps_names) {
-    Folder f = {.pass = pass_begin(module, function), .keeps_names = keeps_names};
-    count_uses(&f);
-    fold_block(&f, function->body);
-    if (f.pass.has_changed) ir_update_block(function->body);
-    return pass_end(&f.pass);
+    bool has_changed = false;
+    for (int walk = 0; walk < MOST_WALKS; walk++) {
+        Folder f = {.pass = pass_begin(module, function), .keeps_names = keeps_names};
+        count_uses(&f);
+        fold_block(&f, function->body);
+        if (f.pass.has_changed) ir_update_block(function->body);
+        has_changed |= pass_end(&f.pass);
+        if (!f.has_missed_uses) break;
+    }
+    return has_changed;
 }
 
 bool opt_fold(IrModule *module, IrFunction *function) {

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Pass pass;
     bool keeps_names;
+bool has_missed_uses; // a loop's parameter was replaced after its uses were walked
     Vec(Uses) uses; // by id
 } Folder;
 

@@ -135,20 +135,23 @@ static void adopt_privates(Promoter *p) {
                 adopt_private(p, inst->operands[i]);
 }
 
-// WGSL takes control flow to join again after a switch or a call, so a variable that is assigned in one can be uniform
-// though some invocations leave early. A result would not be, since its value is passed where they leave.
+// A variable that is assigned in a switch, a scope or a loop that never repeats can be uniform to WGSL even though some
+// invocations leave the region early. A result would not be, since its value is passed where they leave.
 static void keep_uniformity(Promoter *p) {
     const IrFunction *function = p->pass.function;
     if (function->entry && function->effects && !(function->effects->effects & EFFECT_COLLECTIVE)) return;
-    bool *is_left_early = pass_table(&p->pass, bool);
-    FOR_EACH_INST (inst, function)
-        if (inst->op == OP_EXIT && inst->target->op != OP_LOOP && is_early_exit(inst)) is_left_early[inst->target->id] = true;
+    enum { IS_LEFT_EARLY = 1, REPEATS = 2 };
+uint8_t *facts = pass_table(&p->pass, uint8_t);
+FOR_EACH_INST (inst, function) {
+    if (inst->op == OP_EXIT && is_early_exit(inst)) facts[inst->target->id] |= IS_LEFT_EARLY;
+    if (inst->op == OP_CONTINUE) facts[inst->target->id] |= REPEATS;
+}
     for (uint32_t i = 0; i < p->pointer_uses.count; i++) {
         const IrInst *store = p->pointer_uses.items[i];
         Variable *variable = variable_of(p, store->operands[0]);
         if (store->op != OP_STORE) continue;
         for (const IrBlock *block = store->block; block->owner != variable->block->owner; block = block->owner->block)
-            variable->must_stay |= is_left_early[block->owner->id];
+            variable->must_stay |= facts[block->owner->id] == IS_LEFT_EARLY;
     }
 }
 

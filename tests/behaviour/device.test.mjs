@@ -1,8 +1,8 @@
 // Random programs on Dawn, before and after the optimiser: node device.test.mjs [FIRST_SEED [COUNT]].
-// COUNT programs run. Ten times as many are only compiled, half of them with barriers, to see that WGSL's rules for
+// COUNT programs run. Ten times as many are only compiled, to see that WGSL's rules for
 // constants and uniformity still hold. A failure is shrunk; VERBOSE=1 shows it.
 import { checked, device, execute, tally, tool } from '../rig.mjs';
-import { generate, generateWithBarriers } from './generate.mjs';
+import { generate, generateAnyKind } from './generate.mjs';
 import { difference, observe } from './harness.mjs';
 import { shrink } from './shrink.mjs';
 
@@ -32,7 +32,7 @@ async function fault(program, recipes, runs) {
 
 async function check(seed) {
   const runs = seed < first + count;
-  const program = runs || seed % 2 ? generate(seed) : generateWithBarriers(seed);
+  const program = runs ? generate(seed) : generateAnyKind(seed);
   if (await refusal(program)) throw new Error(`the program is not valid: ${await refusal(program)}`);
   const found = await fault(program, RECIPES, runs);
   if (!found) return;

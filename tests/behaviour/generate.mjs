@@ -9,6 +9,10 @@ export const ENDS_LOOP = '// ends the loop';
 const LIST = 'array<i32, 4>';
 const PARTS = {
   vec3i: { type: 'i32', count: 3 },
+  vec3u: { type: 'u32', count: 3 },
+  vec3f: { type: 'f32', count: 3 },
+  mat3x3f: { type: 'vec3f', count: 3 },
+  Shape: { members: { size: 'f32', centre: 'vec3f', basis: 'mat3x3f', cell: 'vec3u' } },
   [LIST]: { type: 'i32', count: 4 },
   Pair: { members: { first: 'i32', second: 'u32' } },
   Record: { members: { key: 'i32', point: 'vec3i', list: LIST, pair: 'Pair' } },
@@ -17,7 +21,12 @@ const PARTS = {
 };
 const TYPES = ['i32', 'i32', 'i32', 'i32', 'u32', 'bool', 'bool', 'vec3i', 'vec3i', LIST, 'Pair', 'Record'];
 
+const FLOAT_TYPES = ['i32', 'u32', 'bool', 'f32', 'f32', 'f32', 'vec3f', 'vec3f', 'vec3u', 'mat3x3f', 'Shape'];
+const FLOATS = ['0', '1', '1', '2', '-1', '0.5', '0.1', '3.0', '-0.25', '1e-7', '255', '1.0000001', '0.33333334'];
+
 const PRELUDE = `struct Pair { first: i32, second: u32 }
+struct Shape { size: f32, centre: vec3f, basis: mat3x3f, cell: vec3u }
+@group(0) @binding(4) var<storage, read_write> shape: Shape;
 struct Record { key: i32, point: vec3i, list: ${LIST}, pair: Pair }
 @group(0) @binding(0) var<storage, read_write> io: array<i32, 16>;
 @group(0) @binding(1) var<storage, read_write> records: array<Record, 2>;
@@ -34,6 +43,7 @@ fn note(value: i32) {
 const GLOBALS = [
   { name: 'io', type: 'array<i32, 16>', isWritable: true },
   { name: 'records', type: 'array<Record, 2>', isWritable: true },
+  { name: 'shape', type: 'Shape', isWritable: true },
   { name: 'counter', type: 'i32', isWritable: true },
   { name: 'spare', type: 'Record', isWritable: true },
   { name: 'common_point', type: 'vec3i', isWritable: true },
@@ -48,13 +58,14 @@ class Generator {
   functions = [];
   names = 0;
 
-  constructor(seed, hasBarriers) {
+  constructor(seed, { hasBarriers = false, hasFloats = false }) {
     this.random = new Random(seed);
     this.hasBarriers = hasBarriers;
     // Each program has its own taste, so that some have few variables and others many.
     this.declarations = this.random.pick([1, 3, 6]);
     this.locality = hasBarriers ? 0.92 : this.random.pick([0.6, 0.85, 0.95]);
-    this.types = this.random.pick([TYPES, TYPES, ['i32', 'i32', 'bool'], ['i32', 'vec3i']]);
+    const fewTypes = [['i32', 'i32', 'bool'], ['i32', 'vec3i']];
+    this.types = hasFloats ? FLOAT_TYPES : this.random.pick(hasBarriers ? fewTypes : [TYPES, TYPES, ...fewTypes]);
   }
 
   fresh(stem) {
@@ -72,7 +83,7 @@ class Generator {
       return `.${name}${this.path(members[name], to, depth)}`;
     }
     const index = this.random.below(count);
-    const step = from === 'vec3i' ? `.${'xyz'[index]}` : `[${index}]`;
+    const step = from.startsWith('vec') ? `.${'xyz'[index]}` : `[${index}]`;
     const isDynamic = depth > 0 && this.random.chance(0.25);
     return (isDynamic ? `[${this.value('u32', depth - 1)} % ${count}u]` : step) + this.path(type, to, depth);
   }
@@ -91,6 +102,8 @@ class Generator {
     const { random } = this;
     if (type === 'bool') return `${random.chance(0.5)}`;
     if (type === 'i32') return `${random.pick([0, 0, 1, 1, 2, 3, 5, 31, 32, -1, -7, 2147483647, 65537])}i`;
+    if (type === 'f32') return `${random.pick(FLOATS)}f`;
+    if (type.startsWith('vec') && random.chance(0.3)) return `${type}(${this.literal(PARTS[type].type)})`;
     if (type === 'u32') return `${random.pick([0, 1, 2, 7, 33, 4294967295, 2147483648])}u`;
     return random.chance(0.3) ? `${type}()` : this.construct(type, (part) => this.literal(part));
   }
@@ -122,33 +135,81 @@ class Generator {
 
   /** WGSL has no pointer to a vector's component. */
   endsInComponent(type, path) {
-    return path !== '' && (type === 'vec3i' || /\.point./.test(path));
+    const withoutIndices = (text) => (/\[[^[\]]*\]/.test(text) ? withoutIndices(text.replaceAll(/\[[^[\]]*\]/g, '#')) : text);
+    return /(^vec3.|\.point|\.centre|\.cell|(^mat3x3f|\.basis)#)[.#]/.test(type + withoutIndices(path));
   }
 
   arithmetic(type, depth) {
     const { random } = this;
     const [value, operand] = [() => this.value(type, depth), () => this.operand(type, depth)];
-    const unsigned = type === 'vec3i' ? 'vec3u' : 'u32';
+    const unsigned = PARTS[type] ? 'vec3u' : 'u32';
     return random.choose([
       [5, () => `(${value()} ${random.pick(['+', '+', '-', '*', '&', '|', '^'])} ${operand()})`],
       [2, () => `(${operand()} ${random.pick(['+', '-', '*'])} ${value()})`],
       [1, () => `(${value()} ${random.pick(['/', '%'])} ${value()})`],
       [1, () => `(${value()} ${random.pick(['<<', '>>'])} ${unsigned}(${value()}))`],
-      [1, () => `(${type === 'u32' ? '~' : random.pick(['-', '~'])}${value()})`],
+      [1, () => `(${type.includes('u') ? '~' : random.pick(['-', '~'])}${value()})`],
       [1, () => `${random.pick(['min', 'max'])}(${value()}, ${operand()})`],
       [1, () => `select(${operand()}, ${operand()}, ${this.value('bool', depth)})`],
     ]);
+  }
+
+  /** Products are clamped and divisors kept from zero, so that all stays finite. */
+  floatArithmetic(type, depth) {
+    const { random } = this;
+    const [value, operand] = [(of = type) => this.value(of, depth), (of = type) => this.operand(of, depth)];
+    const tame = (text) => `clamp(${text}, ${type}(-99), ${type}(99))`;
+    const scalar = () => (random.chance(0.5) ? random.pick(FLOATS) : operand('f32'));
+    return random.choose([
+      [4, () => `(${value()} ${random.pick('+-')} ${operand()})`],
+      [2, () => `(${scalar()} ${random.pick('+-')} ${value()})`],
+      [3, () => tame(`${value()} * ${random.chance(0.5) ? scalar() : operand()}`)],
+      [2, () => `(${operand()} ${random.pick('/%')} (abs(${value()}) + 1))`],
+      [1, () => `(${value()} / ${random.pick(['2', '3', '0.5', '10f', '-1'])})`],
+      [1, () => `(-${value()})`],
+      [2, () => `${random.pick(['floor', 'fract', 'sin', 'saturate', 'sign', 'round'])}(${value()})`],
+      [2, () => `${random.pick(['min', 'max', 'step'])}(${operand()}, ${value()})`],
+      [1, () => `clamp(${value()}, ${type}(0), ${type}(1))`],
+      [1, () => `mix(${operand()}, ${operand()}, fract(${value(random.pick([type, 'f32']))}))`],
+      [1, () => `select(${operand()}, ${operand()}, ${value('bool')})`],
+      [1.5, () => `${type}(${value(PARTS[type] ? 'vec3u' : random.pick(['i32', 'u32']))} & ${PARTS[type] ? 'vec3u(7)' : 7})`],
+    ]);
+  }
+
+  /** Ways to make any vector. */
+  vectorOptions(type, depth) {
+    const part = PARTS[type].type;
+    const [value, operand] = [(of) => this.value(of, depth), (of) => this.operand(of, depth)];
+    return [
+      [2, () => `${value(type)}.${[0, 1, 2].map(() => this.random.pick('xyz')).join('')}`],
+      [2, () => `${type}(${value(part)})`],
+      [2, () => `${type}(${value(type)}.${this.random.pick(['xy', 'zx'])}, ${operand(part)})`],
+      [3, () => this.construct(type, (_, i) => (i ? operand : value)(part))],
+      [1, () => `select(${operand(type)}, ${operand(type)}, ${value(type)} < ${operand(type)})`],
+      [2, () => this.componentwise(type)],
+    ];
+  }
+
+  /** The same thing written out for each component, which a minifier would like to write once. */
+  componentwise(type) {
+    const [a, b] = [this.place(type, 0), this.place(type, 0)];
+    const [operator, order] = [this.random.pick('+-'), this.random.pick(['xyz', 'xyz', 'zyx', 'xxy'])];
+    const other = this.random.pick([(c) => ` ${operator} ${b}.${c}`, () => ` ${operator} ${this.literal(PARTS[type].type)}`, () => '']);
+    return a && b && `${type}(${[...order].map((c) => `${a}.${c}${other(c)}`).join(', ')})`;
   }
 
   computed(type, depth) {
     const { random } = this;
     const [value, operand] = [(of) => this.value(of, depth), (of) => this.operand(of, depth)];
     const arithmetic = [8, () => this.arithmetic(type, depth)];
+    const floatArithmetic = [16, () => this.floatArithmetic(type, depth)];
+    const ifFloats = this.types === FLOAT_TYPES ? 3 : 0;
     const comparison = () => random.pick(['<', '<=', '>', '>=', '==', '!=']);
     const options = {
       i32: [
         arithmetic,
         [1, () => `i32(${value(random.pick(['u32', 'bool']))})`],
+        [ifFloats * 2, () => `i32(${value('f32')} * 64)`],
         [0.5, () => `dot(${value('vec3i')}, ${operand('vec3i')})`],
         [0.5, () => `table[${value('u32')} % 4u]`],
         [0.5, () => `i32(f32(${value('i32')} & 255) * 0.5 - f32(select(1, 3, ${value('bool')})))`],
@@ -160,17 +221,31 @@ class Generator {
         [3, () => `((${value('i32')} & ${random.pick([1, 2, 3])}) == 0)`],
         [3, () => `(${value('bool')} ${random.pick(['&&', '||', '&&', '||', '&', '|', '!=', '=='])} ${operand('bool')})`],
         [1, () => `(!${value('bool')})`],
+        [ifFloats, () => `(${value('f32')} ${comparison()} ${operand('f32')})`],
         [0.5, () => `any(${value('vec3i')} ${comparison()} ${operand('vec3i')})`],
       ],
-      vec3i: [
-        arithmetic,
-        [2, () => `${value(type)}.${[0, 1, 2].map(() => random.pick('xyz')).join('')}`],
-        [2, () => `vec3i(${value('i32')})`],
-        [2, () => `vec3i(${value(type)}.${random.pick(['xy', 'zx'])}, ${operand('i32')})`],
-        [3, () => this.construct(type, (part, i) => (i ? operand : value)(part))],
+      vec3i: [arithmetic],
+      vec3u: [arithmetic, [2, () => `vec3u(${value('vec3f')})`]],
+      f32: [
+        floatArithmetic,
+        [2, () => `sin(dot(${value('vec3f')}, ${operand('vec3f')}))`],
+        [1, () => `length(${value('vec3f')} - ${operand('vec3f')})`],
+        [1, () => `f32(${value('bool')})`],
+        [2, () => `${value('vec3f')}.${random.pick('xyz')}`],
+      ],
+      vec3f: [
+        floatArithmetic,
+        [2, () => `sin(${operand('mat3x3f')} * ${value(type)})`],
+        [1, () => `cos(${value(type)} * ${operand('mat3x3f')})`],
+      ],
+      mat3x3f: [
+        [2, () => this.construct(type, (part, i) => (i ? operand : value)(part))],
+        [1, () => `(${value(type)} ${random.pick('+-')} ${operand(type)})`],
+        [1, () => `(${operand(type)} * fract(${value('f32')}))`],
       ],
     };
-    return options[type] ? random.choose(options[type]) : this.construct(type, (part, i) => (i ? operand : value)(part));
+    if (!options[type]) return this.construct(type, (part, i) => (i ? operand : value)(part));
+    return random.choose([...options[type], ...(type.startsWith('vec') ? this.vectorOptions(type, depth) : [])]);
   }
 
   value(type, depth) {
@@ -206,7 +281,8 @@ class Generator {
     const place = this.place(type, 2, ({ isWritable }) => isWritable);
     if (!place) return null;
     if (type === 'i32' && random.chance(0.15)) return [`${place}${random.pick(['++', '--'])};`];
-    const operator = ['i32', 'u32', 'vec3i'].includes(type) ? random.pick(['', '', '', '+', '-', '*', '^']) : '';
+    const operators = /^(i32|u32|vec3[iu])$/.test(type) ? '+-*^' : /^(f32|vec3f|mat)/.test(type) ? '+-' : '';
+    const operator = operators && random.chance(0.55) ? random.pick(operators) : '';
     return [`${place} ${operator}= ${this.operand(type, random.below(3))};`];
   }
 
@@ -302,7 +378,8 @@ class Generator {
       [1.5, () => this.callStatement(this.random.pick(this.functions))],
       [this.hasBarriers ? 3 : 0, () => [this.barrier(this.value('i32', 0))]],
       [5 * nests, () => this.branch(where)],
-      [1.2 * nests, () => this.choice(where)],
+      [this.hasBarriers ? 2 : 0, () => [`if io[${this.random.below(16)}] > 5 {`, ...indent(this.jump(where)), '}']],
+      [(this.hasBarriers ? 4 : 1.2) * nests, () => this.choice(where)],
       [2.5 * nests, () => this.loop(where)],
     ]);
   }
@@ -310,7 +387,10 @@ class Generator {
   /** Leaves a trace of some variables' last values. */
   notes() {
     const noted = this.scope.filter(() => this.random.chance(this.isEntry ? 0.8 : 0.3));
-    const number = ({ name, type }) => (PARTS[type] ? name + this.path(type, 'i32', 0) : `i32(${name})`);
+    const number = ({ name, type }) => {
+      const scalar = ['i32', 'f32', 'u32', 'bool'].find((part) => contains(type, part));
+      return `i32(${name}${this.path(type, scalar, 0)}${scalar === 'f32' ? ' * 4096' : ''})`;
+    };
     return noted.map(number).map((value) => (this.hasBarriers ? this.barrier(value) : `note(${value});`));
   }
 
@@ -347,11 +427,14 @@ class Generator {
   }
 }
 
-export const generate = (seed) => new Generator(seed, false).program();
+export const generate = (seed) => new Generator(seed, {}).program();
+
+/** A device may round these differently each time that it compiles them. */
+const generateWithFloats = (seed) => new Generator(seed, { hasFloats: true }).program();
 
 /** A program with as many of its barriers as WGSL's uniformity rules allow, so that any loss of uniformity shows. */
-export function generateWithBarriers(seed) {
-  const lines = new Generator(seed, true).program().split('\n');
+function generateWithBarriers(seed) {
+  const lines = new Generator(seed, { hasBarriers: true }).program().split('\n');
   for (;;) {
     const { status, stderr } = tercet(['minify', '-'], { input: lines.join('\n') });
     if (status === 0) return lines.join('\n');
@@ -360,3 +443,5 @@ export function generateWithBarriers(seed) {
     for (const [, line] of refused) lines[line - 1] = '';
   }
 }
+
+export const generateAnyKind = (seed) => [generate, generateWithFloats, generate, generateWithBarriers][seed % 4](seed);

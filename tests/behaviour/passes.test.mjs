@@ -1,7 +1,7 @@
 // Random programs through random orders of the passes, judged by the IR's interpreter and its verifier:
 // node passes.test.mjs [FIRST_SEED [COUNT]]. A failure is shrunk; VERBOSE=1 shows it.
 import { execute, tally, tool } from '../rig.mjs';
-import { generate, generateWithBarriers } from './generate.mjs';
+import { generateAnyKind } from './generate.mjs';
 import { Random } from './random.mjs';
 import { shrink } from './shrink.mjs';
 
@@ -33,7 +33,7 @@ function fault(program, recipe) {
 }
 
 async function check(seed) {
-  const program = seed % 3 ? generate(seed) : generateWithBarriers(seed);
+  const program = generateAnyKind(seed);
   const { status, stdout, stderr } = run(['run', ...recipes(seed).flatMap((recipe) => ['restart', ...recipe, 'run'])], program);
   if (status === 0 && new Set(stdout.trimEnd().split('\n')).size === 1) return;
   const recipe = recipes(seed).find((steps) => fault(program, steps));
