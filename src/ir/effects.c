@@ -195,27 +195,21 @@ static bool globals_reach(const IrEffects *callee, Effects use, const IrInst *pl
     return space_of(root) != SPACE_FUNCTION && (callee->spaces >> space_of(root) & 1) && has_globals(set);
 }
 
-// A barrier both shows this invocation's writes to the others, and theirs to it.
-static bool shallow_use(const IrInst *inst, Effects use, const IrInst *place) {
-    for (uint32_t i = 0, count = used_operands(inst); i < count; i++)
-        if (ir_operand_use(inst, i) & use && ir_may_overlap(inst->operands[i], place)) return true;
-    if (inst->op == OP_CALL && globals_reach(summary_of(inst), use, place)) return true;
-    return !ir_is_region(inst) && own_effects(inst) & EFFECT_SYNCHRONIZES && is_shared(place);
-}
-
-static bool may_use(const IrInst *inst, Effects use, const IrInst *place) {
-    if (!ir_is_region(inst)) return shallow_use(inst, use, place);
-    FOR_EACH_WITHIN (part, inst)
-        if (shallow_use(part, use, place)) return true;
-    return false;
-}
-
-bool ir_may_read(const IrInst *inst, const IrInst *place) {
-    return may_use(inst, EFFECT_READS, place);
+// A barrier shows the other invocations' writes.
+static bool shallow_writes(const IrInst *inst, const IrInst *place) {
+    if (!op_has(inst->op, OP_WRITES)) return false;
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (ir_operand_use(inst, i) & EFFECT_WRITES && ir_may_overlap(inst->operands[i], place)) return true;
+    if (inst->op == OP_CALL && globals_reach(summary_of(inst), EFFECT_WRITES, place)) return true;
+    return own_effects(inst) & EFFECT_SYNCHRONIZES && is_shared(place);
 }
 
 bool ir_may_write(const IrInst *inst, const IrInst *place) {
-    return ir_can_change(place) && may_use(inst, EFFECT_WRITES, place);
+    if (!ir_can_change(place)) return false;
+    if (!ir_is_region(inst)) return shallow_writes(inst, place);
+    FOR_EACH_WITHIN (part, inst)
+        if (shallow_writes(part, place)) return true;
+    return false;
 }
 
 static bool shallow_clobbers_globals(const IrInst *writer, const IrEffects *reader) {

@@ -67,8 +67,7 @@ Effects ir_operand_use(const IrInst *inst, uint32_t index);
 
 bool ir_may_overlap(const IrInst *place, const IrInst *other);
 
-// Whether an instruction, a call or a region may read or change some of what a pointer or a texture stands for.
-bool ir_may_read(const IrInst *inst, const IrInst *place);
+// Whether an instruction, a call or a region may change some of what a pointer or a texture stands for.
 bool ir_may_write(const IrInst *inst, const IrInst *place);
 
 // Whether `writer` may change what `reader` reads. Either may be a call or a region.

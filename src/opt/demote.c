@@ -135,13 +135,14 @@ static void pass_operands(Walker *w, IrInst *inst, const IrInsts *receivers) {
 static void demote_insert(Walker *w, IrInst *inst) {
     IrBuilder b = pass_before(&w->d.pass, inst);
     Home *home = home_of(&w->d, inst);
-    IrInst *index = fetch(w, &b, inst->operands[1]), *part = fetch(w, &b, inst->operands[2]);
+    for (uint32_t i = 1; i < inst->count; i++) inst->operands[i] = fetch(w, &b, inst->operands[i]);
     put(w, &b, home, inst->operands[0]);
+    IrInst *place = ir_access(&b, home->variable, inst->operands[1]);
+    inst->operands[0] = inst->count == 4 ? ir_access(&b, place, inst->operands[3]) : place;
+    inst->operands[1] = inst->operands[2];
     inst->op = OP_STORE;
     inst->type = type_scalar(b.module->types, TYPE_VOID);
     inst->count = 2;
-    inst->operands[0] = ir_access(&b, home->variable, index);
-    inst->operands[1] = part;
     set_content(w, home, inst);
 }
 
@@ -172,7 +173,7 @@ static void restore_contents(Walker *w, IrInst *repeat) {
         first.home->mark = d->marks;
         if (!first.before.value) continue;
         if (first.before.relied_at > d->lifetimes[repeat->target->id].start) put(w, &b, first.home, first.before.value);
-distrust(w, first.home);
+        distrust(w, first.home);
     }
 }
 
@@ -309,12 +310,13 @@ static void demote_block(Walker *w, const IrBlock *block) {
     }
 }
 
-// A value that is assigned where it is made needs no name of its own.
+// A value that is only read through its variable needs no name of its own.
 static void forget_names(const Demoter *d) {
     FOR_EACH_INST (inst, d->pass.function) {
-        IrInst *value = inst->op == OP_STORE ? inst->operands[1] : NULL;
-        if (value && value->id && value->name == inst->operands[0]->name && !inst->operands[0]->block)
-            value->name = NULL;
+        if (inst->op != OP_STORE || inst->operands[0]->block) continue;
+        IrInst *value = inst->operands[1];
+        if (!value->id || value->id >= d->value_count || value->name != inst->operands[0]->name) continue;
+        if (inst->previous == value || d->lifetimes[value->id].uses.count == 1) value->name = NULL;
     }
 }
 

@@ -13,8 +13,8 @@ typedef struct {
 typedef struct {
     Pass pass;
     bool keeps_names;
-bool has_missed_uses; // a loop's parameter was replaced after its uses were walked
-    Vec(Uses) uses; // by id
+    bool has_missed_uses; // a loop's parameter was replaced after its uses were walked
+    Vec(Uses) uses;       // by id
 } Folder;
 
 // The pointer is good until the next call.

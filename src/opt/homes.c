@@ -62,10 +62,28 @@ static void house_receivers(Chooser *c, const IrInsts *receivers) {
     }
 }
 
+// A change to one number of a matrix is two inserts. The outer takes the inner's index as a fourth operand.
+static void merge_inserts(Demoter *d, IrInst *outer) {
+    IrInst *inner = outer->operands[2];
+    if (inner != outer->previous || inner->op != OP_INSERT || d->lifetimes[inner->id].uses.count != 1) return;
+    IrInst *column = inner->operands[0];
+    if (column->op != OP_EXTRACT || column->operands[0] != outer->operands[0] ||
+        column->operands[1] != outer->operands[1])
+        return;
+    IrBuilder b = pass_before(&d->pass, outer);
+    outer->operands[2] = inner->operands[2];
+    ir_add_operand(&b, outer, inner->operands[1]);
+    ir_remove(inner);
+    if (d->lifetimes[column->id].uses.count == 1) ir_remove(column);
+}
+
 // Backwards, so that a value comes before those that feed it.
 static void house_block(Chooser *c, const IrBlock *block) {
-    for (const IrInst *inst = block->last; inst; inst = inst->previous) {
-        if (inst->op == OP_INSERT) share_home(c->d, inst->operands[0], give_home(c, inst));
+    for (IrInst *inst = block->last; inst; inst = inst->previous) {
+        if (inst->op == OP_INSERT) {
+            merge_inserts(c->d, inst);
+            share_home(c->d, inst->operands[0], give_home(c, inst));
+        }
         if (!ir_is_region(inst) || c->d->values[inst->id].is_logical) continue;
         house_receivers(c, &inst->region->results);
         for (uint32_t i = inst->region->blocks.count; i--;) {

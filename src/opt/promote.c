@@ -141,11 +141,11 @@ static void keep_uniformity(Promoter *p) {
     const IrFunction *function = p->pass.function;
     if (function->entry && function->effects && !(function->effects->effects & EFFECT_COLLECTIVE)) return;
     enum { IS_LEFT_EARLY = 1, REPEATS = 2 };
-uint8_t *facts = pass_table(&p->pass, uint8_t);
-FOR_EACH_INST (inst, function) {
-    if (inst->op == OP_EXIT && is_early_exit(inst)) facts[inst->target->id] |= IS_LEFT_EARLY;
-    if (inst->op == OP_CONTINUE) facts[inst->target->id] |= REPEATS;
-}
+    uint8_t *facts = pass_table(&p->pass, uint8_t);
+    FOR_EACH_INST (inst, function) {
+        if (inst->op == OP_EXIT && is_early_exit(inst)) facts[inst->target->id] |= IS_LEFT_EARLY;
+        if (inst->op == OP_CONTINUE) facts[inst->target->id] |= REPEATS;
+    }
     for (uint32_t i = 0; i < p->pointer_uses.count; i++) {
         const IrInst *store = p->pointer_uses.items[i];
         Variable *variable = variable_of(p, store->operands[0]);
@@ -411,7 +411,7 @@ bool opt_promote(IrModule *module, IrFunction *function, Promotion promotion) {
     p.variables = pass_table(&p.pass, Variable *);
     if (promotion == PROMOTE_ALL && function->entry) adopt_privates(&p);
     find_variables(&p);
-if (promotion == PROMOTE_ALL && p.all.count) keep_uniformity(&p);
+    if (promotion == PROMOTE_ALL && p.all.count) keep_uniformity(&p);
     plan_slots(&p, promotion);
     if (p.writes.count && !are_joins_affordable(&p)) plan_slots(&p, PROMOTE_WITHOUT_JOINS);
     if (p.pass.has_changed) rewrite_function(&p);

@@ -14,8 +14,14 @@ const RECIPES = [
 ];
 
 const gpu = await device();
-const messageOf = (work) => work.then(() => null, (error) => error.message);
-const refusal = (code) => messageOf(checked(gpu, () => gpu.createShaderModule({ code })));
+const validator = await device({ execute: false });
+
+/** Override-expressions are evaluated only when a pipeline is made. */
+function refusal(code) {
+  const compute = () => ({ module: validator.createShaderModule({ code }) });
+  const made = checked(validator, () => validator.createComputePipeline({ layout: 'auto', compute: compute() }));
+  return made.then(() => null, (error) => error.message);
+}
 
 /** What goes wrong, or null. Nothing can with a program that Dawn refuses. */
 async function fault(program, recipes, runs) {

@@ -36,6 +36,8 @@ var<private> counter: i32 = 3;
 var<private> spare: Record;
 var<workgroup> common_point: vec3i;
 const table = array(7i, -2i, 0i, 40i);
+override nothing = 0;
+override most = 2147483647;
 fn note(value: i32) {
   trace = trace * 31u + u32(value);
 }`;
@@ -261,7 +263,8 @@ class Generator {
 
   declare(keyword) {
     const [type, name] = [this.random.pick(this.types), this.fresh(keyword === 'var' ? 'v' : 'k')];
-    const rest = keyword === 'var' && this.random.chance(0.15) ? `: ${type}` : ` = ${this.operand(type, 2)}`;
+    const value = type === 'i32' && this.random.chance(0.1) ? this.random.pick(['nothing', 'most']) : this.operand(type, 2);
+    const rest = keyword === 'var' && this.random.chance(0.15) ? `: ${type}` : ` = ${value}`;
     this.scope.push({ name, type, isWritable: keyword === 'var', root: keyword === 'var' && name });
     return [`${keyword} ${name}${rest};`];
   }
@@ -340,7 +343,7 @@ class Generator {
   /** The continuing block sees what the body declares before it can first continue. */
   loopWithContinuing(where, counter, limit) {
     const body = this.nested(() => {
-      const head = this.statements({ ...where, depth: 0 }, this.random.below(3));
+      const head = this.statements({ ...where, depth: 0, canContinue: false }, this.random.below(3));
       const rest = this.block(where).map((line) => line.slice(2));
       const continuing = this.block({ depth: Math.min(where.depth, 2) });
       const test = `break if ${counter} >= ${limit} || ${this.operand('bool', 1)}; ${ENDS_LOOP}`;

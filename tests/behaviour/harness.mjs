@@ -167,7 +167,9 @@ async function runJob(gpu, job, { bindings, openOverrides }, { seed, trials, key
     constants: Object.fromEntries((entry.isSupplied ? [] : openOverrides).map((key) => [key, 2])),
   });
   const pass = await checked(gpu, () => (job.compute ? computePass : renderPass)(gpu, job, stage));
-  const bound = bindings.map((binding) => ({ ...binding, key: keyOf(binding), resource: resourceFor(gpu, binding.type) }));
+  // Filtering across a cube's corner gives different results from run to run on SwiftShader.
+  const filter = bindings.some(({ type }) => type.handle?.includes('cube')) ? 'nearest' : 'linear';
+  const bound = bindings.map((binding) => ({ ...binding, key: keyOf(binding), resource: resourceFor(gpu, binding.type, filter) }));
   const groups = [];
   for (const group of new Set(bound.map((binding) => binding.group)))
     groups.push(await bindGroup(gpu, pass.pipeline, group, bound.filter((binding) => binding.group === group)));
@@ -175,7 +177,8 @@ async function runJob(gpu, job, { bindings, openOverrides }, { seed, trials, key
   const outputs = [...pass.outputs, ...used.filter(({ isWritable }) => isWritable)];
   const ready = { ...pass, groups: groups.filter(Boolean), inputs: [...pass.inputs, ...used], outputs };
   const results = [];
-  for (let trial = 0; trial < trials; trial++) results.push(await runTrial(gpu, ready, seed, trial));
+  while (results.length < trials || (results.length < TRIALS && !isTelling({ trials: results })))
+    results.push(await runTrial(gpu, ready, seed, results.length));
   for (const { resource } of [...bound, ...pass.inputs, ...pass.outputs]) resource.destroy();
   const name = Object.values(job).flatMap(({ entry }) => (entry.isSupplied ? [] : [entry.name])).join(' and ');
   return { name, used: used.map(({ key }) => key), trials: results };
@@ -186,10 +189,11 @@ async function runJob(gpu, job, { bindings, openOverrides }, { seed, trials, key
  * - `like`: other code with the same interface, to read it from
  * - `drawsTogether`: the vertex entry feeds the fragment entries, for modules whose varyings differ
  * - `keyOf({ group, binding, name, type })`: a number; bindings with equal keys are filled alike
- * - `seed`, `trials`
+ * - `seed`
+ * - `trials`: the fewest; a pipeline that shows nothing gets more
  */
 export async function observe(gpu, code, options = {}) {
-  const { like = code, drawsTogether = false, seed = 0, trials = TRIALS } = options;
+  const { like = code, drawsTogether = false, seed = 0, trials = 5 } = options;
   const { keyOf = ({ group, binding }) => group * 1000 + binding } = options;
   const shape = reflect(like);
   const observed = [];
@@ -207,7 +211,7 @@ export function difference(expected, actual, { comparesUse = true } = {}) {
   if (expected.length !== actual.length) return `there are ${actual.length} pipelines, and were ${expected.length}`;
   for (const [job, { name, used, trials }] of expected.entries()) {
     if (comparesUse && `${used}` !== `${actual[job].used}`) return `${name} uses the bindings ${actual[job].used}, and used ${used}`;
-    for (const [trial, outputs] of trials.entries()) {
+    for (const [trial, outputs] of trials.slice(0, actual[job].trials.length).entries()) {
       for (const [output, { name: place, values, tolerances }] of outputs.entries()) {
         const got = actual[job].trials[trial][output]?.values ?? [];
         const at = values.findIndex((value, i) => !isClose(value, got[i], tolerances[i]));

@@ -97,6 +97,17 @@ function texelOf(format) {
   return { scalar, channels: channels === 'depth' ? 1 : channels.length };
 }
 
+/** The one way to give a multisampled texture contents without a shader. */
+function clear(gpu, texture, value) {
+  const view = texture.createView();
+  const depthStencilAttachment = { view, depthClearValue: value, depthLoadOp: 'clear', depthStoreOp: 'store' };
+  const colour = { view, clearValue: [value, 1, 0, 1], loadOp: 'clear', storeOp: 'store' };
+  const encoder = gpu.createCommandEncoder();
+  const isDepth = texture.format.startsWith('depth');
+  encoder.beginRenderPass(isDepth ? { colorAttachments: [], depthStencilAttachment } : { colorAttachments: [colour] }).end();
+  gpu.queue.submit([encoder.finish()]);
+}
+
 export function textureOf(gpu, format, usage, view = '2d', sampleCount = 1) {
   const extent = [SIDE, view === '1d' ? 1 : SIDE, view.startsWith('cube') ? 6 : ['3d', '2d-array'].includes(view) ? 4 : 1];
   const dimension = ['1d', '3d'].includes(view) ? view : '2d';
@@ -111,6 +122,7 @@ export function textureOf(gpu, format, usage, view = '2d', sampleCount = 1) {
   const fill = (random) => {
     const bytes = filledBytes(rows * ROW_BYTES, slots, () => random.next() * largest);
     if (sampleCount === 1) gpu.queue.writeTexture({ texture }, bytes, layout, extent);
+    else clear(gpu, texture, random.next());
     return bytes;
   };
   const copy = (encoder, buffer) => encoder.copyTextureToBuffer({ texture }, { buffer, ...layout }, extent);
@@ -118,16 +130,16 @@ export function textureOf(gpu, format, usage, view = '2d', sampleCount = 1) {
   return { binding, format, size: rows * ROW_BYTES, slots, fill, copy, destroy: () => texture.destroy() };
 }
 
-function samplerOf(gpu, compares) {
-  const binding = gpu.createSampler({ magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', ...(compares && { compare: 'less' }) });
+function samplerOf(gpu, compares, filter) {
+  const binding = gpu.createSampler({ magFilter: filter, minFilter: filter, addressModeU: 'repeat', ...(compares && { compare: 'less' }) });
   return { binding, fill: () => null, destroy: () => {} };
 }
 
 /** A resource that suits a variable of this type. */
-export function resourceFor(gpu, type) {
+export function resourceFor(gpu, type, filter) {
   const { handle, parameters } = type;
   if (!handle) return bufferOf(gpu, type);
-  if (handle.startsWith('sampler')) return samplerOf(gpu, handle !== 'sampler');
+  if (handle.startsWith('sampler')) return samplerOf(gpu, handle !== 'sampler', filter);
   const view = handle.match(/(\dd|cube)(_array)?$/)?.[0].replace('_', '-');
   const { TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = GPUTextureUsage;
   if (handle.includes('storage')) return textureOf(gpu, parameters[0], STORAGE_BINDING, view);
