@@ -178,6 +178,7 @@ static Member *read_shell_parameters(Reader *r, const Type *const *types, uint32
 
 static IrFunction *read_shell_body(Reader *r, const Atom *name, const Member *parameters, uint32_t count,
                                    const Type *result) {
+    settle_name(r);
     if (r->has_failed) return NULL;
     IrFunction *function = begin_function(r, name, r->text->span);
     if (result) function->result = result;
@@ -186,10 +187,17 @@ static IrFunction *read_shell_body(Reader *r, const Atom *name, const Member *pa
     return function;
 }
 
-static IrFunction *read_shell_function(Reader *r, const Type *const *types, uint32_t count, const Type *result) {
+// TypeGPU ignores what is before the parameters, though an external there still brings its declarations.
+static const Atom *read_shell_name(Reader *r) {
+    for (settle_name(r); at(r, TOKEN_NAME) || at(r, TOKEN_EXTERNAL); settle_name(r)) advance(r);
     skip_attributes(r);
-    const Atom *name = accept(r, TOKEN_FN) && at(r, TOKEN_NAME) ? wgsl_read_word(r) : NULL;
+    return accept(r, TOKEN_FN) && at(r, TOKEN_NAME) ? wgsl_read_word(r) : NULL;
+}
+
+static IrFunction *read_shell_function(Reader *r, const Type *const *types, uint32_t count, const Type *result) {
+    const Atom *name = read_shell_name(r);
     const Member *parameters = read_shell_parameters(r, types, count);
+    if (accept(r, TOKEN_ASSIGN)) accept(r, TOKEN_OPERATOR); // it also lets JavaScript's `=>` pass
     if (accept(r, TOKEN_ARROW)) {
         skip_attributes(r);
         read_shell_type(r, result ? result : scalar_type(r, TYPE_VOID));

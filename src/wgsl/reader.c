@@ -176,7 +176,8 @@ static void make_room(Reader *r, size_t count) {
 
 // TypeGPU pastes a string in as text, so it is no expression of its own: `a + b` times two is `a + b * 2`.
 static void paste(Reader *r, const Atom *words, Span span) {
-    Tokens tokens = wgsl_tokenize(r->types, &r->arena, &(WgslText){.text = atom_str(words), .span = span});
+    WgslText text = {.text = atom_str(words), .span = span, .look_up = r->text->look_up};
+    Tokens tokens = wgsl_tokenize(r->types, &r->arena, &text);
     if (!tokens.count) {
         stop(r, span);
         return;

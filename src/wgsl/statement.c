@@ -21,7 +21,9 @@ static void enter_nowhere(Reader *r) {
     ir_enter(&r->b, arena_new(&r->arena, IrBlock));
 }
 
-static bool at_end_of_statements(const Reader *r) {
+// An external may stand for no words at all.
+static bool at_end_of_statements(Reader *r) {
+    settle_name(r);
     if (at(r, TOKEN_BREAK)) return r->tokens.cursor[1].kind == TOKEN_IF && r->breakable && r->breakable->is_continuing;
     return at(r, TOKEN_CLOSE_BRACE) || at(r, TOKEN_CONTINUING) || at(r, TOKEN_END);
 }
@@ -472,7 +474,6 @@ static Behavior read_plain(Reader *r) {
 }
 
 static Behavior read_any(Reader *r) {
-    settle_name(r);
     bool has_attributes = at(r, TOKEN_AT);
     if (has_attributes) wgsl_read_statement_attributes(r);
     switch (r->tokens.cursor->kind) {

@@ -47,6 +47,10 @@ static WgslExternal look_up(void *user, void *container, const Atom *name, Span 
     if (atom_is(name, "SUM")) return words(host, "1 + 2");
     if (atom_is(name, "LEAVE")) return words(host, "let one = 1f; return one");
     if (atom_is(name, "DECLARE")) return words(host, "const pasted = COUNT; alias Real = f32;");
+    if (atom_is(name, "NOTHING")) return words(host, "");
+    if (atom_is(name, "ONE")) return words(host, "$one");
+    if (atom_is(name, "$one"))
+        return (WgslExternal){.value = constant_value(constant_real(&host->types, host->f32, 1))};
     if (atom_is(name, "echo")) return words(host, "echo");
     if (atom_is(name, "broken")) report_error(&host->context, span, "the host's own error");
     return (WgslExternal){.has_failed = atom_is(name, "broken")};
@@ -88,6 +92,7 @@ static void test_functions(Host *host) {
     CHECK_TEXT(fault_in(host, "(b) { var a: array<f32, COUNT * 2>; scale(&a[5]); return a[5] + f32(1h); }"), "");
     CHECK_TEXT(fault_in(host, "(broken) { let Boid = broken; return Boid.speed; }"), "");
     CHECK_TEXT(fault_in(host, "(b) { const_assert SUM * 2 == 5; LEAVE; }"), "");
+    CHECK_TEXT(fault_in(host, "NOTHING NOTHING (b) => { NOTHING return ONE; NOTHING }"), "");
 
     CHECK_TEXT(fault_in(host, "(b: f32) { return b; }"), "this is `f32`, but the shell says `Boid`");
     CHECK_TEXT(fault_in(host, "(a, b) { return 1; }"), "the shell has 1 parameter, but the text has more");
