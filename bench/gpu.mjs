@@ -68,6 +68,8 @@ async function placementRows() {
   return rows;
 }
 
+const REPEATS = 24; // of two steps
+
 // `x` and `y` are vec4f, and take turns, so that no two steps can be merged.
 const STEPS = [
   'x * y + 0.3', 'y / x', 'x % y', 'floor(x) + y', 'fract(x) + y', 'round(x) + y', 'sign(x) + y', 'max(x, 0.3 - y)', 'step(x, y) + y',
@@ -89,7 +91,18 @@ function costColumn(name, step, repeats) {
     }`), []);
 }
 
-const costs = () => `"costs", {${[costColumn('nothing', '', 0), ...STEPS.map((step) => costColumn(step, step, 24))]}}`;
+/** Adds up varyings. There is room for only a quarter as many as the other columns have steps. */
+function varyingsColumn() {
+  const slots = [...Array(REPEATS / 2).keys()];
+  return column('a quarter as many varyings', save('varyings.wgsl', `
+    struct Corner { @builtin(position) at: vec4f, ${slots.map((i) => `@location(${i}) v${i}: vec4f`)} }
+    @vertex fn place(@location(0) position: vec3f) -> Corner {
+      return Corner(vec4f(position.xy, 0, 1), ${slots.map((i) => `position.xyzx * vec4f(${i}.1, ${i}.2, ${i}.3, ${i}.4)`)});
+    }
+    @fragment fn paint(corner: Corner) -> @location(0) vec4f { return ${slots.map((i) => `corner.v${i}`).join(' + ')}; }`), []);
+}
+
+const costs = () => `"costs", {${[costColumn('nothing', '', 0), ...STEPS.map((step) => costColumn(step, step, REPEATS)), varyingsColumn()]}}`;
 const tables = `static const Row PLACEMENTS[] = {${[...(options.costs ? [] : await placementRows()), '{0}']}};
   static const Row COSTS = {${options.costs ? costs() : 0}};\n`;
 writeFileSync(join(folder, 'programs.h'), functions.join('') + tables);

@@ -143,6 +143,8 @@ int main(void) {
     scene_require(offscreen_start(false), "EGL", "there is no OpenGL 4.5");
     const char *renderer = (const char *)glGetString(GL_RENDERER);
     bool is_software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (COSTS.name) size = 1024, rounds = 7, draws = 2;
     if (is_software) size = 256, rounds = 5, draws = 1;
     printf("%s, OpenGL %s; %d×%d pixels, %d triangles; medians of %d\n", renderer, glGetString(GL_VERSION), size, size,
            2 * STEPS * STEPS, rounds);
