@@ -23,7 +23,7 @@ function visibility(cosine: number, roughness: number) {
 
 function fresnel(cosine: number, headOn: d.v3f) {
   'use gpu';
-  return headOn + (d.vec3f(1) - headOn) * std.pow(std.max(1 - cosine, 0.0001), 5);
+  return std.mix(headOn, d.vec3f(1), std.pow(std.max(1 - cosine, 0.0001), 5));
 }
 
 export const pbr = renderFn({ position: d.vec3f, normal: d.vec3f })((v) => {

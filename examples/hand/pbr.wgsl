@@ -25,7 +25,6 @@ const peak = alpha2 / pi;
 const k = pow(material_roughness + 1, 2) / 8;
 const oneLessK = 1 - k;
 const headOn = mix(vec3f(0.04), material_albedo, material_metallic);
-const grazing = 1 - headOn;
 const diffuse = material_albedo * (1 - material_metallic) / pi;
 const ambient = material_albedo * 0.03;
 const intensity0 = lamps_0_color * lamps_0_power / (4 * pi);
@@ -47,7 +46,7 @@ fn lamp(offset: vec3f, intensity: vec3f, normal: vec3f, toEye: vec3f, seen: f32)
   let nDotH = dot(normal, halfway);
   let denominator = nDotH * nDotH * alpha2LessOne + 1;
   let lobe = peak / (denominator * denominator) * (0.5 / (nDotL * oneLessK + k));
-  let fresnel = headOn + grazing * pow(max(1 - dot(halfway, toEye), 0.0001), 5);
+  let fresnel = mix(headOn, vec3f(1), pow(max(1 - dot(halfway, toEye), 0.0001), 5));
   return mix(diffuse, vec3f(lobe * seen), fresnel) * intensity * (nDotL / dot(offset, offset));
 }
 

@@ -5,7 +5,9 @@
 
 enum { MOST_ROUNDS = 8 }; // of inlining, and of unrolling: each goes one level deeper
 
+// What has moved to another stage goes first, so that nothing is merged with it.
 static void simplify(IrModule *module, IrFunction *function) {
+    opt_drop_dead_code(module, function);
     opt_fold(module, function);
     if (opt_number_values(module, function)) opt_fold(module, function);
     opt_drop_dead_code(module, function);

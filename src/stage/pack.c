@@ -6,13 +6,16 @@
 #include "stage/slice.h"
 #include "stage/varyings.h"
 
+static const uint8_t IN_ORDER[] = {0, 1, 2, 3};
+
 typedef struct {
     IrIo io;
     IrInst *parameter;
     uint32_t output; // among the vertex function's
     Origins qualifier;
-    uint8_t unplaced; // a bit for each component
-    IrInst *components[4];
+    uint8_t unplaced;  // a bit for each component
+    IrInst *parts[4];  // for each component, the piece that holds it in the fragment function
+    uint8_t places[4]; // and where in that piece
 } Varying;
 
 // Some components of a varying, side by side in a slot.
@@ -118,7 +121,8 @@ static IrIo io_of_slot(Placement *p, const Slot *slot, uint32_t location) {
 }
 
 static IrInst *pick(IrBuilder *b, IrInst *value, const uint8_t *components, uint32_t count) {
-    return count == type_width(value->type) ? value : ir_swizzle(b, value, components, count);
+    bool is_all = count == type_width(value->type) && !memcmp(components, IN_ORDER, count);
+    return is_all ? value : ir_swizzle(b, value, components, count);
 }
 
 static IrInst *bitcast(IrBuilder *b, IrInst *value, const Type *scalar) {
@@ -141,29 +145,57 @@ static IrInst *fill_slot(IrBuilder *b, const Slot *slot, const Type *type, const
 }
 
 static void empty_slot(IrBuilder *b, const Slot *slot, IrInst *parameter) {
-    static const uint8_t IN_ORDER[] = {0, 1, 2, 3};
     for (uint32_t i = 0, offset = 0; i < slot->piece_count; offset += slot->pieces[i++].count) {
         const Piece *piece = &slot->pieces[i];
         Varying *varying = piece->varying;
         IrInst *part = pick(b, parameter, &IN_ORDER[offset], piece->count);
         part = bitcast(b, part, travelling_scalar(b->module->types, varying->io.type));
         part = convert(b, part, type_scalar_of(varying->io.type));
-        if (part->type == varying->io.type) ir_replace(varying->parameter, part);
-        for (uint32_t j = 0; j < piece->count && !varying->parameter->replacement; j++)
-            varying->components[piece->components[j]] = pick(b, part, &IN_ORDER[j], 1);
+        for (uint8_t j = 0; j < piece->count; j++) {
+            varying->parts[piece->components[j]] = part;
+            varying->places[piece->components[j]] = j;
+        }
     }
 }
 
-// The components that nothing reads are zero.
-static void put_together(IrBuilder *b, Varying *varying) {
-    const Type *type = varying->io.type;
-    if (!varying->parameter->replacement) {
-        for (uint32_t i = 0; i < type->count; i++)
-            if (!varying->components[i]) varying->components[i] = ir_zero(b, type->element);
-        ir_replace(varying->parameter, ir_construct(b, type, varying->components, type->count));
+static IrInst *gather(IrBuilder *b, const Varying *varying, const uint8_t *components, const Type *type) {
+    IrInst *runs[4] = {0};
+    uint32_t run_count = 0;
+    for (uint32_t i = 0, count; i < type_width(type); i += count) {
+        IrInst *part = varying->parts[components[i]];
+        uint8_t places[4] = {0};
+        for (count = 0; i + count < type_width(type) && varying->parts[components[i + count]] == part; count++)
+            places[count] = varying->places[components[i + count]];
+        if (type_is_scalar(part->type)) count = 1;
+        runs[run_count++] = pick(b, part, places, count);
     }
-    IrInst *whole = varying->parameter->replacement;
+    return run_count == 1 ? runs[0] : ir_construct(b, type, runs, run_count);
+}
+
+static bool is_read_whole(const Varying *varying) {
+    for (uint32_t i = 0; i < type_width(varying->io.type); i++)
+        if (!varying->parts[i]) return false;
+    return true;
+}
+
+// Of a varying with components left out, only others are ever picked.
+static void redirect_picks(Placement *p, const Map *partial) {
+    FOR_EACH_INST (inst, p->fragment) {
+        const Varying *varying = inst->count ? map_get(partial, inst->operands[0]) : NULL;
+        if (!varying) continue;
+        IrBuilder b = ir_builder_before(p->module, p->fragment, inst);
+        uint8_t components[4] = {0};
+        for (uint32_t i = 0; i < type_width(inst->type); i++) components[i] = picked_component(inst, i);
+        ir_replace(inst, gather(&b, varying, components, inst->type));
+        if (inst->replacement->op != OP_PARAMETER) inst->replacement->name = inst->name;
+        ir_remove(inst);
+    }
+}
+
+static void put_together(IrBuilder *b, const Varying *varying) {
+    IrInst *whole = gather(b, varying, IN_ORDER, varying->io.type);
     if (whole->op != OP_PARAMETER) whole->name = varying->io.name;
+    ir_replace(varying->parameter, whole);
 }
 
 static void add_slot(Packer *k, const Slot *slot, IrIo io, IrInsts returns, IrBuilder *fragment) {
@@ -187,11 +219,16 @@ static void replace_varyings(Packer *k) {
         add_slot(k, &k->slots.items[i], io_of_slot(p, &k->slots.items[i], i), returns, &b);
     bool *is_old_input = arena_array(&p->arena, bool, p->fragment->entry->inputs.count);
     bool *is_old_output = arena_array(&p->arena, bool, p->vertex->entry->outputs.count);
+    Map partial = {0};
     for (uint32_t i = 0; i < k->varyings.count; i++) {
         Varying *varying = &k->varyings.items[i];
-        put_together(&b, varying);
+        if (is_read_whole(varying))
+            put_together(&b, varying);
+        else
+            map_put(&p->arena, &partial, varying->parameter, varying);
         is_old_input[varying->parameter->index] = is_old_output[varying->output] = true;
     }
+    if (partial.count) redirect_picks(p, &partial);
     remove_inputs(p->fragment, is_old_input);
     remove_outputs(p, p->vertex, is_old_output);
     ir_update_block(p->fragment->body);

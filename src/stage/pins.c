@@ -86,9 +86,11 @@ const char *describe_source(const Graph *graph, const Node *source, Origins orig
     const IrInst *inst = source->inst;
     if (node_is_input(source)) return describe_input(graph, inst);
     if (source->pin && origins & IS_LATE) return "`fragment(…)`";
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (inst->operands[i]->op == OP_GLOBAL && origins_of(graph, inst->operands[i]) & origins)
-            return describe_global(arena, inst->operands[i]->global, origins);
+    for (uint32_t i = 0; i < inst->count; i++) {
+        const IrInst *root = ir_root(inst->operands[i]);
+        if (root->op == OP_GLOBAL && origins_of(graph, root) & origins)
+            return describe_global(arena, root->global, origins);
+    }
     return describe_op(arena, inst);
 }
 
@@ -173,7 +175,7 @@ static void check_root(const Check *check, Node *root, const char *demander, Spa
         return;
     }
     Diagnostic *error = report_error(graph->placement->context, span,
-                                     "this value cannot be computed per vertex, where %s needs it", demander);
+                                     "this value cannot be computed per vertex, as %s demands", demander);
     add_chain(graph, error, chain, IS_LATE);
     add_help(graph->placement->context, error, "%s", help);
 }
@@ -201,7 +203,7 @@ static void check_pin(const Check *check, Node *pin) {
 }
 
 static void check_integer_use(const Check *check, Node *node) {
-    check_root(check, node, "a per-vertex index", node->inst->span,
+    check_root(check, node, "its integer index", node->inst->span,
                "wrap the index in `flat(…)` to use the first vertex's for the whole primitive");
     if (node->loops && !(node->origins & IS_LATE))
         refuse_in_loop(check->graph, node, "the vertex stage",

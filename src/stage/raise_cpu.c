@@ -126,16 +126,22 @@ static const Graph *add_candidates(Raiser *r, IrFunction *function) {
 
 static uint64_t block_size_at(Boundary *boundary, uint64_t price) {
     boundary_cut(boundary, price);
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < boundary->candidates.count; i++) {
-        const Candidate *candidate = boundary->candidates.items[i];
-        if (candidate->crosses) size += stored_type(boundary->placement, candidate->node->inst->type)->size;
-    }
-    return (size + 15) & ~(uint64_t)15;
+    return block_size(boundary);
 }
 
+static void bar_new_vectors(const Boundary *boundary) {
+    for (uint32_t i = 0; i < boundary->candidates.count; i++) {
+        Candidate *candidate = boundary->candidates.items[i];
+        if (candidate->stays && candidate->size > 1) candidate->size = 0;
+    }
+}
+
+// The padding goes to all the cheap ops, or else to the scalar ones, if they fit. False if nothing crosses.
 static bool choose_cut(Boundary *boundary) {
     uint64_t size = block_size_at(boundary, COMPONENT_PRICE);
+    if (block_size_at(boundary, PADDING_PRICE) <= size) return size;
+    boundary_cut(boundary, COMPONENT_PRICE);
+    bar_new_vectors(boundary);
     if (block_size_at(boundary, PADDING_PRICE) > size) boundary_cut(boundary, COMPONENT_PRICE);
     return size;
 }

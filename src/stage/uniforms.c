@@ -37,13 +37,14 @@ static const Type *store_as(Placement *p, const Type *type, bool is_element) {
     return type_matrix(types, scalar, type->count, rows == 2 && (is_element || p->is_for_opengl) ? 4 : rows);
 }
 
-const Type *stored_type(Placement *p, const Type *type) {
+static const Type *stored_type(Placement *p, const Type *type) {
     return store_as(p, type, false);
 }
 
 // ---- Layout
 
 static const char *path_of(Arena *arena, const IrInst *value) {
+    if (value->op == OP_GLOBAL) return value->global->name->text;
     if (value->name) return value->name->text;
     if (value->op == OP_LOAD || is_pin(value->op)) return path_of(arena, value->operands[0]);
     if (value->op != OP_EXTRACT || !ir_is_constant(value->operands[1])) return "value";
@@ -69,6 +70,17 @@ typedef enum { SHAPE_WHOLE_ROWS, SHAPE_THREE, SHAPE_TWO, SHAPE_ONE, SHAPE_COUNT 
 static Shape shape_of(const Type *stored) {
     if (stored->align == 16) return stored->size == 12 ? SHAPE_THREE : SHAPE_WHOLE_ROWS;
     return stored->align == 8 ? SHAPE_TWO : SHAPE_ONE;
+}
+
+uint64_t block_size(const Boundary *boundary) {
+    uint64_t bytes[SHAPE_COUNT] = {0};
+    for (uint32_t i = 0; i < boundary->candidates.count; i++) {
+        if (!boundary->candidates.items[i]->crosses) continue;
+        const Type *stored = stored_type(boundary->placement, boundary->candidates.items[i]->node->inst->type);
+        bytes[shape_of(stored)] += stored->size;
+    }
+    uint64_t gaps = bytes[SHAPE_THREE] / 3, scalars = bytes[SHAPE_ONE] > gaps ? bytes[SHAPE_ONE] : gaps;
+    return (bytes[SHAPE_WHOLE_ROWS] + bytes[SHAPE_THREE] + bytes[SHAPE_TWO] + scalars + 15) & ~(uint64_t)15;
 }
 
 // The most aligned come first, and a scalar follows each vec3.

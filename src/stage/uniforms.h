@@ -14,8 +14,8 @@ struct CpuValues {
     Vec(CpuValue) members; // in the block's order
 };
 
-// The type that stands for a value in the block.
-const Type *stored_type(Placement *p, const Type *type);
+// In bytes, for the values that cross.
+uint64_t block_size(const Boundary *boundary);
 
 // Orders the members so that little padding is left, and ends the CPU section by returning them.
 void return_members(Placement *p, CpuValues *values, IrBuilder *section);

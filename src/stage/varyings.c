@@ -159,12 +159,16 @@ void remove_outputs(Placement *p, IrFunction *function, const bool *is_removed) 
 
 // ---- Use
 
+uint8_t picked_component(const IrInst *pick, uint32_t index) {
+    if (pick->op == OP_SWIZZLE) return pick->index >> 2 * index & 3;
+    return (uint8_t)((uint64_t)pick->operands[1]->constant->integer % pick->operands[0]->type->count);
+}
+
 static uint8_t components_read_by(const IrInst *user, uint32_t operand) {
-    uint8_t all = (uint8_t)((1u << type_width(user->operands[operand]->type)) - 1), some = 0;
-    if (user->op == OP_EXTRACT && operand == 0 && ir_is_constant(user->operands[1]))
-        return all & 1u << (user->operands[1]->constant->integer & 3);
-    if (user->op != OP_SWIZZLE) return all;
-    for (uint32_t i = 0; i < user->type->count; i++) some |= 1u << (user->index >> 2 * i & 3);
+    bool picks = user->op == OP_SWIZZLE || (user->op == OP_EXTRACT && ir_is_constant(user->operands[1]));
+    if (!picks) return (uint8_t)((1u << type_width(user->operands[operand]->type)) - 1);
+    uint8_t some = 0;
+    for (uint32_t i = 0; i < type_width(user->type); i++) some |= 1u << picked_component(user, i);
     return some;
 }
 

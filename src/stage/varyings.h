@@ -23,6 +23,9 @@ IrInst *send_to_fragment(Placement *p, IrInst *value, Origins origins, IrBuilder
 // For each parameter of the fragment function, a bit for each component that is read.
 uint8_t *components_read(Placement *p);
 
+// Which component a swizzle, or an extract with a constant index, gives at that place.
+uint8_t picked_component(const IrInst *pick, uint32_t index);
+
 static inline uint32_t component_count(uint8_t components) {
     return (components & 1) + (components >> 1 & 1) + (components >> 2 & 1) + (components >> 3 & 1);
 }

@@ -52,7 +52,7 @@ const INTEGERS = [
     `std.extractBits(${operand}, V.x, V.w)`, `std.extractBits(${operand}, V.w, V.y)`, `std.insertBits(${operand}, ${operand}.wzyx, V.x, V.w)`,
     `${operand}.x >> V.x, ${operand}.y >> V.y, ${operand}.w << V.w, ~${operand}.z ^ ${operand}.x & ${operand}.w | 4`,
   ]),
-  'd.vec4i(B * 1e3)', 'B * 1e3', 'std.frexp(B).exp', 'std.pack4x8unorm(A), std.pack2x16float(B.zw), std.pack2x16float(A.xy * 1e-5), 0',
+  'd.vec4i(B * 1e3)', 'B * 1e3', 'std.frexp(B).exp', 'std.pack4x8unorm(A * 0.97), std.pack2x16float(B.zw), std.pack2x16float(A.xy * 1e-5), 0',
   'std.dot4U8Packed(U.x, U.w), std.dot4I8Packed(U.x, U.w), d.u32(std.all(std.lt(A, C))), d.u32(std.any(std.eq(A, B)))',
   'std.bitcastF32toU32(S), d.u32(S === d.f32(0.6)), d.u32(S + 1e8 === 1e8), 0',
 ].map((text) => `d.vec4u(${text})`);

@@ -80,8 +80,8 @@ export const lamps: pbr.Inputs['lamps'] = [{ position: [0, 0, 0], color: [1, 1, 
 clipped.uniforms({ viewProj: matrix, waterline: [0, 1, 0, 0], radius: 1 });
 // @ts-expect-error: an input is missing
 uniforms({ time: 0 });
-// @ts-expect-error: a sampler is no texture
-program.draw(pass, { inputs, resources: { image: linear, linear }, count: 3 });`;
+// @ts-expect-error: so is a resource
+program.draw(pass, { inputs, resources: { linear }, count: 3 });`;
 
 await suite({
   async 'draws interleaved attributes and 16-bit indices'() {
