@@ -150,9 +150,9 @@ class Generator {
     return this.pick(choices)();
   }
 
-  declaration(scope, least) {
+  declaration(scope, least, isVariable = this.random() < 0.45) {
     const level = scope.isRoot ? Math.max(least, this.pick([HOST, CONVERGENT, VERTEX, VERTEX, VERTEX, FRAGMENT])) : HOST;
-    const known = { ...value(this.name('x'), this.pick(WIDTHS), level), isVariable: this.random() < 0.45, changes: scope.isInLoop };
+    const known = { ...value(this.name('x'), this.pick(WIDTHS), level), isVariable, changes: scope.isInLoop };
     const text = `${known.isVariable ? 'let' : 'const'} ${known.text} = ${this.expression(scope, known.width, level, 2)};`;
     scope.values.push(known);
     return [text];
@@ -165,14 +165,20 @@ class Generator {
     return [`${target.text} = ${target.text} * 0.5 + ${this.expression(scope, target.width, target.level, 2)} * 0.5;`];
   }
 
+  // No later than the latest variable, so that there is one to assign.
+  controlLevel(scope, least) {
+    const latest = Math.max(least, ...scope.values.filter((known) => known.isVariable).map((known) => known.level));
+    return Math.max(least, this.below(latest + 1));
+  }
+
   branch(scope, least, depth) {
-    const level = scope.isRoot ? Math.max(least, this.below(4)) : HOST;
+    const level = this.controlLevel(scope, least);
     const arm = () => indent(this.block({ ...scope, values: [...scope.values] }, level, 1 + this.below(2), depth - 1));
     return [`if (${this.condition(scope, level)}) {`, ...arm(), ...(this.random() < 0.5 ? ['} else {', ...arm()] : []), '}'];
   }
 
   loop(scope, least, depth) {
-    const level = scope.isRoot ? Math.max(least, this.below(4)) : HOST;
+    const level = this.controlLevel(scope, least);
     const i = this.name('i');
     const counters = [value(`(${i} * 0.3)`, 1, level), value(`tints[${i}]`, 3, level)];
     const values = [...scope.values, ...counters].map((known) => ({ ...known, changes: known.changes || known.isVariable || counters.includes(known) }));
@@ -207,7 +213,8 @@ class Generator {
 
   program(name) {
     const scope = { values: [...GLOBALS, ...ATTRIBUTES], isRoot: true };
-    const body = this.block(scope, HOST, 3 + this.below(6), 2);
+    const body = [HOST, CONVERGENT].flatMap((level) => this.declaration(scope, level, true));
+    body.push(...this.block(scope, HOST, 2 + this.below(5), 2));
     if (this.random() < 0.05) body.push(...this.crowd(scope));
     if (this.random() < 0.1) body.push(...this.slope(scope));
     const shift = this.random() < 0.5 ? ` + std.clamp(${this.expression(scope, 3, VERTEX, 1)}, d.vec3f(-1), d.vec3f(1)) * 0.1` : '';

@@ -2,11 +2,13 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { checked, compiler, device, execute, scratch } from '../rig.mjs';
 
 export const SIZE = 64;
 export const BACKGROUND = -1000; // The alpha of a pixel that nothing covers.
+const NEVER_WOKEN = new Int32Array(new SharedArrayBuffer(4));
 export const gpu = await device();
 writeFileSync(join(scratch, 'package.json'), '{ "type": "module" }'); // Host modules end in .js.
 
@@ -85,9 +87,24 @@ export function beginPass(encoder, colors, depth) {
   });
 }
 
+// Dawn polls without a pause while anything is pending, which takes a core from the software renderer.
+async function readPixels(buffer) {
+  const mapped = buffer.mapAsync(GPUMapMode.READ);
+  while (buffer.mapState === 'pending') {
+    Atomics.wait(NEVER_WOKEN, 0, 0, 3);
+    await setImmediate();
+  }
+  await mapped;
+  const floats = new Float32Array(buffer.getMappedRange());
+  const pixels = [];
+  if (floats.length === SIZE * SIZE) for (const depth of floats) pixels.push([depth]);
+  else for (let i = 0; i < floats.length; i += 4) pixels.push([floats[i], floats[i + 1], floats[i + 2], floats[i + 3]]);
+  buffer.destroy();
+  return pixels;
+}
+
 /** Submits the encoder, and returns each pixel as the channels of all these textures. */
 export async function pixelsOf(encoder, textures, on = gpu) {
-  const pixels = Array.from({ length: SIZE * SIZE }, () => []);
   const buffers = textures.map((source) => {
     const bytesPerRow = SIZE * (source.format === 'depth32float' ? 4 : 16);
     const buffer = on.createBuffer({ size: SIZE * bytesPerRow, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
@@ -95,13 +112,8 @@ export async function pixelsOf(encoder, textures, on = gpu) {
     return buffer;
   });
   on.queue.submit([encoder.finish()]);
-  for (const buffer of buffers) {
-    await buffer.mapAsync(GPUMapMode.READ);
-    const floats = new Float32Array(buffer.getMappedRange());
-    floats.forEach((value, i) => pixels[Math.floor((i * pixels.length) / floats.length)].push(value));
-    buffer.destroy();
-  }
-  return pixels;
+  const layers = await Promise.all(buffers.map(readPixels));
+  return layers.reduce((pixels, layer) => pixels.map((pixel, i) => [...pixel, ...layer[i]]));
 }
 
 function bindGroups(pass, pipeline, { code, bindings, uniformBlock }, uniforms) {
@@ -117,8 +129,6 @@ function bindGroups(pass, pipeline, { code, bindings, uniformBlock }, uniforms) 
 /** Draws the mesh with a program described as in the manifest. Without a target, or with `frag_depth`, depth counts. */
 export const draw = (program, uniforms, constants) => checked(gpu, async () => {
   const module = gpu.createShaderModule({ code: program.code });
-  const { messages } = await module.getCompilationInfo();
-  assert(!messages.some(({ type }) => type === 'error'), messages[0]?.message);
   const colors = program.targets.map(() => canvas('rgba32float'));
   const depth = !colors.length || program.code.includes('frag_depth') ? canvas('depth32float') : undefined;
   const buffers = program.attributes.map(({ name, format, location }) => ({
