@@ -14,10 +14,15 @@
 // only through `object`, and has no initial value. A parameter or result of pointer type passes an object: its address
 // space says nothing, two parameters may overlap, and a `return` may give a plain value for a new object. No region
 // has a pointer for a result. Functions read from WGSL are in this form too, without its three ops.
+//
+// A `var` whose index is VAR_OF_THE_APP stands for an object outside GPU code, which must never be written. A
+// module-scope variable that is given such an object gets a copy.
 #ifndef EVAL_IDENTITY_H
 #define EVAL_IDENTITY_H
 
 #include "ir/ir.h"
+
+enum { VAR_OF_THE_APP = 1 };
 
 // Afterwards every pointer is WGSL's. `fixed_signatures` holds the functions whose pointer parameters were declared
 // as such; other parameters become values where they can. Reports writes to read-only memory and the sharing that

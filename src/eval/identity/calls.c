@@ -48,7 +48,7 @@ bool stays_pointer(const Unit *unit, uint32_t parameter) {
 Place *place_in_caller(Survey *s, const Call *call, Place *result, const Place *place) {
     IrInst *value = place->root->value;
     Place *onto = result;
-    if (value) onto = value->op == OP_GLOBAL ? place_of(s, value) : call->arguments.items[value->index].place;
+    if (value) onto = value->op == OP_PARAMETER ? call->arguments.items[value->index].place : outer_place(s, value);
     return place_rebased(&s->places, place, 0, onto);
 }
 

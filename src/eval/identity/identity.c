@@ -1,6 +1,4 @@
 // The order of the steps. Callees are settled before their callers, and only then is anything lowered.
-#include "eval/identity.h"
-
 #include "base/diagnostic.h"
 #include "eval/identity/unit.h"
 
@@ -68,15 +66,25 @@ static void note_calls(Context *context, Diagnostic *error, const Event *effect)
         add_note(context, error, calls[(count - i) % MOST_NOTES], "called from here");
 }
 
-static void report_read_only(Context *context, const Event *effect) {
-    const Event *write = effect;
-    while (write->inside) write = write->inside;
-    const IrGlobal *global = effect->place->root->value->global;
+static Diagnostic *describe_read_only(Context *context, Span write, const IrInst *root) {
+    if (root->op == OP_VAR) {
+        Diagnostic *error =
+            report_error(context, write, "this may be an object of the app, which GPU code cannot write");
+        add_note(context, error, root->span, "it comes from here");
+        return error;
+    }
+    const IrGlobal *global = root->global;
     const char *what = global->space == SPACE_UNIFORM ? "a uniform"
                        : global->space == SPACE_HOST  ? "a value of the app"
                                                       : "a read-only buffer";
-    Diagnostic *error = report_error(context, write->inst->span, "this writes to an object in `%s`, which is %s",
-                                     global->name ? global->name->text : "buffer", what);
+    return report_error(context, write, "this writes to an object in `%s`, which is %s",
+                        global->name ? global->name->text : "buffer", what);
+}
+
+static void report_read_only(Context *context, const Event *effect) {
+    const Event *write = effect;
+    while (write->inside) write = write->inside;
+    Diagnostic *error = describe_read_only(context, write->inst->span, effect->place->root->value);
     note_calls(context, error, effect);
     add_help(context, error, "write to a `.copy()` of the object, or keep it in a mutable buffer");
 }
@@ -86,7 +94,7 @@ static void check_writes(Context *context, const Survey *s) {
         for (uint32_t i = 0; i < s->effects[kind].count; i++) {
             const Event *effect = s->effects[kind].items[i];
             const Root *root = effect->place->root;
-            if (root_is(root, OP_GLOBAL) && !root_is_writable(root)) report_read_only(context, effect);
+            if (!root_is(root, OP_PARAMETER) && !root_is_writable(root)) report_read_only(context, effect);
         }
     }
 }

@@ -247,7 +247,7 @@ void declare_ids(Survey *s) {
         const Type *type =
             root->ids->count > 1 ? type_array(b.module->types, id_type(&b), root->ids->count) : id_type(&b);
         root->ids->variable = declare_at_start(s, type, text_format(s->arena, "%sId", name ? name->text : "object"));
-        if (root->is_external) number_new_object(s, &b, root);
+        if (root->is_external && !root_is_of_the_app(root)) number_new_object(s, &b, root);
     }
 }
 

@@ -161,9 +161,14 @@ static bool is_one_slot(const Place *x, const Place *y, const Equality *given) {
     return !x->is_vague;
 }
 
+static bool is_copy_of_the_apps(const Place *slot, const Place *object) {
+    return root_is(slot->root, OP_GLOBAL) && root_is_of_the_app(object->root);
+}
+
 // NULL when that says nothing.
 static Fact *add_pair(Analysis *a, Place *x, Place *y, Equality only_if, Fact *cause) {
     if (is_one_slot(x, y, &only_if) || (x->root->real && y->root->real)) return NULL;
+    if (is_copy_of_the_apps(x, y) || is_copy_of_the_apps(y, x)) return NULL;
     Fact *pair = hold(a, fact_of(a, (Fact){.kind = FACT_PAIR, .place = x, .other = y, .only_if = only_if}));
     add_cause(a, pair, cause);
     return pair;
@@ -210,7 +215,7 @@ static void inherit_pairs(Analysis *a, const Target *target, Place *source, Side
                                 side->pair);
         }
     }
-    if (source->root->is_external && !a->s->function->entry)
+    if (source->root->is_external && root_is_writable(source->root) && !a->s->function->entry)
         add_shared_pair(a, target, target->slot, ghost_of(a, source), NULL);
 }
 

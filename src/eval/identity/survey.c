@@ -47,7 +47,7 @@ Root *root_new(Survey *s, IrInst *value, const Type *pointer) {
     place_init(&s->places, &root->place, root, pointer->element);
     root->value = value;
     root->pointer = pointer;
-    root->is_external = !root_is(root, OP_VAR) && !root_is(root, OP_CALL);
+    root->is_external = (!root_is(root, OP_VAR) && !root_is(root, OP_CALL)) || root_is_of_the_app(root);
     root->is_read_at_exit = root->is_external && !(s->function->entry && pointer->pointer.space == SPACE_PRIVATE);
     vec_push(s->arena, &s->roots, root);
     return root;
@@ -61,11 +61,14 @@ static void declare_root(Survey *s, IrInst *value, const Type *pointer) {
     site_of(s, value)->place = &root_new(s, value, pointer)->place;
 }
 
-Place *place_of(Survey *s, IrInst *pointer) {
-    if (pointer->op != OP_GLOBAL) return site_of(s, pointer)->place;
-    MapValue *known = map_slot(s->arena, &s->globals, key_of(pointer));
-    if (!known->pointer) known->pointer = &root_new(s, pointer, pointer->type)->place;
+Place *outer_place(Survey *s, IrInst *value) {
+    MapValue *known = map_slot(s->arena, &s->globals, key_of(value));
+    if (!known->pointer) known->pointer = &root_new(s, value, value->type)->place;
     return known->pointer;
+}
+
+Place *place_of(Survey *s, IrInst *pointer) {
+    return pointer->op == OP_GLOBAL ? outer_place(s, pointer) : site_of(s, pointer)->place;
 }
 
 // Indices. Telling that two are equal is what lets `a[i] = x` end the sharing of `a[i]`.
@@ -143,7 +146,7 @@ static void note_event(Survey *s, Event event) {
         root->latest_load = NULL;
     }
     if (is_plain_number(s, root) && event.kind != EVENT_REPLACE) return;
-    if (event.kind == EVENT_READ && root_is(root, OP_GLOBAL) && !root_is_writable(root)) return;
+    if (event.kind == EVENT_READ && !root_is(root, OP_PARAMETER) && !root_is_writable(root)) return;
     if (event.kind <= EVENT_READ) note_effect(s, &event, event.place);
     if (event.source) event.source->root->is_shared_from = true;
 

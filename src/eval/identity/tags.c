@@ -48,7 +48,7 @@ static void set(Tagging *t, bool *flag) {
 }
 
 static bool stays_in_scope(const Survey *s, const Root *root, const IrInst *read) {
-    if (root->is_external) return true;
+    if (root_is(root, OP_GLOBAL) || root_is(root, OP_PARAMETER)) return true;
     const Site *declaration = site_of(s, root->value);
     uint32_t position = site_of(s, read)->position;
     if (position < declaration->position || position > site_of(s, root->value->block->last)->position) return false;
@@ -184,6 +184,7 @@ static void read_name(Tagging *t, IrInst *read) {
     const Root *root = site_of(s, read)->place->root;
     Binding *binding = site_of(s, read)->binding;
     IrBuilder b = builder_before(s, read);
+    if (!root->value->name) root->value->name = read->name;
     if (binding->candidates.count > 1) binding->tag = ir_load(&b, tag_variable(s, root));
     for (uint32_t i = 0; i < binding->candidates.count; i++)
         for (uint32_t j = binding->indices.count; j < index_count(binding->candidates.items[i]); j++)

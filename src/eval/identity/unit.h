@@ -2,6 +2,7 @@
 #ifndef EVAL_IDENTITY_UNIT_H
 #define EVAL_IDENTITY_UNIT_H
 
+#include "eval/identity.h"
 #include "eval/identity/place.h"
 
 typedef struct Unit Unit;
@@ -40,7 +41,7 @@ struct Root {
     Place place;
     IrInst *value; // NULL for the result
     const Type *pointer;
-    bool is_external; // a global, a parameter or the result
+    bool is_external; // a global, a parameter, the result or an object of the app
     bool is_read_at_exit;
     bool is_addressed; // something other than a load needs a pointer to it
     bool is_tracked;   // it takes part in sharing that can be observed
@@ -154,7 +155,12 @@ static inline bool root_is_name(const Root *root) {
     return root_is(root, OP_VAR) && root->shares && !root->replaces;
 }
 
+static inline bool root_is_of_the_app(const Root *root) {
+    return root_is(root, OP_VAR) && root->value->index == VAR_OF_THE_APP;
+}
+
 static inline bool root_is_writable(const Root *root) {
+    if (root_is_of_the_app(root)) return false;
     Space space = root->pointer->pointer.space;
     return space != SPACE_UNIFORM && space != SPACE_HOST && root->pointer->pointer.access & ACCESS_WRITE;
 }
@@ -184,6 +190,7 @@ static inline IrInst *emit_object(IrBuilder *b, IrInst *slot) {
 // NULL when a variant must be settled first; it is then among the pending units.
 Survey *survey_function(Lowering *lowering, IrFunction *function);
 Place *place_of(Survey *s, IrInst *pointer);
+Place *outer_place(Survey *s, IrInst *value); // of a global, or of an object of the app that a callee mentions
 Root *root_new(Survey *s, IrInst *value, const Type *pointer);
 void note_effect(Survey *s, const Event *event, Place *place);
 
