@@ -11,8 +11,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Without contraction, constants fold to the same bits on every machine.
-add_compile_options(-Wall -Wextra -ffp-contract=off)
+# Tables rely on C's zeros for the fields that a row leaves out. Without contraction, constants fold to the same bits on
+# every machine.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 if(TERCET_CHECKED)
   add_compile_options(-O1 -g1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -DTC_VERIFY)
   add_link_options(-fsanitize=address,undefined)

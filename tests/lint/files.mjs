@@ -10,7 +10,7 @@ export const files = (pattern) =>
 
 /** The C that compiles without a generated header. */
 export const units = files(/^((src|cli)\/.*|tests\/[^/]*\/[^/]*)\.c$/);
-export const FLAGS = ['-std=c11', '-Wall', '-Wextra', '-Werror', '-Iinclude', '-Isrc', '-Itests', '-DTC_VERIFY', '-DTC_VERSION=""'];
+export const FLAGS = ['-std=c11', '-Wall', '-Wextra', '-Wno-missing-field-initializers', '-Werror', '-Iinclude', '-Isrc', '-Itests', '-DTC_VERIFY', '-DTC_VERSION=""'];
 
 /** Runs a linter, and shows all that it says if it objects. */
 export function lint(program, args, options) {
