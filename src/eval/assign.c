@@ -16,8 +16,7 @@ static Target pick_target(Eval *e, const Node *node) {
     }
     target.base = eval_expression(e, node->object);
     target.key = node->kind == NODE_MEMBER ? string_value(node->name) : eval_expression(e, node->index);
-    if (is_literal(target.base) && !is_static(known_scalar(target.key)))
-        target.base = give_identity(e, target.base, NULL);
+    if (is_literal(target.base)) target.base = give_identity(e, target.base, NULL);
     return target;
 }
 
@@ -180,10 +179,12 @@ static void bind_members(Eval *e, const Node *pattern, Value value) {
 static void declare(Eval *e, const Node *id, Value value) {
     Env *env;
     Value *slot = find_slot(e, id->binding, &env);
-    if (e->now.gpu && slot->kind == VALUE_CELL && id->binding->kind == BINDING_VAR)
-        write_cell(e, slot->cell, value);
-    else
+    bool is_hoisted = e->now.gpu && id->binding->kind == BINDING_VAR;
+    if (is_hoisted && slot->kind == VALUE_UNSET) *slot = hoisted_cell(e, id->name, UNDEFINED);
+    if (!is_hoisted)
         *slot = e->now.gpu ? declare_local(e, id, value) : value;
+    else if (value.kind != VALUE_UNDEFINED)
+        write_cell(e, slot->cell, value);
 }
 
 void bind_pattern(Eval *e, const Node *pattern, Value value) {

@@ -32,7 +32,7 @@ bool is_callable(Value value) {
 Activation *new_activation(Eval *e, const Node *function, Value self) {
     Activation *caller = e->now.env->activation, *activation = arena_new(e->arena, Activation);
     *activation = (Activation){.function = function, .caller = caller, .self = self, .gpu = e->now.gpu};
-    activation->is_settling = e->now.is_settling;
+    activation->is_settling = e->now.is_settling && !e->probe; // a context outlives the decisions that found it
     activation->project_call = is_in_package(e->now.env) ? caller->project_call : e->now.at;
     return activation;
 }
@@ -123,12 +123,20 @@ static Value give_to_callback(Call *call) {
     return call_value(call->e, argument(call, 0), UNDEFINED, &call->receiver, 1);
 }
 
+// A package's own kind of root, as for another backend, takes the same code.
+static bool is_foreign_root(Eval *e, Value value) {
+    const Object *prototype = value.kind == VALUE_OBJECT ? value.object->prototype : NULL;
+    const Property *method = prototype ? find_property(prototype, atom(e, "createRenderPipeline")) : NULL;
+    return method && is_in_package(method->value.closure->env);
+}
+
 // A method of an unknown receiver may still be TypeGPU's, and a value that was awaited stands for its promise.
 static Value find_callee(Eval *e, Value self, const Atom *key) {
     static const Native THEN = {"then", give_to_callback, 0, NULL};
     if (e->now.gpu) return get_member(e, self, key);
     if (self.kind != VALUE_HOST && atom_is(key, "then")) return bind_native(e, &THEN, self);
-    Value method = self.kind == VALUE_HOST ? find_method(e, ROOT_METHODS, self, key) : UNSET;
+    Value method =
+        self.kind == VALUE_HOST || is_foreign_root(e, self) ? find_method(e, ROOT_METHODS, self, key) : UNSET;
     return method.kind != VALUE_UNSET ? method : get_member(e, self, key);
 }
 

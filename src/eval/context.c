@@ -91,12 +91,29 @@ static bool calls_by_name(const Node *call, const Node *function) {
     return key && call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER && call->callee->name == key->name;
 }
 
+// A call that depends on a choice, as of the list that it maps, is made once for each way to decide.
+static bool try_variants(Eval *e, const Node *call, Env *env) {
+    Program *outer = e->program;
+    Decisions decisions = {0};
+    bool is_known = true;
+    uint32_t tried = 0;
+    do {
+        e->program = &(Program){.decisions = &decisions};
+        e->now = (Focus){.env = env, .at = call, .is_settling = true};
+        uint32_t before = e->probe->found.count;
+        is_known &= make_call(e, call).kind != VALUE_HOST || e->probe->found.count > before;
+    } while (next_decisions(&decisions) && (is_known &= ++tried < MOST_VARIANTS));
+    e->program = outer;
+    e->now = (Focus){.env = env, .at = call};
+    return is_known;
+}
+
 // False if the call was beyond the compiler, and so may run the function in some unknown way.
 static bool try_caller(Eval *e, Probe *probe, const Node *call, Env *env) {
     uint32_t before = probe->found.count;
     e->probe = probe;
     e->now = (Focus){.env = env, .at = call};
-    if (make_call(e, call).kind != VALUE_HOST || probe->found.count > before) return true;
+    if (make_call(e, call).kind != VALUE_HOST || probe->found.count > before || try_variants(e, call, env)) return true;
     Values arguments = {0};
     if (!calls_by_name(call, probe->function) || !list_arguments(e, call->arguments, &arguments)) return false;
     call_blindly(e, probe, &arguments);

@@ -50,7 +50,8 @@ Value eval_as_host(Eval *e, const Node *node, Env *env) {
 
 Value defer(Eval *e, const Node *node) {
     bool is_trivial = node->kind <= NODE_NULL || node->kind == NODE_FUNCTION;
-    if (is_trivial || e->now.reads || e->now.env->activation->runs_in_order) return eval_expression(e, node);
+    if (is_trivial || e->now.reads || (e->probe && e->now.is_settling) || e->now.env->activation->runs_in_order)
+        return eval_expression(e, node);
     Thunk thunk = {node, e->now.env, e->now.is_settling, UNSET};
     return pointer_value(VALUE_THUNK, arena_copy(e->arena, &thunk, sizeof thunk));
 }
@@ -92,7 +93,7 @@ Value give_name(Eval *e, Value value, const Path *parent, const Atom *key) {
     bool is_new_object = value.kind == VALUE_OBJECT && !value.object->path && !value.object->owner;
     bool is_new_host = value.kind == VALUE_HOST && !is_path(value.host->path, parent, key);
     if (!is_new_object && !is_new_host) return value;
-    const Path *path = arena_copy(e->arena, &(Path){parent, key}, sizeof(Path));
+    const Path *path = arena_copy(e->arena, &(Path){.parent = parent, .key = key}, sizeof(Path));
     if (is_new_host) return rename_host(e, value.host, path);
     value.object->path = path;
     return value;
@@ -181,6 +182,8 @@ static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *
         e->now = outer;
     }
     Value value = give_name(e, force(e, *slot), NULL, binding->name);
+    if (binding->is_exported && value.kind == VALUE_OBJECT && value.object->path)
+        ((Path *)value.object->path)->is_exported = true;
     const Node *declarator = binding->declaration;
     bool is_annotated = declarator && declarator->kind == NODE_DECLARATOR && declarator->target == binding->id;
     return *slot = is_annotated ? annotate(e, value, declarator->annotation) : value;
@@ -188,7 +191,7 @@ static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *
 
 static Host *new_changing_variable(Eval *e, const Binding *binding, Env *env, Value initial) {
     Host *host = new_host(e, text_format(e->arena, "`%s` is an exported `let`", binding->name->text), UNDEFINED);
-    host->path = arena_copy(e->arena, &(Path){NULL, binding->name}, sizeof(Path));
+    host->path = arena_copy(e->arena, &(Path){.key = binding->name}, sizeof(Path));
     host->at = binding->id;
     host->sample = initial;
     host->is_closed = true;
@@ -276,7 +279,7 @@ Value read_identifier(Eval *e, const Node *identifier) {
     Host *host = map_get(&e->hosts, name);
     if (!host) {
         host = new_host(e, text_format(e->arena, "`%s` exists only while the app runs", name->text), UNDEFINED);
-        host->path = arena_copy(e->arena, &(Path){NULL, name}, sizeof(Path));
+        host->path = arena_copy(e->arena, &(Path){.key = name}, sizeof(Path));
         host->env = NULL;
         map_put(e->arena, &e->hosts, name, host);
     }

@@ -19,7 +19,7 @@ enum {
     MOST_DEPTH = 2000,       // of nested expressions, statements and calls
     OBJECT_DEPTH_COST = 8,   // the share of that for each level of nested objects
     MOST_TYPE_DEPTH = 64,    // of nested schemas
-    MOST_STEPS = 20000000,   // for one compilation
+    MOST_STEPS = 20000000,   // for one root, in all its contexts and variants
     MOST_ITEMS = 1 << 20,    // in a static array or string
     MOST_VARIANTS = 64,      // of one root in one context
     MOST_HOST_STEPS = 500000 // for one loop of host code, whose results are otherwise left to the app
@@ -161,6 +161,14 @@ const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // likewi
 Value settle(Eval *e, Value value);             // one of the values that a host value can have, or itself
 Value settle_unless_data(Eval *e, Value value); // itself also if it can be a uniform or a hole
 uint32_t decide(Eval *e, const void *question, uint32_t count);
+
+typedef struct {
+    uint32_t choice, count;
+    const Node *at;
+} Decision;
+
+typedef Vec(Decision) Decisions;
+bool next_decisions(Decisions *decisions); // the next way to decide; false after the last
 
 // expression.c
 

@@ -138,7 +138,7 @@ Value host_member(Eval *e, Host *host, const Atom *key) {
     Value member_sample = sample_member(e, sample, key);
     const Type *declared = host->type ? host->type : annotated_type(e, host->annotation, host->annotation_env);
     member = new_host(e, NULL, host_value(host));
-    if (host->path) member->path = arena_copy(e->arena, &(Path){host->path, key}, sizeof(Path));
+    if (host->path) member->path = arena_copy(e->arena, &(Path){.parent = host->path, .key = key}, sizeof(Path));
     member->parent = host;
     member->key = key;
     member->assigned_elsewhere = host->assigned_elsewhere;

@@ -18,7 +18,8 @@ Object *new_object(Eval *e, ObjectKind kind) {
     object->owner = e->now.gpu;
     if (object->owner) return object;
     object->maker = e->now.env->activation;
-    object->site = is_in_package(e->now.env) ? object->maker->project_call : e->now.at;
+    object->is_from_package = is_in_package(e->now.env);
+    object->site = object->is_from_package ? object->maker->project_call : e->now.at;
     return object;
 }
 
@@ -82,7 +83,7 @@ static Value stored_value(Object *object, const Atom *key) {
 
 static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *write) {
     Host *host = new_host(e, NULL, UNDEFINED);
-    host->path = key ? arena_copy(e->arena, &(Path){object->path, key}, sizeof(Path)) : object->path;
+    host->path = key ? arena_copy(e->arena, &(Path){.parent = object->path, .key = key}, sizeof(Path)) : object->path;
     const char *name = host->path ? path_text(e, host->path) : source_text(e, write);
     host->reason = text_format(e->arena, "`%s` is written here", name);
     host->at = write;
@@ -99,12 +100,26 @@ static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *
     return host;
 }
 
+static bool is_exported(const Path *path) {
+    return path && (path->parent ? is_exported(path->parent) : path->is_exported);
+}
+
+// The flow analysis does not look into packages, and takes all their objects for one. Of those, the project can reach
+// only what is exported or returned, and it does not replace their functions and schemas.
+static bool is_out_of_reach(Eval *e, Object *object, const Atom *key) {
+    if (!object->is_from_package) return false;
+    if (!object->site && !is_exported(object->path)) return true;
+    Value stored = force(e, stored_value(object, key));
+    return stored.kind >= VALUE_CLOSURE && stored.kind <= VALUE_ENTITY;
+}
+
 Host *changing_property(Eval *e, Object *object, const Atom *key) {
     if (!object->maker) return NULL;
     const void *memo = key ? (const void *)key : object;
     Host *host = map_get(&object->changing, memo);
     if (host) return host;
     Nodes writes = flow_writes(e->flow, object->site, key);
+    if (!writes.count || is_out_of_reach(e, object, key)) return NULL;
     for (uint32_t i = 0; i < writes.count; i++) {
         if (is_construction(object, writes.items[i])) continue;
         if (!host) host = new_changing(e, object, key, writes.items[i]);

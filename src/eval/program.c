@@ -63,11 +63,6 @@ static bool build_variant(Eval *e, const Root *root, Decisions *decisions, Varia
     return variant->module || !program.is_impossible;
 }
 
-static bool next_decisions(Decisions *decisions) {
-    while (decisions->count && ++vec_last(decisions).choice == vec_last(decisions).count) decisions->count--;
-    return decisions->count;
-}
-
 static Str fingerprint(Eval *e, Variant *variant) {
     if (variant->text.length) return variant->text;
     Buffer text = {.arena = e->arena};
@@ -84,28 +79,48 @@ static void add_variant(Eval *e, Variants *variants, Variant variant) {
     vec_push(e->arena, variants, variant);
 }
 
-void add_refusal(Eval *e, Variants *variants, const Node *at, const char *help, const char *message) {
+Diagnostic *add_refusal(Eval *e, Variants *variants, const Node *at, const char *help, const char *message) {
     Variant variant = {0};
     Diagnostic refusal = {.severity = SEVERITY_ERROR, .span = at->span, .message = message, .help = help};
     vec_push(e->arena, &variant.diagnostics, arena_copy(e->arena, &refusal, sizeof refusal));
     add_variant(e, variants, variant);
+    return variant.diagnostics.items[0];
+}
+
+// Some choices turn out to make no difference, so the product of those on one path only rules out the hopeless.
+static bool are_too_many(const Decisions *decisions, uint32_t tried) {
+    double product = 1;
+    for (uint32_t i = 0; i < decisions->count; i++) product *= decisions->items[i].count;
+    return tried >= MOST_VARIANTS || product > MOST_VARIANTS * 4;
+}
+
+static void refuse_variants(Eval *e, const Root *root, const Decisions *decisions, Variants *variants) {
+    const char *message =
+        text_format(e->arena, "this has more than %d variants, chosen while the app runs", MOST_VARIANTS);
+    Diagnostic *error =
+        add_refusal(e, variants, root->at, "choose between them in the shader, or among fewer", message);
+    for (uint32_t i = 0; i < decisions->count; i++) {
+        const Decision *decision = &decisions->items[i];
+        add_note(e->context, error, decision->at->span, "`%s` can go %u ways", source_text(e, decision->at),
+                 decision->count);
+    }
 }
 
 void build_variants(Eval *e, const Root *root, Variants *variants) {
     Decisions decisions = {0};
     Variant variant;
-    uint32_t tried = 0, possible = 0;
-    do {
-        if (tried++ == MOST_VARIANTS) {
-            const char *message =
-                text_format(e->arena, "this has more than %d variants, chosen while the app runs", MOST_VARIANTS);
-            add_refusal(e, variants, root->at, "choose between them in the shader, or among fewer", message);
-            return;
+    uint32_t possible = 0;
+    for (uint32_t tried = 1;; tried++) {
+        if (build_variant(e, root, &decisions, &variant)) {
+            add_variant(e, variants, variant);
+            possible++;
         }
-        if (!build_variant(e, root, &decisions, &variant)) continue;
-        add_variant(e, variants, variant);
-        possible++;
-    } while (next_decisions(&decisions) && e->steps < MOST_STEPS);
+        bool is_over_limit = are_too_many(&decisions, tried) || e->steps >= MOST_STEPS;
+        if (!next_decisions(&decisions)) break;
+        if (!is_over_limit) continue;
+        refuse_variants(e, root, &decisions, variants);
+        return;
+    }
     if (!possible) add_variant(e, variants, variant);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 typedef Vec(Variant) Variants;
 
 void build_variants(Eval *e, const Root *root, Variants *variants);
-void add_refusal(Eval *e, Variants *variants, const Node *at, const char *help, const char *message);
+Diagnostic *add_refusal(Eval *e, Variants *variants, const Node *at, const char *help, const char *message);
 
 // Lowers its objects, and hands its diagnostics to the context.
 EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Span span);

@@ -105,7 +105,7 @@ static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
 }
 
 static bool is_root(Eval *e, const Node *call, Value value) {
-    if (is_entity(value, ENTITY_PIPELINE)) return !is_webgpu_pipeline(e, value.entity);
+    if (is_entity(value, ENTITY_PIPELINE)) return value.entity->site == call && !is_webgpu_pipeline(e, value.entity);
     if (is_entity(value, ENTITY_FUNCTION) || is_entity(value, ENTITY_RESOLUTION)) return true;
     return value.kind == VALUE_HOST && makes_pipeline(call) &&
            !(call->arguments && literal_property(call->arguments, "layout"));
@@ -130,6 +130,7 @@ static void compile_site(Search *search, const Node *call, const char *fallback_
     const Atom *name = root_name(e, call, fallback_name);
     if (!is_wanted(search, name) || is_gpu_code(call)) return;
     e->has_lost_contexts = false;
+    e->steps = 0;
     Envs contexts = contexts_of(e, call);
     Variants variants = {0};
     if (e->has_lost_contexts)
@@ -161,6 +162,7 @@ static void compile_binding(Search *search, const Binding *binding, bool wants_u
                          ? binding->declaration->value
                          : binding->id;
     e->now = (Focus){.env = module_env(e, binding->scope->module), .at = at};
+    e->steps = 0;
     Root root = {read_binding(e, binding), at, e->now.env};
     const Entity *function = is_entity(root.value, ENTITY_FUNCTION) ? root.value.entity : NULL;
     if (wants_unused_entry && root.value.kind != VALUE_HOST &&

@@ -83,6 +83,7 @@ typedef Vec(Value) Values;
 typedef struct Path {
     const struct Path *parent;
     const Atom *key;
+    bool is_exported; // a variable that is
 } Path;
 
 typedef struct {
@@ -129,6 +130,7 @@ struct Object {
     // The app's objects. The compiler's own have no maker, and never change.
     const Node *site;
     Activation *maker;
+    bool is_from_package;
     const Path *path;
     Map changing; // from key to the Host that stands for a property which the app writes
 };

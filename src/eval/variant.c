@@ -2,7 +2,7 @@
 //
 // Host evaluation is shared between roots, so it never chooses: it leaves a host value that knows how it was made.
 // *Settling* one, on behalf of one program, makes it again with every choice decided. The program is then compiled
-// once more for each other way to decide (see roots.c).
+// once more for each other way to decide (see program.c).
 #include "eval/typegpu/typegpu.h"
 
 uint32_t decide(Eval *e, const void *question, uint32_t count) {
@@ -11,10 +11,15 @@ uint32_t decide(Eval *e, const void *question, uint32_t count) {
     if (answer && answer->number < count) return (uint32_t)answer->number;
     if (count < 2) return 0;
     if (program->decision_count == program->decisions->count)
-        vec_push(e->arena, program->decisions, (Decision){0, count});
+        vec_push(e->arena, program->decisions, (Decision){0, count, e->now.at});
     uint32_t choice = program->decisions->items[program->decision_count++].choice % count;
     map_slot(e->arena, &program->answers, key_of(question))->number = choice;
     return choice;
+}
+
+bool next_decisions(Decisions *decisions) {
+    while (decisions->count && ++vec_last(decisions).choice == vec_last(decisions).count) decisions->count--;
+    return decisions->count;
 }
 
 // A resource's identity is the app's business: two of one shape give the same shader.

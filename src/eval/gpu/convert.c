@@ -15,7 +15,7 @@ Value read_pointer(Eval *e, IrInst *pointer) {
 }
 
 Value read_slot(Eval *e, IrInst *slot) {
-    if (type_is_composite(pointee(slot))) slot = ir_emit(builder(e), OP_OBJECT, slot->type, &slot, 1);
+    if (!type_is_scalar(pointee(slot))) slot = ir_emit(builder(e), OP_OBJECT, slot->type, &slot, 1);
     return read_pointer(e, slot);
 }
 

@@ -86,12 +86,6 @@ typedef struct {
     const Gpu *gpu;
 } Use;
 
-typedef struct {
-    uint32_t choice, count;
-} Decision;
-
-typedef Vec(Decision) Decisions;
-
 // One root in one context and one variant.
 struct Program {
     IrModule *module;
@@ -179,6 +173,7 @@ IrInst *read_table(Eval *e, Object *array); // an array of the app, to be indexe
 
 Value declare_local(Eval *e, const Node *id, Value value);
 Value new_cell(Eval *e, const Node *site, const Atom *name, Value initial);
+Value hoisted_cell(Eval *e, const Atom *name, Value initial); // at the start of the function
 Value read_cell(Eval *e, const Cell *cell);
 void write_cell(Eval *e, Cell *cell, Value value);
 

@@ -39,7 +39,7 @@ static void add_keys(Eval *e, IrGlobal *global, const Path *path) {
 static IrGlobal *new_input(Eval *e, const Host *host, Space space, const Type *type) {
     IrGlobal *global = ir_global_new(e->program->module, NULL, e->now.at->span, space, ACCESS_READ, type);
     const Path *path = host->path;
-    if (!path) path = arena_copy(e->arena, &(Path){NULL, atom(e, source_text(e, host->at))}, sizeof *path);
+    if (!path) path = arena_copy(e->arena, &(Path){.key = atom(e, source_text(e, host->at))}, sizeof *path);
     add_keys(e, global, path);
     Buffer name = {.arena = e->arena};
     for (uint32_t i = 0; i < global->path.count; i++)

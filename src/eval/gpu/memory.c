@@ -2,6 +2,7 @@
 //
 // A variable takes the type of all that flows into it, and so do the parts of a literal without a schema. Such memory
 // is *loose*: a store that it is too narrow for leaves a fact, and the function is built again.
+#include "eval/identity.h"
 #include "eval/typegpu/typegpu.h"
 
 Fact *fact_at(Eval *e, const Node *site) {
@@ -66,6 +67,10 @@ IrInst *new_var(Eval *e, Fact *fact, const Type *type, IrInst *initial) {
     return var;
 }
 
+static bool is_foreign(Value value) {
+    return value.kind == VALUE_HOST || (value.kind == VALUE_OBJECT && !value.object->owner) || value.flags & IS_FOREIGN;
+}
+
 bool holds_identity(Value value) {
     if (!is_literal(value)) return value.kind == VALUE_PLACE;
     const Object *object = value.object;
@@ -94,9 +99,17 @@ static IrInst *allocate(Eval *e, Value value, const Type *type, Fact *fact) {
     return var;
 }
 
+// The variable is marked, so that a write which reaches it through an alias is refused (see identity.h).
+static IrInst *foreign_object(Eval *e, Value value, const Type *type) {
+    IrInst *var = allocate(e, value, type, NULL);
+    if (var) var->index = VAR_OF_THE_APP;
+    return var;
+}
+
 IrInst *new_gpu_object(Eval *e, Value value) {
     const Type *type = need_type(e, &value);
     if (!type) return NULL;
+    if (is_foreign(value) && type_is_composite(type)) return foreign_object(e, value, concrete(e, type));
     Fact *fact =
         is_loose(e, value) && (has_loose_parts(e, type) || type_is_scalar(type)) ? fact_at(e, e->now.at) : NULL;
     return allocate(e, value, with_fact(e, fact, type), fact);
@@ -135,6 +148,9 @@ static void write_object(Eval *e, IrInst *slot, Value value, Coercion coercion) 
     if (is_literal(value) && holds_identity(value)) {
         operands[1] = allocate(e, value, type, NULL);
         is_shared = true;
+    } else if (is_foreign(value) && ir_root(slot)->op != OP_GLOBAL) {
+        operands[1] = foreign_object(e, value, type);
+        is_shared = true;
     } else if (!is_shared) {
         operands[1] = coerce(e, value, type, coercion);
     }
@@ -146,7 +162,7 @@ void write_slot(Eval *e, IrInst *slot, Value value) {
     const Type *type = pointee(slot), *given = type_of(e, value);
     const Type *joined = given && given != type ? join_types(e, type, given) : NULL;
     Coercion coercion = joined && joined != type && widen(e, slot, joined) ? COERCE_QUIETLY : COERCE_IMPLICITLY;
-    if (type_is_composite(type)) {
+    if (!type_is_scalar(type)) {
         write_object(e, slot, value, coercion);
         return;
     }

@@ -38,6 +38,15 @@ Value new_cell(Eval *e, const Node *site, const Atom *name, Value initial) {
     return pointer_value(VALUE_CELL, cell);
 }
 
+Value hoisted_cell(Eval *e, const Atom *name, Value initial) {
+    IrBuilder *b = builder(e), resumed = *b;
+    b->block = b->function->body;
+    b->before = b->block->first;
+    Value cell = new_cell(e, e->now.at, name, initial);
+    *b = resumed;
+    return cell;
+}
+
 Value read_cell(Eval *e, const Cell *cell) {
     return cell->var ? read_slot(e, cell->var) : cell->held;
 }
@@ -78,8 +87,7 @@ static IrInst *marked_value(Eval *e, Value value) {
 static Value declare_constant(Eval *e, const Node *id, Value value) {
     bool is_new = is_literal(value) || (value.kind == VALUE_GPU && type_is_composite(value.inst->type));
     if (is_new && !is_only_read(id->binding, type_of(e, value))) return give_identity(e, value, id->name);
-    if ((value.kind == VALUE_GPU || value.kind == VALUE_REF) && value.inst->id && !value.inst->name)
-        value.inst->name = id->name;
+    if (is_gpu(value) && value.inst->id && !value.inst->name) value.inst->name = id->name;
     if (value.kind == VALUE_CLOSURE && !value.closure->name.text) value.closure->name.text = id->name;
     if (value.kind != VALUE_GPU || type_is_scalar(value.inst->type)) value.flags &= (uint8_t)~IS_CAST;
     return value;

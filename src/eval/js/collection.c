@@ -44,6 +44,14 @@ Value new_collection(Call *call) {
     return object_value(result);
 }
 
+static bool follows_early_return(const Node *write) {
+    const Node *body = enclosing_function(write)->body;
+    for (const Node *statement = body->kind == NODE_BLOCK ? body->items : NULL; statement; statement = statement->next)
+        if (statement->kind == NODE_IF && statement->span.end <= write->span.start && has_return(statement))
+            return true;
+    return false;
+}
+
 static Value add(Call *call) {
     if (call->e->now.gpu)
         return fail(call->e, "fill it outside the GPU function", "GPU code cannot change a collection");
@@ -51,7 +59,21 @@ static Value add(Call *call) {
                                                                                         : failure(call->e);
 }
 
+// A map that only this function fills, and only when it finds nothing there, holds what the function would make again.
+static bool is_own_cache(Eval *e, Object *collection) {
+    const Host *changing = e->now.is_settling ? changing_property(e, collection, NULL) : NULL;
+    const Node *function = enclosing_function(e->now.at);
+    for (uint32_t i = 0; changing && i < changing->writes.count; i++) {
+        const Node *write = changing->writes.items[i];
+        if (enclosing_function(write) != function || !function) return false;
+        while (write != function && write->kind != NODE_IF) write = write->parent;
+        if (write == function && !follows_early_return(changing->writes.items[i])) return false;
+    }
+    return changing;
+}
+
 static Value look_up(Call *call) {
+    if (is_own_cache(call->e, call->receiver.object)) return call->variant ? UNDEFINED : boolean_value(false);
     Eval *e = call->e;
     Object *collection = call->receiver.object;
     Value key = static_argument(call, 0);

@@ -168,14 +168,9 @@ static IrInst *add_input(Eval *e, IrIo io) {
 
 // An input that may be written becomes a variable at the start of the function, wherever it is first read.
 static void open_input(Eval *e, Object *inputs, const IrIo *io) {
-    Gpu *gpu = e->now.gpu;
     Value value = gpu_value(e, add_input(e, *io));
-    IrBuilder resumed = gpu->builder;
-    gpu->builder.block = resumed.function->body;
-    gpu->builder.before = resumed.function->body->first;
     set_property(e, inputs, io->name,
-                 gpu->inputs->is_written ? new_cell(e, e->now.at, value.inst->name, value) : value);
-    gpu->builder = resumed;
+                 e->now.gpu->inputs->is_written ? hoisted_cell(e, value.inst->name, value) : value);
 }
 
 static bool may_write_inputs(Value function) {

@@ -59,7 +59,10 @@ static IrGlobal *declare_global(Eval *e, const Entity *resource) {
     IrGlobal *global =
         ir_global_new(e->program->module, name.text, resource->site->span, resource->space, access, type);
     global->keeps_name = name.is_kept;
-    global->visibility = resource->visibility;
+    // TypeGPU hides even a read-only storage texture from the vertex stage.
+    bool is_storage_texture = type->kind == TYPE_TEXTURE && type->texture.class == TEXTURE_STORAGE;
+    global->visibility =
+        resource->visibility || !is_storage_texture ? resource->visibility : (Stage)(STAGE_FRAGMENT | STAGE_COMPUTE);
     global->is_unfilterable = resource->is_unfilterable;
     if (!initialise(e, global, force(e, resource->value))) return NULL;
     map_put(e->arena, &e->program->globals, resource, global);

@@ -30,7 +30,7 @@ Value with_slot(Call *call) {
         return receiver.kind == VALUE_HOST ? derived_host(e, receiver)
                                            : fail_expecting(e, slot, "the first argument of `with`", "a slot");
     Entity *bound;
-    if (receiver.kind == VALUE_HOST || is_entity(receiver, ENTITY_ROOT)) {
+    if (receiver.kind != VALUE_ENTITY || is_entity(receiver, ENTITY_ROOT)) {
         bound = extend_root(e, receiver, ENTITY_ROOT);
     } else {
         bound = arena_copy(e->arena, receiver.entity, sizeof *bound);

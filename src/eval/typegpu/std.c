@@ -17,6 +17,13 @@ static Value builtin(Call *call) {
     return apply_op(call->e, (Op)call->variant, call->arguments, count);
 }
 
+static Value extreme(Call *call) {
+    Value result = argument(call, 0);
+    for (uint32_t i = 1; i < call->count; i++)
+        result = apply_op(call->e, (Op)call->variant, (Value[]){result, argument(call, i)}, 2);
+    return result;
+}
+
 static Value arithmetic(Call *call) {
     Value left = operand(call, 0);
     return apply_binary(call->e, (JsOperator)call->variant, left, operand(call, 1));
@@ -193,6 +200,8 @@ const Native VECTOR_METHODS[] = {OPERATORS, {0}};
 static const Native FUNCTIONS[] = {
     OPERATORS,
     {"neg", negate, 0, NULL},
+    {"min", extreme, OP_MIN, NULL},
+    {"max", extreme, OP_MAX, NULL},
     {"floor", rounding, OP_FLOOR, NULL},
     {"ceil", rounding, OP_CEIL, NULL},
     {"trunc", rounding, OP_TRUNC, NULL},

@@ -59,6 +59,14 @@ static WgslExternal of_accessor(Eval *e, Entity *accessor, const Atom *name) {
                        : through_call(e, entity_value(accessor), name);
 }
 
+// Pasted in, a snippet can see the names around it.
+static WgslExternal of_snippet(Eval *e, Entity *snippet, const Atom *name) {
+    Value code = settle(e, force(e, snippet->value));
+    if (code.kind != VALUE_STRING || !is_nullish(snippet->externals))
+        return through_call(e, entity_value(snippet), name);
+    return (WgslExternal){.words = code.string};
+}
+
 static WgslExternal of_entity(Eval *e, Entity *entity, const Atom *name) {
     Value self = entity_value(entity);
     IrGlobal *global;
@@ -82,6 +90,7 @@ static WgslExternal of_entity(Eval *e, Entity *entity, const Atom *name) {
     case ENTITY_ACCESS:
         if (atom_is(entity->options.string, "$")) return external_for(e, entity->value, name);
         return through_call(e, self, name);
+    case ENTITY_SNIPPET: return of_snippet(e, entity, name);
     default: return through_call(e, self, name);
     }
 }
