@@ -41,7 +41,7 @@ export function buildCases(target, flags) {
 export function assertPicture(layers, { pixels }, isFlipped) {
   const actual = pixels.map((_, i) => {
     const at = isFlipped ? i : (SIZE - 1 - Math.floor(i / SIZE)) * SIZE + (i % SIZE);
-    return layers.flatMap((floats) => (floats.length === pixels.length ? [floats[at]] : [...floats.slice(4 * at, 4 * at + 4)]));
+    return layers.flatMap((floats) => (floats.length === pixels.length ? [floats[at]] : Array.from(floats.subarray(4 * at, 4 * at + 4))));
   });
   assertSamePicture(actual, pixels, isFlipped ? 'flipped' : 'upright', { tolerance: 4e-3 });
 }

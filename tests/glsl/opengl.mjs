@@ -57,7 +57,7 @@ let runner;
 export function runOnOpenGL(target, jobs) {
   runner ??= compileWithOpenGL('tests/glsl/native/run.c');
   const input = jobs.flatMap(commandsOf).map((words) => `${words.join(' ')}\n`).join('');
-  const env = { ...process.env, MESA_SHADER_CACHE_DISABLE: 'true' };
+  const env = { ...process.env, MESA_SHADER_CACHE_DIR: scratch };
   const output = succeed(runner, [target === 'glsl' ? 'gl' : 'es'], { input, env, timeout: 600_000 });
   return output.split('\n').slice(0, -1).map((line) => JSON.parse(line));
 }
