@@ -35,7 +35,7 @@ page.on('console', (message) => /error|warning/.test(message.type()) && complain
 /** Decodes a PNG in the page, and sums up each half of it. */
 async function measure(png) {
   const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
-  const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+  const context = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true });
   context.drawImage(image, 0, 0);
   return [0, image.width / 2].map((left) => {
     const { data } = context.getImageData(left, 0, image.width / 2, image.height);
