@@ -3,7 +3,7 @@
 #include "opt/opt.h"
 #include "stage/stage.h"
 
-enum { MOST_ROUNDS = 8 }; // of inlining, and of unrolling: each goes one level deeper
+enum { MOST_ROUNDS = 12 }; // of inlining, and of unrolling: each goes one level deeper
 
 // What has moved to another stage goes first, so that nothing is merged with it.
 static void simplify(IrModule *module, IrFunction *function) {
@@ -25,6 +25,21 @@ static void tidy(const Placement *p, IrFunction *function) {
     }
 }
 
+typedef struct {
+    IrFunction *function;
+    Map calls;
+} Found;
+
+static bool is_found(void *user, const IrInst *call) {
+    const Found *found = user;
+    return map_get(&found->calls, call) && opt_inline_fits(found->function, call);
+}
+
+static bool inline_found(Placement *p, IrFunction *function, bool (*find)(Placement *, IrFunction *, Map *)) {
+    Found found = {.function = function};
+    return find(p, function, &found.calls) && opt_inline(p->module, function, is_found, &found);
+}
+
 // ---- What the program means
 
 // Nothing here folds or merges values, since demand goes by the values as they were written.
@@ -36,7 +51,8 @@ static bool open_up(Placement *p, IrFunction *function, bool (*should_inline)(vo
         opt_promote(p->module, function, PROMOTE_ALL);
         stage_separate_parts(p, function);
         if (function == p->render && !rounds && stage_settle_returns(p)) stage_separate_parts(p, function);
-    } while (rounds++ < MOST_ROUNDS && stage_unroll_loops(p, function));
+    } while (rounds++ < MOST_ROUNDS &&
+             (inline_found(p, function, stage_find_stuck_calls) || stage_unroll_loops(p, function)));
     return stage_check_cpu_pins(p, function);
 }
 
@@ -61,20 +77,8 @@ static bool open_ordinary_functions(Placement *p) {
 
 // ---- Making it cheap
 
-typedef struct {
-    IrFunction *function;
-    Map calls;
-} Rising;
-
-static bool is_rising(void *user, const IrInst *call) {
-    const Rising *rising = user;
-    return map_get(&rising->calls, call) && opt_inline_fits(rising->function, call);
-}
-
 static void inline_rising_calls(Placement *p, IrFunction *function) {
-    Rising rising = {.function = function};
-    for (uint32_t i = 0; i < MOST_ROUNDS && stage_find_rising_calls(p, function, &rising.calls); i++) {
-        opt_inline(p->module, function, is_rising, &rising);
+    for (uint32_t i = 0; i < MOST_ROUNDS && inline_found(p, function, stage_find_rising_calls); i++) {
         if (p->reads_uniforms) opt_promote(p->module, function, function->entry ? PROMOTE_ALL : PROMOTE_WITHOUT_JOINS);
         tidy(p, function);
     }

@@ -88,16 +88,31 @@ static bool makes_calls(const IrFunction *function) {
     return false;
 }
 
-bool stage_find_rising_calls(Placement *p, IrFunction *function, Map *calls) {
+static bool is_stuck(const Graph *graph, const Node *call) {
+    Origins origins = graph->placement->summaries[call->inst->callee->id].origins;
+    for (uint32_t i = 0; i < call->inst->count; i++) origins |= origins_of(graph, call->inst->operands[i]);
+    return fits_cpu(origins) && ir_effects(call->inst) == EFFECT_MAY_NOT_END &&
+           (!fits_cpu(call->origins) || call->loops);
+}
+
+static bool find_calls(Placement *p, IrFunction *function, Map *calls, bool (*is_wanted)(const Graph *, const Node *)) {
     *calls = (Map){0};
     if (!makes_calls(function)) return false;
     const Graph *graph = graph_of(p, function, NULL);
     uint64_t size = function->next_id;
     for (uint32_t i = 0; i < graph->order.count && size < LARGEST_CALLER; i++) {
         const Node *node = graph->order.items[i];
-        if (node->inst->op != OP_CALL || !is_worth_inlining(graph, node)) continue;
+        if (node->inst->op != OP_CALL || !is_wanted(graph, node)) continue;
         map_put(&p->arena, calls, node->inst, node);
         size += node->inst->callee->next_id;
     }
     return calls->count;
+}
+
+bool stage_find_rising_calls(Placement *p, IrFunction *function, Map *calls) {
+    return find_calls(p, function, calls, is_worth_inlining);
+}
+
+bool stage_find_stuck_calls(Placement *p, IrFunction *function, Map *calls) {
+    return find_calls(p, function, calls, is_stuck);
 }

@@ -44,11 +44,13 @@ static Node *add_node(Graph *graph, IrInst *inst, uint32_t depth) {
     return node;
 }
 
-static void guard(Graph *graph, Node *node) {
+// By the regions that stand between it and a block around it.
+static void guard(Graph *graph, Node *node, const IrBlock *outer) {
     node->own |= IS_GUARDED;
-    node->loops = loops_around(node->depth);
-    for (IrInst *region = node->inst->block->owner; region; region = region->block->owner)
-        add_need(graph, node->inst, region);
+    for (const IrBlock *block = node->inst->block; block != outer && block->owner; block = block->owner->block) {
+        add_need(graph, node->inst, block->owner);
+        if (block->owner->op == OP_LOOP) node->loops |= innermost_loop(node_of(graph, block->owner)->depth + 1);
+    }
 }
 
 // The way through each region that a jump leaves depends on the way through the next one in.
@@ -65,7 +67,7 @@ static void add_jump(Graph *graph, const IrInst *jump) {
 
 // The guards of code in a callee, or after an early return, are not among the regions around it.
 static void add_endless(Graph *graph, Node *node) {
-    guard(graph, node);
+    guard(graph, node, NULL);
     if (graph->has_returned || !graph->function->entry) node->own |= IS_STUCK;
 }
 
@@ -104,16 +106,20 @@ static void add_writes(Graph *graph, const IrInst *inst) {
     }
 }
 
+// No one can see what happens to a local variable, so only the regions that it is declared outside of matter.
 static void add_effects(Graph *graph, Node *node) {
     const IrInst *inst = node->inst;
     Effects effects = ir_effects(inst);
-    if (inst->op == OP_VAR || effects & ~(Effects)EFFECT_MAY_NOT_END) guard(graph, node);
     if (effects & EFFECT_MAY_NOT_END) add_endless(graph, node);
     if (effects & EFFECT_WRITES) add_writes(graph, inst);
-
-    bool is_local = (inst->op == OP_LOAD || inst->op == OP_STORE) && ir_root(inst->operands[0])->op == OP_VAR;
-    if (is_local) return;
-    if (effects & ~(Effects)EFFECT_MAY_NOT_END) node->own |= IS_LATE;
+    const IrInst *place = inst->op == OP_LOAD || inst->op == OP_STORE ? ir_root(inst->operands[0]) : inst;
+    if (place->op == OP_VAR) {
+        guard(graph, node, place->block);
+        return;
+    }
+    if (!(effects & ~(Effects)EFFECT_MAY_NOT_END)) return;
+    guard(graph, node, NULL);
+    node->own |= IS_LATE;
     if (effects & EFFECTS_SEEN) vec_push(&graph->placement->arena, &graph->effects, node);
 }
 

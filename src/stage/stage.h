@@ -44,8 +44,10 @@ bool stage_reads_host(const Placement *p, const IrFunction *function);
 bool stage_call_spans_stages(void *placement, const IrInst *call);
 bool stage_call_has_pins(void *placement, const IrInst *call);
 
-// Puts the calls with work inside that can rise into a set. True if there is one.
+// These put calls into a set, and give true if there is one: those with work inside that can rise, and those that
+// only a loop in the callee keeps from the CPU, which may be seen to end once it is inlined.
 bool stage_find_rising_calls(Placement *p, IrFunction *function, Map *calls);
+bool stage_find_stuck_calls(Placement *p, IrFunction *function, Map *calls);
 
 // ---- separate.c
 
