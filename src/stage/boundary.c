@@ -9,7 +9,7 @@
 
 #define UNLIMITED ((uint64_t)1 << 60)
 
-enum { DEEPEST_WEIGHED_LOOP = 4 };
+enum { MOST_WEIGHED_LOOPS = 4, MOST_WEIGHED_BRANCHES = 2 };
 
 typedef struct Point Point;
 
@@ -95,7 +95,7 @@ static Point *computed(const Network *network, const Candidate *candidate) {
 static void add_to_network(Network *network, const Candidate *candidate, uint64_t price) {
     uint64_t crossing = candidate->size ? price * candidate->size + !candidate->is_given : UNLIMITED;
     connect(network, needed(network, candidate), computed(network, candidate), crossing);
-    computed(network, candidate)->drain = candidate->is_given ? UNLIMITED : candidate->cost * ONE_ADDITION;
+    computed(network, candidate)->drain = candidate->is_given ? UNLIMITED : candidate->cost;
     for (uint32_t i = 0; i < candidate->needs.count; i++)
         connect(network, computed(network, candidate), needed(network, candidate->needs.items[i]), UNLIMITED);
 }
@@ -127,34 +127,40 @@ Candidate *boundary_add(Boundary *boundary, Node *node) {
     return node->candidate = candidate;
 }
 
-// Each loop is taken to run four times.
-static uint64_t weighted_cost(const Placement *p, const Node *node) {
-    uint32_t depth = node->depth < DEEPEST_WEIGHED_LOOP ? node->depth : DEEPEST_WEIGHED_LOOP;
-    return (uint64_t)cost_of(p, node->inst) << 2 * depth;
+// Each loop is taken to run four times. Every fragment pays for a varying, so against one, an arm of a branch that
+// differs between fragments is taken to run for half of them.
+static uint64_t weighted_cost(const Graph *graph, const Node *node) {
+    uint32_t most_branches = fits_cpu(node->origins) ? 0 : MOST_WEIGHED_BRANCHES;
+    uint32_t loops = node->depth < MOST_WEIGHED_LOOPS ? node->depth : MOST_WEIGHED_LOOPS, branches = 0;
+    for (const IrInst *region = maker_of(node->inst)->block->owner; region && branches < most_branches;
+         region = region->block->owner)
+        branches += region->op != OP_LOOP && region->count &&
+                    origins_of(graph, region->operands[0]) & (FROM_INTERPOLATED | IS_LATE);
+    return ((uint64_t)cost_of(graph->placement, node->inst) * ONE_ADDITION << 2 * loops) >> branches;
 }
 
 static bool link_node(void *user, Node *node) {
-    Placement *p = user;
+    const Graph *graph = user;
     Candidate *candidate = node->candidate;
     if (node->is_live) return false;
     node->is_live = true;
     if (candidate) {
         candidate->is_live = true;
         if (candidate->is_given) return false;
-        candidate->cost += weighted_cost(p, node);
+        candidate->cost += weighted_cost(graph, node);
     }
     for (Edge *need = node->needs; need; need = need->next) {
         if (candidate)
-            vec_push(&p->arena, &candidate->needs, need->node->candidate);
+            vec_push(&graph->placement->arena, &candidate->needs, need->node->candidate);
         else if (need->node->candidate)
             need->node->candidate->is_wanted = true;
     }
     return true;
 }
 
-void boundary_link(Boundary *boundary, const Graph *graph) {
+void link_candidates(const Graph *graph) {
     for (uint32_t i = 0; i < graph->effects.count; i++)
-        graph_walk(graph, graph->effects.items[i], link_node, boundary->placement);
+        graph_walk(graph, graph->effects.items[i], link_node, (void *)graph);
 }
 
 uint64_t boundary_saving(const Boundary *boundary) {

@@ -4,14 +4,14 @@
 
 #include "stage/graph.h"
 
-// Prices are in sixteenths of an addition.
+// Costs and prices are in sixteenths of an addition.
 enum { ONE_ADDITION = 16 };
 
 // A value that the earlier stage could compute. Equal values may share one.
 struct Candidate {
     Node *node;
     uint32_t id;
-    uint64_t cost;  // of computing it in the later stage, in additions
+    uint64_t cost;  // of computing it in the later stage
     uint32_t size;  // in components; 0 if it cannot cross
     bool is_given;  // the later stage cannot compute it
     bool is_wanted; // by something that cannot move
@@ -29,12 +29,12 @@ typedef struct {
 Candidate *boundary_add(Boundary *boundary, Node *node);
 
 // Once a graph's candidates are added, finds those in use and what they need.
-void boundary_link(Boundary *boundary, const Graph *graph);
+void link_candidates(const Graph *graph);
 
 // Minimises the cost of what stays plus `price` for each component that crosses. May be called again.
 void boundary_cut(Boundary *boundary, uint64_t price);
 
-// The cost of all that need not stay, in additions.
+// The cost of all that need not stay.
 uint64_t boundary_saving(const Boundary *boundary);
 
 // ---- raise_vertex.c

@@ -49,8 +49,7 @@ void stage_discard_clipped(Placement *p) {
     if (!p->fragment) add_empty_fragment_stage(p);
     IrInst *distances = p->vertex->body->last->operands[output], *nearest = NULL;
     IrBuilder b = ir_builder_before(p->module, p->fragment, p->fragment->body->first);
-    distances->name = intern_text(p->context, "clipDistance");
-    distances = send_to_fragment(p, distances, FROM_PERSPECTIVE, &b);
+    distances = send_to_fragment(p, distances, intern_text(p->context, "clipDistance"), FROM_PERSPECTIVE, &b);
     for (uint32_t i = 0; i < distances->type->count; i++)
         nearest = i ? ir_binary(&b, OP_MIN, nearest, distances->operands[i]) : distances->operands[i];
     discard_if(b, ir_binary(&b, OP_LESS, nearest, ir_zero(&b, distances->type->element)));

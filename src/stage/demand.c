@@ -272,9 +272,7 @@ static void read_varyings(const Graph *graph, IrInst *const *copies) {
     Nodes attributes = {0};
     for (uint32_t i = 0; i < graph->order.count; i++) {
         Node *node = graph->order.items[i];
-        IrInst *value = node->inst;
-        b.span = value->span;
-        if (node->crosses) ir_replace(value, send_to_fragment(p, copies[value->id], qualifier_of(node), &b));
+        if (node->crosses) replace_by_varying(p, node, copies[node->inst->id], qualifier_of(node), &b);
         if (node_is_input(node) && node->is_per_vertex) vec_push(&p->arena, &attributes, node);
     }
     bool *is_attribute = arena_array(&p->arena, bool, p->fragment->entry->inputs.count);

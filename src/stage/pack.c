@@ -105,14 +105,19 @@ static const Type *scalar_of_slot(Types *types, const Slot *slot) {
     return scalar;
 }
 
-static IrIo io_of_slot(Placement *p, const Slot *slot, uint32_t location) {
-    Types *types = p->module->types;
+static const Atom *name_of_slot(Placement *p, const Slot *slot) {
     Buffer name = {.arena = &p->arena};
     for (uint32_t i = 0; i < slot->piece_count; i++) {
         const Atom *part = slot->pieces[i].varying->io.name;
+        if (i && part == slot->pieces[i - 1].varying->io.name) continue;
         buffer_format(&name, "%s%s", i ? "_" : "", part ? part->text : "value");
     }
-    IrIo io = {.name = intern(p->context, buffer_finish(&name)),
+    return intern(p->context, buffer_finish(&name));
+}
+
+static IrIo io_of_slot(Placement *p, const Slot *slot, uint32_t location) {
+    Types *types = p->module->types;
+    IrIo io = {.name = name_of_slot(p, slot),
                .type = type_vector(types, scalar_of_slot(types, slot), slot->width),
                .span = slot->pieces[0].varying->io.span,
                .location = location};
@@ -194,7 +199,7 @@ static void redirect_picks(Placement *p, const Map *partial) {
 
 static void put_together(IrBuilder *b, const Varying *varying) {
     IrInst *whole = gather(b, varying, IN_ORDER, varying->io.type);
-    if (whole->op != OP_PARAMETER) whole->name = varying->io.name;
+    if (whole->op != OP_PARAMETER) whole->name = varying->parameter->name;
     ir_replace(varying->parameter, whole);
 }
 

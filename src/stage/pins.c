@@ -3,7 +3,7 @@
 #include "stage/demand.h"
 #include "stage/slice.h"
 
-enum { MOST_NOTES = 8 };
+enum { MOST_NOTES = 8, MOST_CROSSING_COMPONENTS = 2048 };
 
 // ---- Chains
 
@@ -210,15 +210,31 @@ static void check_integer_use(const Check *check, Node *node) {
                        "wrap the loop's result in `vertex(…)` or the per-vertex integer in `flat(…)`");
 }
 
-// A value that differs only between primitives is the same however it travels.
-static void check_crossing(const Graph *graph, const Node *node) {
-    Context *context = graph->placement->context;
+static void warn_of_matrix(Context *context, const Node *node) {
     const Type *type = node->inst->type;
-    if (type->kind != TYPE_MATRIX) return;
     add_help(
         context,
         report_warning(context, node->inst->span, "this matrix goes to the fragment stage in %u varyings", type->count),
         "apply it per vertex, by wrapping the product that the fragment stage needs in `vertex(…)`");
+}
+
+// Raising may yet bring many values within the limit that packing checks, but not this many. A matrix that differs only
+// between primitives is the same however it travels, so raising may also keep it back.
+static bool check_crossings(const Graph *graph) {
+    Context *context = graph->placement->context;
+    uint32_t components = 0;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const Node *node = graph->order.items[i];
+        if (!node->crosses) continue;
+        if (node->inst->type->kind == TYPE_MATRIX && node->origins & FROM_VERTICES) warn_of_matrix(context, node);
+        components += type_scalar_count(node->inst->type);
+        if (components <= MOST_CROSSING_COMPONENTS) continue;
+        add_help(context,
+                 report_error(context, node->inst->span, "far too many per-vertex values go to the fragment stage"),
+                 "combine them per vertex first, inside `vertex(…)`");
+        return false;
+    }
+    return true;
 }
 
 static void check_visibility(const Check *check, Node *node) {
@@ -241,12 +257,7 @@ bool check_demand(const Graph *graph) {
         if (node->own & IS_HIDDEN && !node->crosses) check_visibility(&check, node);
     }
     check_outputs(&check);
-    if (has_errors_since(p->context, mark)) return false;
-    for (uint32_t i = 0; i < graph->order.count; i++) {
-        const Node *node = graph->order.items[i];
-        if (node->crosses && node->origins & FROM_VERTICES) check_crossing(graph, node);
-    }
-    return true;
+    return !has_errors_since(p->context, mark) && check_crossings(graph);
 }
 
 void stage_remove_pins(Placement *p) {

@@ -113,7 +113,7 @@ static const Graph *add_candidates(Raiser *r, IrFunction *function) {
         node->candidate = candidate_for(r, graph, node);
         node->candidate->is_given = must_rise(r->p, node);
     }
-    boundary_link(&r->boundary, graph);
+    link_candidates(graph);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         const Node *node = graph->order.items[i];
         if (node->inst->op == OP_CALL && node->is_live && !(node->candidate && node->candidate->is_given))

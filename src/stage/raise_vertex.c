@@ -37,7 +37,7 @@ static Boundary boundary_of(const Graph *graph) {
         candidate->is_given = node_is_input(node) && node->origins & FROM_ATTRIBUTES;
         if (!candidate->is_given && !may_be_varying(graph->placement, node)) candidate->size = 0;
     }
-    boundary_link(&boundary, graph);
+    link_candidates(graph);
     for (uint32_t i = 0; i < boundary.candidates.count; i++)
         if (fits_cpu(boundary.candidates.items[i]->node->origins)) boundary.candidates.items[i]->cost = 0;
     return boundary;
@@ -94,7 +94,7 @@ static Outcome outcome_of(const Boundary *boundary, bool is_raised) {
         outcome.components += candidate->size;
     }
     outcome.slots = slot_count_total(&count);
-    outcome.worth = (int64_t)(is_raised ? boundary_saving(boundary) * ONE_ADDITION : 0) -
+    outcome.worth = (int64_t)(is_raised ? boundary_saving(boundary) : 0) -
                     (int64_t)outcome.components * COMPONENT_PRICE - (int64_t)outcome.slots * SLOT_PRICE;
     return outcome;
 }
@@ -166,8 +166,8 @@ static void move_crossings(const Graph *graph, IrInsts values) {
     forget_moved_locals(graph);
     IrBuilder fragment = ir_builder_before(p->module, p->fragment, p->fragment->body->first);
     for (uint32_t i = 0; i < values.count; i++) {
-        fragment.span = values.items[i]->span;
-        ir_replace(values.items[i], send_to_fragment(p, copies[i], origins_of(graph, values.items[i]), &fragment));
+        const Node *node = node_of(graph, values.items[i]);
+        replace_by_varying(p, node, copies[i], node->origins, &fragment);
     }
     ir_update_block(p->fragment->body);
 }

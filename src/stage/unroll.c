@@ -140,10 +140,10 @@ static void copy_body(Unroller *u) {
 }
 
 // The tests of all passes but the last stay, with constant conditions, for the optimiser to fold.
-static void unroll(Placement *p, IrFunction *function, IrInst *loop, Count count, int passes) {
+static void unroll(Placement *p, IrFunction *function, IrInst *loop, Count count, int passes, IrInsts *copies) {
+    while (copies->count < function->next_id) vec_push(&p->arena, copies, NULL);
     const IrBlock *body = ir_block(loop, BLOCK_BODY), *continuing = ir_block(loop, BLOCK_CONTINUING);
-    Unroller u = {ir_builder_before(p->module, function, loop), arena_array(&p->arena, IrInst *, function->next_id),
-                  loop, NULL};
+    Unroller u = {ir_builder_before(p->module, function, loop), copies->items, loop, NULL};
     u.copies[loop->id] = u.whole = ir_region(&u.b, OP_SCOPE, NULL, 0);
     ir_enter(&u.b, ir_block(u.whole, 0));
     bind(&u, &body->parameters, loop->operands);
@@ -216,7 +216,7 @@ static const Graph *marked_graph(Placement *p, IrFunction *function) {
 
 bool stage_unroll_loops(Placement *p, IrFunction *function) {
     const Graph *graph = NULL;
-    bool has_unrolled = false;
+    IrInsts copies = {0}; // shared, since no loop sees the values inside another
     FOR_EACH_INST (inst, function) {
         ir_update_operands(inst);
         Count count = {.types = p->module->types, .loop = inst};
@@ -224,8 +224,7 @@ bool stage_unroll_loops(Placement *p, IrFunction *function) {
         if (passes < 0) continue;
         if (!graph) graph = marked_graph(p, function);
         if (!is_worth_unrolling(graph, inst, passes)) continue;
-        unroll(p, function, inst, count, passes);
-        has_unrolled = true;
+        unroll(p, function, inst, count, passes, &copies);
     }
-    return has_unrolled;
+    return copies.count;
 }

@@ -2,7 +2,7 @@
 
 #include "stage/slice.h"
 
-enum { WEBGPU_SLOTS = 16, PORTABLE_SLOTS = 15 };
+enum { WEBGPU_SLOTS = 16, PORTABLE_SLOTS = 15, FURTHEST_NAME = 8 };
 
 // ---- Qualifiers
 
@@ -99,35 +99,38 @@ static IrInst *send_whole(Placement *p, IrInst *value, const Atom *name, Origins
     vec_push(&p->context->arena, outputs, varying);
     vec_push(&p->context->arena, &p->fragment->entry->inputs, varying);
     ir_add_operand(fragment, p->vertex->body->last, value);
-    IrInst *parameter = ir_add_parameter(fragment, p->fragment->body, value->type);
-    parameter->name = name;
-    return parameter;
+    return ir_add_parameter(fragment, p->fragment->body, value->type);
 }
 
-static IrInst *send(Placement *p, IrInst *value, const Atom *name, Origins origins, IrBuilder *fragment) {
+IrInst *send_to_fragment(Placement *p, IrInst *value, const Atom *name, Origins origins, IrBuilder *fragment) {
     const Type *type = value->type;
+    p->owns_varyings = true;
     if (type_is_scalar(type) || type->kind == TYPE_VECTOR) return send_whole(p, value, name, origins, fragment);
     IrBuilder vertex = ir_builder_before(p->module, p->vertex, p->vertex->body->last);
     IrInst **parts = arena_array(&p->arena, IrInst *, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
         const Atom *part_name = type->kind == TYPE_STRUCT ? type->members[i].name : name;
-        parts[i] = send(p, ir_extract(&vertex, value, ir_index(&vertex, i)), part_name, origins, fragment);
+        parts[i] = send_to_fragment(p, ir_extract(&vertex, value, ir_index(&vertex, i)), part_name, origins, fragment);
     }
     return ir_construct(fragment, type, parts, type->count);
 }
 
-// A value with no name of its own is called after the nearest one that it is made from.
-static const Atom *name_for(Placement *p, const IrInst *value) {
-    for (uint32_t depth = 0; depth < 4 && !value->name && value->count; depth++) {
-        const IrInst *last = value->operands[value->count - 1];
-        value = value->op == OP_MULTIPLY && value->operands[0]->type->kind == TYPE_MATRIX ? last : value->operands[0];
+// A value with no name of its own is called after the nearest one that it is made from and that varies as it does.
+static const Atom *name_for(Placement *p, const Node *node) {
+    Origins kind = node->origins & FROM_ATTRIBUTES;
+    for (uint32_t steps = 0; steps < FURTHEST_NAME && node && !node->inst->name; steps++) {
+        const Edge *need = node->needs;
+        while (need && (need->node->origins & FROM_ATTRIBUTES) != kind) need = need->next;
+        node = need ? need->node : NULL;
     }
-    return value->name && value->id ? value->name : intern_text(p->context, "value");
+    return node && node->inst->name ? node->inst->name : intern_text(p->context, "value");
 }
 
-IrInst *send_to_fragment(Placement *p, IrInst *value, Origins origins, IrBuilder *fragment) {
-    p->owns_varyings = true;
-    return send(p, value, name_for(p, value), origins, fragment);
+void replace_by_varying(Placement *p, const Node *node, IrInst *copy, Origins origins, IrBuilder *fragment) {
+    fragment->span = node->inst->span;
+    IrInst *received = send_to_fragment(p, copy, name_for(p, node), origins, fragment);
+    received->name = node->inst->name;
+    ir_replace(node->inst, received);
 }
 
 void remove_inputs(IrFunction *function, const bool *is_removed) {

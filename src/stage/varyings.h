@@ -18,7 +18,10 @@ static inline Origins shared_flat_qualifier(Origins in_use) {
 
 // Sends a value that is visible at the vertex function's only return, part by part unless it is a scalar or a vector.
 // `fragment` stands at the start of that function, and gets the code that puts the parts together.
-IrInst *send_to_fragment(Placement *p, IrInst *value, Origins origins, IrBuilder *fragment);
+IrInst *send_to_fragment(Placement *p, IrInst *value, const Atom *name, Origins origins, IrBuilder *fragment);
+
+// The same for the vertex function's copy of a fragment value, whose replacement it notes.
+void replace_by_varying(Placement *p, const Node *node, IrInst *copy, Origins origins, IrBuilder *fragment);
 
 // For each parameter of the fragment function, a bit for each component that is read.
 uint8_t *components_read(Placement *p);
