@@ -157,7 +157,7 @@ static bool is_visible(const Verifier *v, const IrInst *value) {
 }
 
 static bool check_operand(Verifier *v, const IrInst *inst, const IrInst *operand) {
-    if (!require(v, operand && operand->type, inst, "an operand is missing")) return false;
+    if (!operand) return require(v, false, inst, "an operand is missing");
     const Type *scalar = type_scalar_of(operand->type);
     bool is_abstract = scalar && (scalar->kind == TYPE_ABSTRACT_INT || scalar->kind == TYPE_ABSTRACT_FLOAT);
     bool is_shared = operand->op == OP_CONSTANT || operand->op == OP_GLOBAL;
@@ -168,7 +168,7 @@ static bool check_operand(Verifier *v, const IrInst *inst, const IrInst *operand
 
 static bool check_jump(Verifier *v, const IrInst *jump) {
     const IrInst *target = jump->target;
-    if (!require(v, target && ir_is_region(target) && is_visible(v, target), jump, "the target is not around it"))
+    if (!require(v, ir_is_region(target) && is_visible(v, target), jump, "the target is not around it"))
         return false;
     Entry *entry = &v->entries[target->id];
     if (jump->op == OP_EXIT) return true;
