@@ -160,6 +160,13 @@ async function runTrial(gpu, { pipeline, begin, run, groups, inputs, outputs }, 
   });
 }
 
+/** Entry points may use one slot for different variables. */
+function bindingsFor(job, bindings) {
+  const isMentioned = ({ name }) => Object.values(job).some(({ entry }) => entry.mentions?.has(name));
+  const mentionedLast = bindings.toSorted((a, b) => isMentioned(a) - isMentioned(b));
+  return [...new Map(mentionedLast.map((variable) => [`${variable.group} ${variable.binding}`, variable])).values()];
+}
+
 async function runJob(gpu, job, { bindings, openOverrides }, { seed, trials, keyOf }) {
   const stage = ({ code, entry }) => ({
     module: gpu.createShaderModule({ code }),
@@ -169,7 +176,7 @@ async function runJob(gpu, job, { bindings, openOverrides }, { seed, trials, key
   const pass = await checked(gpu, () => (job.compute ? computePass : renderPass)(gpu, job, stage));
   // Filtering across a cube's corner gives different results from run to run on SwiftShader.
   const filter = bindings.some(({ type }) => type.handle?.includes('cube')) ? 'nearest' : 'linear';
-  const bound = bindings.map((binding) => ({ ...binding, key: keyOf(binding), resource: resourceFor(gpu, binding.type, filter) }));
+  const bound = bindingsFor(job, bindings).map((binding) => ({ ...binding, key: keyOf(binding), resource: resourceFor(gpu, binding.type, filter) }));
   const groups = [];
   for (const group of new Set(bound.map((binding) => binding.group)))
     groups.push(await bindGroup(gpu, pass.pipeline, group, bound.filter((binding) => binding.group === group)));

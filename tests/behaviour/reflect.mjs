@@ -100,11 +100,23 @@ class Reflector {
     });
   }
 
+  /** The words in a function and in those that it calls, each taken to run up to the next function or binding. */
+  mentions(name, words = new Set()) {
+    const text = this.all(String.raw`\bfn\s+${name}\s*\(.*?(?=\bfn\b|@group|@binding|$)`)[0]?.[0] ?? '';
+    for (const [, word, isCalled] of text.matchAll(/(\p{XID_Continue}+)\s*(\()?/gu)) {
+      const isNew = !words.has(word);
+      words.add(word);
+      if (isNew && isCalled && word !== name) this.mentions(word, words);
+    }
+    return words;
+  }
+
   entries() {
     const functions = this.all(String.raw`${ATTRIBUTES}\bfn\s+(\p{XID_Continue}+)\s*\(([^{]*?)\)\s*(?:->([^{]*))?\{`);
     return functions.flatMap(([, attributes, name, parameters, result = '']) => {
       const stage = ['vertex', 'fragment', 'compute'].find((word) => attributesOf(attributes)[word]);
-      return stage ? [{ stage, name, inputs: this.ios(items(parameters)), outputs: this.ios(items(result)) }] : [];
+      if (!stage) return [];
+      return [{ stage, name, inputs: this.ios(items(parameters)), outputs: this.ios(items(result)), mentions: this.mentions(name) }];
     });
   }
 
