@@ -29,7 +29,7 @@ static bool finish(const Pipeline *p, const char *pass) {
     return !has_errors_since(p->module->context, p->first_diagnostic);
 }
 
-// The CPU section is finished when placement makes it.
+// Callees come first. The CPU section is finished when placement makes it.
 static bool run_on_functions(const Pipeline *p, const char *name, void (*pass)(IrModule *, IrFunction *)) {
     Arena *scratch = &p->module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -60,10 +60,8 @@ static bool has_render_function(const IrModule *module) {
 // The author hears of a broken rule even in code that is about to go. A renderFn has no stages to check until placed.
 static bool check_and_place(const Pipeline *p) {
     bool checks_first = !has_render_function(p->module);
-    ir_summarize_module(p->module);
     if (checks_first && !ir_check_program(p->module)) return false;
     if (!run_placement(p->module, p->options) || !finish(p, "place")) return false;
-    ir_summarize_module(p->module);
     return checks_first || ir_check_program(p->module);
 }
 

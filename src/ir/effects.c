@@ -128,7 +128,7 @@ void ir_add_callee_effects(IrEffects *summary, const IrInst *call) {
 
 static void add_to_summary(IrEffects *summary, const IrInst *inst) {
     summary->op_flags |= OPS[inst->op].flags;
-    summary->effects |= own_effects(inst);
+    if (inst->op == OP_LOOP || op_has(inst->op, OP_WRITES | OP_IS_COLLECTIVE)) summary->effects |= own_effects(inst);
     if (inst->op == OP_CALL) ir_add_callee_effects(summary, inst);
     for (uint32_t i = 0; i < inst->count; i++)
         if (inst->operands[i]->op == OP_GLOBAL) summary->spaces |= 1u << inst->operands[i]->global->space;

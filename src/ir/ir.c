@@ -135,10 +135,9 @@ static bool is_removed(const IrInst *inst) {
     return (inst->previous ? inst->previous->next : inst->block->first) != inst;
 }
 
-IrInst *ir_next(const IrInst *inst) {
-    if (!ir_is_region(inst)) return inst->next ? inst->next : ir_skip(inst);
-    IrInst *first = is_removed(inst) ? NULL : first_from_block(inst, 0);
-    return first ? first : ir_skip(inst);
+IrInst *ir_descend(const IrInst *region) {
+    IrInst *first = is_removed(region) ? NULL : first_from_block(region, 0);
+    return first ? first : ir_skip(region);
 }
 
 IrInst *ir_root(IrInst *pointer) {

@@ -215,11 +215,16 @@ void ir_move_range(IrInst *first, const IrInst *end, IrBlock *block, IrInst *bef
 // Whether a value or an instruction stands somewhere inside a region. Its results do not.
 bool ir_is_inside(const IrInst *value, const IrInst *region);
 
-// The next instruction in the order of the text, into and out of regions; NULL at the function's end.
-IrInst *ir_next(const IrInst *inst);
-
-// The same, but past all that a region holds.
+// The next instruction in the order of the text, past all that a region holds; NULL at the function's end.
 IrInst *ir_skip(const IrInst *inst);
+
+IrInst *ir_descend(const IrInst *region);
+
+// The same, but into a region too, unless it has been removed.
+static inline IrInst *ir_next(const IrInst *inst) {
+    if (ir_is_region(inst)) return ir_descend(inst);
+    return inst->next ? inst->next : ir_skip(inst);
+}
 
 #define FOR_EACH_INST(inst, function) for (IrInst *inst = (function)->body->first; inst; inst = ir_next(inst))
 

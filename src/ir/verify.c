@@ -168,8 +168,7 @@ static bool check_operand(Verifier *v, const IrInst *inst, const IrInst *operand
 
 static bool check_jump(Verifier *v, const IrInst *jump) {
     const IrInst *target = jump->target;
-    if (!require(v, ir_is_region(target) && is_visible(v, target), jump, "the target is not around it"))
-        return false;
+    if (!require(v, ir_is_region(target) && is_visible(v, target), jump, "the target is not around it")) return false;
     Entry *entry = &v->entries[target->id];
     if (jump->op == OP_EXIT) return true;
     if (jump->op == OP_CONTINUE && entry->at_continue == NO_CONTINUE) entry->at_continue = entry->at_statement;

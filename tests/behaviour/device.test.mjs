@@ -1,7 +1,7 @@
 // Random programs on Dawn, before and after the optimiser: node device.test.mjs [FIRST_SEED [COUNT]].
 // COUNT programs run. Ten times as many are only compiled, to see that WGSL's rules for
 // constants and uniformity still hold. A failure is shrunk; VERBOSE=1 shows it.
-import { checked, device, execute, tally, tool } from '../rig.mjs';
+import { checked, device, execute, nagaErrors, tally, tool } from '../rig.mjs';
 import { generate, generateAnyKind } from './generate.mjs';
 import { difference, observe } from './harness.mjs';
 import { shrink } from './shrink.mjs';
@@ -9,9 +9,10 @@ import { shrink } from './shrink.mjs';
 const [first = 0, count = 8] = process.argv.slice(2).map(Number);
 const RECIPES = [
   ['minify', 'tight'],
+  ['pipeline', 'wgsl'],
   ['inline', 'promote-all', 'fold', 'number', 'pipeline', 'wgsl'],
-  ['promote-all', 'minify', 'tight'],
-];
+  ];
+const NAGA = 'naga';
 
 const gpu = await device();
 const validator = await device({ execute: false });
@@ -46,4 +47,16 @@ async function check(seed) {
   throw new Error(`${found.recipe.join(' ')}: ${(await fault(small, [found.recipe], runs)).message}\n${small}`);
 }
 
-await tally(Array.from({ length: 11 * count }, (_, i) => first + i), check);
+/** naga is stricter about some things and refuses many of the programs themselves. */
+function checkWithNaga(seeds) {
+  const programs = seeds.map(generateAnyKind);
+  const accepted = nagaErrors(programs).flatMap((error, i) => (error ? [] : [i]));
+  if (!accepted.length) throw new Error('naga accepts no program');
+  const cases = accepted.flatMap((i) => RECIPES.map((recipe) => ({ recipe, seed: seeds[i], input: programs[i] })));
+  const errors = nagaErrors(cases.map(({ recipe, input }) => execute(tool('passes'), recipe, { input }).stdout));
+  const faults = errors.flatMap((error, i) => (error ? [`${cases[i].seed}, ${cases[i].recipe.join(' ')}: ${error.trim()}`] : []));
+  if (faults.length) throw new Error(faults.join('\n'));
+}
+
+const seeds = Array.from({ length: 11 * count }, (_, i) => first + i);
+await tally([...seeds, NAGA], (name) => (name === NAGA ? checkWithNaga(seeds) : check(name)));
