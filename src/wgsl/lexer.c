@@ -6,6 +6,7 @@
 #include "base/number.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char *const SPELLINGS[TOKEN_KIND_COUNT] = {
     // clang-format off
@@ -163,6 +164,9 @@ static int digit_value(char c, int base) {
     return base == 16 && (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
 }
 
+// Below this, another digit still fits.
+static const uint64_t DIGITS_LIMIT = (uint64_t)1 << 60;
+
 // The number is `digits * base^shift * (2 or 10)^exponent`.
 typedef struct {
     int base;
@@ -175,7 +179,7 @@ static inline void read_digits(Lexer *l, Number *number, int base) {
     const char *at = l->at;
     uint64_t digits = number->digits;
     int digit;
-    for (; digits < (uint64_t)1 << 60 && (digit = digit_value(*at, base)) >= 0; at++)
+    for (; digits < DIGITS_LIMIT && (digit = digit_value(*at, base)) >= 0; at++)
         digits = digits * (uint64_t)base + (uint64_t)digit;
     if (number->has_point) number->shift -= at - l->at;
     // A digit that does not fit can only break a tie.
@@ -215,9 +219,11 @@ static const Constant *integer_literal(Lexer *l, const Number *number) {
 }
 
 static double float_value(const Lexer *l, const Number *number) {
-    int exponent =
-        (int)fmax(-4096, fmin(4096, (double)(number->shift * (number->base == 16 ? 4 : 1) + number->exponent)));
-    if (number->base == 16) return ldexp((double)number->digits, exponent);
+    enum { BEYOND_ANY_DOUBLE = 4096 };
+    int64_t exponent = number->shift * (number->base == 16 ? 4 : 1) + number->exponent;
+    if (llabs(exponent) > BEYOND_ANY_DOUBLE) exponent = exponent < 0 ? -BEYOND_ANY_DOUBLE : BEYOND_ANY_DOUBLE;
+    if (number->base == 16) return ldexp((double)number->digits, (int)exponent);
+    if (number->digits < DIGITS_LIMIT) return number_from_decimal((Decimal){number->digits, (int)exponent});
     return number_parse_decimal((Str){l->start, (uint32_t)(l->at - l->start)});
 }
 
