@@ -115,6 +115,7 @@ static void add_effects(Graph *graph, Node *node) {
     const IrInst *place = inst->op == OP_LOAD || inst->op == OP_STORE ? ir_root(inst->operands[0]) : inst;
     if (place->op == OP_VAR) {
         guard(graph, node, place->block);
+        node->own |= FROM_VARIABLE;
         return;
     }
     if (!(effects & ~(Effects)EFFECT_MAY_NOT_END)) return;

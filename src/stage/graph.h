@@ -23,13 +23,14 @@ enum {
     FROM_FLAT_EITHER = 1 << 5,
     FROM_PERSPECTIVE = 1 << 6, // then a bit for centroid and one for sample; in a vertex function, a per-vertex float
     FROM_LINEAR = 1 << 9,      // likewise
-    FROM_ARGUMENT = 1 << 12,
+    FROM_ARGUMENT = 1 << 12,   // of a callee that calls.c looks into
+    FROM_VARIABLE = 1 << 13,
 
-    IS_BENT = 1 << 13,    // not affine in its interpolated origins
-    IS_LATE = 1 << 14,    // cannot be computed before the function's own stage
-    IS_HIDDEN = 1 << 15,  // reads a binding that the fragment stage cannot see
-    IS_STUCK = 1 << 16,   // might not end if it ran where it otherwise would not
-    IS_GUARDED = 1 << 17, // depends on something guarded
+    IS_BENT = 1 << 14,    // not affine in its interpolated origins
+    IS_LATE = 1 << 15,    // cannot be computed before the function's own stage
+    IS_HIDDEN = 1 << 16,  // reads a binding that the fragment stage cannot see
+    IS_STUCK = 1 << 17,   // might not end if it ran where it otherwise would not
+    IS_GUARDED = 1 << 18, // depends on something guarded
 
     FROM_INTERPOLATED = 7 * FROM_PERSPECTIVE | 7 * FROM_LINEAR,
     FROM_VERTICES = FROM_FLAT | FROM_FLAT_EITHER | FROM_INTERPOLATED,

@@ -140,17 +140,26 @@ static bool is_in_kept_region(const Slice *s, IrInst *value) {
     return false;
 }
 
-// Goes backwards, since a value can only need regions that end before it, unless it is guarded. False if none is left.
+static const IrInst *statement_of(IrInst *value) {
+    const IrInst *statement = maker_of(value);
+    while (statement->block->owner) statement = statement->block->owner;
+    return statement;
+}
+
+// Goes backwards, since a value needs only regions that end before it. The exceptions are its guards, which lie in its
+// own statement, and the stores to a variable, which can be anywhere. False if none is left.
 static bool choose_nested(Slice *s, IrInsts values, IrInst *const *results, bool *is_chosen) {
-    bool has_chosen = false;
+    const IrInst *chosen_in = NULL;
     for (uint32_t i = values.count; i--;) {
         Node *node = node_of(s->graph, values.items[i]);
-        if (results[i] || is_in_kept_region(s, node->inst) || (has_chosen && node->origins & IS_GUARDED)) continue;
+        if (results[i] || is_in_kept_region(s, node->inst)) continue;
+        if (chosen_in && node->origins & FROM_VARIABLE) continue;
+        if (chosen_in == statement_of(node->inst) && node->origins & IS_GUARDED) continue;
         graph_walk(s->graph, node, keep, s);
-        has_chosen = is_chosen[i] = true;
-        if (node->origins & IS_GUARDED) break;
+        chosen_in = statement_of(node->inst);
+        is_chosen[i] = true;
     }
-    return has_chosen;
+    return chosen_in;
 }
 
 static void forget_round(Slice *s) {
