@@ -124,7 +124,8 @@ static IrInst *id_part(IrBuilder *b, IrInst *id, uint32_t part) {
 }
 
 static IrInst *id_after(IrBuilder *b, IrInst *id, IrInst *offset) {
-    return ir_binary(b, OP_ADD, id, make_id(b, number(b, 0), offset));
+    IrInst *owner = id_part(b, id, OWNER);
+    return make_id(b, owner, ir_binary(b, OP_ADD, id_part(b, id, ADDRESS), offset));
 }
 
 static IrInst *ids_equal(IrBuilder *b, IrInst *x, IrInst *y) {
@@ -253,11 +254,16 @@ void declare_ids(Survey *s) {
 
 // Mirroring
 
+static IrInst *is_among(IrBuilder *b, IrInst *id, IrInst *first, uint32_t count) {
+    if (count == 1) return ids_equal(b, id, first);
+    IrInst *distance = ir_binary(b, OP_SUBTRACT, id, first);
+    return ir_unary(b, OP_ALL, ir_binary(b, OP_LESS, distance, make_id(b, number(b, 1), number(b, count))));
+}
+
 static void detach_from(IrBuilder *b, const Root *holder, IrInst *first, uint32_t count, IrInst *owner) {
     for (Count each = {.outside = *b, .count = holder->ids ? holder->ids->count : 0}; count_on(b, &each);) {
         IrInst *entry = table_entry(b, holder, each.index);
-        IrInst *distance = ir_binary(b, OP_SUBTRACT, ir_load(b, entry), first);
-        begin_if(b, ir_unary(b, OP_ALL, ir_binary(b, OP_LESS, distance, make_id(b, number(b, 1), number(b, count)))));
+        begin_if(b, is_among(b, ir_load(b, entry), first, count));
         ir_store(b, ir_access(b, entry, ir_index(b, OWNER)), owner);
     }
 }
@@ -285,9 +291,10 @@ static IrInst *enter_address(IrBuilder *b, const Place *shape, IrInst **address)
     IrInst *parent = enter_address(b, shape->parent, address), *index = shape->index.value;
     *address = ir_binary(b, OP_SUBTRACT, *address, part_offset(b, shape, index ? index : number(b, 0)));
     if (index) return ir_access(b, parent, index);
-    begin_if(b, with_number(b, OP_LESS, *address, objects_in(shape->parent->type) - 1));
-    index = with_number(b, OP_DIVIDE, *address, objects_in(shape->type));
-    *address = with_number(b, OP_REMAINDER, *address, objects_in(shape->type));
+    if (shape->parent->parent) begin_if(b, with_number(b, OP_LESS, *address, objects_in(shape->parent->type) - 1));
+    uint32_t stride = objects_in(shape->type);
+    index = with_number(b, OP_DIVIDE, *address, stride);
+    *address = stride > 1 ? with_number(b, OP_REMAINDER, *address, stride) : number(b, 0);
     return ir_access(b, parent, index);
 }
 
