@@ -131,7 +131,8 @@ EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Sp
     for (uint32_t i = 0; i < variant->diagnostics.count; i++)
         vec_push(e->arena, &context->diagnostics, variant->diagnostics.items[i]);
     if (program.module) program.module->name = name;
-    if (program.module && !lower_identity(program.module, &variant->fixed_signatures)) program.module = NULL;
+    if (program.module && !lower_identity(program.module, &variant->fixed_signatures, e->options.warns_typegpu))
+        program.module = NULL;
     program.diagnostic_count = context->diagnostics.count - program.first_diagnostic;
     return program;
 }

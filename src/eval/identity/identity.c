@@ -47,6 +47,7 @@ static bool settle_with_variants(Lowering *lowering, Unit *unit) {
 
 static Unit *original_unit(Lowering *lowering, IrFunction *function, const Map *fixed_signatures) {
     Unit *unit = lowering->originals[function->id] = unit_new(lowering, function);
+    unit->warns_typegpu = lowering->warns_typegpu;
     unit->has_fixed_signature = fixed_signatures && map_find(fixed_signatures, key_of(function));
     for (uint32_t i = 0; i < function->body->parameters.count && !unit->has_fixed_signature; i++) {
         IrInst *parameter = function->body->parameters.items[i];
@@ -135,10 +136,10 @@ static bool lower_module(Lowering *lowering, const Map *fixed_signatures) {
     return true;
 }
 
-bool lower_identity(IrModule *module, const Map *fixed_signatures) {
+bool lower_identity(IrModule *module, const Map *fixed_signatures, bool warns_typegpu) {
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Lowering lowering = {.module = module, .arena = scratch};
+    Lowering lowering = {.module = module, .arena = scratch, .warns_typegpu = warns_typegpu};
     lowering.originals = arena_array(scratch, Unit *, module->functions.count);
     bool is_lowered = lower_module(&lowering, fixed_signatures);
     arena_rewind(scratch, mark);

@@ -1,6 +1,7 @@
 // Rewrites within reference form, each of which keeps the meaning and leaves less for the later steps to know.
 #include "eval/identity/unit.h"
 
+#include "base/diagnostic.h"
 #include "ir/clone.h"
 
 void keep_source(Unit *unit) {
@@ -41,13 +42,22 @@ static uint32_t first_after(const Survey *s, const Events *events, uint32_t posi
     return low;
 }
 
-static bool outlives_its_slot(const Survey *s, const Site *reference) {
+// The first store that may replace a slot on its path while it lives, if there is one.
+static const IrInst *replacing_store(const Survey *s, const Site *reference) {
     const Events *events = &reference->place->root->replacements;
     for (uint32_t i = first_after(s, events, reference->position); i < events->count; i++) {
         if (site_of(s, events->items[i]->inst)->position >= reference->last_use) break;
-        if (place_may_contain(events->items[i]->place, reference->place)) return true;
+        if (place_may_contain(events->items[i]->place, reference->place)) return events->items[i]->inst;
     }
-    return false;
+    return NULL;
+}
+
+static void warn_of_typegpu(Context *context, const IrInst *store, const IrInst *alias) {
+    Diagnostic *warning =
+        report_warning(context, store->span, "TypeGPU 0.12 computes something else here: it lets `%s` follow the slot",
+                       alias->name->text);
+    add_note(context, warning, alias->span, "`%s` is the object that was here", alias->name->text);
+    add_help(context, warning, "tercet computes what JavaScript does: check that this is what the shader should do");
 }
 
 static void capture(const Survey *s, IrInst *reference) {
@@ -66,11 +76,15 @@ bool capture_references(Unit *unit) {
     bool has_changed = false;
     list_replacements(s);
     for (uint32_t i = 0; i < s->references.count; i++) {
-        if (!outlives_its_slot(s, site_of(s, s->references.items[i]))) continue;
+        IrInst *reference = s->references.items[i];
+        const IrInst *store = replacing_store(s, site_of(s, reference));
+        if (!store) continue;
+        if (unit->warns_typegpu && reference->name) warn_of_typegpu(s->lowering->module->context, store, reference);
         keep_source(unit);
-        capture(s, s->references.items[i]);
+        capture(s, reference);
         has_changed = true;
     }
+    unit->warns_typegpu = false;
     return has_changed;
 }
 

@@ -265,11 +265,24 @@ static void touch(Analysis *a, const Event *event) {
     sweep(a);
 }
 
+// Whatever observes the later write observes the earlier one too, so one fact can stand for both.
+static void absorb_earlier_writes(Analysis *a, Fact *stale) {
+    for (uint32_t i = 0; i < a->held.count; i++) {
+        Fact *earlier = a->held.items[i];
+        if (earlier == stale || earlier->kind != FACT_STALE || earlier->place != stale->place) continue;
+        if (!earlier->is_held || earlier->event->kind != stale->event->kind) continue;
+        add_cause(a, stale, earlier);
+        earlier->is_held = false;
+    }
+}
+
 static void make_stale(Analysis *a, Event *event, Place *place, Fact *pair) {
     note_effect(a->s, event, place);
     if (place->root->real) return;
     FOR_EACH_EVENT (other, a->s, event->inst) event->is_entangled |= places_may_overlap(other->place, place);
-    add_cause(a, hold(a, fact_of(a, (Fact){.kind = FACT_STALE, .place = place, .event = event})), pair);
+    Fact *stale = hold(a, fact_of(a, (Fact){.kind = FACT_STALE, .place = place, .event = event}));
+    add_cause(a, stale, pair);
+    absorb_earlier_writes(a, stale);
 }
 
 static void note_holder(Analysis *a, Event *event, const Side *side) {

@@ -100,6 +100,7 @@ typedef struct {
     Unit **originals; // by IrFunction.id
     Map variants;     // by an atom that spells out what is special about each
     Units pending;    // a stack: each waits for those above it
+    bool warns_typegpu;
 } Lowering;
 
 // All that a walk of a function finds. It is made anew whenever the function has been rewritten.
@@ -131,6 +132,7 @@ struct Unit {
     IrFunction *source; // as the evaluator wrote it: a rewrite holds only while parameters and globals are apart
     Survey *survey;
     bool has_fixed_signature;
+    bool warns_typegpu;    // only while the function is as it was written
     uint32_t largest_size; // that rewriting may give it
     bool is_settled, is_needed;
 };
