@@ -31,7 +31,7 @@ static const char TAKEN_WORDS[] =
     "errno explicit export extern false far float for friend goto if inline int linux long mutable namespace near new "
     "noexcept not not_eq nullptr offsetof operator or or_eq private protected public register requires restrict return "
     "short signed sizeof static struct switch template this throw true try typedef typeid typename typeof union unix "
-    "unsigned using virtual void volatile wchar_t while xor xor_eq I INFINITY M_E M_PI NAN NULL ";
+    "unsigned using virtual void volatile wchar_t while xor xor_eq INFINITY M_E M_PI NAN NULL ";
 
 void c_write(const CHost *host, const char *format, ...) {
     Buffer named = {.arena = host->arena};

@@ -16,7 +16,7 @@ static const Helper HELPERS[] = {
     {"abs", "double", "double x", "return fabs(x);"},
     {"min", "double", "double a, double b", "return a < b ? a : b;"},
     {"max", "double", "double a, double b", "return a > b ? a : b;"},
-    {"sign", "double", "double x", "return (x > 0) - (x < 0);"},
+    {"sign", "int", "double x", "return (x > 0) - (x < 0);"},
     {"copy", "void", "uint32_t *u, size_t to, size_t from, size_t count", "memmove(u + to, u + from, 4 * count);"},
     {"clear", "void", "uint32_t *u, size_t to, size_t count", "memset(u + to, 0, 4 * count);"},
     {"imul", "uint32_t", "uint32_t a, uint32_t b", "return a * b;"},

@@ -6,12 +6,14 @@ function initializers(path, value) {
   return Object.entries(value).flatMap(([key, part]) => initializers(/^\d/.test(key) ? `${path}[${key}]` : `${path}.${key}`, part));
 }
 
-function inputInitializers({ inputs }, values) {
-  return inputs.flatMap(({ name }) => {
+/** The initialiser of a program's inputs, from the values that JavaScript would be given. */
+export function inputsOf({ inputs }, values) {
+  const list = inputs.flatMap(({ name }) => {
     const value = name.split('.').reduce((object, key) => object?.[key], values);
     if (name === '$clipMask') return value === undefined ? [] : [`.disabledClipPlanes = ~${value}u`];
     return initializers(`.${name}`.replace(/\.(\d+)/g, '[$1]'), value).map((text) => text.replace(/(\.\d+(e-?\d+)?)$/, '$1f'));
   });
+  return `{${list.join(', ') || 0}}`;
 }
 
 /** The start of the names in a program's header. */
@@ -30,6 +32,6 @@ export function callOf(program, values) {
     ...program.attributes.map(({ name }) => `.attributes.${name}.buffer = scene.${name}`),
     ...program.bindings.filter(isBound).map(({ name }) => `.resources.${name} = scene.${name}`),
   ];
-  return `static const ${prefix}_inputs inputs = {${inputInitializers(program, values).join(', ') || 0}};
+  return `static const ${prefix}_inputs inputs = ${inputsOf(program, values)};
     ${prefix}_call call = {${members.join(', ')}};`;
 }

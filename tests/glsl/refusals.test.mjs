@@ -1,0 +1,50 @@
+// What a GLSL target cannot do is one error, on the line that asks for it. That is always a case's second line.
+import assert from 'node:assert/strict';
+import { tally, tercet } from '../rig.mjs';
+import { save } from './opengl.mjs';
+
+const inFragment = (declarations, value) => `${declarations}\n@fragment fn paint() -> @location(0) vec4f { return vec4f(${value}); }`;
+const bound = (type, value) => inFragment(`\n@group(0) @binding(0) var${type};`, value);
+const TEXTURE = '@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;';
+
+const ES_ONLY = {
+  'compute shader': '\n@compute @workgroup_size(1) fn main() {}',
+  'storage buffer': bound('<storage> b: f32', 'b'),
+  'storage texture': bound(' t: texture_storage_2d<r32float, read>', 'textureLoad(t, vec2(0))'),
+  'one-dimensional texture': bound(' t: texture_1d<f32>', 'textureLoad(t, 0, 0)'),
+  'multisampled texture': bound(' t: texture_multisampled_2d<f32>', 'textureLoad(t, vec2(0), 0)'),
+  'array of cube textures': bound(' t: texture_cube_array<f32>', 'f32(textureNumLayers(t))'),
+  'array of arrays': bound('<uniform> u: array<array<vec4f, 2>, 2>', 'u[1][1]'),
+  '`textureGather`': inFragment(TEXTURE, 'textureGather(0, t, s, vec2f())'),
+  '`textureNumLevels`': inFragment(TEXTURE, 'f32(textureNumLevels(t))'),
+  'linear interpolation': '\n@fragment fn paint(@location(0) @interpolate(linear) x: f32) {}',
+  'builtin `sample_index`': '\n@fragment fn paint(@builtin(sample_index) i: u32) {}',
+};
+
+const EITHER = {
+  '`f16`': inFragment('enable f16;\n@group(0) @binding(0) var<uniform> h: f16;', 'f32(h)'),
+  'subgroup function': inFragment('enable subgroups;', 'subgroupAdd(1.0)'),
+  'module-scope value that is computed from an override': inFragment('override a: f32; override b = a * 2;', 'b'),
+  'parameter for a texture': '\nfn size(t: texture_2d<f32>) -> vec2u { return textureDimensions(t); }',
+  'one vertex and one fragment shader': '@fragment fn first() {}\n@fragment fn second() {}',
+};
+
+const DESKTOP_ONLY = {
+  'workgroup size that is set by the host': 'override size: u32;\n@compute @workgroup_size(size) fn main() {}',
+  'array whose length is set by the host': 'override n: u32;\nvar<workgroup> a: array<u32, n>; @compute @workgroup_size(1) fn main() { a[0] = 1; }',
+  '`bgra8unorm` image': bound(' t: texture_storage_2d<bgra8unorm, write>', 'f32(textureDimensions(t).x)'),
+  'signed atomic': inFragment('struct S { @size(8) a: u32, b: atomic<i32> } @group(0) @binding(0) var<storage, read_write> s: S;', 'f32(atomicAdd(&s.b, 1))'),
+};
+
+const cases = new Map(Object.entries({ 'glsl-es': { ...ES_ONLY, ...EITHER }, glsl: { ...EITHER, ...DESKTOP_ONLY } })
+  .flatMap(([target, sources]) => Object.entries(sources).map(([what, source]) => [`${target}: ${what}`, { target, what, source }])));
+
+await tally([...cases.keys()], (name) => {
+  const { target, what, source } = cases.get(name);
+  const check = (on) => tercet(['check', save('case.wgsl', source), '--target', on, '--json']);
+  const { status, stdout } = check(target);
+  const { diagnostics, programs } = JSON.parse(stdout);
+  assert.deepEqual([status, programs.length, diagnostics.map(({ line }) => line)], [1, 0, [2]], JSON.stringify(diagnostics));
+  assert(diagnostics[0].message.includes(what) && diagnostics[0].help, diagnostics[0].message);
+  assert.equal(check(what in ES_ONLY ? 'glsl' : 'wgsl').status, 0);
+});
