@@ -14,7 +14,7 @@ import { project } from '../tests/rig.mjs';
 
 const { values: options } = parseArgs({ options: { costs: { type: 'boolean' }, save: { type: 'string' } } });
 
-// Their hand splits do all that they can on the CPU, and have their inputs as literals.
+// Their hand splits do all that they can on the CPU.
 const EXAMPLES = ['phong', 'pbr', 'bumpy', 'skinned', 'shadowed'];
 
 // Their hand splits do nothing on the CPU.
@@ -33,13 +33,25 @@ const OWN = {
 const folder = project({});
 const functions = [];
 
+/**
+ * A hand split has its inputs, and the CPU's work on them, as constants, which a driver would fold. This makes them
+ * private variables, and `column` makes those uniforms with initial values.
+ */
+function withVariables(file) {
+  const code = readFileSync(file, 'utf8');
+  const names = [...code.matchAll(/^const (\w+)/gm)].map(([, name]) => name);
+  const renamed = code.replace(/^const .*/gm, (line) => line.replace(/(?<![.\w])\w+/g, (word) => (names.includes(word) ? `${word}Value` : word)));
+  return save('hand.wgsl', renamed + names.map((name) => `var<private> ${name} = ${name}Value;\n`).join(''));
+}
+
 /** Compiles one program under a name of its own, and returns its column. */
 function column(name, file, flags, inputs = {}) {
   const out = project({});
   const program = build(file, '--target', 'glsl', '--host', 'c', '-o', out, ...flags);
   const [old, id] = [prefixOf(program), `program${functions.length}`];
   const rename = (text) => text.replace(new RegExp(`\\b(TERCET_)?${old}_`, 'g'), `$1${id}_`);
-  functions.push(rename(`${readFileSync(join(out, program.files.at(-1)), 'utf8')}
+  const header = readFileSync(join(out, program.files.at(-1)), 'utf8').replace(/^ {4}"(?=(float|vec\d|mat\d) \w+(\[\d+])? = )/gm, '$&uniform ');
+  functions.push(rename(`${header}
     static void draw_${id}(void) {
       static ${old}_program program;
       static char why[1024];
@@ -59,7 +71,7 @@ async function placementRows() {
   const rows = [];
   for (const name of EXAMPLES) {
     const hand = `examples/hand/${name}.wgsl`;
-    rows.push(placementRow(name, `examples/${name}.ts`, name, (await reference(hand)).inputs, [hand, []]));
+    rows.push(placementRow(name, `examples/${name}.ts`, name, (await reference(hand)).inputs, [withVariables(hand), []]));
   }
   for (const [name, inputs] of Object.entries(OWN)) {
     const file = `bench/gpu/${name}.ts`;

@@ -103,13 +103,30 @@ static const char BIND_TEXTURES[] =
     "        gl.bindSampler(unit, sampler ? given('resource', resources, sampler) : null);\n"
     "      }\n";
 
-static const char DRAW[] = "      if (indices) {\n"
-                           "        gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices.buffer ?? indices);\n"
-                           "        gl.drawElementsInstanced(mode, count, indices.format == 'uint16' ? "
+// A flat value comes from a primitive's last vertex, unless an extension says otherwise. Without it, each primitive
+// is given again with its first vertex last, which means reading the indices back at every draw.
+static const char ROTATION[] =
+    "  const rotated = gl.createBuffer(), corners = mode > 3 ? 3 : 2, isStrip = mode == 3 || mode == 5;\n"
+    "  function drawRotated(indices, count, instances) {\n"
+    "    const List = indices?.format == 'uint16' ? Uint16Array : Uint32Array, restart = new List([-1])[0];\n"
+    "    const list = List.from({ length: count }, (_, i) => i), turned = [];\n"
+    "    if (indices) gl.getBufferSubData(gl.ELEMENT_ARRAY_BUFFER, 0, list);\n"
+    "    for (let i = 0, start = 0; i + corners <= count; i += isStrip ? 1 : corners) {\n"
+    "      const [first, ...rest] = list.subarray(i, i + corners);\n"
+    "      if (first == restart) start = i + 1;\n"
+    "      else if (!rest.includes(restart)) turned.push(...(isStrip && (i - start) % 2 ? rest.reverse() : rest), "
+    "first);\n"
+    "    }\n"
+    "    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, rotated);\n"
+    "    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, Uint32Array.from(turned), gl.STREAM_DRAW);\n"
+    "    gl.drawElementsInstanced(corners > 2 ? gl.TRIANGLES : gl.LINES, turned.length, gl.UNSIGNED_INT, 0, "
+    "instances);\n"
+    "  }\n";
+
+static const char DRAW[] = "      if (indices) gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices.buffer ?? indices);\n"
+                           "      %sif (!indices) gl.drawArraysInstanced(mode, 0, count, instances);\n"
+                           "      else gl.drawElementsInstanced(mode, count, indices.format == 'uint16' ? "
                            "gl.UNSIGNED_SHORT : gl.UNSIGNED_INT, 0, instances);\n"
-                           "      } else {\n"
-                           "        gl.drawArraysInstanced(mode, 0, count, instances);\n"
-                           "      }\n"
                            "      gl.bindVertexArray(null);\n";
 
 static const char DECLARATIONS[] =
@@ -211,8 +228,7 @@ static void write_extensions(const HostProgram *program, Buffer *out) {
     buffer_format(out, "  const form = %s;\n",
                   program->with_clip_distances ? "clips ? clippingForm : usualForm" : "usualForm");
     if (program->gl->first_vertex_varying)
-        buffer_text(out, "  const provoking = gl.getExtension('WEBGL_provoking_vertex');\n"
-                         "  if (!provoking) throw new Error('a flat varying needs WEBGL_provoking_vertex');\n");
+        buffer_text(out, "  const provoking = gl.getExtension('WEBGL_provoking_vertex');\n");
 }
 
 static void write_setup(const HostProgram *program, Buffer *out) {
@@ -252,7 +268,7 @@ static void write_switches(const HostProgram *program, bool is_on, Buffer *out) 
         buffer_format(out, "      for (let i = 0; clips && i < %u; i++) gl.%s(clips.CLIP_DISTANCE0_WEBGL + i);\n",
                       clip_planes(program), is_on ? "enable" : "disable");
     if (program->gl->first_vertex_varying)
-        buffer_format(out, "      provoking.provokingVertexWEBGL(provoking.%s_VERTEX_CONVENTION_WEBGL);\n",
+        buffer_format(out, "      provoking?.provokingVertexWEBGL(provoking.%s_VERTEX_CONVENTION_WEBGL);\n",
                       is_on ? "FIRST" : "LAST");
 }
 
@@ -266,7 +282,9 @@ static void write_draw(const HostProgram *program, Buffer *out) {
     buffer_text(out, "      gl.bindVertexArray(vertexArray);\n"
                      "      for (const bind of inputsOfVertex) bind(attributes);\n");
     write_switches(program, true, out);
-    buffer_text(out, DRAW);
+    bool may_rotate = program->gl->first_vertex_varying;
+    buffer_format(out, DRAW,
+                  may_rotate ? "if (mode && !provoking) drawRotated(indices, count, instances);\n      else " : "");
     write_switches(program, false, out);
     buffer_text(out, "    },\n");
 }
@@ -282,6 +300,7 @@ void write_webgl_create(const HostProgram *program, Buffer *out) {
     write_setup(program, out);
     buffer_text(out, ATTRIBUTES);
     buffer_text(out, STATE);
+    if (program->gl->first_vertex_varying) buffer_text(out, ROTATION);
     buffer_text(out, "\n  return {\n    program,\n");
     write_draw(program, out);
     buffer_text(out, "  };\n}\n");

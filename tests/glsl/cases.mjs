@@ -43,7 +43,8 @@ export function assertPicture(layers, { pixels, code }, isFlipped) {
     const at = isFlipped ? i : (SIZE - 1 - Math.floor(i / SIZE)) * SIZE + (i % SIZE);
     return layers.flatMap((floats) => (floats.length === pixels.length ? [floats[at]] : Array.from(floats.subarray(4 * at, 4 * at + 4))));
   });
-  // Dawn's rasteriser places corners to 1/16 of a pixel, Mesa's to 1/256; Mesa blends texels with 8 bits.
-  const tolerance = code.includes('textureSample(') ? 3e-2 : 4e-3;
+  // Dawn's rasteriser places corners to 1/16 of a pixel, Mesa's to 1/256; Mesa blends texels with 8 bits; and WebGL
+  // may take a coarse derivative for a fine one.
+  const tolerance = /textureSample\(|dpdxFine/.test(code) ? 3e-2 : 4e-3;
   assertSamePicture(actual, pixels, isFlipped ? 'flipped' : 'upright', { tolerance, strays: 12 });
 }

@@ -120,3 +120,14 @@ export async function drawRectangles(steps) {
   if (gl.getError()) throw new Error('WebGL reported an error');
   return [...pixel];
 }
+
+/** Draws a strip of four triangles, culling back faces, and gives a byte from inside each. */
+export async function drawStrip(order) {
+  const gl = makeContext(['WEBGL_provoking_vertex']);
+  const { create } = await import('/tools/strip.js');
+  const indices = order && { buffer: makeBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, Uint16Array.from(order)), format: 'uint16' };
+  create(gl, { primitive: { topology: 'triangle-strip', cullMode: 'back' } }).draw(null, { indices, count: order?.length ?? 6 });
+  const row = new Uint8Array(4 * SIZE);
+  gl.readPixels(0, SIZE / 2, SIZE, 1, gl.RGBA, gl.UNSIGNED_BYTE, row);
+  return [8, 24, 40, 56].map((x) => row[4 * x]);
+}

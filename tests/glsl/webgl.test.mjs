@@ -20,8 +20,11 @@ const tools = project({
     override depth: f32;
     @vertex fn place(@location(0) corner: vec2f) -> @builtin(position) vec4f { return vec4f(corner, depth, 1); }
     @fragment fn paint() -> @location(0) vec4f { return color; }`,
+  'strip.wgsl': `struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat) index: u32 }
+    @vertex fn place(@builtin(vertex_index) i: u32) -> Corner { return Corner(vec4f(f32(i / 2) - 1, 1 - f32(i % 2) * 2, 0, 1), i); }
+    @fragment fn paint(corner: Corner) -> @location(0) vec4f { return vec4f(f32(corner.index + 1) / 255); }`,
 });
-succeed(compiler, ['build', 'depths.wgsl', 'rectangle.wgsl', '--target', 'glsl-es', '--host', 'js', '--minify', '-o', '.'], { cwd: tools });
+succeed(compiler, ['build', 'depths.wgsl', 'rectangle.wgsl', 'strip.wgsl', '--target', 'glsl-es', '--host', 'js', '--minify', '-o', '.'], { cwd: tools });
 
 const builds = Object.entries(FORMS).map(([form, flags]) => ({ form, ...buildCases('glsl-es', ['--host', 'js', ...flags]) }));
 const folders = { tools, tests: 'tests/glsl', ...Object.fromEntries(builds.map(({ form, folder }) => [form, folder])) };
@@ -88,6 +91,10 @@ await suite(Object.fromEntries([
   ...builds.flatMap(({ form, results }) => results.map((result) => [`${result.test.file}, ${form}`, () => checkCase(form, result)])),
   ...Object.entries(STATES).map(([name, [expected, ...steps]]) =>
     [name, async () => assert.deepEqual(await page.evaluate((all) => helpers.drawRectangles(all), steps), expected)]),
+  ['a strip takes flat values from its first vertices', async () => {
+    assert.deepEqual(await page.evaluate(() => helpers.drawStrip()), [1, 2, 3, 4]);
+    assert.deepEqual(await page.evaluate(() => helpers.drawStrip([0, 1, 2, 0xffff, 4, 3, 5])), [1, 0, 0, 5]);
+  }],
   ['the browser has clip distances, so both ways were drawn', async () => {
     assert(await page.evaluate(() => !!contexts[0][0].getExtension('WEBGL_clip_cull_distance')));
     await browser.close();
