@@ -23,8 +23,8 @@ function recipes(seed) {
 }
 
 /** What goes wrong, or null. Nothing can with a program that is not valid. */
-function fault(program, recipe) {
-  const { status, stdout, stderr } = run(['run', ...recipe.flatMap((step) => [step, 'run'])], program);
+function fault(program, start, recipe) {
+  const { status, stdout, stderr } = run([...start, 'run', ...recipe.flatMap((step) => [step, 'run'])], program);
   const [expected, ...results] = stdout.trimEnd().split('\n');
   if (!expected && status === 1) return null;
   const wrong = results.findIndex((result) => result !== expected);
@@ -34,12 +34,14 @@ function fault(program, recipe) {
 
 async function check(seed) {
   const program = generateAnyKind(seed);
-  const { status, stdout, stderr } = run(['run', ...recipes(seed).flatMap((recipe) => ['restart', ...recipe, 'run'])], program);
+  const start = seed % 2 || program.includes('Barrier') ? [] : ['relabel'];
+  const steps = [[], ...recipes(seed)].flatMap((recipe) => ['restart', ...start, ...recipe, 'run']);
+  const { status, stdout, stderr } = run(steps, program);
   if (status === 0 && new Set(stdout.trimEnd().split('\n')).size === 1) return;
-  const recipe = recipes(seed).find((steps) => fault(program, steps));
+  const recipe = recipes(seed).find((candidate) => fault(program, start, candidate));
   if (!recipe) throw new Error(`the program does not run: ${stderr}\n${program}`);
-  const small = await shrink(program, (candidate) => fault(candidate, recipe));
-  throw new Error(`${recipe.join(' ')}: ${fault(small, recipe)}\n${small}`);
+  const small = await shrink(program, (candidate) => fault(candidate, start, recipe));
+  throw new Error(`${[...start, ...recipe].join(' ')}: ${fault(small, start, recipe)}\n${small}`);
 }
 
 await tally(Array.from({ length: count }, (_, i) => first + i), check);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_STEPS = 2000000 };
+enum { MOST_STEPS = 2000000, MOST_BINDINGS = 16 };
 
 typedef struct Place Place;
 struct Place {
@@ -153,8 +153,9 @@ static void interpret(IrModule *module, const IrFunction *entry) {
     }
     run_function(&m, entry, arena_array(&arena, Value, entry->next_id));
     printf("changed:");
+    for (uint32_t binding = 0; binding < MOST_BINDINGS; binding++)
     for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->space == SPACE_STORAGE)
+        if (module->globals.items[i]->space == SPACE_STORAGE && module->globals.items[i]->binding == binding)
             print_changes(&m, m.globals[i].contents->constant, start_of(module->globals.items[i]));
     printf("\n");
     arena_free(&arena);

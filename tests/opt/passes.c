@@ -46,6 +46,27 @@ static bool always(void *user, const IrInst *call) {
     return call->op == OP_CALL;
 }
 
+// A region further out that the jump could go to instead, or NULL. Nothing leaves a continuing block.
+static IrInst *outer_target(const IrInst *jump, bool wants_loop) {
+    for (const IrBlock *block = jump->target->block; block->owner; block = block->owner->block) {
+        bool is_loop = block->owner->op == OP_LOOP;
+        if (is_loop && block == ir_block(block->owner, BLOCK_CONTINUING)) return NULL;
+        if (block->owner->region->results.count) return NULL;
+        if (is_loop || (jump->op == OP_EXIT && !wants_loop)) return block->owner;
+    }
+    return NULL;
+}
+
+// Changes the program, to have the labelled jumps that JavaScript has and WGSL does not.
+static void relabel(IrFunction *function) {
+    uint32_t count = 0;
+    FOR_EACH_INST (inst, function) {
+        if (!ir_is_jump(inst) || inst->block->owner == inst->target || ++count % 3 == 2) continue;
+        IrInst *target = outer_target(inst, count % 2);
+        if (target) inst->target = target;
+    }
+}
+
 static bool run_on_function(Session *s, const char *step, IrFunction *function) {
     IrModule *module = s->module;
     if (!strcmp(step, "inline"))
@@ -56,6 +77,8 @@ static bool run_on_function(Session *s, const char *step, IrFunction *function) 
         opt_promote(module, function, PROMOTE_WITHOUT_JOINS);
     else if (!strcmp(step, "promote-all"))
         opt_promote(module, function, PROMOTE_ALL);
+    else if (!strcmp(step, "relabel"))
+        relabel(function);
     else if (!strcmp(step, "fold"))
         opt_fold(module, function);
     else if (!strcmp(step, "number"))
