@@ -5,6 +5,8 @@ import { execute, project, tally, tool } from '../rig.mjs';
 const D = "import { d, std, tgpu } from 'typegpu';";
 const many = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('\n');
 
+const crowd = (value) => `const id = (o) => o; ${many(100, () => `id(${value});`)}`;
+
 const cases = {
   'one property leaves the others': ['const a = /*?x*/{ x: 1 }, b = /*?y*/{ x: 1, y: 2 }; a.x = 2; b.x++', 'a.x', ''],
   'another object with the same key': ['const a = /*?x*/{ x: 1 }, b = { x: 1 }; b.x = 2', ''],
@@ -125,10 +127,23 @@ const cases = {
   'callers on an unknown receiver': ['export function f(list) { list.map(/*!*/() => {}) }', 'list.map(/*!*/() => {})'],
   components: [{ 'a.tsx': 'const A = /*!*/({ p }) => { p.x = 1 }; <div><A p={/*?x*/{}} /></div>' }, '<A p={/*?x*/{}} />', 'p.x'],
   'a class that may extend itself': ['let A = class {}; A = class extends A {}; const a = /*?x*/new A(); a.x = 1', 'a.x'],
-  'too much to solve': [
-    `const id = (o) => o; ${many(3000, (i) => `const o${i} = id({});`)} const last = id(/*?x*/{}); id(last).x = 1; u.y = 1`,
-    'id(last).x',
+  'a crowd of objects': [
+    `${crowd('{}')} const a = /*?x*/{ p: /*?y*/{} }, b = /*?x*/{}; id(a).x = 1; id(a).p.y = 1; id(a).q = /*?z*/{}; a.q.z = 1`,
+    'id(a).x', 'id(a).p.y', '', 'a.q.z',
   ],
+  'a crowd of arrays': [`${crowd('[]')} const a = /*?*/[]; id(a).push(/*?x*/{}); a[0].x = 1`, 'id(a).push(/*?x*/{})', 'a[0].x'],
+  'a crowd of vectors': [`${D} ${crowd('d.vec2f()')} id(/*?x*/d.vec2f()).x = 1`, 'id(/*?x*/d.vec2f()).x'],
+  'a crowd of instances': [`class C { m() { this.x = 1 } } ${crowd('new C()')} id(/*?x*/new C()).m()`, 'this.x'],
+  'a crowd of functions': [`${crowd('() => {}')} const f = /*!*/(o) => o; id(f)(/*?x*/{}).x = 1`, 'id(f)(/*?x*/{})', 'id(f)(/*?x*/{}).x'],
+  'too much to solve': [
+    `const id = (o) => o; ${many(3000, (i) => `const c${i} = id(class {});`)} const a = /*?x*/{}; other.x = 1; other.y = 1`,
+    'other.x',
+  ],
+  'a package holds data, not its own objects or functions': [
+    "import { make } from 'lib'; const f = /*!*/() => {}; make(1, f).run()",
+    'make(1, f)',
+  ],
+  'a method under an unknown key': ['class C { m(o) { o.x = 1 } } new C()[name](/*?x*/{})', 'o.x'],
   'a long chain': [`const a = /*?x*/{}, b = ${many(2500, () => 'a ||')} a; b.x = 1`, 'b.x'],
 };
 

@@ -33,10 +33,16 @@ function element() {
   return context.canvas;
 }
 
-/** Every adapter gives this device. Gives the callbacks that wait for a frame. */
+/** Every adapter gives this device, which shows only the features asked for. Gives the callbacks that wait for a frame. */
 export function installBrowser(device) {
   const frames = [];
-  const adapter = { features: device.features, limits: device.limits, info: {}, requestDevice: async () => device };
+  const enabled = new Set();
+  async function requestDevice({ requiredFeatures = [] } = {}) {
+    for (const feature of requiredFeatures) enabled.add(feature);
+    return device;
+  }
+  const adapter = { features: device.features, limits: device.limits, info: {}, requestDevice };
+  Object.defineProperty(device, 'features', { value: enabled });
   const gpu = { requestAdapter: async () => adapter, getPreferredCanvasFormat: () => 'rgba8unorm', wgslLanguageFeatures: new Set() };
   const canvas = element();
   const globals = {

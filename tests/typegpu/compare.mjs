@@ -1,23 +1,24 @@
 // Judges the compiler by the real TypeGPU: for each pipeline of an app, the layouts must be the same, and the two
 // shaders must leave the same results on Dawn from the same seeded resources.
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { difference, isTelling, observe } from '../behaviour/harness.mjs';
 import { createPipelines } from '../pipelines.mjs';
 import { execute, scratch, tercet } from '../rig.mjs';
 
-/** From best to worst. The first three are no fault of the compiler's. */
+/** From best to worst. The first four are no fault of the compiler's. */
 export const OUTCOMES = {
   agrees: 'same layouts and results',
   quiet: 'same layouts and results, but the shaders wrote too little to tell',
   unrun: 'same layouts; not run, for a value read at run time or a feature that the software device lacks',
+  package: 'made inside a package, and so no root',
   differs: 'same layouts, other results',
   layout: 'other layouts',
   refused: 'not compiled',
 };
 
-export const isFault = ({ outcome }) => Object.keys(OUTCOMES).indexOf(outcome) > 2;
+export const isFault = ({ outcome }) => Object.keys(OUTCOMES).indexOf(outcome) > 3;
 
 const LAYOUT_DEFAULTS = {
   buffer: { type: 'uniform' },
@@ -72,12 +73,20 @@ function isMadeAt(program, { file, line }) {
   return !between.some((text) => /create\w+Pipeline/.test(text));
 }
 
+/** The folder of the nearest package.json, or else of the file. */
+function packageFolder(file) {
+  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, 'package.json'))) return folder;
+  return dirname(file);
+}
+
 /** One call site may give several programs, for its contexts and variants. The best match counts. */
-async function bestMatch(devices, programs, theirs, trials) {
+async function bestMatch(devices, programs, theirs, { folder, trials }) {
   const ranks = Object.keys(OUTCOMES);
   const candidates = programs.filter((program) => theirs.callers.some((caller) => isMadeAt(program, caller)));
   const site = theirs.callers.find(({ file }) => !/\/(node_modules\/typegpu|tests\/typegpu\/record\.mjs)(\/|$)/.test(file));
-  let best = { outcome: 'refused', name: `${site?.file}:${site?.line}` };
+  const isOwn = site?.file.startsWith(folder) && !site.file.slice(folder.length).includes('node_modules');
+  let best = { outcome: isOwn || candidates.length ? 'refused' : 'package', name: `${site?.file}:${site?.line}` };
   for (const program of candidates) {
     const verdict = await judge(devices, program, theirs, trials);
     if (ranks.indexOf(verdict.outcome) < ranks.indexOf(best.outcome)) best = { ...verdict, name: program.name, kind: program.kind };
@@ -94,6 +103,6 @@ export async function compare(devices, entry, { trials = 5, recorded = record(en
   const { programs = [], diagnostics = [] } = JSON.parse(tercet(['build', entry, '--json']).stdout || '{}');
   const rows = [];
   for (const theirs of new Map(recorded.pipelines.map((pipeline) => [pipeline.code, pipeline])).values())
-    rows.push(await bestMatch(devices, programs, theirs, trials));
+    rows.push(await bestMatch(devices, programs, theirs, { folder: packageFolder(realpathSync(entry)), trials }));
   return { rows, stop: recorded.stop, diagnostics };
 }

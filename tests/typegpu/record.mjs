@@ -69,7 +69,7 @@ async function runApp(frames) {
   const outfile = join(scratch, 'app.mjs');
   await build({
     entryPoints: [entry], outfile, bundle: true, format: 'esm', sourcemap: 'inline', logLevel: 'silent',
-    define: { 'import.meta.env': '{}' }, plugins: [typegpuPlugin(), imports],
+    define: { 'import.meta.env': '{}' }, plugins: [typegpuPlugin({ exclude: /node_modules/ }), imports],
   });
   await Promise.race([import(pathToFileURL(outfile)), sleep(PATIENCE)]);
   await sleep(50);
@@ -86,7 +86,7 @@ function describe(root, descriptors, pipeline) {
 }
 
 let stop = null;
-const stopped = (error) => (stop ??= String(error?.errors?.[0]?.text ?? error?.message ?? error).split('\n')[0]);
+const stopped = (error) => (stop ??= String(error?.errors?.[0]?.text ?? error?.message ?? error).replace(/\s+/g, ' ').slice(0, 300));
 process.on('uncaughtException', stopped).on('unhandledRejection', stopped);
 Error.stackTraceLimit = 30;
 globalThis.missingModule = anything();

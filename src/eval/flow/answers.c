@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-// Stands for a site in the table of writes: every write in the project, wherever it may land.
-static const uint32_t ANYWHERE = UINT32_MAX;
+// In the table of writes a site is a number. These come first: one for each kind's crowd, then one for every write in
+// the project wherever it may land, and one for the NULL site.
+enum { FIRST_CROWD = 1, ANYWHERE = FIRST_CROWD + THING_KINDS, NO_SITE, FIRST_SITE };
 
 Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_t count) {
     Flow *flow = arena_new(&context->arena, Flow);
@@ -14,7 +15,7 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 }
 
 static uint32_t site_number(const Node *site) {
-    return site ? site->serial + 2 : 1;
+    return site ? FIRST_SITE + site->serial : NO_SITE;
 }
 
 // With no key, all of the site's writes.
@@ -31,7 +32,7 @@ static void file_write(Flow *flow, uint32_t site, const Atom *key, const Node *w
 // With no thing, the write is only filed as one that exists. Setting an array's length drops elements too.
 void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write) {
     if (!write || (thing && !thing->site && thing->kind != THING_PACKAGE)) return;
-    uint32_t site = thing ? site_number(thing->site) : ANYWHERE;
+    uint32_t site = !thing ? ANYWHERE : thing->incoming ? FIRST_CROWD + thing->kind : site_number(thing->site);
     bool truncates = key == flow->keys.length && (!thing || (thing->site && thing->kind >= THING_ARRAY));
     file_write(flow, site, truncates ? flow->keys.every : key, write);
     file_write(flow, site, NULL, write);
@@ -84,8 +85,9 @@ static void solve(Flow *flow) {
     if (flow->is_solved) return;
     Context *context = flow->context;
     flow->keys =
-        (Keys){intern_text(context, "[[any]]"),   intern_text(context, "[[every]]"), intern_text(context, "length"),
-               intern_text(context, "prototype"), intern_text(context, "0"),         intern_text(context, "1")};
+        (Keys){intern_text(context, "[[any]]"), intern_text(context, "[[every]]"), intern_text(context, "[[callee]]"),
+               intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "0"),
+               intern_text(context, "1")};
     flow_list_methods(flow);
     flow->is_solved = true;
     flow->is_cut_short = !solve_all(flow);
@@ -121,19 +123,27 @@ static void gather_writes(Flow *flow, Nodes *writes, uint32_t site, const Atom *
     if (key && key != flow->keys.length) add_all(flow, writes, filed(flow, site, flow->keys.any));
 }
 
-// If the budget ran out, any write under that key may be one.
+// The sites under which a site's writes are filed. If the budget ran out, any write with the right key may be one.
+static uint32_t sites_of(const Flow *flow, const Node *site, uint32_t *sites) {
+    uint32_t count = 0;
+    if (filed(flow, site_number(site), NULL)) sites[count++] = site_number(site);
+    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
+        const Thing *thing = flow->crowds[kind] ? flow_find_thing(flow, site, kind) : NULL;
+        if (thing && thing->crowd) sites[count++] = FIRST_CROWD + kind;
+    }
+    if (flow->is_cut_short) sites[count++] = ANYWHERE;
+    return count;
+}
+
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
     solve(flow);
-    uint32_t number = site_number(site);
-    if (!filed(flow, number, NULL)) {
-        if (!flow->is_cut_short) return (Nodes){0};
-        number = ANYWHERE;
-    }
-    MapValue *known = map_slot(flow->arena, &flow->known, write_key(number, key));
+    uint32_t sites[THING_KINDS + 2], count = sites_of(flow, site, sites);
+    if (!count) return (Nodes){0};
+    uint32_t asked = sites[0] == ANYWHERE ? ANYWHERE : site_number(site);
+    MapValue *known = map_slot(flow->arena, &flow->known, write_key(asked, key));
     if (!known->pointer) {
         Nodes writes = {0};
-        gather_writes(flow, &writes, number, key);
-        if (flow->is_cut_short) gather_writes(flow, &writes, ANYWHERE, key);
+        for (uint32_t i = 0; i < count; i++) gather_writes(flow, &writes, sites[i], key);
         writes = in_order(writes);
         known->pointer = arena_copy(flow->arena, &writes, sizeof writes);
     }
@@ -147,10 +157,12 @@ Nodes flow_callers(Flow *flow, const Node *function) {
     const Thing *thing = flow_find_thing(flow, function, function->kind == NODE_CLASS ? THING_CLASS : THING_FUNCTION);
     if (!thing) return callers;
     add_all(flow, &callers, &thing->callable->callers);
+    if (thing->crowd) add_all(flow, &callers, &thing->crowd->callable->callers);
     const Cell *instances = thing->callable->self;
     for (uint32_t i = 0; thing->kind == THING_CLASS && i < instances->things.count; i++) {
         const Node *site = instances->things.items[i]->site;
-        if (site && (site->kind == NODE_NEW || site->kind == NODE_JSX)) vec_push(flow->arena, &callers, site);
+        if (!instances->things.items[i]->incoming && site && (site->kind == NODE_NEW || site->kind == NODE_JSX))
+            vec_push(flow->arena, &callers, site);
     }
     return in_order(callers);
 }

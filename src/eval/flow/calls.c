@@ -43,7 +43,7 @@ static void initialise(Flow *flow, Call *call, Callable *class) {
 
 static void construct(Flow *flow, const Call *call, Thing *callee) {
     if (callee->kind == THING_FUNCTION)
-        flow_copy(flow, flow_thing(flow, callee->site, THING_OBJECT)->alone,
+        flow_copy(flow, flow_thing(flow, callee->site, THING_PROTOTYPE)->alone,
                   flow_field(flow, callee, flow->keys.prototype));
     Thing *instance = flow_heir(flow, call->node, THING_INSTANCE, flow_field(flow, callee, flow->keys.prototype));
     flow_copy(flow, instance->alone, call->result);
@@ -85,8 +85,8 @@ static bool is_number_list(const Node *site) {
 }
 
 static void on_out_parameter(Flow *flow, const Watcher *watcher, Thing *thing) {
-    if (thing->site && (is_foreign(thing) || is_number_list(thing->site)))
-        flow_record_write(flow, thing, flow->keys.any, watcher->node);
+    bool is_list = thing->kind == THING_ARRAY && thing->site && (thing->incoming || is_number_list(thing->site));
+    if (is_list || (thing->site && is_foreign(thing))) flow_record_write(flow, thing, flow->keys.any, watcher->node);
 }
 
 static bool is_discarded(const Node *node) {
@@ -126,26 +126,46 @@ static void mark_out_parameters(Flow *flow, const Call *call, ThingKind owner) {
     }
 }
 
-// TypeGPU and the platform give new objects. A package may also give back, or wrap, what it was given now or when it
-// made the callee, and what callbacks return: `useMemo`, `useRef`, `debounce`, `store.get`.
+static void on_data(Flow *flow, const Watcher *watcher, Thing *thing) {
+    bool is_data =
+        thing->site && thing->kind != THING_PACKAGE && thing->kind != THING_FUNCTION && thing->kind != THING_CLASS;
+    if (is_data) flow_add(flow, watcher->other, thing);
+}
+
+static void copy_data(Flow *flow, Cell *from, Cell *to) {
+    flow_watch(flow, from, (Watcher){.react = on_data, .other = to});
+}
+
+// A package may give back, or hold in its result, the data that it is given and that callbacks return: `useRef`,
+// `useMemo`. It may wrap a function that is written as its first argument: `debounce`. Callbacks may get the data too,
+// or the elements of the first argument: `each`.
+static void call_package(Flow *flow, const Call *call, Thing *made) {
+    Cell *kept = flow_field(flow, made, flow->keys.any), *given = flow_cell(flow), *returned = flow_cell(flow);
+    Cell *arguments = flow_all_arguments(flow, call, 0);
+    copy_data(flow, arguments, kept);
+    copy_data(flow, returned, kept);
+    flow_copy(flow, kept, call->result);
+    if (!call->is_implied && call->node->arguments && call->node->arguments->kind == NODE_FUNCTION)
+        flow_copy(flow, argument_of(call, 0), call->result);
+    flow_add(flow, given, made);
+    copy_data(flow, arguments, given);
+    if (call->arguments.count > 1) copy_data(flow, flow_elements(flow, argument_of(call, 0)), given);
+    hand_over(flow, call, given, returned);
+}
+
+// TypeGPU and the platform give new objects. What a package's object holds, its methods may give out: `store.get`.
 void flow_call_outside(Flow *flow, Call *call, Thing *callee) {
     if (!call->node) return;
-    bool is_first = !(call->outside_kinds >> callee->kind & 1);
-    call->outside_kinds |= 1u << callee->kind;
     Thing *made = flow_thing(flow, call->node, callee->kind);
-    Cell *kept = callee->kind == THING_PACKAGE ? flow_field(flow, made, flow->keys.any) : NULL;
-    if (kept && callee->site) flow_copy(flow, flow_field(flow, callee, flow->keys.any), kept);
-    if (!is_first) return;
-    flow_copy(flow, made->alone, call->result);
-    Cell *given = made->alone;
-    if (kept) {
-        Cell *arguments = flow_all_arguments(flow, call, 0);
-        flow_copy(flow, arguments, kept);
-        flow_copy(flow, kept, call->result);
-        given = flow_either(flow, given,
-                            flow_either(flow, arguments, flow_load(flow, argument_of(call, 0), flow->keys.every)));
-    }
-    hand_over(flow, call, given, kept);
+    if (callee->kind == THING_PACKAGE && callee->site)
+        flow_copy(flow, flow_field(flow, callee, flow->keys.any), flow_field(flow, made, flow->keys.any));
+    if (call->outside_kinds >> callee->kind & 1) return;
+    call->outside_kinds |= 1u << callee->kind;
+    flow_add(flow, call->result, made);
+    if (callee->kind == THING_PACKAGE)
+        call_package(flow, call, made);
+    else
+        hand_over(flow, call, made->alone, NULL);
     mark_out_parameters(flow, call, callee->kind);
 }
 
@@ -201,7 +221,7 @@ static void walk_arguments(const Walk *w, Call *call) {
 
 static Cell *walk_callee(const Walk *w, Call *call, const Node *callee) {
     if (callee->kind == NODE_SUPER) {
-        call->receiver = w->self;
+        call->receiver = w->class ? w->class->self : NULL;
         call->is_implied = true;
         return w->class ? w->class->base : NULL;
     }
@@ -210,7 +230,8 @@ static Cell *walk_callee(const Walk *w, Call *call, const Node *callee) {
     call->receiver = callee->object->kind == NODE_SUPER ? w->self : object;
     if (callee->kind == NODE_MEMBER) return flow_load(w->flow, object, callee->name);
     flow_walk(w, callee->index);
-    return flow_load(w->flow, object, flow_key(w->flow, callee->index, true));
+    const Atom *key = flow_key(w->flow, callee->index, true);
+    return flow_load(w->flow, object, key == w->flow->keys.any ? w->flow->keys.callee : key);
 }
 
 static Cell *walk_import(const Walk *w, const Node *specifier) {

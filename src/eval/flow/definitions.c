@@ -141,8 +141,9 @@ Cell *flow_class(const Walk *w, const Node *node) {
     Flow *flow = w->flow;
     Cell *base = flow_walk(w, node->base), *inherited = flow_load(flow, base, flow->keys.prototype);
     Thing *class = define(w, flow_heir(flow, node, THING_CLASS, base));
-    Thing *prototype = flow_heir(flow, node, THING_OBJECT, inherited);
+    Thing *prototype = flow_heir(flow, node, THING_PROTOTYPE, inherited);
     class->callable->base = base;
+    class->callable->self->is_exact = true; // their sites are its callers
     flow_copy(flow, prototype->alone, flow_field(flow, class, flow->keys.prototype));
     Walk statics = {flow, w->module, .class = class->callable, .self = class->alone, .super = base};
     Walk instances = {flow, w->module, .class = class->callable, .self = class->callable->self, .super = inherited};

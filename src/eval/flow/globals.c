@@ -39,7 +39,7 @@ static Cell *object_of_entries(Flow *flow, const Call *call) {
 }
 
 static Cell *heir(Flow *flow, const Call *call) {
-    return flow_heir(flow, call->node, THING_INSTANCE, argument_of(call, 0))->alone;
+    return flow_heir(flow, call->node, THING_OBJECT, argument_of(call, 0))->alone;
 }
 
 static Cell *promise(Flow *flow, const Call *call) {
@@ -63,20 +63,26 @@ static Cell *typed_array(Flow *flow, const Call *call) {
     return flow_either(flow, array->alone, views);
 }
 
-static void assign_from(Flow *flow, const Call *call, const Node *source, Cell *value) {
+static Cell *described_value(Flow *flow, Cell *descriptor) {
+    return flow_load(flow, descriptor, intern_text(flow->context, "value"));
+}
+
+static void assign_from(Flow *flow, const Call *call, const Node *source, Cell *value, bool describes) {
     Cell *target = argument_of(call, 0);
     for (const Node *item = source->kind == NODE_OBJECT ? source->items : source; item; item = item->next) {
         bool is_named = item->kind == NODE_PROPERTY;
         const Atom *key = is_named ? flow_key(flow, item->key, item->flags & FLAG_COMPUTED) : flow->keys.every;
-        flow_store(flow, target, key, flow_load(flow, value, key), call->node);
+        Cell *stored = flow_load(flow, value, key);
+        flow_store(flow, target, key, describes ? described_value(flow, stored) : stored, call->node);
         if (item == source) return;
     }
 }
 
 static Cell *assign(Flow *flow, const Call *call) {
+    bool describes = atom_is(call->node->callee->name, "defineProperties");
     uint32_t index = 0;
     for (const Node *source = call->node->arguments; source; source = source->next, index++)
-        if (index || source->kind == NODE_SPREAD) assign_from(flow, call, source, argument_of(call, index));
+        if (index || source->kind == NODE_SPREAD) assign_from(flow, call, source, argument_of(call, index), describes);
     return argument_of(call, 0);
 }
 
@@ -85,9 +91,10 @@ static const Atom *key_argument(Flow *flow, const Call *call) {
     return target && target->next ? flow_key(flow, target->next, true) : flow->keys.any;
 }
 
-// With a key and then a value or a descriptor, or with an object of descriptors.
+// With a key, and then a value, a descriptor or nothing.
 static Cell *define_property(Flow *flow, const Call *call) {
-    Cell *value = flow_with_elements(flow, flow_all_arguments(flow, call, 1));
+    Cell *value = argument_of(call, 2);
+    if (!atom_is(call->node->callee->name, "set")) value = described_value(flow, value);
     flow_store(flow, argument_of(call, 0), key_argument(flow, call), value, call->node);
     return argument_of(call, 0);
 }
@@ -102,7 +109,7 @@ static const struct {
 } GLOBALS[] = {
     {"Object", "assign", assign},
     {"Object", "defineProperty", define_property},
-    {"Object", "defineProperties", define_property},
+    {"Object", "defineProperties", assign},
     {"Object", "freeze", first_argument},
     {"Object", "seal", first_argument},
     {"Object", "preventExtensions", first_argument},

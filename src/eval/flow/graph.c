@@ -1,8 +1,15 @@
 // Cells, things and fields, and the worklist that brings them to a fixed point.
 #include "eval/flow/graph.h"
 
-// The analysis is cubic at worst. Real programs take a few steps for each node.
-enum { SMALL_CELL = 8, FREE_STEPS = 1 << 20, STEPS_PER_NODE = 4 };
+enum {
+    CROWDED_CELL = 16,
+    SHARED_CELL = 2, // is crowded enough for a thing that is already in a crowd
+    SEARCHED_CELL = 32,
+    // Classes and modules join no crowd, so the analysis is still cubic at worst. Most programs take a step or two for
+    // each node.
+    FREE_STEPS = 1 << 22,
+    STEPS_PER_NODE = 16,
+};
 
 Cell *flow_cell(Flow *flow) {
     Cell *cell = arena_new(flow->arena, Cell);
@@ -19,14 +26,16 @@ static void enqueue(Flow *flow, Watcher *watcher) {
 }
 
 static bool is_new_member(Flow *flow, const Cell *cell, const Thing *thing) {
-    for (uint32_t i = 0; i < cell->things.count && i < SMALL_CELL; i++)
+    for (uint32_t i = 0; i < cell->things.count && i < SEARCHED_CELL; i++)
         if (cell->things.items[i] == thing) return false;
-    return cell->things.count < SMALL_CELL ||
+    return cell->things.count < SEARCHED_CELL ||
            !map_slot(flow->arena, &flow->members, (uint64_t)cell->id << 32 | thing->id)->number++;
 }
 
-static void add(Flow *flow, Cell *cell, Thing *thing) {
-    if (!is_new_member(flow, cell, thing)) return;
+void flow_add(Flow *flow, Cell *cell, Thing *thing) {
+    if (cell->things.count >= (thing->crowd ? SHARED_CELL : CROWDED_CELL) && !cell->is_exact)
+        thing = flow_join_crowd(flow, thing);
+    if (!thing || !is_new_member(flow, cell, thing)) return;
     vec_push(flow->arena, &cell->things, thing);
     for (Watcher *watcher = cell->watchers; watcher; watcher = watcher->next, flow->steps++) enqueue(flow, watcher);
 }
@@ -40,14 +49,18 @@ Thing *flow_find_thing(const Flow *flow, const Node *site, ThingKind kind) {
     return known ? known->pointer : NULL;
 }
 
-Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind) {
-    MapValue *slot = map_slot(flow->arena, &flow->things, thing_key(site, kind));
-    if (slot->pointer) return slot->pointer;
-    Thing *thing = slot->pointer = arena_new(flow->arena, Thing);
+Thing *flow_new_thing(Flow *flow, const Node *site, ThingKind kind) {
+    Thing *thing = arena_new(flow->arena, Thing);
     *thing = (Thing){.kind = kind, .site = site, .alone = flow_cell(flow)};
     thing->id = thing->alone->id;
-    add(flow, thing->alone, thing);
+    flow_add(flow, thing->alone, thing);
     return thing;
+}
+
+Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind) {
+    MapValue *slot = map_slot(flow->arena, &flow->things, thing_key(site, kind));
+    if (!slot->pointer) slot->pointer = flow_new_thing(flow, site, kind);
+    return slot->pointer;
 }
 
 Thing *flow_heir(Flow *flow, const Node *site, ThingKind kind, Cell *inherited) {
@@ -73,7 +86,7 @@ void flow_watch(Flow *flow, Cell *cell, Watcher watcher) {
 }
 
 static void on_copy(Flow *flow, const Watcher *watcher, Thing *thing) {
-    add(flow, watcher->other, thing);
+    flow_add(flow, watcher->other, thing);
 }
 
 void flow_copy(Flow *flow, Cell *from, Cell *to) {
@@ -102,26 +115,41 @@ static uint64_t field_key(const Thing *thing, const Atom *key) {
     return (uint64_t)thing->id << 32 | key->id;
 }
 
+// The key under which all of a thing's fields are read. Listing an instance's properties does not give its methods.
+static const Atom *gathering_key(const Flow *flow, const Thing *thing) {
+    return thing->kind == THING_PROTOTYPE ? flow->keys.callee : flow->keys.every;
+}
+
 static void connect_field(Flow *flow, Thing *thing, const Atom *key, Cell *field) {
-    if (key == flow->keys.every) {
+    if (key == gathering_key(flow, thing)) {
         for (uint32_t i = 0; i < thing->fields.count; i++) flow_copy(flow, thing->fields.items[i], field);
+    } else if (key == flow->keys.every || key == flow->keys.callee) {
+        flow_copy(flow, flow_field(flow, thing, key == flow->keys.every ? flow->keys.any : flow->keys.every), field);
     } else {
-        const MapValue *every = map_find(&flow->fields, field_key(thing, flow->keys.every));
-        if (every) flow_copy(flow, field, every->pointer);
+        flow_copy(flow, field, flow_find_field(flow, thing, gathering_key(flow, thing)));
         vec_push(flow->arena, &thing->fields, field);
         if (key == flow->keys.any) return;
         if (may_be_unknown_key(thing, key)) flow_copy(flow, flow_field(flow, thing, flow->keys.any), field);
     }
     flow_watch(flow, thing->inherits, (Watcher){.react = on_load, .other = field, .key = key});
-    if (is_foreign(thing)) add(flow, field, thing);
-    if (thing->kind == THING_MODULE) flow_copy(flow, flow_exported(flow, thing->module, key), field);
+    if (is_foreign(thing)) flow_add(flow, field, thing);
+    if (thing->kind == THING_MODULE && key != flow->keys.callee)
+        flow_copy(flow, flow_exported(flow, thing->module, key), field);
+}
+
+Cell *flow_find_field(const Flow *flow, const Thing *thing, const Atom *key) {
+    const MapValue *known = map_find(&flow->fields, field_key(thing, key));
+    return known ? known->pointer : NULL;
 }
 
 Cell *flow_field(Flow *flow, Thing *thing, const Atom *key) {
     MapValue *slot = map_slot(flow->arena, &flow->fields, field_key(thing, key));
     if (slot->pointer) return slot->pointer;
     Cell *field = slot->pointer = flow_cell(flow);
+    field->key = key;
     connect_field(flow, thing, key, field);
+    if (thing->crowd) flow_share_field(flow, thing, field);
+    if (thing->incoming) flow_copy(flow, flow_field(flow, thing->incoming, key), field);
     return field;
 }
 
@@ -152,7 +180,8 @@ static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
     flow_record_write(flow, thing, key, watcher->node);
     if (watcher->other)
-        flow_copy(flow, watcher->other, flow_field(flow, thing, key == flow->keys.every ? flow->keys.any : key));
+        flow_copy(flow, watcher->other,
+                  flow_field(flow, store_of(thing), key == flow->keys.every ? flow->keys.any : key));
     if (setter_key && !is_foreign(thing))
         flow_invoke(flow, NULL, flow_field(flow, thing, setter_key), thing->alone, &watcher->other, 1);
 }

@@ -13,10 +13,12 @@ typedef struct Cell Cell;
 typedef struct Thing Thing;
 typedef struct Watcher Watcher;
 typedef struct Callable Callable;
+typedef struct Use Use;
 
 typedef enum {
     THING_OBJECT,
     THING_INSTANCE,
+    THING_PROTOTYPE,
     THING_FUNCTION,
     THING_CLASS,
     THING_MODULE,
@@ -28,14 +30,17 @@ typedef enum {
     THING_PLATFORM,
     THING_NATIVE,
     THING_PACKAGE,
+    THING_KINDS
 } ThingKind;
 
 struct Thing {
     ThingKind kind;
     uint32_t id;
     const Node *site;
-    Cell *alone;    // holds just this
-    Cell *inherits; // its prototypes, and what was spread into it. Set before any field is made
+    Thing *crowd;    // that it has joined
+    Thing *incoming; // of a crowd: holds what is stored through it
+    Cell *alone;     // holds just this
+    Cell *inherits;  // its prototypes, and what was spread into it. Set before any field is made
     Vec(Cell *) fields;
     union {
         Callable *callable;
@@ -46,6 +51,8 @@ struct Thing {
 
 struct Cell {
     uint32_t id;
+    bool is_exact;   // takes any number of things as they are
+    const Atom *key; // of a field
     Vec(Thing *) things;
     Watcher *watchers;
 };
@@ -69,6 +76,7 @@ struct Watcher {
     union {
         const Node *node;
         Call *call;
+        Use *use;
     };
     Cell *watched;
     uint32_t seen;
@@ -103,8 +111,9 @@ struct Callable {
 
 // Besides a property's name, a key is one of these.
 typedef struct {
-    const Atom *any;   // stored or written under a key that is not known
-    const Atom *every; // read under a key that is not known; written by what may also change `length`
+    const Atom *any;    // stored or written under a key that is not known
+    const Atom *every;  // read under a key that is not known; written by what may also change `length`
+    const Atom *callee; // called under a key that is not known, which unlike a read finds inherited methods
     const Atom *length, *prototype, *first, *second;
 } Keys;
 
@@ -118,6 +127,7 @@ struct Flow {
     bool is_solved, is_cut_short;
     uint32_t id_count;
     uint64_t steps;
+    Thing *crowds[THING_KINDS];
     Watcher *queue, **queue_end;
     Map members;       // pairs of ids: the things of large cells, and the classes that a call has reached
     Map things;        // by site and kind
@@ -132,6 +142,8 @@ struct Flow {
 
 // graph.c
 Cell *flow_cell(Flow *flow);
+void flow_add(Flow *flow, Cell *cell, Thing *thing);
+Thing *flow_new_thing(Flow *flow, const Node *site, ThingKind kind);
 Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind);
 Thing *flow_find_thing(const Flow *flow, const Node *site, ThingKind kind);
 Thing *flow_heir(Flow *flow, const Node *site, ThingKind kind, Cell *inherited);
@@ -139,6 +151,7 @@ Cell *flow_list(Flow *flow, const Node *site, Cell *elements);
 void flow_watch(Flow *flow, Cell *cell, Watcher watcher);
 void flow_copy(Flow *flow, Cell *from, Cell *to);
 Cell *flow_either(Flow *flow, Cell *a, Cell *b);
+Cell *flow_find_field(const Flow *flow, const Thing *thing, const Atom *key);
 Cell *flow_field(Flow *flow, Thing *thing, const Atom *key);
 Cell *flow_load(Flow *flow, Cell *objects, const Atom *key);
 Cell *flow_elements(Flow *flow, Cell *lists);
@@ -146,6 +159,10 @@ Cell *flow_with_elements(Flow *flow, Cell *values);
 Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value);
 void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write);
 bool flow_propagate(Flow *flow); // false once the budget is spent
+
+// crowds.c
+Thing *flow_join_crowd(Flow *flow, Thing *thing); // gives what stands for it, if anything need
+void flow_share_field(Flow *flow, const Thing *member, Cell *field);
 
 // answers.c
 void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write);
@@ -181,6 +198,10 @@ void flow_call_method(Flow *flow, Call *call, const Atom *name);
 
 static inline bool is_foreign(const Thing *thing) {
     return thing->kind >= THING_PLATFORM;
+}
+
+static inline Thing *store_of(Thing *thing) {
+    return thing->incoming ? thing->incoming : thing;
 }
 
 static inline Cell *argument_of(const Call *call, uint32_t index) {

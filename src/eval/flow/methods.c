@@ -75,31 +75,31 @@ static const Method METHODS[] = {
     {"next", 0, GIVES_STEP},
 };
 
-// One method call on one collection.
-typedef struct {
+// One call of such a method, on all the collections that it may have as its receiver.
+struct Use {
     Flow *flow;
-    const Call *call;
+    Call *call;
     const Method *method;
-    Thing *receiver;
-    Cell *elements, *keys;
-} Use;
+    Cell *collections, *elements, *keys; // NULL until there is one
+    Cell *stored;
+};
 
 void flow_list_methods(Flow *flow) {
     for (unsigned i = 0; i < COUNT_OF(METHODS); i++)
         map_put(flow->arena, &flow->methods, intern_text(flow->context, METHODS[i].name), &METHODS[i]);
 }
 
-static void change(const Use *use) {
+static void change(const Use *use, Thing *collection, Cell *elements) {
     Flow *flow = use->flow;
     const Call *call = use->call;
     unsigned effects = use->method->effects;
     if (!(effects & (WRITES | RESIZES))) return;
-    bool is_map = use->receiver->kind == THING_MAP;
-    flow_record_write(flow, use->receiver, effects & RESIZES || is_map ? flow->keys.every : flow->keys.any, call->node);
-    if (!use->receiver->site) return;
-    Cell *stored = flow_field(flow, use->receiver, flow->keys.any);
-    if (effects & STORES) flow_copy(flow, flow_all_arguments(flow, call, 0), stored);
-    if (effects & MOVES) flow_copy(flow, use->elements, stored);
+    bool is_map = collection->kind == THING_MAP;
+    flow_record_write(flow, collection, effects & RESIZES || is_map ? flow->keys.every : flow->keys.any, call->node);
+    if (!collection->site) return;
+    Cell *stored = flow_field(flow, store_of(collection), flow->keys.any);
+    flow_copy(flow, use->stored, stored);
+    if (effects & MOVES) flow_copy(flow, elements, stored);
     if (is_map && effects & WRITES)
         flow_copy(flow, flow_pair(flow, call->node, argument_of(call, 0), argument_of(call, 1)), stored);
 }
@@ -108,11 +108,11 @@ static void change(const Use *use) {
 static Cell *call_back(const Use *use) {
     const Call *call = use->call;
     if (use->method->effects & VISITS) {
-        Cell *arguments[] = {use->elements, use->keys, use->receiver->alone};
+        Cell *arguments[] = {use->elements, use->keys, use->collections};
         return flow_invoke(use->flow, call->node, argument_of(call, 0), argument_of(call, 1), arguments, 3);
     }
     if (!(use->method->effects & PAIRS)) return NULL;
-    Cell *total = flow_cell(use->flow), *arguments[] = {total, use->elements, NULL, use->receiver->alone};
+    Cell *total = flow_cell(use->flow), *arguments[] = {total, use->elements, NULL, use->collections};
     flow_copy(use->flow, call->arguments.count > 1 ? argument_of(call, 1) : use->elements, total);
     flow_copy(use->flow, flow_invoke(use->flow, call->node, argument_of(call, 0), NULL, arguments, 4), total);
     return total;
@@ -122,14 +122,14 @@ static Cell *result_of(const Use *use, Cell *returned) {
     Flow *flow = use->flow;
     const Node *site = use->call->node;
     switch (use->method->gives) {
-    case GIVES_SELF: return use->receiver->alone;
+    case GIVES_SELF: return use->collections;
     case GIVES_ELEMENT: return use->elements;
     case GIVES_MAPPED: return flow_list(flow, site, returned);
     case GIVES_FLAT:
         return flow_list(flow, site,
                          flow_with_elements(flow, returned ? returned : flow_with_elements(flow, use->elements)));
     case GIVES_TOTAL: return returned;
-    case GIVES_KEYS: return flow_list(flow, site, use->keys ? use->keys : use->elements);
+    case GIVES_KEYS: return flow_list(flow, site, use->keys);
     case GIVES_ENTRIES: return flow_list(flow, site, flow_pair(flow, site, use->keys, use->elements));
     case GIVES_STEP:
         flow_copy(flow, use->elements, flow_field(flow, flow_thing(flow, site, THING_OBJECT), flow->keys.any));
@@ -147,17 +147,31 @@ static bool may_have_method(const Thing *thing, const Method *method) {
     return thing->site && (thing->kind != THING_NATIVE || (method->effects & WRITES));
 }
 
+static void start_use(Flow *flow, Use *use) {
+    use->collections = flow_cell(flow);
+    use->elements = flow_cell(flow);
+    use->keys = flow_cell(flow);
+    if (use->method->effects & STORES) use->stored = flow_all_arguments(flow, use->call, 0);
+    use->call->is_resolved = true;
+    flow_copy(flow, result_of(use, call_back(use)), use->call->result);
+}
+
+// What the platform makes is text or numbers, so a copy of it shares nothing. A set's keys are its elements.
 static void on_collection(Flow *flow, const Watcher *watcher, Thing *thing) {
-    Use use = {flow, watcher->call, map_get(&flow->methods, watcher->key), thing, NULL, NULL};
-    if (!may_have_method(thing, use.method)) return;
-    use.elements = flow_field(flow, thing, flow->keys.every);
+    Use *use = watcher->use;
+    if (!may_have_method(thing, use->method)) return;
+    if (thing->kind == THING_PLATFORM && use->method->gives == GIVES_COPY && !use->method->effects) return;
+    if (!use->collections) start_use(flow, use);
+    Cell *elements = flow_field(flow, thing, flow->keys.every);
+    flow_add(flow, use->collections, thing);
+    change(use, thing, elements);
     if (thing->kind == THING_MAP) {
-        use.keys = flow_load(flow, use.elements, flow->keys.first);
-        use.elements = flow_load(flow, use.elements, flow->keys.second);
+        flow_copy(flow, flow_load(flow, elements, flow->keys.first), use->keys);
+        elements = flow_load(flow, elements, flow->keys.second);
+    } else if (use->method->gives == GIVES_KEYS) {
+        flow_copy(flow, elements, use->keys);
     }
-    watcher->call->is_resolved = true;
-    change(&use);
-    flow_copy(flow, result_of(&use, call_back(&use)), use.call->result);
+    if (use->method->gives != GIVES_NOTHING || use->method->effects & VISITS) flow_copy(flow, elements, use->elements);
 }
 
 // Methods of functions and promises
@@ -200,7 +214,8 @@ void flow_call_method(Flow *flow, Call *call, const Atom *name) {
     const Method *method = map_get(&flow->methods, name);
     if (method) {
         if (method->effects & (WRITES | RESIZES)) flow_record_write(flow, NULL, flow->keys.every, call->node);
-        flow_watch(flow, call->receiver, (Watcher){.react = on_collection, .key = name, .call = call});
+        Use *use = arena_copy(flow->arena, &(Use){flow, call, .method = method}, sizeof *use);
+        flow_watch(flow, call->receiver, (Watcher){.react = on_collection, .use = use});
     } else if (atom_is(name, "call") || atom_is(name, "apply") || atom_is(name, "bind")) {
         call_indirectly(flow, call, name);
         call->is_resolved = true;
