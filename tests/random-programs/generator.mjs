@@ -5,7 +5,14 @@ import { code, joined, lines, or } from './tree.mjs';
 import { TYPES } from './world.mjs';
 
 const VECTOR = 'd.vec2i';
-const OBJECT_TYPES = [VECTOR, VECTOR, VECTOR, VECTOR, 'Body', 'Body', 'Body', 'Trail', 'Trail', 'Crowd', 'Team', 'Counts'];
+
+/** A program draws its objects from one of these. The fewer the types, the more often two objects meet. */
+const PALETTES = [
+  [VECTOR, VECTOR, VECTOR, VECTOR, 'Body', 'Body', 'Body', 'Trail', 'Trail', 'Crowd', 'Team', 'Counts'],
+  [VECTOR, VECTOR, 'Trail'],
+  [VECTOR, 'Body'],
+  [VECTOR, 'Body', 'Body', 'Crowd'],
+];
 
 /** The types of a type's parts, each with its member's name, or none for an element. */
 function partsOf(type) {
@@ -33,9 +40,11 @@ class Generator {
   #result; // the current function's type, if it has one
   #budget = 0; // statements left to write
   #sharesFreely;
+  #types;
 
   constructor(seed) {
     this.#state = Math.imul(seed, 0x9e3779b1);
+    this.#types = this.pick(PALETTES);
     const usesMemory = this.chance(0.5);
     // Sharing into a buffer is often refused, and a refusal tests little. Most programs with one only do it safely.
     this.#sharesFreely = !usesMemory || this.chance(0.08);
@@ -111,7 +120,7 @@ class Generator {
   /** What can be assigned: a `let`, or a part of any object. */
   slot(type, depth) {
     if (depth < 1 || this.chance(0.85)) return this.place(type, depth, (v) => v.isSlot || v.type !== type);
-    const whole = this.pick(OBJECT_TYPES.filter((other) => other !== type && holds(other, type)));
+    const whole = this.pick(this.#types.filter((other) => other !== type && holds(other, type)));
     return whole && this.descend(this.call(whole, depth) ?? this.either(whole, depth), whole, type, depth - 1);
   }
 
@@ -217,7 +226,7 @@ class Generator {
   // Statements
 
   declaration() {
-    const type = this.chance(0.15) ? 'number' : this.pick(OBJECT_TYPES);
+    const type = this.chance(0.15) ? 'number' : this.pick(this.#types);
     const [isSlot, isFresh] = [this.chance(0.4), type !== 'number' && this.chance(0.35)];
     const value = isFresh ? this.fresh(type, 1) : type === 'number' ? this.small(1) : this.object(type, 2);
     return code`${isSlot ? 'let' : 'const'} ${this.declare('v', { type, isSlot, ownsObject: isFresh && !isSlot })} = ${value};`;
@@ -241,14 +250,14 @@ class Generator {
   }
 
   assignment() {
-    const type = this.pick(OBJECT_TYPES);
+    const type = this.pick(this.#types);
     const slot = this.slot(type, 1);
     return slot && code`${slot} = ${this.#sharesFreely && this.chance(0.65) ? this.object(type, 2) : this.fresh(type, 1)};`;
   }
 
   /** Sharing into a slot that is surely in no buffer. */
   localShare() {
-    const type = this.pick(OBJECT_TYPES);
+    const type = this.pick(this.#types);
     const isOwnSlot = (v) => v.ownsObject && partsOf(v.type).some(([, part]) => part === type) && v.type !== 'Team';
     const slot = this.place(type, 1, (v) => (v.isSlot && v.type === type) || isOwnSlot(v));
     return slot && code`${slot} = ${this.object(type, 2)};`;
@@ -256,7 +265,7 @@ class Generator {
 
   /** An object that goes into any slot, and has no other name afterwards. */
   handOver() {
-    const type = this.pick(OBJECT_TYPES);
+    const type = this.pick(this.#types);
     const [slot, name] = [this.slot(type, 1), this.name('made')];
     const write = code`${this.descend(name, type, 'number', 0)} = ${this.small(1)};`;
     return slot && code`const ${name} = ${this.fresh(type, 1)};\n${write}\n${slot} = ${name};`;
@@ -400,8 +409,8 @@ class Generator {
 
   /** `kind` is `plain`, `closure` or `shell`. */
   helper(kind) {
-    const favourite = this.pick(OBJECT_TYPES); // so that arguments overlap and come back
-    const type = () => this.choose([3, () => favourite], [2, () => this.pick(OBJECT_TYPES)], [1, () => 'number']);
+    const favourite = this.pick(this.#types); // so that arguments overlap and come back
+    const type = () => this.choose([3, () => favourite], [2, () => this.pick(this.#types)], [1, () => 'number']);
     const parameters = this.times(1 + this.below(3), () => ({ type: type(), isRef: kind === 'shell' && this.chance(0.5) }));
     const result = this.chance(0.3) ? undefined : type();
     if (kind !== 'closure') parameters.push({ type: 'number', isK: true });
@@ -413,11 +422,11 @@ class Generator {
   }
 
   program() {
-    const helpers = this.times(this.below(4), () => {
-      this.#budget = 5;
+    const helpers = this.times(this.pick([0, 0, 1, 1, 2, 3]), () => {
+      this.#budget = 4;
       return this.helper(this.chance(0.7) ? 'plain' : 'shell');
     });
-    this.#budget = 16;
+    this.#budget = 5 + this.below(10);
     const start = this.times(2, () => this.declaration());
     return code`${lines(helpers)}const f = (k) => {\n'use gpu';\n${lines(start)}${this.statements(12, 2, 0)}};`;
   }

@@ -1,7 +1,6 @@
-// Runs programs in Node and on Dawn, and says how each fared. Many programs share one shader, since making a pipeline
-// is the slow part; a dispatch picks one of them.
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Runs programs in Node and on Dawn, and says how each fared. The programs of a batch share one shader, and a dispatch
+// picks one of them.
+import { rmSync } from 'node:fs';
 import { checked, device, load, project, tercet } from '../rig.mjs';
 import { WORLD, WORLD_NAMES, wordsOf } from './world.mjs';
 
@@ -59,13 +58,22 @@ function compile(args, folder) {
   throw new Failure(status === 1 ? 'error' : 'crash', stderr.slice(Math.max(0, stderr.search(/^.*error: /m))));
 }
 
-function shadersOf(texts) {
+const BUILD = ['build', 'main.ts', '--entry', 'main'];
+
+/** The ways from a folder of sources to a shader. */
+const FORMS = {
+  readable: (folder) => compile(BUILD, folder),
+  minified: (folder) => compile([...BUILD, '--minify'], folder),
+  reread(folder) {
+    compile([...BUILD, '-o', 'readable.wgsl'], folder);
+    return compile(['minify', 'readable.wgsl'], folder);
+  },
+};
+
+function shadersOf(texts, forms) {
   const folder = project(filesOf(texts));
   try {
-    const readable = compile(['build', 'main.ts', '--entry', 'main'], folder);
-    const minified = compile(['build', 'main.ts', '--entry', 'main', '--minify'], folder);
-    writeFileSync(join(folder, 'readable.wgsl'), readable);
-    return { readable, minified, 'read back': compile(['minify', 'readable.wgsl'], folder) };
+    return forms.map((form) => [form, FORMS[form](folder)]);
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -127,9 +135,9 @@ function split(programs, failure) {
   return [programs.filter(isFirst), programs.filter((program, i) => !isFirst(program, i))];
 }
 
-async function judgeBatch(programs, onShader) {
+async function judgeBatch(programs, forms, onShader) {
   try {
-    for (const [form, code] of Object.entries(shadersOf(programs.map(({ compiled }) => compiled)))) {
+    for (const [form, code] of shadersOf(programs.map(({ compiled }) => compiled), forms)) {
       await compare(form, code, programs.map(({ expected }) => expected));
       onShader(code);
     }
@@ -137,7 +145,7 @@ async function judgeBatch(programs, onShader) {
     if (!(failure instanceof Failure)) throw failure;
     const { kind, message } = failure;
     if (programs.length === 1) programs[0].verdict = { kind: isPermitted(message) ? 'refused' : kind, message };
-    else for (const part of split(programs, failure)) await judgeBatch(part, onShader);
+    else for (const part of split(programs, failure)) await judgeBatch(part, forms, onShader);
   }
 }
 
@@ -145,8 +153,8 @@ async function judgeBatch(programs, onShader) {
  * A verdict for each text, of the kind `same`, `refused`, `mismatch`, `invalid`, `error` or `crash`. Throws if Node does.
  * `distort` changes what the compiler is given, and `onShader` hears of each shader that ran well.
  */
-export async function judge(texts, { distort = (text) => text, onShader = () => {} } = {}) {
+export async function judge(texts, { forms = Object.keys(FORMS), distort = (text) => text, onShader = () => {} } = {}) {
   const programs = texts.map((text) => ({ compiled: distort(text), expected: runInNode(text), verdict: { kind: 'same' } }));
-  await judgeBatch(programs, onShader);
+  await judgeBatch(programs, forms, onShader);
   return programs.map(({ verdict }) => verdict);
 }

@@ -3,7 +3,7 @@ import { generate } from './generator.mjs';
 import { judge } from './judge.mjs';
 import { render, shrink } from './tree.mjs';
 
-const BATCH = 8;
+const BATCH = 3; // The software renderer's compile time grows faster than the shader.
 
 export const isFault = ({ kind }) => kind !== 'same' && kind !== 'refused';
 
@@ -17,7 +17,7 @@ export async function* verdicts(first, count, options) {
 }
 
 /** What must stay the same while a program shrinks: the kind of fault and, of an error, its words. */
-export const signatureOf = ({ kind, message }) =>
+const signatureOf = ({ kind, message }) =>
   kind === 'mismatch' ? kind : `${kind} ${message?.split('\n')[0].replace(/`[^`]*`|'[^']*'|%?\d+/g, '')}`;
 
 /** The text of a small program with the same fault. */
