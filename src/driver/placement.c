@@ -132,12 +132,7 @@ static bool raise_to_cpu(Placement *p) {
 
 static bool finish_varyings(Placement *p, bool discards_clipped) {
     if (discards_clipped && p->reads_uniforms) stage_discard_clipped(p);
-    if (!p->fragment) return true;
-    if (!stage_pack_varyings(p)) return false;
-    if (!p->owns_varyings) return true;
-    tidy(p, p->vertex);
-    tidy(p, p->fragment);
-    return true;
+    return !p->fragment || stage_pack_varyings(p);
 }
 
 // ---- The whole

@@ -27,6 +27,7 @@ static const Formula FORMULAS[OP_COUNT] = {
     [OP_LESS_EQUAL] = {"$0 <= $1"},
     [OP_GREATER] = {"$0 > $1"},
     [OP_GREATER_EQUAL] = {"$0 >= $1"},
+    [OP_ABS] = {"abs($0)", "imul($0, sign($0))"},
     [OP_CLAMP] = {"min(max($0, $1), $2)"},
     [OP_DEGREES] = {"$0 * 57.29577951308232"},
     [OP_EXP2] = {"pow(2, $0)"},
