@@ -73,13 +73,17 @@ static Span span_around(const IrModule *module, Span inner) {
 }
 
 static void write_crossings(Context *context, const ExplainedCrossings *crossings, Buffer *out) {
-    int width = 0;
-    for (uint32_t i = 0; i < crossings->count; i++)
-        if ((int)crossings->items[i].name->length > width) width = (int)crossings->items[i].name->length;
+    int name_width = 0, text_width = 0;
+    for (uint32_t i = 0; i < crossings->count; i++) {
+        int name = (int)crossings->items[i].name->length,
+            type = (int)strlen(type_text(context, crossings->items[i].type));
+        if (name > name_width) name_width = name;
+        if (type > text_width) text_width = type;
+    }
     for (uint32_t i = 0; i < crossings->count; i++) {
         const ExplainedCrossing *crossing = &crossings->items[i];
-        buffer_format(out, "  %-*s  %-12s  %s\n", width, crossing->name->text, type_text(context, crossing->type),
-                      crossing->position);
+        buffer_format(out, "  %-*s  %-*s  %s\n", name_width, crossing->name->text, text_width,
+                      type_text(context, crossing->type), crossing->position);
     }
 }
 

@@ -91,7 +91,7 @@ static bool differs_between_stages(const Node *node) {
 }
 
 // As the fragment stage would see a value. The later kind wins where they meet.
-typedef enum { SEEN_CONVERGENT, SEEN_AS_VERTEX_INTEGER, SEEN_PER_FRAGMENT } Seen;
+typedef enum { SEEN_CONVERGENT, SEEN_AS_INSTANCE_INTEGER, SEEN_AS_VERTEX_INTEGER, SEEN_PER_FRAGMENT } Seen;
 
 static Seen seen_by_origins(Origins origins) {
     if (origins & (FROM_INTERPOLATED | IS_LATE)) return SEEN_PER_FRAGMENT;
@@ -115,6 +115,12 @@ static bool is_vertex_aggregate(const Graph *graph, const IrInst *value) {
            (node->is_per_vertex || node->wants_vertex);
 }
 
+// An instance's integer gives the same picture either way, so it is only demanded where nothing else is affected.
+static bool is_demanding(Seen integer, const Node *user) {
+    if (integer == SEEN_AS_INSTANCE_INTEGER) return !(user->origins & (FROM_VERTICES | IS_LATE)) && !user->loops;
+    return integer == SEEN_AS_VERTEX_INTEGER;
+}
+
 // Memory that the vertex stage may not read is an error later. An array of fragment values sees its index flat.
 static bool must_be_per_vertex(const Graph *graph, const Seen *seen, const Node *node) {
     const IrInst *inst = node->inst, *first = inst->count ? inst->operands[0] : inst;
@@ -122,23 +128,24 @@ static bool must_be_per_vertex(const Graph *graph, const Seen *seen, const Node 
     switch (inst->op) {
     case OP_CONVERT:
         return inst->index && !type_is_float(first->type) && type_is_float(inst->type) &&
-               seen[first->id] == SEEN_AS_VERTEX_INTEGER;
+               is_demanding(seen[first->id], node);
     case OP_LOAD:
-        return seen_indices(seen, first) == SEEN_AS_VERTEX_INTEGER &&
+        return is_demanding(seen_indices(seen, first), node) &&
                (is_possible || ir_root(inst->operands[0])->op == OP_GLOBAL);
     case OP_EXTRACT: {
         Seen index = seen[inst->operands[1]->id];
         if (index == SEEN_CONVERGENT) return is_possible && is_vertex_aggregate(graph, first);
-        return is_possible && index == SEEN_AS_VERTEX_INTEGER;
+        return is_possible && is_demanding(index, node);
     }
     default: return false;
     }
 }
 
 static Seen seen_across(const Node *node) {
-    if (!(node->origins & FROM_VERTICES)) return SEEN_CONVERGENT;
-    bool is_integer = type_is_integer(node->inst->type) || type_is_bool(node->inst->type);
-    return is_integer && node->inst->op != OP_PIN_FLAT ? SEEN_AS_VERTEX_INTEGER : SEEN_PER_FRAGMENT;
+    const IrInst *inst = node->inst;
+    bool is_integer = (type_is_integer(inst->type) || type_is_bool(inst->type)) && inst->op != OP_PIN_FLAT;
+    if (node->origins & FROM_VERTICES) return is_integer ? SEEN_AS_VERTEX_INTEGER : SEEN_PER_FRAGMENT;
+    return is_integer && node->origins & FROM_INSTANCE ? SEEN_AS_INSTANCE_INTEGER : SEEN_CONVERGENT;
 }
 
 // What loops and variables carry backwards is judged by its origins alone.
@@ -260,9 +267,10 @@ static void move_vertex_outputs(Placement *p, const IrInst *end, IrInst *const *
     remove_outputs(p, p->render, is_moved);
 }
 
-static Origins qualifier_of(const Node *node) {
-    if (!(node->origins & FROM_VERTICES)) return FROM_INSTANCE;
-    return node->inst->op == OP_PIN_FLAT ? FROM_FLAT : FROM_PERSPECTIVE;
+static Origins qualifier_of(const Placement *p, const Node *node) {
+    bool is_flat = node->inst->op == OP_PIN_FLAT;
+    if (!(node->origins & FROM_VERTICES) && !(is_flat && p->is_for_webgl)) return FROM_INSTANCE;
+    return is_flat ? FROM_FLAT : FROM_PERSPECTIVE;
 }
 
 // An attribute that does not cross has only dead uses left.
@@ -272,7 +280,7 @@ static void read_varyings(const Graph *graph, IrInst *const *copies) {
     Nodes attributes = {0};
     for (uint32_t i = 0; i < graph->order.count; i++) {
         Node *node = graph->order.items[i];
-        if (node->crosses) replace_by_varying(p, node, copies[node->inst->id], qualifier_of(node), &b);
+        if (node->crosses) replace_by_varying(p, node, copies[node->inst->id], qualifier_of(p, node), &b);
         if (node_is_input(node) && node->is_per_vertex) vec_push(&p->arena, &attributes, node);
     }
     bool *is_attribute = arena_array(&p->arena, bool, p->fragment->entry->inputs.count);

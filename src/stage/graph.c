@@ -226,6 +226,24 @@ static void spread_origins(Graph *graph) {
     }
 }
 
+// `if (n > 0) for (i = 0; i < n - 1; i++)` provably ends, but with an unsigned n of 0 only after four billion passes.
+// So a loop that the host counts keeps the guards that the host decides. True if there is one.
+static bool guard_counted_loops(Graph *graph) {
+    bool has_guarded = false;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        Node *loop = graph->order.items[i];
+        if (loop->inst->op != OP_LOOP || !(loop->origins & FROM_HOST) || !fits_cpu(loop->origins)) continue;
+        for (IrInst *region = loop->inst->block->owner; region; region = region->block->owner) {
+            const Node *guard = node_of(graph, region);
+            if (region->op == OP_LOOP || guard->loops || !fits_cpu(guard->origins)) continue;
+            add_need(graph, loop->inst, region);
+            loop->own |= IS_GUARDED;
+            has_guarded = true;
+        }
+    }
+    return has_guarded;
+}
+
 static Origins origins_of_input(const Placement *p, Stage stage, const IrIo *input) {
     if (stage == STAGE_FRAGMENT) return input->builtin ? IS_LATE : origins_of_varying(p, input);
     if (input->is_per_instance || atom_is(input->builtin, "instance_index")) return FROM_INSTANCE;
@@ -245,6 +263,7 @@ Graph *graph_of(Placement *p, IrFunction *function, const Origins *parameters) {
     }
     add_block(graph, function->body, 0);
     spread_origins(graph);
+    if (guard_counted_loops(graph)) spread_origins(graph);
     return graph;
 }
 

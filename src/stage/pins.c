@@ -226,7 +226,8 @@ static bool check_crossings(const Graph *graph) {
     for (uint32_t i = 0; i < graph->order.count; i++) {
         const Node *node = graph->order.items[i];
         if (!node->crosses) continue;
-        if (node->inst->type->kind == TYPE_MATRIX && node->origins & FROM_VERTICES) warn_of_matrix(context, node);
+        bool must_cross = node->origins & FROM_VERTICES || is_vertex_pin(node->inst->op);
+        if (node->inst->type->kind == TYPE_MATRIX && must_cross) warn_of_matrix(context, node);
         components += type_scalar_count(node->inst->type);
         if (components <= MOST_CROSSING_COMPONENTS) continue;
         add_help(context,

@@ -13,7 +13,7 @@
 #include "stage/varyings.h"
 
 enum {
-    COMPONENT_PRICE = ONE_ADDITION * 3 / 2,
+    COMPONENT_PRICE = ONE_ADDITION * 3,
     SLOT_PRICE = ONE_ADDITION * 3, // on top of its components
     PRICES_TRIED = 3,
     MOST_RETREATS = 32,

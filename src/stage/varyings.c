@@ -40,6 +40,11 @@ void set_qualifier(IrIo *varying, Origins qualifier) {
     varying->sampling = (Sampling)(qualifier / (is_linear ? FROM_LINEAR : FROM_PERSPECTIVE) / 2);
 }
 
+// `sample` sets the shading rate, and on WebGL a convergent value is interpolated, which is not exact.
+static bool may_change_qualifier(const Placement *p, const IrIo *varying) {
+    return varying->sampling != SAMPLING_SAMPLE && !(p->is_for_webgl && varying->interpolation == INTERPOLATE_FLAT);
+}
+
 // With early returns, the vertices of one primitive may take different ones.
 void stage_find_convergent_varyings(Placement *p) {
     const Graph *graph = graph_of(p, p->vertex, NULL);
@@ -48,7 +53,7 @@ void stage_find_convergent_varyings(Placement *p) {
     for (uint32_t i = 0; i < end->count; i++) {
         const IrIo *output = &p->vertex->entry->outputs.items[i];
         bool varies = origins_of(graph, end->operands[i]) & (FROM_VERTICES | IS_LATE);
-        if (!output->builtin) set_convergent(p, output->location, !varies);
+        if (!output->builtin && may_change_qualifier(p, output)) set_convergent(p, output->location, !varies);
     }
 }
 
