@@ -57,7 +57,7 @@ Value defer(Eval *e, const Node *node) {
 }
 
 static Value fail_for_cycle(Eval *e, const char *name) {
-    return fail(e, "define it without itself", "`%s` is used before it has a value", name);
+    return as_mistake(fail(e, "define it without itself", "`%s` is used before it has a value", name));
 }
 
 Value force(Eval *e, Value value) {
@@ -74,33 +74,10 @@ Value force(Eval *e, Value value) {
     return thunk->value;
 }
 
-static bool is_path(const Path *path, const Path *parent, const Atom *key) {
-    return path && path->parent == parent && path->key == key;
-}
-
-// A copy of a host value is a snapshot that the app can only supply under the new name.
-static Value rename_host(Eval *e, Host *host, const Path *path) {
-    Host *named = copy_host(e, host);
-    named->path = path;
-    named->parent = host;
-    return host_value(named);
-}
-
-Value give_name(Eval *e, Value value, const Path *parent, const Atom *key) {
-    Name *name = name_of(value);
-    if (name && !name->text) name->text = key;
-    if (value.kind == VALUE_SCHEMA) name_schema(value.schema, key, false);
-    bool is_new_object = value.kind == VALUE_OBJECT && !value.object->path && !value.object->owner;
-    bool is_new_host = value.kind == VALUE_HOST && !is_path(value.host->path, parent, key);
-    if (!is_new_object && !is_new_host) return value;
-    const Path *path = arena_copy(e->arena, &(Path){.parent = parent, .key = key}, sizeof(Path));
-    if (is_new_host) return rename_host(e, value.host, path);
-    value.object->path = path;
-    return value;
-}
-
 static Value module_object(Eval *e, Module *module) {
-    Object *object = new_own_object(e, OBJECT_MODULE);
+    Object *object = map_get(&e->module_envs, module->scope);
+    if (object) return object_value(object);
+    map_put(e->arena, &e->module_envs, module->scope, object = new_own_object(e, OBJECT_MODULE));
     object->module = module;
     return object_value(object);
 }
@@ -113,8 +90,12 @@ static Value read_origin(Eval *e, Origin origin, const Atom *name) {
     if (module.kind != VALUE_UNSET) return origin.opaque_name ? get_member(e, module, origin.opaque_name) : module;
     Host *host = map_get(&e->hosts, origin.opaque);
     if (!host) {
-        const char *reason = "`%s` comes from '%s', which does not resolve to a JavaScript or TypeScript file";
-        host = new_host(e, text_format(e->arena, reason, name->text, origin.opaque->specifier->text), UNDEFINED);
+        const Module *found = origin.opaque->module;
+        const char *trouble = !found ? "does not resolve" : found->error ? "has a syntax error" : "is no ES module";
+        const char *specifier = origin.opaque->specifier->text;
+        host = new_host(e, text_format(e->arena, "`%s` comes from '%s', which %s", name->text, specifier, trouble),
+                        UNDEFINED);
+        host->is_mistake = !origin.opaque->module || origin.opaque->module->error;
         map_put(e->arena, &e->hosts, origin.opaque, host);
     }
     return origin.opaque_name ? host_member(e, host, origin.opaque_name) : host_value(host);
@@ -128,10 +109,8 @@ static Value read_import(Eval *e, const Binding *import) {
     Value value = read_origin(e, loader_follow_import(e->loader, import), import->name);
     if (value.kind != VALUE_UNSET) return value;
     const char *specifier = import->source->specifier->text;
-    const Module *module = import->source->module;
-    if (module && !module->body) return fail(e, "mend that file first", "'%s' has a syntax error", specifier);
     const char *name = import->imported ? import->imported->text : "*";
-    return fail(e, "check the name, and that the file exports it", "'%s' exports no `%s`", specifier, name);
+    return as_mistake(fail(e, "check the name, and that the file exports it", "'%s' exports no `%s`", specifier, name));
 }
 
 // `layout.$idx(0);` as a statement of its own is as much a part of a definition as when it is chained.
@@ -181,9 +160,7 @@ static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *
         run_declaration(e, binding, slot);
         e->now = outer;
     }
-    Value value = give_name(e, force(e, *slot), NULL, binding->name);
-    if (binding->is_exported && value.kind == VALUE_OBJECT && value.object->path)
-        ((Path *)value.object->path)->is_exported = true;
+    Value value = name_after_variable(e, force(e, *slot), binding);
     const Node *declarator = binding->declaration;
     bool is_annotated = declarator && declarator->kind == NODE_DECLARATOR && declarator->target == binding->id;
     return *slot = is_annotated ? annotate(e, value, declarator->annotation) : value;
@@ -191,7 +168,7 @@ static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *
 
 static Host *new_changing_variable(Eval *e, const Binding *binding, Env *env, Value initial) {
     Host *host = new_host(e, text_format(e->arena, "`%s` is an exported `let`", binding->name->text), UNDEFINED);
-    host->path = arena_copy(e->arena, &(Path){.key = binding->name}, sizeof(Path));
+    host->path = new_path(e, NULL, binding->name);
     host->at = binding->id;
     host->sample = initial;
     host->is_closed = true;
@@ -239,8 +216,7 @@ Value read_binding(Eval *e, const Binding *binding) {
     Value *slot = find_slot(e, binding, &env);
     if (env->activation->gpu) return read_local(e, binding, env, slot);
     if (binding->kind == BINDING_IMPORT) {
-        if (slot->kind != VALUE_UNSET) return *slot;
-        Value value = read_import(e, binding);
+        Value value = slot->kind != VALUE_UNSET && slot->kind != VALUE_OBJECT ? *slot : read_import(e, binding);
         return is_static(value) ? *slot = value : value;
     }
     Value value = evaluate_binding(e, binding, env, slot);
@@ -279,7 +255,7 @@ Value read_identifier(Eval *e, const Node *identifier) {
     Host *host = map_get(&e->hosts, name);
     if (!host) {
         host = new_host(e, text_format(e->arena, "`%s` exists only while the app runs", name->text), UNDEFINED);
-        host->path = arena_copy(e->arena, &(Path){.key = name}, sizeof(Path));
+        host->path = new_path(e, NULL, name);
         host->env = NULL;
         map_put(e->arena, &e->hosts, name, host);
     }

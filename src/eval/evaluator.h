@@ -16,13 +16,14 @@ typedef struct SlotReads SlotReads;
 typedef struct Probe Probe;
 
 enum {
-    MOST_DEPTH = 2000,       // of nested expressions, statements and calls
-    OBJECT_DEPTH_COST = 8,   // the share of that for each level of nested objects
-    MOST_TYPE_DEPTH = 64,    // of nested schemas
-    MOST_STEPS = 20000000,   // for one root, in all its contexts and variants
-    MOST_ITEMS = 1 << 20,    // in a static array or string
-    MOST_VARIANTS = 64,      // of one root in one context
-    MOST_HOST_STEPS = 500000 // for one loop of host code, whose results are otherwise left to the app
+    MOST_DEPTH = 2000,     // of nested expressions, statements and calls
+    OBJECT_DEPTH_COST = 8, // the share of that for each level of nested objects
+    MOST_TYPE_DEPTH = 64,  // of nested schemas
+    MOST_STEPS = 4000000,  // for one program
+    MOST_ITEMS = 1 << 20,  // in a static array or string
+    MOST_VARIANTS = 64,    // of one root in one context
+    MOST_HOST_STEPS =
+        500000 // for one loop or one tree of calls in host code, whose results are otherwise left to the app
 };
 
 // Where evaluation stands. Whatever changes a field restores it.
@@ -48,9 +49,10 @@ struct Eval {
     Program *program;
     Probe *probe;
     uint32_t depth, steps;
-    bool is_skipping_chain; // a `?.` has met nothing
-    Host *last_host;        // the latest that host code met or made, to blame for what it could not do
-    IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
+    uint32_t host_calls, host_start; // how many are under way, and the step at which the outermost began
+    bool is_skipping_chain;          // a `?.` has met nothing
+    Host *last_host;                 // the latest that host code met or made, to blame for what it could not do
+    IrBuilder host_builder;          // lets host code fold vectors; what it builds is thrown away
 
     const Entity *stage_slot;
     bool has_lost_contexts;
@@ -82,7 +84,7 @@ static inline const Type *scalar(const Eval *e, TypeKind kind) {
 
 PRINTF_LIKE(3) Value fail(Eval *e, const char *help, const char *format, ...);
 PRINTF_LIKE(3) void warn(Eval *e, const char *help, const char *format, ...);
-void warn_of_typegpu(Eval *e, const char *difference);
+
 Value fail_at(Eval *e, const Node *at, const char *help, const char *message);
 
 // The value of the failure that a function reported by giving NULL or false.
@@ -94,8 +96,6 @@ Value fail_for_host(Eval *e, const Host *host, const char *help, const char *mes
 Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message);
 const char *describe(Eval *e, Value value);
 const char *source_text(Eval *e, const Node *node);
-const char *path_text(Eval *e, const Path *path);
-
 // Counts a step and a level of nesting; `e->depth--` leaves it. False, with a failure, past a limit.
 bool descend(Eval *e);
 
@@ -140,11 +140,18 @@ Value read_export(Eval *e, Module *module, const Atom *name);
 Value defer(Eval *e, const Node *node); // a thunk, where evaluation may wait
 Value force(Eval *e, Value value);
 Value eval_as_host(Eval *e, const Node *node, Env *env);
-Value give_name(Eval *e, Value value, const Path *parent, const Atom *key);
+
+// name.c
+
+Value give_name(Eval *e, Value value, const Path *parent, const Atom *key); // of a property, or a wish
+Value name_after_variable(Eval *e, Value value, const Binding *binding);
+const Path *new_path(Eval *e, const Path *parent, const Atom *key);
+const char *path_text(Eval *e, const Path *path);
 
 // host.c
 
 Host *new_host(Eval *e, const char *reason, Value cause);
+Value as_mistake(Value failure);
 Host *copy_host(Eval *e, Host *host);
 Value host_value(Host *host);
 Value derived_host(Eval *e, Value cause);
@@ -261,6 +268,7 @@ bool is_field_initialiser(const Node *statement); // `this.x = …;` in a constr
 bool is_loop(const Node *node);
 bool jumps_out(const Node *statement); // by a break or a continue
 bool has_return(const Node *statement);
+bool returns_early(Eval *e, const Node *function);
 bool mentions_reassigned(const Node *expression);
 bool writes_while_running(Eval *e, const Node *function);
 bool uses_this(Eval *e, const Node *function);

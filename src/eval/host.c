@@ -14,7 +14,13 @@ Host *new_host(Eval *e, const char *reason, Value cause) {
     host->at = e->now.at;
     host->reason = reason;
     if (cause.kind == VALUE_HOST) host->cause = cause.host;
+    host->is_mistake = host->cause && host->cause->is_mistake;
     return e->last_host = host;
+}
+
+Value as_mistake(Value failure) {
+    if (failure.kind == VALUE_HOST) failure.host->is_mistake = true;
+    return failure;
 }
 
 Host *copy_host(Eval *e, Host *host) {
@@ -138,7 +144,7 @@ Value host_member(Eval *e, Host *host, const Atom *key) {
     Value member_sample = sample_member(e, sample, key);
     const Type *declared = host->type ? host->type : annotated_type(e, host->annotation, host->annotation_env);
     member = new_host(e, NULL, host_value(host));
-    if (host->path) member->path = arena_copy(e->arena, &(Path){.parent = host->path, .key = key}, sizeof(Path));
+    if (host->path) member->path = new_path(e, host->path, key);
     member->parent = host;
     member->key = key;
     member->assigned_elsewhere = host->assigned_elsewhere;

@@ -83,7 +83,7 @@ static Value stored_value(Object *object, const Atom *key) {
 
 static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *write) {
     Host *host = new_host(e, NULL, UNDEFINED);
-    host->path = key ? arena_copy(e->arena, &(Path){.parent = object->path, .key = key}, sizeof(Path)) : object->path;
+    host->path = key ? new_path(e, object->path, key) : object->path;
     const char *name = host->path ? path_text(e, host->path) : source_text(e, write);
     host->reason = text_format(e->arena, "`%s` is written here", name);
     host->at = write;
@@ -101,7 +101,7 @@ static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *
 }
 
 static bool is_exported(const Path *path) {
-    return path && (path->parent ? is_exported(path->parent) : path->is_exported);
+    return path && (path->is_exported || is_exported(path->parent));
 }
 
 // The flow analysis does not look into packages, and takes all their objects for one. Of those, the project can reach

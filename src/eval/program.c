@@ -33,6 +33,7 @@ static void classify(IrModule *module, Value root) {
 
 static Variant build_once(Eval *e, const Root *root, Program *program) {
     e->program = program;
+    e->steps = 0;
     program->module = ir_module_new(e->types);
     program->module->span = root->at->span;
     e->now = (Focus){.env = root->env, .at = root->at};

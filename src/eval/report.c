@@ -103,12 +103,6 @@ void warn(Eval *e, const char *help, const char *format, ...) {
     report(e, SEVERITY_WARNING, help, buffer_finish(&message).data, NULL);
 }
 
-void warn_of_typegpu(Eval *e, const char *difference) {
-    if (!e->options.warns_typegpu) return;
-    warn(e, "tercet computes what JavaScript does: check that this is what the shader should do",
-         "TypeGPU 0.12 computes something else here: it %s", difference);
-}
-
 static const char *describe_entity(const Entity *entity) {
     static const char *const WORDS[] = {
         [ENTITY_ROOT] = "a root",
@@ -164,12 +158,6 @@ const char *source_text(Eval *e, const Node *node) {
     while (length < text.length && length < LONGEST_QUOTE && !strchr("\r\n", text.data[length])) length++;
     while (length && length < text.length && (text.data[length] & 0xc0) == 0x80) length--;
     return text_format(e->arena, "%.*s%s", (int)length, text.data, length < text.length ? "…" : "");
-}
-
-const char *path_text(Eval *e, const Path *path) {
-    const char *text = path->key->text;
-    for (path = path->parent; path; path = path->parent) text = text_format(e->arena, "%s.%s", path->key->text, text);
-    return text;
 }
 
 bool descend(Eval *e) {

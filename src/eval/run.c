@@ -240,7 +240,11 @@ static Completion run_statement(Run *run, const Node *node) {
 Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
     const Node *node = closure->node;
     if (node->flags & FLAG_GENERATOR) return fail(e, NULL, "a generator is run only by the app");
+    if (!e->host_calls) e->host_start = e->steps;
+    if (e->steps - e->host_start > MOST_HOST_STEPS * 2)
+        return fail(e, NULL, "these calls take too many steps, so they are left to the app");
     Focus outer = e->now;
+    e->host_calls++;
     activate(e, closure, self);
     Activation *activation = e->now.env->activation;
     activation->runs_in_order =
@@ -254,6 +258,7 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     else
         run.result = eval_expression(e, node->body);
     run.result = annotate(e, run.result, node->returns);
+    e->host_calls--;
     e->now = outer;
     return run.result;
 }

@@ -184,6 +184,14 @@ bool has_return(const Node *statement) {
     return holds_in(statement, is_return, NULL, NULL);
 }
 
+static bool is_early_return(const Node *node, const Node *function) {
+    return node->kind == NODE_RETURN && (node->parent != function->body || node->next);
+}
+
+bool returns_early(Eval *e, const Node *function) {
+    return function_has(e, function, 3, is_early_return, NULL);
+}
+
 static bool is_vector_method(const Atom *name) {
     static const char *const METHODS[] = {"add", "sub", "mul", "div", "mod", "copy", NULL};
     return is_one_of(name, METHODS);

@@ -83,7 +83,8 @@ typedef Vec(Value) Values;
 typedef struct Path {
     const struct Path *parent;
     const Atom *key;
-    bool is_exported; // a variable that is
+    bool is_variable, is_exported;
+    const void *program; // the latest whose GPU code has spelt it
 } Path;
 
 typedef struct {
@@ -126,6 +127,7 @@ struct Object {
 
     const Gpu *owner; // a literal in this GPU function, or NULL for an object of the app
     bool is_pinned;   // its fields have become cells
+    const Type *type; // of a literal, once known
 
     // The app's objects. The compiler's own have no maker, and never change.
     const Node *site;
@@ -211,6 +213,7 @@ struct Host {
     const Node *at;
     const char *reason; // why it is not static, said of `at`
     const Host *cause;
+    bool is_mistake; // it is no value at all, and so cannot be left to the app
     Span assigned_elsewhere;
 
     // What shows its type: the first of these that does.

@@ -18,5 +18,5 @@ await tally([...cases.keys()], async (name) => {
   if (!expected) return assert(marked('error').length + marked('error?').length > 0, 'no line is marked');
   compare(await runInTypegpu(file, note === 'as in TypeGPU'), expected);
   const { status, stderr } = tercet(['check', file, '--typegpu']);
-  if (status === 0 && await differsInTypegpu(file, expected)) assert.match(stderr, /TypeGPU 0\.12 computes something else/, 'TypeGPU differs unannounced');
+  if (status === 0 && await differsInTypegpu(prepare(cases.get(name)).file, expected)) assert.match(stderr, /TypeGPU 0\.12 computes something else/, 'TypeGPU differs unannounced');
 });

@@ -159,5 +159,6 @@ Value branch(Eval *e, IrInst *condition, Branch then, Branch otherwise) {
         Value value = i == BLOCK_THEN ? then.run(e, then.data) : otherwise.run(e, otherwise.data);
         add_arm(e, &arms, region, is_used || value.kind == VALUE_ERROR ? value : UNDEFINED);
     }
+    if (arms.count == 2) compare_choices(e, (Value[]){arms.items[0].value, arms.items[1].value}, 2);
     return join_arms(e, region, &arms);
 }

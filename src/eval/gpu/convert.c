@@ -21,6 +21,8 @@ Value read_slot(Eval *e, IrInst *slot) {
 
 static Value fail_for_type(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR) return value;
+    if (value.kind == VALUE_HOST && value.host->is_mistake)
+        return gpu_value(e, read_host(e, value.host, scalar(e, TYPE_F32)));
     if (value.kind == VALUE_HOST) {
         const char *name = value.host->path ? path_text(e, value.host->path) : source_text(e, e->now.at);
         const char *help = text_format(e->arena, "cast it, as in `d.f32(%s)`, or annotate it", name);
@@ -126,6 +128,7 @@ static bool have_same_shape(const Type *a, const Type *b) {
 }
 
 static IrInst *coerce_fields(Eval *e, Value value, const Type *type, Coercion coercion) {
+    if (!literal_kind(e, type)) compare_field_order(e, value, type);
     IrInst **parts = arena_array(e->arena, IrInst *, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
         const Member *member = &type->members[i];

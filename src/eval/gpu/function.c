@@ -52,7 +52,7 @@ void build_body(Eval *e, Value function, Value self, Value *arguments, uint32_t 
     bool is_block = node->body->kind == NODE_BLOCK;
     if (is_block) build_statements(e, node->body->items);
     e->now.at = is_block ? node : node->body;
-    build_return(e, is_block ? UNDEFINED : eval_expression(e, node->body));
+    if (!e->now.gpu->body->has_result) build_return(e, is_block ? UNDEFINED : eval_expression(e, node->body));
     number_uses(e, NULL);
 }
 
@@ -68,11 +68,13 @@ Value inline_call(Eval *e, Closure *closure, Value self, Value *arguments, uint3
     Gpu *gpu = e->now.gpu;
     if (gpu->has_failed && is_running(e, closure)) return POISON;
     Focus outer = e->now;
-    Body *outer_body = gpu->body, body = {.scope = open_region(e, OP_SCOPE, NULL)};
+    Body *outer_body = gpu->body, body = {.is_in_line = !returns_early(e, closure->node), .result = POISON};
+    if (!body.is_in_line) body.scope = open_region(e, OP_SCOPE, NULL);
     gpu->body = &body;
     build_body(e, pointer_value(VALUE_CLOSURE, closure), self, arguments, count);
     gpu->body = outer_body;
     e->now = outer;
+    if (body.is_in_line) return body.result;
     const Arm *only = body.returns.count == 1 ? &body.returns.items[0] : NULL;
     if (!only || only->jump->block != ir_block(body.scope, 0)) return join_arms(e, body.scope, &body.returns);
     ir_remove(only->jump);

@@ -56,6 +56,8 @@ typedef struct Exit {
 typedef struct {
     IrInst *scope; // what `return` leaves when the body is inlined
     Arms returns;
+    bool is_in_line, has_result; // with no scope, since only its last statement returns
+    Value result;
     Exit *exits;
 } Body;
 

@@ -39,7 +39,7 @@ static void add_keys(Eval *e, IrGlobal *global, const Path *path) {
 static IrGlobal *new_input(Eval *e, const Host *host, Space space, const Type *type) {
     IrGlobal *global = ir_global_new(e->program->module, NULL, e->now.at->span, space, ACCESS_READ, type);
     const Path *path = host->path;
-    if (!path) path = arena_copy(e->arena, &(Path){.key = atom(e, source_text(e, host->at))}, sizeof *path);
+    if (!path) path = new_path(e, NULL, atom(e, source_text(e, host->at)));
     add_keys(e, global, path);
     Buffer name = {.arena = e->arena};
     for (uint32_t i = 0; i < global->path.count; i++)
@@ -50,12 +50,20 @@ static IrGlobal *new_input(Eval *e, const Host *host, Space space, const Type *t
     return global;
 }
 
+static bool has_value(Eval *e, const Host *host) {
+    if (!host->is_mistake) return true;
+    const char *name = host->path ? path_text(e, host->path) : source_text(e, e->now.at);
+    fail_for_host(e, host, "mend what the notes point to", text_format(e->arena, "`%s` has no value", name));
+    return false;
+}
+
 IrInst *read_host(Eval *e, Host *host, const Type *meets) {
     const Type *type = input_type(e, host, meets);
     if (!e->now.gpu) {
         e->last_host = host;
         return arena_copy(e->arena, &(IrInst){.op = OP_PARAMETER, .type = type}, sizeof(IrInst));
     }
+    if (!has_value(e, host)) return NULL;
     if (!type->is_constructible) {
         fail_expecting(e, host_value(host), "this array's length", "");
         return NULL;
@@ -72,7 +80,11 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
     return NULL;
 }
 
+// A size is named after the variable that it came from, not the option that it was put in.
 IrInst *host_override(Eval *e, Host *host) {
+    while (host->path && !host->path->is_variable && host->parent && !host->key && host->parent->path)
+        host = host->parent;
+    has_value(e, host);
     IrGlobal *global = map_get(&e->program->globals, &host->options);
     if (!global) {
         global = new_input(e, host, SPACE_OVERRIDE, scalar(e, TYPE_U32));

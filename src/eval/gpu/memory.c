@@ -72,7 +72,7 @@ static bool is_foreign(Value value) {
 }
 
 bool holds_identity(Value value) {
-    if (!is_literal(value)) return value.kind == VALUE_PLACE;
+    if (!is_literal(value) || value.object->is_pinned) return value.kind == VALUE_PLACE;
     const Object *object = value.object;
     for (uint32_t i = 0; i < object->items.count; i++)
         if (holds_identity(object->items.items[i])) return true;
@@ -112,7 +112,10 @@ IrInst *new_gpu_object(Eval *e, Value value) {
     if (is_foreign(value) && type_is_composite(type)) return foreign_object(e, value, concrete(e, type));
     Fact *fact =
         is_loose(e, value) && (has_loose_parts(e, type) || type_is_scalar(type)) ? fact_at(e, e->now.at) : NULL;
-    return allocate(e, value, with_fact(e, fact, type), fact);
+    const Type *widened = with_fact(e, fact, type);
+    if (widened != concrete(e, type) && !fact->is_exact)
+        warn_of_typegpu(e, "keeps the integers in this, though fractions are stored there");
+    return allocate(e, value, widened, fact);
 }
 
 // An object that the GPU has no type for stays with the compiler, and each of its parts becomes a variable.

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { MOST_PARTS_ASSIGNED = 64 }; // a longer array is overwritten whole through a ref
+
 // The number of components that a name picks, or 0.
 static uint32_t read_swizzle(const Atom *key, uint32_t width, uint8_t *components) {
     const char *letters = strchr("xyzw", key->text[0]) ? "xyzw" : "rgba";
@@ -150,14 +152,34 @@ void write_pointer(Eval *e, IrInst *pointer, Value value) {
              type_name(e, pointee(pointer)));
 }
 
-// Through a ref, an object is overwritten where it is.
+static bool holds_objects(const Type *type) {
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+        if (type_is_composite(type->members[i].type)) return true;
+    return type->kind == TYPE_ARRAY && type->count <= MOST_PARTS_ASSIGNED && type_is_composite(type->element);
+}
+
+static void assign_parts(Eval *e, IrInst *pointer, Value value) {
+    const Type *type = pointee(pointer);
+    Value *parts = arena_array(e->arena, Value, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        parts[i] = type->kind == TYPE_STRUCT ? get_member(e, value, type->members[i].name)
+                                             : get_index(e, value, number_value(i));
+    for (uint32_t i = 0; i < type->count; i++)
+        write_pointer(e, ir_access(builder(e), pointer, ir_index(builder(e), i)), parts[i]);
+}
+
+// Through a ref, an object stays the same object, and is given the other's parts.
 static void write_ref(Eval *e, IrInst *pointer, Value value) {
-    if (type_is_scalar(pointee(pointer))) {
+    const Type *type = pointee(pointer);
+    if (type_is_scalar(type)) {
         write_pointer(e, pointer, value);
         return;
     }
-    IrInst *stored = is_writable(e, pointer) ? coerce(e, value, pointee(pointer), COERCE_IMPLICITLY) : NULL;
-    if (stored) ir_store(builder(e), pointer, stored);
+    IrInst *whole = is_writable(e, pointer) ? coerce(e, value, type, COERCE_IMPLICITLY) : NULL;
+    if (whole && holds_objects(type))
+        assign_parts(e, pointer, value);
+    else if (whole)
+        ir_store(builder(e), pointer, whole);
 }
 
 bool write_part(Eval *e, Value base, Value key, Value value) {

@@ -69,7 +69,12 @@ static void build_labelled(Eval *e, const Node *node) {
 
 void build_return(Eval *e, Value value) {
     Body *body = e->now.gpu->body;
-    add_arm(e, &body->returns, body->scope, value);
+    if (!body->is_in_line) {
+        add_arm(e, &body->returns, body->scope, value);
+    } else if (!body->has_result) {
+        body->has_result = true;
+        body->result = value;
+    }
 }
 
 static void declare_enum(Eval *e, const Node *node) {

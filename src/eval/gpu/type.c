@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { MOST_LITERAL_DEPTH = 12 }; // a deeper one stays with the compiler
+
 LiteralKind literal_kind(Eval *e, const Type *type) {
     const MapValue *kind = type->kind == TYPE_STRUCT ? map_find(&e->literal_kinds, key_of(type)) : NULL;
     return kind ? (LiteralKind)kind->number : LITERAL_NONE;
@@ -100,6 +102,7 @@ static const Type *record_type(Eval *e, Object *object) {
 static const Type *object_type(Eval *e, Object *object) {
     if (object->constant) return object->constant->type;
     if (object->schema) return object->schema->type;
+    if (object->type) return object->type;
     if (object->is_busy || object->is_pinned || (object->kind != OBJECT_ARRAY && object->kind != OBJECT_PLAIN))
         return NULL;
     if (e->depth >= MOST_DEPTH || ++e->steps >= MOST_STEPS) return NULL;
@@ -108,6 +111,8 @@ static const Type *object_type(Eval *e, Object *object) {
     const Type *type = object->kind == OBJECT_ARRAY ? array_type(e, object) : record_type(e, object);
     object->is_busy = false;
     e->depth -= OBJECT_DEPTH_COST;
+    if (type && type->depth > MOST_LITERAL_DEPTH) type = NULL;
+    if (object->owner) object->type = type;
     return type;
 }
 

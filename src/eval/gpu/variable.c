@@ -64,6 +64,8 @@ void write_cell(Eval *e, Cell *cell, Value value) {
     const Type *given = cell_type(e, value);
     if (cell->var) {
         if (cell->started_whole && given && type_is_float(given)) warn_of_typegpu(e, "keeps this variable an integer");
+        if (cell->may_be_unsigned && given && given->kind == TYPE_U32 && pointee(cell->var) == given)
+            warn_of_typegpu(e, "keeps this variable an `i32`");
         if (!becomes_unsigned(e, cell, given)) write_slot(e, cell->var, value);
     } else if (given && cell->held.kind == VALUE_UNDEFINED) {
         learn(e, cell->fact, given);

@@ -39,9 +39,9 @@ Value with_slot(Call *call) {
     Value value = known_scalar(argument(call, 1));
     if (belongs_to_gpu(value) && !(value.kind == VALUE_GPU && ir_is_constant(value.inst)))
         return fail(e, "pass it as an argument instead", "a slot cannot hold %s", describe(e, value));
-    bound->bindings = bind_slot(
-        e, slot.entity, give_name(e, value, NULL, slot.entity->name.text ? slot.entity->name.text : atom(e, "slot")),
-        bound->bindings);
+    bool is_nameless = value.kind != VALUE_HOST || !value.host->path;
+    if (is_nameless && slot.entity->name.text) value = give_name(e, value, NULL, slot.entity->name.text);
+    bound->bindings = bind_slot(e, slot.entity, value, bound->bindings);
     return entity_value(bound);
 }
 
@@ -75,8 +75,8 @@ Value slot_value(Eval *e, const Entity *slot) {
     if (slot->name.text && value.kind != VALUE_HOST) give_name(e, value, NULL, slot->name.text);
     if (value.kind != VALUE_UNDEFINED || slot == e->stage_slot) return value;
     const char *name = slot->name.text ? slot->name.text->text : "slot";
-    return fail(e, text_format(e->arena, "give it a default, or bind it with `.with(%s, …)`", name),
-                "nothing gives the slot `%s` a value", name);
+    const char *help = text_format(e->arena, "give it a default, or bind it with `.with(%s, …)`", name);
+    return as_mistake(fail(e, help, "nothing gives the slot `%s` a value", name));
 }
 
 Value lazy_value(Eval *e, const Entity *lazy) {
@@ -175,7 +175,7 @@ Value dereference(Eval *e, Value value) {
                     "a buffer needs a usage before a shader can read it");
     if (!has_gpu_value(value))
         return value.kind == VALUE_ERROR ? value : fail(e, "remove the `.$`", "%s has no `.$`", describe(e, value));
-    if (!descend(e)) return failure(e);
+    if (!descend(e)) return as_mistake(failure(e));
     Value contents = entity_contents(e, value.entity);
     e->depth--;
     return contents;

@@ -14,11 +14,13 @@ static Value builtin(Call *call) {
     uint32_t count = call->count;
     for (uint32_t i = 0; i < count; i++) argument(call, i);
     while (count && call->arguments[count - 1].kind == VALUE_UNDEFINED) count--;
+    if (call->variant == OP_SELECT && count > 2) compare_choices(call->e, call->arguments, 2);
     return apply_op(call->e, (Op)call->variant, call->arguments, count);
 }
 
 static Value extreme(Call *call) {
     Value result = argument(call, 0);
+    if (call->count > 2) compare_choices(call->e, call->arguments, call->count);
     for (uint32_t i = 1; i < call->count; i++)
         result = apply_op(call->e, (Op)call->variant, (Value[]){result, argument(call, i)}, 2);
     return result;
@@ -67,6 +69,8 @@ static Value truncated_quotient(Call *call) {
     Value operands[2] = {argument(call, 0), argument(call, 1)};
     if (is_primitive(operands[0]) && is_primitive(operands[1]))
         return number_value(trunc(trunc(to_number(operands[0])) / trunc(to_number(operands[1]))));
+    if (operands[0].kind == VALUE_GPU && type_is_float(operands[0].inst->type))
+        warn_of_typegpu(e, "converts these floats to unsigned integers");
     for (size_t i = 0; i < COUNT_OF(operands); i++)
         operands[i] = is_primitive(operands[i]) ? number_value(trunc(to_number(operands[i])))
                                                 : gpu_value(e, to_integer(e, operands[i]));

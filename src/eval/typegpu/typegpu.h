@@ -193,6 +193,12 @@ void list_input_keys(Eval *e, const Object *inputs, Keys *keys);
 bool infer_outputs(Eval *e, Stage stage, IrIos *outputs, bool *is_lone);
 void return_outputs(Eval *e, IrIos *outputs, bool is_lone);
 
+// differences.c
+
+void warn_of_typegpu(Eval *e, const char *difference);
+void compare_choices(Eval *e, const Value *values, uint32_t count); // the arms of `?:`, or the operands of `select`
+void compare_field_order(Eval *e, Value literal, const Type *type);
+
 // pipeline.c
 void compile_pipeline(Eval *e, const Entity *pipeline);
 void compile_entry(Eval *e, Entity *function);

@@ -1,0 +1,118 @@
+// What a program is made of: entry points, bindings, holes and kept names.
+import assert from 'node:assert/strict';
+import { suite } from '../rig.mjs';
+import { compile, programsOf } from './compile.mjs';
+
+const only = async (source, ...flags) => {
+  const programs = await programsOf(source, ...flags);
+  assert.equal(programs.length, 1);
+  return programs[0];
+};
+
+const compute = (body) => `root.createComputePipeline({ compute: tgpu.computeFn({ workgroupSize: [1] })(() => { 'use gpu'; ${body} }) });`;
+const places = ({ bindings }) => Object.fromEntries(bindings.map(({ name, group, binding }) => [name, `${group}.${binding}`]));
+const holes = ({ overrides }) => overrides.map(({ name, type }) => `${name}: ${type}`).sort();
+
+const refuses = (source, line, text) => async () => {
+  const { errors, stderr } = await compile(source);
+  assert.deepEqual(errors.map((error) => error.line), [line], stderr);
+  assert(stderr.includes(text), stderr);
+};
+
+const boids = (naming) => `const Boid = d.struct({ position: d.vec3f, velocity: d.vec3f })${naming};
+  const boids = root.createReadonly(d.arrayOf(Boid, 100));
+  const wind = d.vec3f(1, 2, 3);
+  const alignment = () => { 'use gpu'; return std.dot(boids.$[0].velocity, std.normalize(wind)); };
+  export const code = tgpu.resolve([alignment]);`;
+
+await suite({
+  async 'a small function minifies to 150 bytes, with its normalisation folded'() {
+    const { code } = await only(boids(''), '--minify');
+    assert(code.length <= 150, `${code.length} bytes: ${code}`);
+    assert.doesNotMatch(code, /normalize|Boid|position|velocity|boids|alignment|wind/);
+  },
+
+  async '`$name` keeps a struct and its members, and nothing else'() {
+    const { code } = await only(boids(".$name('Boid')"), '--minify');
+    assert.match(code, /struct Boid\{position:vec3f,velocity:vec3f\}/);
+    assert.doesNotMatch(code, /boids|alignment|wind/);
+  },
+
+  async 'groups and bindings are numbered as TypeGPU numbers them'() {
+    const program = await only(`const [a, b, c] = [root.createUniform(d.f32), root.createUniform(d.f32), root.createUniform(d.f32)];
+      const free = tgpu.bindGroupLayout({ gap: null, late: { uniform: d.f32 }, unused: { sampler: 'filtering' } });
+      const fixed = tgpu.bindGroupLayout({ early: { storage: d.arrayOf(d.f32) } });
+      fixed.$idx(0);
+      ${compute('out.$ = a.$ + b.$ * c.$ + free.$.late + fixed.$.early[0];')}`);
+    assert.deepEqual(places(program), { b: '1.0', c: '1.1', a: '1.2', out: '1.3', late: '2.1', unused: '2.2', early: '0.0' });
+  },
+
+  async 'two slots that hold one resource share its binding'() {
+    const program = await only(`const from = tgpu.slot(out), to = tgpu.mutableAccessor(d.f32, out); ${compute('to.$ = from.$ + 1;')}`);
+    assert.equal(program.bindings.length, 1);
+  },
+
+  async 'host values are holes, typed by annotation, initialiser, cast or use'() {
+    const program = await only(`export let count = 4, gain = 1, half = 0.5, on = true, size = d.vec2u(1, 2);
+      const tint: d.v2f = load(); const slider = document.querySelector('input'); const light = { far: 9, near: 1 };
+      onclick = () => { light.near = 2; };
+      ${compute('for (let i = 0; i < count; i++) if (on) out.$ += gain * out.$ + half * i + size.x + tint.y + d.f32(slider.value) + light.far * light.near;')}`);
+    assert.deepEqual(holes(program).filter((hole) => !/size\.y|tint\.x/.test(hole)),
+      ['count: i32', 'gain: f32', 'half: f32', 'light.near: f32', 'on: bool', 'size.x: u32', 'slider.value: f32', 'tint.y: f32']);
+  },
+
+  async 'a hole is named as the GPU code spells it'() {
+    const program = await only(`function makeScene() { const lamp = { power: 1.5 }; return { lamp, lamps: [lamp] }; }
+      const scene = makeScene(), { lamp: sun } = scene; onclick = () => { sun.power++; };
+      ${compute('out.$ = scene.lamps[0].power + sun.power;')}`);
+    assert.deepEqual(holes(program), ['scene.lamps.0.power: f32']);
+  },
+
+  async 'a number that meets an integer and later a float is a float'() {
+    const program = await only(`export let n = 4; const scaled = (x: number) => { 'use gpu'; return x * n; };
+      ${compute('for (let i = 0; i < n; i++) out.$ = scaled(out.$);')}`);
+    assert.deepEqual(holes(program), ['n: f32']);
+  },
+
+  async 'unknown lengths: a storage array is runtime-sized, and a workgroup is sized by a hole'() {
+    const program = await only(`const n = root.device.limits.maxComputeWorkgroupSizeX;
+      const data = root.createMutable(d.arrayOf(d.f32, n)), tile = tgpu.workgroupVar(d.arrayOf(d.f32, n));
+      root.createComputePipeline({ compute: tgpu.computeFn({ workgroupSize: [n] })(() => { 'use gpu'; tile.$[0] = 1; data.$[1] = tile.$[0] + data.$.length; }) });`);
+    assert.match(program.code, /array<f32>/);
+    assert.deepEqual(holes(program), ['n: u32']);
+  },
+
+  async 'attributes and varyings of plain functions'() {
+    const program = await only(`const mesh = tgpu.vertexLayout(d.disarrayOf(d.unstruct({ at: d.float32x2, paint: d.unorm8x4 })));
+      const crowd = tgpu.vertexLayout(d.arrayOf(d.u32), 'instance');
+      root.createRenderPipeline({
+        attribs: { ...mesh.attrib, kind: crowd.attrib },
+        vertex: (input) => { 'use gpu'; input.at.x += 1; return { $position: d.vec4f(input.at, 0, 1), kind: input.kind, paint: input.paint }; },
+        fragment: ({ paint, kind, $frontFacing }) => { 'use gpu'; if ($frontFacing) return { albedo: std.sqrt(paint), id: kind, $fragDepth: 0.5 }; std.discard(); },
+      });`);
+    assert.deepEqual(program.attributes.map(({ name, format, stepMode }) => [name, format, stepMode]),
+      [['at', 'float32x2', 'vertex'], ['kind', 'uint32', 'instance'], ['paint', 'unorm8x4', 'vertex']]);
+    assert.deepEqual(program.targets.map(({ name, type }) => [name, type]), [['albedo', 'vec4f'], ['id', 'u32']]);
+  },
+
+  async 'entry functions in WGSL, a template, a snippet and a declaration'() {
+    const programs = await programsOf(`const { declare, rawCodeSnippet } = tgpu['~unstable'];
+      const tint = tgpu.accessor(d.vec4f, d.vec4f(1)), twice = declare('fn twice(x: f32) -> f32 { return x * 2; }');
+      const fragment = tgpu.fragmentFn({ in: { uv: d.vec2f }, out: d.vec4f })\`{ return tint * in.uv.x; }\`.$uses({ tint });
+      const drawn = root.createRenderPipeline({ vertex: common.fullScreenTriangle, fragment });
+      const half = rawCodeSnippet('out * 0.5', d.f32).$uses({ out }), read = tgpu.fn([], d.f32)(() => half.$);
+      const text = tgpu.resolve({ template: 'decl @compute @workgroup_size(size) fn main() { out = twice(read()); }', externals: { decl: twice, out, read, size: 8 } });`, '--minify');
+    assert.deepEqual(programs.map(({ kind }) => kind), ['render', 'compute']);
+    assert.match(programs[1].code, /fn main\(/);
+  },
+
+  'a builtin in the wrong stage': refuses(`export const main = tgpu.computeFn({ workgroupSize: [1], in: { at: d.builtin.position } })(() => {});`, 4, '`position`'),
+  'a varying that is never given': refuses(`const fragment = tgpu.fragmentFn({ in: { normal: d.vec3f }, out: d.vec4f })(() => d.vec4f());
+    root.createRenderPipeline({ vertex: common.fullScreenTriangle, fragment });`, 5, '`normal`'),
+  'no position': refuses(`root.createRenderPipeline({ vertex: () => { 'use gpu'; return { uv: d.vec2f() }; } });`, 4, '$position'),
+  'a derivative under a varying condition': refuses(`root.createRenderPipeline({ vertex: common.fullScreenTriangle, fragment: ({ uv }) => { 'use gpu';
+    if (uv.x > 0.5) return d.vec4f(
+      std.dpdx(uv.y));
+    return d.vec4f(); } });`, 6, 'uniform'),
+  'booleans in a buffer': refuses(`const flags = root.createUniform(d.struct({ on: d.bool }));\n${compute('if (flags.$.on) out.$ = 1;')}`, 5, 'booleans'),
+});
