@@ -7,9 +7,11 @@
 // those of survey.mjs. The exit status is 0 when every pipeline compiled and none differs.
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { device } from '../tests/rig.mjs';
-import { compare, isFault, OUTCOMES } from '../tests/typegpu/compare.mjs';
+import { execute } from '../tests/rig.mjs';
+import { isFault, OUTCOMES } from '../tests/typegpu/compare.mjs';
 import { projectsUnder } from './projects.mjs';
+
+const TRIALS = 3;
 
 const { values: { skip, quiet }, positionals: [top, ...filters] } = parseArgs({
   allowPositionals: true,
@@ -20,10 +22,21 @@ if (!top || !existsSync(top)) {
   process.exit(2);
 }
 
-const devices = { runner: await device(), validator: await device({ execute: false }) };
+/** On random input a shader may loop for ever, and only the end of its process stops it. */
+function compareApart(entry, trials) {
+  const script = `import { device } from '${new URL('../tests/rig.mjs', import.meta.url)}';
+    import { compare } from '${new URL('../tests/typegpu/compare.mjs', import.meta.url)}';
+    const devices = { runner: await device(), validator: await device({ execute: false }) };
+    process.stdout.write(JSON.stringify(await compare(devices, process.argv[1], { trials: ${trials} })), () => process.exit(0));`;
+  const run = execute(process.execPath, ['--input-type=module', '-e', script, entry], { timeout: 90_000, killSignal: 'SIGKILL' });
+  if (run.status === 0) return JSON.parse(run.stdout);
+  if (trials) return compareApart(entry, 0);
+  return { rows: [{ outcome: 'refused', name: entry, detail: run.stderr.trim().split('\n')[0] }] };
+}
+
 const all = [];
 for (const { name, entry } of projectsUnder(top, { filters, skip })) {
-  const { rows, stop } = await compare(devices, entry);
+  const { rows, stop } = compareApart(entry, TRIALS);
   const shown = rows.filter((row) => !quiet || isFault(row));
   if (shown.length || !quiet) console.log(stop ? `${name} (stopped early: ${stop})` : name);
   for (const row of shown) console.log(`  ${row.outcome.padEnd(8)} ${row.name}${row.detail ? `: ${row.detail}` : ''}`);

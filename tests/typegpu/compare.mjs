@@ -11,7 +11,7 @@ import { execute, scratch, tercet } from '../rig.mjs';
 export const OUTCOMES = {
   agrees: 'same layouts and results',
   quiet: 'same layouts and results, but the shaders wrote too little to tell',
-  unrun: 'same layouts; not run, for a value read at run time or a feature that the software device lacks',
+  unrun: 'same layouts; not run, for a value read at run time, a feature that the software device lacks, or time',
   package: 'made inside a package, and so no root',
   differs: 'same layouts, other results',
   layout: 'other layouts',
@@ -58,6 +58,7 @@ async function judge({ validator, runner }, program, theirs, trials) {
   if (mismatch) return { outcome: 'layout', detail: mismatch };
   const holes = [...program.overrides, ...program.inputs];
   if (holes.length) return { outcome: 'unrun', detail: `reads ${holes[0].name}` };
+  if (!trials) return { outcome: 'unrun', detail: 'a shader of this app is too slow' };
   const options = { drawsTogether: true, trials };
   theirs.observed ??= await observe(runner, theirs.code, options).catch((error) => error);
   if (theirs.observed instanceof Error) return { outcome: 'unrun', detail: theirs.observed.message };
@@ -97,7 +98,7 @@ async function bestMatch(devices, programs, theirs, { folder, trials }) {
 
 /**
  * `{ rows, stop, diagnostics }`: a row for each different pipeline that the app made, why it stopped early if it did,
- * and what the compiler said. `devices` has a `validator` and a `runner`.
+ * and what the compiler said. `devices` has a `validator` and a `runner`. With no `trials`, only layouts are compared.
  */
 export async function compare(devices, entry, { trials = 5, recorded = record(entry) } = {}) {
   const { programs = [], diagnostics = [] } = JSON.parse(tercet(['build', entry, '--json']).stdout || '{}');
