@@ -5,6 +5,8 @@
 #include "ir/effects.h"
 #include "ir/reserved.h"
 
+#include <stdlib.h>
+
 void wgsl_start_declaration(Wgsl *e, Span span, bool stands_apart) {
     if (e->writer.text.length) write_text(&e->writer, stands_apart || e->last_stood_apart ? "\n\n" : "\n");
     e->last_stood_apart = stands_apart;
@@ -124,7 +126,21 @@ static Symbol *new_symbol(Wgsl *e, const Atom *name, bool keeps_name) {
     return writer_symbol(&e->writer, keeps_name ? SYMBOL_KEPT : SYMBOL_GLOBAL, name);
 }
 
+// Constants, overrides, bindings by their numbers, and then the other variables.
+static uint64_t declaration_rank(const IrGlobal *global) {
+    if (global->space == SPACE_CONST || global->space == SPACE_OVERRIDE) return global->space == SPACE_OVERRIDE;
+    return global->space < SPACE_UNIFORM ? UINT64_MAX : 2 + ((uint64_t)global->group << 32 | global->binding);
+}
+
+static int compare_globals(const void *left, const void *right) {
+    const IrGlobal *a = *(IrGlobal *const *)left, *b = *(IrGlobal *const *)right;
+    if (declaration_rank(a) != declaration_rank(b)) return declaration_rank(a) < declaration_rank(b) ? -1 : 1;
+    return a->id < b->id ? -1 : a->id > b->id;
+}
+
 static void make_symbols(Wgsl *e) {
+    IrGlobals *globals = &e->declarations.globals;
+    if (globals->count) qsort(globals->items, globals->count, sizeof(IrGlobal *), compare_globals);
     e->globals = arena_array(e->arena, Symbol *, e->module->globals.count);
     e->functions = arena_array(e->arena, Symbol *, e->module->functions.count);
     for (uint32_t i = 0; i < e->declarations.globals.count; i++) {

@@ -24,7 +24,9 @@ static void put_float(const Wgsl *e, Buffer *out, const Constant *scalar, Typing
 static bool looks_like_bits(const Constant *scalar) {
     int64_t value = scalar->integer;
     bool is_mask = value >= 0xffff && !(value & (value + 1));
-    return scalar->type->kind == TYPE_U32 && (is_mask || (value > INT32_MAX && value % 1000));
+    return scalar->type->kind == TYPE_U32 &&
+           (is_mask || (value > 0xffff && !(value & 0xffff) && (value & (value - 1))) ||
+            (value > INT32_MAX && value % 1000));
 }
 
 static void put_integer(const Wgsl *e, Buffer *out, const Constant *scalar, Typing typing) {

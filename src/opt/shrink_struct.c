@@ -24,8 +24,9 @@ typedef struct {
 typedef struct {
     IrModule *module;
     Arena *arena;
-    Map uses;      // by struct
-    Map new_types; // by old type
+    Map uses;       // by struct
+    Map by_members; // from a hash to a new struct
+    Map new_types;  // by old type
 } Structs;
 
 static StructUse *use_of(Structs *s, const Type *type) {
@@ -182,6 +183,22 @@ static const Type *smaller_struct(Structs *s, const Type *old) {
     return !(use->roles & ROLE_IN_BUFFER) || has_same_layout(s, old, fresh) ? fresh : whole_struct(s, old);
 }
 
+static bool are_alike(const Type *a, const Type *b) {
+    for (uint32_t i = 0; a->count == b->count && i < a->count; i++)
+        if (a->members[i].type != b->members[i].type || a->members[i].offset != b->members[i].offset) return false;
+    return a->count == b->count && a->size == b->size && a->align == b->align;
+}
+
+// Without their names, structs with the same members are one.
+static const Type *first_alike(Structs *s, const Type *type) {
+    uint64_t hash = type->size;
+    for (uint32_t i = 0; i < type->count; i++)
+        hash = hash_mix(hash, (uint64_t)type->members[i].offset << 32 | type->members[i].type->id);
+    MapValue *first = map_slot(s->arena, &s->by_members, hash | 1);
+    if (!first->pointer) first->pointer = (void *)type;
+    return are_alike(first->pointer, type) ? first->pointer : type;
+}
+
 static const Type *new_struct(Structs *s, const Type *old) {
     StructUse *use = use_of(s, old);
     use->new_index = memset(arena_take(s->arena, old->count * sizeof(int32_t)), DROPPED, old->count * sizeof(int32_t));
@@ -191,7 +208,7 @@ static const Type *new_struct(Structs *s, const Type *old) {
     bool is_sized_alike =
         first->size == fresh->size && (first->align == fresh->align || !(old->contents & HOLDS_RUNTIME_ARRAY));
     use->is_unwrapped = fresh->count == 1 && (!(use->roles & ROLE_IN_BUFFER) || is_sized_alike);
-    return use->is_unwrapped ? first : fresh;
+    return use->is_unwrapped ? first : first_alike(s, fresh);
 }
 
 static const Type *new_type(Structs *s, const Type *type) {
@@ -288,7 +305,7 @@ static void study_module(Structs *s, const IrFunctions *functions) {
 void shrink_structs(IrModule *module) {
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Structs s = {module, scratch, {0}, {0}};
+    Structs s = {.module = module, .arena = scratch};
     IrFunctions functions = ir_reachable_functions(module, scratch);
     study_module(&s, &functions);
     bool *has_dead_code = arena_array(scratch, bool, functions.count);

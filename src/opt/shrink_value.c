@@ -59,8 +59,25 @@ static IrInst *shrink_product(const Shrinker *s, IrBuilder *b, const IrInst *ins
     return NULL;
 }
 
+// Integers wrap, so `n * 5 * 4` is `n * 20` and `n + 3 - 1` is `n + 2`.
+static IrInst *join_constants(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
+    const IrInst *inner = inst->operands[0];
+    bool are_sums =
+        (inst->op == OP_ADD || inst->op == OP_SUBTRACT) && (inner->op == OP_ADD || inner->op == OP_SUBTRACT);
+    if (!are_sums && (inst->op != OP_MULTIPLY || inner->op != OP_MULTIPLY)) return NULL;
+    IrInst *first = inner->operands[1], *second = inst->operands[1];
+    if (!ir_is_constant(first) || !ir_is_constant(second) || !type_is_integer(inst->type) || !is_used_once(s, inner))
+        return NULL;
+    if (first->type != second->type || !type_is_scalar(first->type)) return NULL;
+    bool is_second_larger = inner->op != inst->op && second->constant->integer > first->constant->integer;
+    Op joining = !are_sums ? OP_MULTIPLY : inner->op == inst->op ? OP_ADD : OP_SUBTRACT;
+    IrInst *joined = is_second_larger ? ir_binary(b, joining, second, first) : ir_binary(b, joining, first, second);
+    return rebuild(b, inst, is_second_larger ? inst->op : inner->op, inner->operands[0], joined);
+}
+
 static IrInst *shrink_arithmetic(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
     IrInst *shorter = drop_splat(s, b, inst);
+    if (!shorter) shorter = join_constants(s, b, inst);
     if (!shorter && (inst->op == OP_ADD || inst->op == OP_SUBTRACT)) shorter = shrink_sum(s, b, inst);
     if (!shorter && inst->op == OP_MULTIPLY) shorter = shrink_product(s, b, inst);
     return shorter;
