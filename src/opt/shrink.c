@@ -42,10 +42,10 @@ void shrink_function(IrModule *module, IrFunction *function) {
     nest_exits(module, function);
     bool has_changed = true;
     for (int round = 0; has_changed && round < MOST_ROUNDS; round++) {
-        opt_fold(module, function);
+        bool has_folded = opt_fold(module, function);
         opt_number_values(module, function);
-        opt_drop_dead_code(module, function);
-        has_changed = shrink_values(module, function);
+        bool may_fold_more = opt_drop_dead_code(module, function) && has_folded; // values have fewer uses now
+        has_changed = shrink_values(module, function) || may_fold_more;
     }
     if (has_changed) opt_drop_dead_code(module, function);
     forget_origins(module, function);

@@ -8,6 +8,8 @@
 #include "opt/opt.h"
 #include "opt/shrinker.h"
 
+enum { USUALLY_FOLDED = 32 }; // bytes that go once a body meets its arguments
+
 typedef struct {
     IrInsts calls;
     bool has_changed;       // since it was last simplified
@@ -127,7 +129,8 @@ int64_t shrink_declaration_size(IrModule *module, IrFunction *function) {
 // A single call is left to inline_single_calls.
 static bool is_shorter_inline(const Calls *c, IrFunction *function) {
     int64_t calls = c->callees[function->id].calls.count, call = (int64_t)sizeof "A" + function->body->parameters.count;
-    return calls > 1 && (calls - 1) * inlined_size(c->module, function) <= head_size(function) + calls * call;
+    if (calls < 2) return false;
+    return (calls - 1) * inlined_size(c->module, function) <= head_size(function) + calls * call + USUALLY_FOLDED;
 }
 
 static void simplify_from_the_bottom(Calls *c) {
