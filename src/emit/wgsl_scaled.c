@@ -45,6 +45,7 @@ static uint32_t scale_by(ScaledMatrix *m, Decimal factor) {
 
 // Factors are tried upwards from a tenth of the usual number's last digit.
 static void choose_factor(ScaledMatrix *m) {
+    const Type *type = m->constant->type;
     uint32_t best = 0;
     int exponents = 0;
     for (uint32_t i = 0; i < m->count; i++) {
@@ -54,7 +55,7 @@ static void choose_factor(ScaledMatrix *m) {
         exponents -= digits.exponent;
     }
     ScaledMatrix trial = *m;
-    Decimal factor = {1, -exponents / (int)m->count - 1};
+    Decimal factor = {1, -exponents / (int)(type->count * type->element->count) - 1};
     for (int i = 0; i < FACTORS_TRIED && factor.exponent < 0 && factor.exponent >= -LARGEST_SHIFT; i++) {
         uint32_t length = scale_by(&trial, factor);
         if (length < best) {

@@ -8,7 +8,7 @@
 #include "opt/opt.h"
 #include "opt/shrinker.h"
 
-enum { USUALLY_FOLDED = 32 }; // bytes that go once a body meets its arguments
+enum { USUALLY_FOLDED = 24 }; // bytes that go once a body meets its arguments
 
 typedef struct {
     IrInsts calls;
