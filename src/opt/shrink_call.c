@@ -7,6 +7,7 @@
 #include "ir/effects.h"
 #include "opt/opt.h"
 #include "opt/shrinker.h"
+#include "opt/structure.h"
 
 enum { USUALLY_FOLDED = 24 }; // bytes that go once a body meets its arguments
 
@@ -99,12 +100,19 @@ static void inline_single_calls(Calls *c) {
     find_calls(c);
 }
 
+// The variables that a region's results and a loop's parameters become.
+static uint32_t count_variables(const IrInst *inst) {
+    if (!ir_is_region(inst) || (inst->op == OP_IF && inst->region->results.count && is_short_circuit(inst))) return 0;
+    return inst->region->results.count + (inst->op == OP_LOOP ? inst->count : 0);
+}
+
 // What the body would take in place of a call, beyond its arguments.
 static int64_t inlined_size(IrModule *module, IrFunction *function) {
     Shrinker s = shrinker_begin(module, function);
     int64_t size = 0;
     FOR_EACH_INST (inst, function) {
         size += inst == function->body->last ? 0 : ir_own_size(inst);
+        size += count_variables(inst) * (int64_t)sizeof "var a=0;a=;";
         if (s.uses[inst->id] > 1) size += SIZE_OF_NAMING + s.uses[inst->id];
         for (uint32_t i = 0; i < inst->count; i++)
             if (!inst->operands[i]->id) size += ir_mention_size(inst->operands[i]);
