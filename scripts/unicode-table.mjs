@@ -1,4 +1,4 @@
-// Prints src/wgsl/unicode.def from the Unicode data in Node: node scripts/unicode-table.mjs > src/wgsl/unicode.def
+// Prints src/ir/unicode.def from the Unicode data in Node: node scripts/unicode-table.mjs > src/ir/unicode.def
 function classOf(code) {
   const character = String.fromCodePoint(code);
   return Number(/\p{XID_Continue}/u.test(character)) + Number(/\p{XID_Start}/u.test(character));

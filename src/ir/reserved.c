@@ -32,3 +32,22 @@ static int compare_words(const void *word, const void *entry) {
 bool is_wgsl_reserved(const Atom *name) {
     return bsearch(name->text, RESERVED, COUNT_OF(RESERVED), sizeof *RESERVED, compare_words);
 }
+
+NameClass wgsl_name_class(uint32_t character) {
+    static const uint32_t RUNS[] = {
+#include "ir/unicode.def"
+    };
+    if (character == '_' || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z')) return STARTS_NAMES;
+    if (character < 0x80) return character >= '0' && character <= '9' ? CONTINUES_NAMES : NOT_IN_NAMES;
+    uint32_t end = 0x80;
+    for (size_t i = 0; i < COUNT_OF(RUNS); i++)
+        if (character < (end += RUNS[i] / 4)) return (NameClass)(RUNS[i] % 4);
+    return NOT_IN_NAMES;
+}
+
+bool is_wgsl_name(const Atom *name) {
+    NameClass least = STARTS_NAMES;
+    for (const char *at = name->text, *end = at + name->length; at < end; least = CONTINUES_NAMES)
+        if (wgsl_name_class(utf8_next(&at, end)) < least) return false;
+    return name->length && !atom_is(name, "_") && !str_starts_with(atom_str(name), "__") && !is_wgsl_reserved(name);
+}

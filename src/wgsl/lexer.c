@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "base/number.h"
+#include "ir/reserved.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,18 +98,6 @@ static void skip_block_comment(Lexer *l) {
 
 // ---- Names
 
-typedef enum { NOT_IN_NAMES, CONTINUES_NAMES, STARTS_NAMES } NameClass;
-
-static NameClass name_class(uint32_t character) {
-    static const uint32_t RUNS[] = {
-#include "wgsl/unicode.def"
-    };
-    uint32_t end = 0x80;
-    for (size_t i = 0; i < COUNT_OF(RUNS); i++)
-        if (character < (end += RUNS[i] / 4)) return (NameClass)(RUNS[i] % 4);
-    return NOT_IN_NAMES;
-}
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -121,7 +110,7 @@ static inline bool is_letter(char c) {
 static bool take_unusual_letter(Lexer *l, NameClass least) {
     if ((unsigned char)*l->at < 0x80) return l->text->look_up && take(l, '$');
     const char *next = l->at;
-    if (name_class(utf8_next(&next, l->end)) < least) return false;
+    if (wgsl_name_class(utf8_next(&next, l->end)) < least) return false;
     l->at = next;
     return true;
 }

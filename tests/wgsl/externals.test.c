@@ -1,6 +1,7 @@
 // Pieces of WGSL whose free names a host answers for, as TypeGPU's `$uses` does.
 #include "check.h"
 
+#include "ir/reserved.h"
 #include "ir/verify.h"
 #include "wgsl/wgsl.h"
 
@@ -137,12 +138,20 @@ static void test_module(Host *host) {
     CHECK(entry->static_uses.count == 1 && entry->static_uses.items[0] == host->boids);
 }
 
+// A host's names may be any text.
+static void test_names(Host *host) {
+    const char *legal[] = {"größe", "_a", "a1", "a·b"}, *illegal[] = {"", "_", "__a", "1a", "·a", "é 😀", "a$", "loop"};
+    for (size_t i = 0; i < COUNT_OF(legal); i++) CHECK(is_wgsl_name(intern_text(&host->context, legal[i])));
+    for (size_t i = 0; i < COUNT_OF(illegal); i++) CHECK(!is_wgsl_name(intern_text(&host->context, illegal[i])));
+}
+
 int main(void) {
     Host host;
     start(&host);
     test_functions(&host);
     test_body_and_expression(&host);
     test_module(&host);
+    test_names(&host);
     context_free(&host.context);
     return check_totals();
 }
