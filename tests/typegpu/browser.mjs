@@ -6,9 +6,9 @@ const nothing = () => {};
 
 /** Stands for whatever an app touches and does not depend on: it has every property, and can be called. */
 export function anything(known = {}) {
-  const fixed = { then: undefined, [Symbol.toPrimitive]: () => COUNT, [Symbol.iterator]: () => [].values(), ...known };
+  const fixed = { [Symbol.toPrimitive]: () => COUNT, [Symbol.iterator]: () => [].values(), ...known };
   return new Proxy(function () {}, {
-    get: (target, key) => (key in fixed ? fixed[key] : key === 'prototype' ? target.prototype : anything()),
+    get: (target, key) => (key in fixed ? fixed[key] : key === 'prototype' || key === 'then' ? target[key] : anything()),
     set: (_, key, value) => Reflect.set(fixed, key, value),
     apply: () => anything(),
     construct: () => anything(),

@@ -1,6 +1,7 @@
 // Memory layout is TypeGPU's. For seeded random schemas, a shader stores a different number in every scalar of a
 // buffer, and the bytes must be those that the real package writes for the same value. The software device has no
 // `f16`, so for schemas with one the offsets are worked out from the shader's text by WGSL's rules.
+// builds: optimised
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { d, readFromArrayBuffer, writeToArrayBuffer } from 'typegpu';
@@ -11,6 +12,7 @@ import { createPipelines } from '../pipelines.mjs';
 import { checked, device, project, tally, tercet } from '../rig.mjs';
 
 const SCHEMAS = 60;
+const COMPONENTS = ['x', 'y', 'z', 'w'];
 const range = (count) => Array.from({ length: count }, (_, i) => i);
 
 // A shape has its source `text`, the real `schema`, and the `paths` of its scalars in order.
@@ -19,11 +21,11 @@ function leaf(random, hasHalves) {
   const suffix = random.pick(hasHalves ? 'fuihh' : 'fui');
   const width = 1 + random.below(4);
   if (width > 1 && random.chance(0.2)) {
-    const paths = range(width).flatMap((column) => [...'xyzw'.slice(0, width)].map((row) => `.columns[${column}].${row}`));
+    const paths = range(width).flatMap((column) => COMPONENTS.slice(0, width).map((row) => `.columns[${column}].${row}`));
     return { text: `d.mat${width}x${width}f`, schema: d[`mat${width}x${width}f`], paths };
   }
   const name = width > 1 ? `vec${width}${suffix}` : { f: 'f32', u: 'u32', i: 'i32', h: 'f16' }[suffix];
-  return { text: `d.${name}`, schema: d[name], paths: width > 1 ? [...'xyzw'.slice(0, width)].map((part) => `.${part}`) : [''] };
+  return { text: `d.${name}`, schema: d[name], paths: width > 1 ? COMPONENTS.slice(0, width).map((part) => `.${part}`) : [''] };
 }
 
 function arrayOf(element, count) {
