@@ -17,12 +17,15 @@
 //
 // A `var` whose index is VAR_OF_THE_APP stands for an object outside GPU code, which must never be written. A
 // module-scope variable that is given such an object gets a copy.
+//
+// A `share` or `replace` whose index is ALREADY_COPIED changes only identity: the slot is part of a literal that was
+// just made with the same contents.
 #ifndef EVAL_IDENTITY_H
 #define EVAL_IDENTITY_H
 
 #include "ir/ir.h"
 
-enum { VAR_OF_THE_APP = 1 };
+enum { VAR_OF_THE_APP = 1, ALREADY_COPIED = 1 };
 
 // Afterwards every pointer is WGSL's. `fixed_signatures` holds the functions whose pointer parameters were declared
 // as such; other parameters become values where they can. Reports writes to read-only memory and the sharing that

@@ -141,7 +141,7 @@ static bool is_plain_number(const Survey *s, const Root *root) {
 
 static void note_event(Survey *s, Event event) {
     Root *root = event.place->root;
-    if (event.kind == EVENT_REPLACE || event.kind == EVENT_WRITE) {
+    if (event.kind <= EVENT_WRITE && !is_already_copied(event.inst)) {
         root->writes++;
         root->latest_load = NULL;
     }

@@ -243,7 +243,10 @@ static void emit_use(Tagging *t, IrBuilder *b, const Dispatch *dispatch) {
     for (uint32_t i = 0; i < use->count; i++)
         operands[i] = follow(s, b, use->operands[i], dispatch->candidates[i]).pointer;
     IrInst *copy = ir_emit(b, use->op, use->type, operands, use->count);
-    if (use->op == OP_CALL) copy->callee = use->callee;
+    if (use->op == OP_CALL)
+        copy->callee = use->callee;
+    else
+        copy->index = use->index;
     copy->name = use->name;
     if (dispatch->result)
         ir_emit(b, is_pointer(use) ? OP_SHARE : OP_STORE, NULL, (IrInst *[]){dispatch->result, copy}, 2);

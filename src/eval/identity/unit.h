@@ -148,6 +148,10 @@ static inline bool is_pointer(const IrInst *value) {
     return value->type->kind == TYPE_POINTER;
 }
 
+static inline bool is_already_copied(const IrInst *inst) {
+    return (inst->op == OP_SHARE || inst->op == OP_REPLACE) && inst->index == ALREADY_COPIED;
+}
+
 static inline bool root_is(const Root *root, Op op) {
     return root->value && root->value->op == op;
 }

@@ -57,7 +57,8 @@ static const Event *write_of(const Survey *s, const IrInst *store) {
 static void lower_store(Survey *s, IrInst *store, const Root *root) {
     const Event *write = write_of(s, store);
     IrInst *source = store->operands[1];
-    if (store->op == OP_SHARE && !write) {
+    if (is_already_copied(store) || (store->op == OP_SHARE && !write)) {
+        if (write) mirror_store(s, write, store, source);
         ir_remove(store);
         return;
     }
