@@ -17,13 +17,13 @@ fn slope(heights: ptr<function, array<f32, 256>>, cell: u32) -> f32 {
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let value = id.y + 1;
-  var objectIndex: u32;
+  var wetterIndex: u32;
   if chunks[id.y].water > chunks[value].water {
-    objectIndex = id.y;
+    wetterIndex = id.y;
   } else {
-    objectIndex = value;
+    wetterIndex = value;
   }
   var local = array<f32, 256>();
-  local[id.x] = chunks[objectIndex].heights[id.x];
+  local[id.x] = chunks[wetterIndex].heights[id.x];
   result[id.x] = depthAt(id.y, id.x) + depthAt(value, id.x) + slope(&local, id.z);
 }

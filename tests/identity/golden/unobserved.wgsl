@@ -2,9 +2,9 @@
 
 @compute @workgroup_size(1)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let value = points[id.x];
+  let held = points[id.x];
   points[id.x] = points[id.y];
-  points[id.y] = value;
+  points[id.y] = held;
   var lowest = points[0];
   for (var i = 1; i < 8; i++) {
     if points[i].y < lowest.y {
