@@ -33,28 +33,49 @@ const OWN = {
 const folder = project({});
 const functions = [];
 
+/** The values of a file's constants, which are floats, vectors, 4 by 4 matrices or arrays of those matrices. */
+function constantsOf(code) {
+  const declarations = code.match(/^const .*/gm);
+  const names = declarations.map((line) => line.split(' ')[1]);
+  const variables = names.map((name) => `var<private> ${name}Value = ${name};`).join('');
+  const source = save('values.wgsl', declarations.join('\n') + variables);
+  const { library } = build(source, '--target', 'glsl', ...names.map((name) => `--keep=${name}Value`)).code;
+  return [...library.matchAll(/^(float|vec|mat)(\d?) (\w+)Value(?:\[(\d+)])? = (.*);/gm)].map(([, kind, width, name, length, text]) => {
+    const numbers = text.match(/(?<![\w[])-?\d[\d.e-]*/g).map(Number);
+    const one = { float: 'f32', vec: `vec${width}f`, mat: 'mat4x4f' }[kind];
+    return { name, type: length ? `array<${one}, ${length}>` : one, numbers: numbers.length > 1 ? numbers : Array(+width || 1).fill(numbers[0]) };
+  });
+}
+
 /**
- * A hand split has its inputs, and the CPU's work on them, as constants, which a driver would fold. This makes them
- * private variables, and `column` makes those uniforms with initial values.
+ * A hand split has its inputs, and the CPU's work on them, as constants, which a driver would fold. This moves them to
+ * a uniform block, where an app has them.
  */
-function withVariables(file) {
+function withUniformBlock(file) {
   const code = readFileSync(file, 'utf8');
-  const names = [...code.matchAll(/^const (\w+)/gm)].map(([, name]) => name);
-  const renamed = code.replace(/^const .*/gm, (line) => line.replace(/(?<![.\w])\w+/g, (word) => (names.includes(word) ? `${word}Value` : word)));
-  return save('hand.wgsl', renamed + names.map((name) => `var<private> ${name} = ${name}Value;\n`).join(''));
+  const constants = constantsOf(code), floats = [];
+  for (const { numbers } of constants) {
+    while (floats.length % (numbers.length > 2 ? 4 : numbers.length)) floats.push(0);
+    floats.push(...numbers);
+  }
+  const uses = new RegExp(`(?<![.\\w])(${constants.map(({ name }) => name).join('|')})\\b`, 'g');
+  const block = `struct Hand { ${constants.map(({ name, type }) => `${name}: ${type}`)} } @group(1) @binding(0) var<uniform> hand: Hand;`;
+  return { file: save('hand.wgsl', code.replace(/^const .*/gm, '').replace(uses, 'hand.$1') + block), block: [...floats, 0, 0, 0] };
 }
 
 /** Compiles one program under a name of its own, and returns its column. */
-function column(name, file, flags, inputs = {}) {
+function column(name, { file, flags = [], block = [0] }, inputs = {}) {
   const out = project({});
   const program = build(file, '--target', 'glsl', '--host', 'c', '-o', out, ...flags);
   const [old, id] = [prefixOf(program), `program${functions.length}`];
   const rename = (text) => text.replace(new RegExp(`\\b(TERCET_)?${old}_`, 'g'), `$1${id}_`);
-  const header = readFileSync(join(out, program.files.at(-1)), 'utf8').replace(/^ {4}"(?=(float|vec\d|mat\d) \w+(\[\d+])? = )/gm, '$&uniform ');
-  functions.push(rename(`${header}
+  functions.push(rename(`${readFileSync(join(out, program.files.at(-1)), 'utf8')}
     static void draw_${id}(void) {
       static ${old}_program program;
       static char why[1024];
+      static const float block[] = {${block.map((number) => `${number.toExponential()}f`)}};
+      static GLuint hand;
+      scene.hand = hand = hand ? hand : offscreen_buffer(block, sizeof block);
       ${callOf(program, inputs)}
       if (!program.program) scene_require(${old}_create(&program, why, sizeof why), "${file}", why);
       ${old}_draw(&program, GL_TRIANGLES, &call);
@@ -63,19 +84,19 @@ function column(name, file, flags, inputs = {}) {
 }
 
 function placementRow(name, file, entry, inputs, byHand) {
-  const [off, auto] = ['off', 'auto'].map((place) => column(place, file, ['--entry', entry, '--place', place], inputs));
-  return `{"${name}", {${off}, ${column('by hand', ...byHand, inputs)}, ${auto}}}`;
+  const [off, auto] = ['off', 'auto'].map((place) => column(place, { file, flags: ['--entry', entry, '--place', place] }, inputs));
+  return `{"${name}", {${off}, ${column('by hand', byHand, inputs)}, ${auto}}}`;
 }
 
 async function placementRows() {
   const rows = [];
   for (const name of EXAMPLES) {
     const hand = `examples/hand/${name}.wgsl`;
-    rows.push(placementRow(name, `examples/${name}.ts`, name, (await reference(hand)).inputs, [withVariables(hand), []]));
+    rows.push(placementRow(name, `examples/${name}.ts`, name, (await reference(hand)).inputs, withUniformBlock(hand)));
   }
   for (const [name, inputs] of Object.entries(OWN)) {
     const file = `bench/gpu/${name}.ts`;
-    rows.push(placementRow(name, file, 'lit', inputs, [file, ['--entry', 'byHand', '--place', 'off']]));
+    rows.push(placementRow(name, file, 'lit', inputs, { file, flags: ['--entry', 'byHand', '--place', 'off'] }));
   }
   return rows;
 }
@@ -93,25 +114,25 @@ const STEPS = [
 
 function costColumn(name, step, repeats) {
   const swapped = step.replace(/\b[xy]\b/g, (letter) => (letter === 'x' ? 'y' : 'x'));
-  return column(name, save('step.wgsl', `
+  return column(name, { file: save('step.wgsl', `
     @vertex fn place(@location(0) position: vec3f) -> @builtin(position) vec4f { return vec4f(position.xy, 0, 1); }
     @fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
       var x = at.xyxy * vec4f(1e-4, 2e-4, 3e-4, 4e-4);
       var y = 1.1 - x.wzxy;
       ${`x = ${step}; y = ${swapped};\n`.repeat(repeats)}
       return x + y;
-    }`), []);
+    }`) });
 }
 
 /** Adds up varyings. There is room for only a quarter as many as the other columns have steps. */
 function varyingsColumn() {
   const slots = [...Array(REPEATS / 2).keys()];
-  return column('a quarter as many varyings', save('varyings.wgsl', `
+  return column('a quarter as many varyings', { file: save('varyings.wgsl', `
     struct Corner { @builtin(position) at: vec4f, ${slots.map((i) => `@location(${i}) v${i}: vec4f`)} }
     @vertex fn place(@location(0) position: vec3f) -> Corner {
       return Corner(vec4f(position.xy, 0, 1), ${slots.map((i) => `position.xyzx * vec4f(${i}.1, ${i}.2, ${i}.3, ${i}.4)`)});
     }
-    @fragment fn paint(corner: Corner) -> @location(0) vec4f { return ${slots.map((i) => `corner.v${i}`).join(' + ')}; }`), []);
+    @fragment fn paint(corner: Corner) -> @location(0) vec4f { return ${slots.map((i) => `corner.v${i}`).join(' + ')}; }`) });
 }
 
 const costs = () => `"costs", {${[costColumn('nothing', '', 0), ...STEPS.map((step) => costColumn(step, step, REPEATS)), varyingsColumn()]}}`;

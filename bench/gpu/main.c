@@ -10,7 +10,7 @@ enum { STEPS = 128, POINTS = (STEPS + 1) * (STEPS + 1), TEXTURE_SIZE = 256, MOST
 
 static struct {
     GLsizei count, instances;
-    GLuint indices, position, normal, uv, tangent, joints, weights, image, bumps, shadowMap, linear, nearer;
+    GLuint indices, position, normal, uv, tangent, joints, weights, image, bumps, shadowMap, linear, nearer, hand;
 } scene;
 
 // It makes its program at the first call.

@@ -9,7 +9,7 @@ typedef struct {
     Context context;
     tc_options options;
     tc_result *result;
-    Map taken_names;
+    Map taken_names, real_paths;
 } Request;
 
 // False, with an error, when the options cannot be used. Either way, request_end must follow.

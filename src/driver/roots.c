@@ -44,9 +44,14 @@ static void read_wgsl(Request *request, Types *types, const char *path, Roots *r
     vec_push(&request->context.arena, roots, root);
 }
 
+// Every import of a file asks again, and the answer costs a system call for each folder in the path.
 static const char *real_path(void *user, const char *path) {
-    const tc_options *options = &((Request *)user)->options;
-    return options->real_path ? options->real_path(options->user, path) : NULL;
+    Request *request = user;
+    const Atom *key = intern_text(&request->context, path), *known = map_get(&request->real_paths, key);
+    if (known) return known->text;
+    const char *real = request->options.real_path ? request->options.real_path(request->options.user, path) : NULL;
+    if (real) map_put(&request->context.arena, &request->real_paths, key, intern_text(&request->context, real));
+    return real;
 }
 
 static void read_scripts(Request *request, Types *types, Inputs scripts, Roots *roots) {
