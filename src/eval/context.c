@@ -28,6 +28,7 @@ static Envs activations_of(Eval *e, const Node *function);
 
 static Value make_call(Eval *e, const Node *call) {
     if (call->kind != NODE_JSX) return eval_expression(e, call);
+    if (!call->callee) return fail(e, NULL, "an element hands its props to the platform");
     Value props = eval_expression(e, call->arguments);
     return call_value(e, eval_expression(e, call->callee), UNDEFINED, &props, 1);
 }

@@ -123,6 +123,7 @@ static const char *describe_entity(const Entity *entity) {
         [ENTITY_SNIPPET] = "a raw snippet",
         [ENTITY_DECLARATION] = "a raw declaration",
         [ENTITY_PIPELINE] = "a pipeline",
+        [ENTITY_DRAFT] = "an unfinished pipeline",
         [ENTITY_RESOLUTION] = "resolved WGSL",
         [ENTITY_ACCESS] = "a GPU value",
     };

@@ -80,7 +80,15 @@ static const Atom *shell_name(const Node *call) {
     return shell ? callee_name(shell) : NULL;
 }
 
+static bool finishes_draft(const Node *call) {
+    if (!atom_is(callee_name(call), "createPipeline")) return false;
+    for (; call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER; call = call->callee->object)
+        if (atom_is(call->callee->name, "withVertex") || atom_is(call->callee->name, "withCompute")) return true;
+    return false;
+}
+
 static bool makes_pipeline(const Node *call) {
+    if (finishes_draft(call)) return true;
     const Atom *name = call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
     return atom_is(name, "createRenderPipeline") || atom_is(name, "createComputePipeline") ||
            atom_is(name, "createGuardedComputePipeline");
@@ -100,6 +108,11 @@ static bool may_resolve(Eval *e, const Node *call, Module *module) {
 static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
     if (pipeline->is_guarded || pipeline->options.kind != VALUE_HOST) return false;
     Value stage = get_field(e, pipeline->value, pipeline->stage == STAGE_COMPUTE ? "compute" : "vertex");
+    if (pipeline->value.kind == VALUE_HOST && !atom_is(own_name(pipeline->site->callee->object), "device")) {
+        Diagnostic *warning = report_warning(e->context, pipeline->site->span,
+                                             "neither the receiver nor the descriptor is known, so this is left alone");
+        add_help(e->context, warning, "if it is TypeGPU's pipeline, write its functions in the descriptor here");
+    }
     return pipeline->value.kind == VALUE_HOST || stage.kind == VALUE_OBJECT || is_nullish(stage) ||
            !is_nullish(get_field(e, pipeline->value, "layout"));
 }

@@ -18,7 +18,7 @@ await suite({
   'an endless host loop': isHole(`function spin() { let n = 0; while (true) n++; return n; } const n = spin(); ${storing('d.f32(n)')}`),
   'endless host recursion': isHole(`const deep = (n) => deep(n + 1) + deep(n + 2); const n = deep(0); ${storing('d.f32(n)')}`),
   'a doubling string': isHole(`const s0 = 'ab'; ${lines(60, (i) => `const s${i + 1} = s${i} + s${i};`)} ${storing('s60.length')}`),
-  'a doubling array': isHole(`const a0 = [1]; ${lines(60, (i) => `const a${i + 1} = [...a${i}, ...a${i}];`)} ${storing('a60.length')}`),
+  'a doubling array': refuses(`const a0 = [1]; ${lines(60, (i) => `const a${i + 1} = [...a${i}, ...a${i}];`)} ${storing('a60.length')}`),
   'a doubling literal': refuses(running(`const o0 = { n: out.$ }; ${lines(80, (i) => `const o${i + 1} = { a: o${i}, b: o${i} };`)} out.$ = o80;`)),
   'a doubling closure': refuses(running(`const f0 = () => { out.$++; }; ${lines(60, (i) => `const f${i + 1} = () => { f${i}(); f${i}(); };`)} f60();`)),
   'nested unrolling': refuses(running(`${lines(6, (i) => `for (const i${i} of tgpu.unroll(std.range(1000)))`)} out.$++;`)),

@@ -53,6 +53,14 @@ await suite({
     assert.deepEqual(programs.map(({ bindings }) => bindings.length), [4]);
   },
 
+  async 'pipelines as TypeGPU 0.9 spells them'() {
+    const programs = await programsOf(`const level = tgpu.slot(0), shade = tgpu.fragmentFn({ out: d.vec4f })(() => d.vec4f(1));
+      const main = tgpu.computeFn({ workgroupSize: [1] })(() => { out.value = level.value; });
+      root['~unstable'].with(level, 3).withCompute(main).createPipeline();
+      root['~unstable'].withVertex(common.fullScreenTriangle, {}).withFragment(shade, {}).withPrimitive({}).createPipeline();`);
+    assert.deepEqual([storedBy(programs)[0], programs[1].entryPoints.length], [3, 2]);
+  },
+
   async 'names'() {
     const programs = await programsOf(`const plain = ${storing('1')}.withTimestampWrites({});
       const all = [2, 3].map((n) => ${storing('n')}); const table = { blur: ${storing('4')} };
@@ -87,10 +95,11 @@ await suite({
       function View({ n }) {
         const root = useRoot(), out = useMutable(d.f32), twice = useMemo(() => n * 2, [n]);
         const pipeline = useMemo(() => ${storing('twice')}, []);
-        return <canvas />;
+        const rebuild = () => ${storing('7')};
+        return <canvas onClick={rebuild} />;
       }
       export const App = () => <><View n={1} /><View n={2} /></>;` });
-    assert.deepEqual(storedBy(programs), [2, 4]);
+    assert.deepEqual(storedBy(programs), [2, 4, 7]);
   },
 
   async '--entry picks a root or a function, and suggests one'() {

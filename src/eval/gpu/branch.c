@@ -100,13 +100,18 @@ bool arms_hold_identity(const Arms *arms) {
     return false;
 }
 
+bool are_loose(Eval *e, const Arms *arms) {
+    for (uint32_t i = 0; i < arms->count; i++)
+        if (!is_loose(e, arms->items[i].value)) return false;
+    return true;
+}
+
 // Gives a ref to the slot that holds the result, to be read once the region is closed.
 static Value join_objects(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
-    bool are_loose = true;
-    for (uint32_t i = 0; i < arms->count; i++) are_loose &= is_loose(e, arms->items[i].value);
+
     builder(e)->block = region->block;
     builder(e)->before = region;
-    Fact *fact = are_loose ? fact_at(e, e->now.at) : NULL;
+    Fact *fact = are_loose(e, arms) ? fact_at(e, e->now.at) : NULL;
     IrInst *slot = new_var(e, fact, with_fact(e, fact, type), NULL);
     for (uint32_t i = 0; i < arms->count; i++) {
         resume_arm(e, &arms->items[i]);

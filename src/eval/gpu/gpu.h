@@ -238,6 +238,7 @@ bool belongs_to_gpu(Value value);
 Value common_static(const Arms *arms); // VALUE_UNSET unless all bring the same
 const Type *type_of_arms(Eval *e, Arms *arms);
 bool arms_hold_identity(const Arms *arms);
+bool are_loose(Eval *e, const Arms *arms);
 Value join_arms(Eval *e, IrInst *region, Arms *arms);
 
 // statement.c, loop.c, switch.c

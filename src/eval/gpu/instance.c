@@ -24,6 +24,7 @@ struct Instance {
     Value result; // if it is static
     Diagnostics diagnostics;
     bool is_building, has_failed, must_be_inlined;
+    bool returns_literal; // by reference
 };
 
 static bool is_same_parameter(const Parameter *a, const Parameter *b) {
@@ -148,7 +149,11 @@ static void finish_plain(Eval *e, Instance *instance, bool keeps_result) {
     instance->must_be_inlined = !keeps_result && returns_compiler_value(e, returns);
     if (instance->result.kind != VALUE_UNSET || instance->must_be_inlined) return;
     const Type *type = type_of_arms(e, returns);
-    if (type) return_values(e, concrete(e, type), !keeps_result && arms_hold_identity(returns), COERCE_QUIETLY);
+    if (!type) return;
+    bool by_reference = !keeps_result && arms_hold_identity(returns);
+    instance->returns_literal =
+        by_reference && (type->kind == TYPE_ARRAY || literal_kind(e, type)) && are_loose(e, returns);
+    return_values(e, concrete(e, type), by_reference, COERCE_QUIETLY);
 }
 
 // What the body learns of its parameters is for the caller to act on.
@@ -209,7 +214,7 @@ static IrInst *pass_argument(Eval *e, const Parameter *parameter, Value value) {
     return pointer;
 }
 
-static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arguments) {
+static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arguments, Fact *result_fact) {
     IrInst **operands = arena_array(e->arena, IrInst *, instance->count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < instance->count; i++)
@@ -218,6 +223,7 @@ static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arg
             return POISON;
     IrInst *call = ir_call(builder(e), instance->function, operands, count);
     if (instance->result.kind != VALUE_UNSET) return instance->result;
+    if (result_fact) map_put(e->arena, &e->now.gpu->loose, call, result_fact);
     return call->type->kind == TYPE_POINTER ? pointer_value(VALUE_PLACE, call) : gpu_value(e, call);
 }
 
@@ -262,9 +268,12 @@ Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uin
         describe_call(e, &wanted, arguments, true);
         instance = plain_instance(e, closure, &wanted, false);
     }
-    if (instance->must_be_inlined || (instance->has_failed && has_literals(given, count) && !is_running(e, closure)))
+    // A literal that comes back and must then widen has to be the caller's own.
+    Fact *result_fact = instance->returns_literal ? fact_at(e, e->now.at) : NULL;
+    if (instance->must_be_inlined || (result_fact && result_fact->type) ||
+        (instance->has_failed && has_literals(given, count) && !is_running(e, closure)))
         return inline_call(e, closure, self, given, count);
-    return is_usable(e, instance) ? emit_plain_call(e, instance, arguments) : POISON;
+    return is_usable(e, instance) ? emit_plain_call(e, instance, arguments, result_fact) : POISON;
 }
 
 IrFunction *plain_function(Eval *e, Closure *closure) {

@@ -145,7 +145,11 @@ Value give_identity(Eval *e, Value value, const Atom *name) {
 
 static void write_object(Eval *e, IrInst *slot, Value value, Coercion coercion) {
     const Type *type = pointee(slot);
-    if (value.kind == VALUE_PLACE && pointee(value.inst) != type) widen(e, value.inst, type);
+    bool is_converted = value.kind == VALUE_PLACE && pointee(value.inst) != type && !widen(e, value.inst, type);
+    if (is_converted && coercion != COERCE_QUIETLY && join_types(e, type, pointee(value.inst)) &&
+        ir_root(slot)->op != OP_GLOBAL)
+        warn(e, "convert it with its schema, or give both one type", "this `%s` becomes a `%s`, and so a copy",
+             type_name(e, pointee(value.inst)), type_name(e, type));
     bool is_shared = value.kind == VALUE_PLACE && pointee(value.inst) == type;
     IrInst *operands[] = {slot, is_shared ? value.inst : NULL};
     if (is_literal(value) && holds_identity(value)) {

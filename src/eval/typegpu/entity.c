@@ -123,7 +123,9 @@ Value entity_member(Eval *e, Entity *entity, const Atom *key) {
     Value self = entity_value(entity);
     if (entity->kind == ENTITY_ACCESS) return defer_access(e, self, key);
     if (entity->kind == ENTITY_ENTRIES) return entry_member(e, entity, key);
-    if (atom_is(key, "$")) return dereference(e, self);
+    if (atom_is(key, "$") || atom_is(key, "value"))
+        return dereference(e, self); // `value` is its name in older libraries
+    if (entity->kind == ENTITY_DRAFT) return draft_member(e, entity, key);
     if (atom_is(key, "$name")) return bind_native(e, &NAME, self);
     Value method = methods_of(entity->kind) ? find_method(e, methods_of(entity->kind), self, key) : UNSET;
     return method.kind != VALUE_UNSET ? method : own_member(e, entity, key);

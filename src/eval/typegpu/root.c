@@ -126,6 +126,8 @@ const Native ROOT_METHODS[] = {
     {"createRenderPipeline", new_pipeline, STAGE_RENDER, NULL},
     {"createComputePipeline", new_pipeline, STAGE_COMPUTE, NULL},
     {"createGuardedComputePipeline", new_pipeline, STAGE_NONE, NULL},
+    {"withVertex", begin_draft, STAGE_RENDER, NULL},
+    {"withCompute", begin_draft, STAGE_COMPUTE, NULL},
     {"with", with_slot, 0, NULL},
     {"pipe", pipe, 0, NULL},
     {0},

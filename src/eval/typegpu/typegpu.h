@@ -46,6 +46,7 @@ typedef enum {
     ENTITY_SNIPPET,
     ENTITY_DECLARATION,
     ENTITY_PIPELINE,
+    ENTITY_DRAFT, // a pipeline that is still being described, in the manner of TypeGPU 0.9
     ENTITY_RESOLUTION,
     ENTITY_ACCESS, // `x.$` and its members as host code sees them, to be read when GPU code gets them
 } EntityKind;
@@ -145,6 +146,10 @@ Value new_buffer(Call *call);
 Value new_layout(Call *call);
 Value use_buffer(Call *call);
 Value create_view(Call *call);
+
+// draft.c
+Value begin_draft(Call *call);
+Value draft_member(Eval *e, Entity *draft, const Atom *key);
 
 // slot.c
 
