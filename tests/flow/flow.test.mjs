@@ -143,6 +143,7 @@ const cases = {
     "import { make } from 'lib'; const f = /*!*/() => {}; make(1, f).run()",
     'make(1, f)',
   ],
+  'a root from a package keeps nothing': ["import { use } from 'lib'; use().createUniform(/*?x*/{}).x = 1", ''],
   'a method under an unknown key': ['class C { m(o) { o.x = 1 } } new C()[name](/*?x*/{})', 'o.x'],
   'a long chain': [`const a = /*?x*/{}, b = ${many(2500, () => 'a ||')} a; b.x = 1`, 'b.x'],
 };
