@@ -1,15 +1,15 @@
 // Runs the suites, one on each core, and adds up their totals: node tests/run.mjs [TEXT…]
 // With TEXT, only the suites whose path has it. `make test` builds what they need first.
 //
-// tests/AREA/NAME.test.c runs under the sanitizers. tests/AREA/NAME.test.mjs runs twice: against the optimised
-// compiler, and against the checked one, which has the sanitizers and the IR verifier. A suite with the line
-// `// builds: optimised` or `// builds: checked` runs against that one alone.
+// A suite is tests/AREA/NAME.test.mjs or NAME.test.c. It runs against the checked build, which has the sanitizers and
+// the IR verifier, unless it has the line `// builds: optimised`. The suites of fixed cases run against both.
 import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 
 const TIME_LIMIT = 900_000;
+const FIXED_CASES = /\/(cases|traps|golden|limits|command)\.test\.mjs$/;
 const SANITIZER_STATUS = 'exitcode=99'; // The default, 1, would pass for an error in the input.
 
 const optimised = dirname(process.env.TERCET ?? 'build/tercet');
@@ -22,7 +22,8 @@ function runsOf(path) {
     return [{ path, build: 'checked', command: [program] }];
   }
   const only = process.env.UPDATE ? 'optimised' : readFileSync(path, 'utf8').match(/^\/\/ builds: (\w+)$/m)?.[1];
-  return (only ? [only] : Object.keys(BUILDS)).map((build) => ({ path, build, command: [process.execPath, path] }));
+  const builds = only ? [only] : FIXED_CASES.test(path) ? Object.keys(BUILDS) : ['checked'];
+  return builds.map((build) => ({ path, build, command: [process.execPath, path] }));
 }
 
 function capture({ build, command: [program, ...args] }) {

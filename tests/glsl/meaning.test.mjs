@@ -1,5 +1,4 @@
 // The meaning cases, as GLSL 4.50 compute shaders on Mesa, give JavaScript's results too.
-// builds: checked
 import assert from 'node:assert/strict';
 import { allCases, compare, prepare } from '../meaning/judge.mjs';
 import { tally, tercet } from '../rig.mjs';

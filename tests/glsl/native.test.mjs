@@ -1,5 +1,4 @@
 // `--host c`: each placement case links under glslang, and draws on Mesa what its reference draws on Dawn.
-// builds: checked
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
