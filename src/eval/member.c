@@ -206,7 +206,8 @@ bool list_keys(Eval *e, Value object, Keys *keys) {
     if (object.kind == VALUE_OBJECT) return list_object_keys(e, object.object, keys);
     if (object.kind == VALUE_ENTITY && list_entity_keys(e, object.entity, keys)) return true;
     const Type *type = e->now.gpu ? type_of(e, object) : NULL;
-    if (!type || type->kind != TYPE_STRUCT) return fail_expecting(e, object, "this", "an object"), false;
+    if (!type || type->kind != TYPE_STRUCT)
+        return fail_expecting(e, object, "what is listed or spread here", "an object"), false;
     for (uint32_t i = 0; i < type->count; i++) vec_push(e->arena, keys, type->members[i].name);
     return true;
 }
@@ -215,7 +216,7 @@ static bool list_parts(Eval *e, Value iterable, Values *items) {
     const Type *type = e->now.gpu || iterable.kind != VALUE_HOST ? type_of(e, iterable) : NULL;
     bool has_parts = type && (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY || iterable.flags & IS_COLUMNS);
     if (!type || !(has_parts || literal_kind(e, type) == LITERAL_TUPLE) || !type->count)
-        return fail_expecting(e, iterable, "this", "an array of known length"), false;
+        return fail_expecting(e, iterable, "what is gone through here", "an array of known length"), false;
     for (uint32_t i = 0; i < type->count; i++) {
         Value item = get_index(e, iterable, number_value(i));
         vec_push(e->arena, items, item);

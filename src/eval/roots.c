@@ -50,11 +50,11 @@ static const Atom *root_name(Eval *e, const Node *call, const char *fallback) {
 
 static const Atom *unique_name(Search *search, const Atom *wish) {
     Eval *e = search->e;
-    const Atom *name = wish;
-    while (map_slot(e->arena, &search->names, key_of(name))->number++)
-        name = atom(
-            e, text_format(e->arena, "%s_%u", wish->text, (unsigned)map_find(&search->names, key_of(wish))->number++));
-    return name;
+    for (;;) {
+        unsigned count = (unsigned)++map_slot(e->arena, &search->names, key_of(wish))->number;
+        const Atom *name = count == 1 ? wish : atom(e, text_format(e->arena, "%s_%u", wish->text, count));
+        if (count == 1 || !map_slot(e->arena, &search->names, key_of(name))->number++) return name;
+    }
 }
 
 static void add_programs(Search *search, const Variants *variants, const Atom *name, const Node *at) {

@@ -73,6 +73,10 @@ static const Type *type_of_arm(Eval *e, Arm *arm) {
         fail(e, "give it a value on every path", "this gives no value here, but does on another path");
         return NULL;
     }
+    if (arm->value.kind == VALUE_REF && type_is_scalar(pointee(arm->value.inst))) {
+        fail(e, "branch around its uses instead", "a ref of a number cannot be chosen at run time");
+        return NULL;
+    }
     if (arm->value.kind == VALUE_REF) arm->value = read_pointer(e, arm->value.inst);
     const Type *type = need_type(e, &arm->value);
     if (!type || !(type->contents & HOLDS_HANDLE)) return type;
@@ -94,9 +98,9 @@ const Type *type_of_arms(Eval *e, Arms *arms) {
     return common;
 }
 
-bool arms_hold_identity(const Arms *arms) {
+bool arms_hold_identity(Eval *e, const Arms *arms) {
     for (uint32_t i = 0; i < arms->count; i++)
-        if (holds_identity(arms->items[i].value)) return true;
+        if (holds_identity(e, arms->items[i].value)) return true;
     return false;
 }
 
@@ -138,7 +142,7 @@ Value join_arms(Eval *e, IrInst *region, Arms *arms) {
         const Type *type = type_of_arms(e, arms);
         e->now.at = at;
         value = !type ? POISON
-                      : (arms_hold_identity(arms) ? join_objects : join_values)(e, region, arms, concrete(e, type));
+                      : (arms_hold_identity(e, arms) ? join_objects : join_values)(e, region, arms, concrete(e, type));
         e->now.at = at;
     }
     close_region(e, region, true);

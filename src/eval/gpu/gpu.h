@@ -190,7 +190,7 @@ bool adopt_type(Eval *e, const IrInst *pointer, const Fact *wanted); // likewise
 IrInst *new_var(Eval *e, Fact *fact, const Type *type, IrInst *initial);
 IrInst *new_gpu_object(Eval *e, Value value);
 Value give_identity(Eval *e, Value value, const Atom *name); // memory, if it is a new object
-bool holds_identity(Value value);
+bool holds_identity(Eval *e, Value value);
 void write_slot(Eval *e, IrInst *slot, Value value); // a variable, a global or a fresh access
 
 // arithmetic.c, quotient.c, bits.c, power.c
@@ -237,7 +237,7 @@ bool follows_discard(const Arm *arm); // and so needs no value
 bool belongs_to_gpu(Value value);
 Value common_static(const Arms *arms); // VALUE_UNSET unless all bring the same
 const Type *type_of_arms(Eval *e, Arms *arms);
-bool arms_hold_identity(const Arms *arms);
+bool arms_hold_identity(Eval *e, const Arms *arms);
 bool are_loose(Eval *e, const Arms *arms);
 Value join_arms(Eval *e, IrInst *region, Arms *arms);
 

@@ -124,7 +124,10 @@ static void return_values(Eval *e, const Type *type, bool by_reference, Coercion
     for (uint32_t i = 0; i < returns->count && type->kind != TYPE_VOID; i++) {
         Value value = returns->items[i].value;
         resume_arm(e, &returns->items[i]);
-        if (by_reference && holds_identity(value)) value = give_identity(e, value, NULL);
+        if (by_reference && value.kind != VALUE_PLACE && holds_identity(e, value)) {
+            IrInst *object = new_gpu_object(e, value);
+            value = object ? pointer_value(VALUE_PLACE, object) : POISON;
+        }
         if (follows_discard(&returns->items[i])) value = gpu_value(e, ir_zero(builder(e), type));
         if (value.kind == VALUE_UNDEFINED)
             value = fail(e, "return one on every path", "this must return a `%s`", type_name(e, type));
@@ -150,7 +153,7 @@ static void finish_plain(Eval *e, Instance *instance, bool keeps_result) {
     if (instance->result.kind != VALUE_UNSET || instance->must_be_inlined) return;
     const Type *type = type_of_arms(e, returns);
     if (!type) return;
-    bool by_reference = !keeps_result && arms_hold_identity(returns);
+    bool by_reference = !keeps_result && arms_hold_identity(e, returns);
     instance->returns_literal =
         by_reference && (type->kind == TYPE_ARRAY || literal_kind(e, type)) && are_loose(e, returns);
     return_values(e, concrete(e, type), by_reference, COERCE_QUIETLY);

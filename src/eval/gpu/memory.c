@@ -71,13 +71,14 @@ static bool is_foreign(Value value) {
     return value.kind == VALUE_HOST || (value.kind == VALUE_OBJECT && !value.object->owner) || value.flags & IS_FOREIGN;
 }
 
-bool holds_identity(Value value) {
+bool holds_identity(Eval *e, Value value) {
+    if (is_foreign(value)) return type_of(e, value) && type_is_composite(type_of(e, value));
     if (!is_literal(value) || value.object->is_pinned) return value.kind == VALUE_PLACE;
     const Object *object = value.object;
     for (uint32_t i = 0; i < object->items.count; i++)
-        if (holds_identity(object->items.items[i])) return true;
+        if (holds_identity(e, object->items.items[i])) return true;
     for (uint32_t i = 0; i < object->properties.count; i++)
-        if (holds_identity(object->properties.items[i].value)) return true;
+        if (holds_identity(e, object->properties.items[i].value)) return true;
     return false;
 }
 
@@ -87,7 +88,10 @@ static void share_parts(Eval *e, IrInst *var, Value literal) {
     for (uint32_t i = 0; i < type->count; i++) {
         Value part = type->kind == TYPE_STRUCT ? optional_member(e, literal, type->members[i].name)
                                                : read_item(e, literal.object, i);
-        if (holds_identity(part)) write_slot(e, ir_access(builder(e), var, ir_index(builder(e), i)), part);
+        if (!holds_identity(e, part)) continue;
+        write_slot(e, ir_access(builder(e), var, ir_index(builder(e), i)), part);
+        IrInst *store = builder(e)->before ? builder(e)->before->previous : builder(e)->block->last;
+        if (store->op == OP_SHARE || store->op == OP_REPLACE) store->index = ALREADY_COPIED;
     }
 }
 
@@ -95,7 +99,7 @@ static IrInst *allocate(Eval *e, Value value, const Type *type, Fact *fact) {
     IrInst *initial = coerce(e, value, type, fact ? COERCE_QUIETLY : COERCE_IMPLICITLY);
     if (!initial) return NULL;
     IrInst *var = new_var(e, fact, type, initial);
-    if (is_literal(value) && holds_identity(value)) share_parts(e, var, value);
+    if (is_literal(value) && holds_identity(e, value)) share_parts(e, var, value);
     return var;
 }
 
@@ -122,6 +126,7 @@ IrInst *new_gpu_object(Eval *e, Value value) {
 static void pin(Eval *e, Object *object) {
     if (object->is_pinned || object->kind == OBJECT_INPUTS) return;
     object->is_pinned = true;
+    object->type = NULL;
     for (uint32_t i = 0; i < object->items.count; i++)
         object->items.items[i] = new_cell(e, e->now.at, NULL, object->items.items[i]);
     for (uint32_t i = 0; i < object->properties.count; i++) {
@@ -130,10 +135,20 @@ static void pin(Eval *e, Object *object) {
     }
 }
 
+// A struct would hold a copy of such an array, and miss what other invocations write.
+static bool holds_shared_array(Value value) {
+    for (uint32_t i = 0; is_literal(value) && i < value.object->properties.count; i++) {
+        Value part = value.object->properties.items[i].value;
+        bool is_array = part.kind == VALUE_PLACE && pointee(part.inst)->kind == TYPE_ARRAY;
+        if (is_array && part.inst->type->pointer.space > SPACE_PRIVATE) return true;
+    }
+    return false;
+}
+
 Value give_identity(Eval *e, Value value, const Atom *name) {
     bool is_new = value.kind == VALUE_GPU && type_is_composite(value.inst->type) && !(value.flags & IS_FOREIGN);
     if (!is_new && !is_literal(value)) return value;
-    if (!type_of(e, value)) {
+    if (!type_of(e, value) || holds_shared_array(value)) {
         pin(e, value.object);
         return value;
     }
@@ -152,7 +167,7 @@ static void write_object(Eval *e, IrInst *slot, Value value, Coercion coercion) 
              type_name(e, pointee(value.inst)), type_name(e, type));
     bool is_shared = value.kind == VALUE_PLACE && pointee(value.inst) == type;
     IrInst *operands[] = {slot, is_shared ? value.inst : NULL};
-    if (is_literal(value) && holds_identity(value)) {
+    if (is_literal(value) && holds_identity(e, value)) {
         operands[1] = allocate(e, value, type, NULL);
         is_shared = true;
     } else if (is_foreign(value) && ir_root(slot)->op != OP_GLOBAL) {

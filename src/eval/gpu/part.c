@@ -126,7 +126,7 @@ Value gpu_index(Eval *e, Value base, Value index) {
         base = gpu_value(e, read_table(e, base.object));
         base.flags = IS_FOREIGN;
     }
-    if (is_literal(base) && holds_identity(base) && type_of(e, base)) base = give_identity(e, base, NULL);
+    if (is_literal(base) && holds_identity(e, base) && type_of(e, base)) base = give_identity(e, base, NULL);
     if (base.kind != VALUE_ERROR && !type_of(e, base) && base.kind != VALUE_HOST)
         return fail(e, "index it with a constant, inside `tgpu.unroll` if need be",
                     "%s of this kind cannot be indexed at run time", describe(e, base));

@@ -150,7 +150,7 @@ enum { ANY_STAGE = 0xf };
 
 static Value is_of_kind(Call *call) {
     Value value = static_argument(call, 0);
-    if (value.kind == VALUE_HOST) return fail_expecting(call->e, value, "this", "");
+    if (value.kind == VALUE_HOST) return fail_expecting(call->e, value, "what this tests", "");
     int stage = call->variant & 0xf;
     return boolean_value(is_entity(value, (EntityKind)(call->variant >> 4)) &&
                          (stage == ANY_STAGE || (int)value.entity->stage == stage));

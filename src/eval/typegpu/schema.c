@@ -28,7 +28,7 @@ Schema *need_schema(Eval *e, Value value) {
     if (value.kind == VALUE_CLOSURE || value.kind == VALUE_NATIVE)
         value = call_as_host(e, value, UNDEFINED, (Value[]){number_value(0)}, 1);
     if (value.kind == VALUE_SCHEMA) return value.schema;
-    fail_expecting(e, value, "this", "a schema, such as `d.f32`");
+    fail_expecting(e, value, "this type", "a schema, such as `d.f32`");
     return NULL;
 }
 

@@ -148,7 +148,10 @@ static bool prepare_text(Eval *e, const Entity *owner, Names *names, WgslText *t
     Value code = settle(e, force(e, owner->value));
     *names = (Names){e, settle(e, force(e, (owner->base ? owner->base : owner)->externals)), NULL};
     e->now.at = owner->site;
-    if (code.kind != VALUE_STRING) return fail_expecting(e, code, "this WGSL text", "a string"), false;
+    if (code.kind != VALUE_STRING)
+        return fail_expecting(e, code, owner->kind == ENTITY_FUNCTION ? "this function's body" : "this WGSL text",
+                              "a string"),
+               false;
     if (names->externals.kind == VALUE_HOST)
         return fail_expecting(e, names->externals, "what this WGSL text uses", ""), false;
     const Node *literal = map_get(&e->string_literals, code.string);
