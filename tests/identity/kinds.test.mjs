@@ -58,8 +58,8 @@ function programsOf(fault, [declarations, first, second]) {
   return programs.map((text) => HELPERS + place(text));
 }
 
-async function expectSame(programs) {
-  const verdicts = await judge(programs);
+async function expectSame(programs, options) {
+  const verdicts = await judge(programs, options);
   verdicts.forEach(({ kind, message }, i) => assert.equal(kind, 'same', `${message}\n${programs[i]}`));
 }
 
@@ -81,6 +81,21 @@ await suite({
       'trail[0].x = 9; for (let j = 0; j < 2; j++) { const t = trail[j]; trail[j] = trail[j + 1]; trail[j + 1] = t; trail[j].y += k; }',
       'const body = store.$.crowd[k & 1]; body.to = body.at; body.at = std.add(body.at, d.vec2i(1, k)); body.at.x += 1;',
     ].map(inMain)),
+
+  'a WGSL body stores a whole struct, in place'() {
+    const inNode = `(team) => {
+      for (const v of [team.$.lead.at, team.$.lead.to, ...team.$.trail]) v.x = v.y = 0;
+      team.$.lead.age = 0;
+    }`;
+    const inWgsl = "'(team) { *team = Team(); }').$uses({ Team }";
+    const program = `const clear = tgpu.fn([d.ptrFn(Team)])(${inNode});\n${inMain(`
+      const team = Team(), v = d.vec2i(1, 2), w = d.vec2i(3, 4);
+      team.trail[k % 3] = v;
+      if (k > 1) team.lead.to = w;
+      clear(d.ref(team));
+      see(v.y); see(w.x);`)}`;
+    return expectSame([program], { distort: (text) => text.replace(inNode, () => inWgsl) });
+  },
 
   'a sort that moves objects, and then writes them': () =>
     expectSame([inMain(`

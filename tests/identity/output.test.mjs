@@ -23,7 +23,7 @@ async function matchesGolden(file) {
 const DEPTH = 40;
 
 /** Each level calls the next twice. No driver could take the result, since they inline everything. */
-function doubles(leaf, level, start) {
+function treeOf(leaf, level, start) {
   const levels = Array.from({ length: DEPTH }, (_, i) =>
     `const f${i + 1} = (a: d.v2f, b: d.v2f) => { 'use gpu'; ${level.replaceAll('next', `f${i}`)} };`);
   const source = `import { d, tgpu } from 'typegpu';
@@ -36,11 +36,16 @@ function doubles(leaf, level, start) {
       ${start.replaceAll('top', `f${DEPTH}`)}
       points[2] = u + v;
     });`;
-  const cwd = project({ 'tree.ts': source });
+  return project({ 'tree.ts': source });
+}
+
+function doubles(leaf, level, start) {
+  const cwd = treeOf(leaf, level, start);
   for (const flags of [[], ['--minify']]) assert.ok(build(['tree.ts', '--entry', 'main', ...flags], { cwd }).length < 40_000);
 }
 
 const WRITES = ['a.x += b.y; a.y += b.x;', 'next(a, b); next(b, a);'];
+const CHOOSES = ['return a.x < b.x ? a : b;', 'return next(next(a, b), b);'];
 
 await suite({
   ...Object.fromEntries(readdirSync(FOLDER).filter((file) => file.endsWith('.ts')).map((file) => [file, () => matchesGolden(file)])),
@@ -52,6 +57,11 @@ await suite({
   'doubling: elements of a buffer': () => doubles(...WRITES, 'top(points[d.u32(u.x)], points[d.u32(u.y)]);'),
   'doubling: an object chosen at run time': () => doubles(...WRITES, 'top(u.x > 0 ? u : v, v);'),
   'doubling: an object that a literal holds': () => doubles(...WRITES, 'const both = [u, v]; top(both[d.u32(u.x)], d.vec2f());'),
-  'doubling: results that are arguments': () =>
-    doubles('return a.x < b.x ? a : b;', 'return next(next(a, b), b);', 'points[3] = top(u, v).yx;'),
+  'doubling: results that are arguments': () => doubles(...CHOOSES, 'points[3] = top(u, v).yx;'),
+
+  'doubling: what only inlining could keep is refused'() {
+    const { status, stderr } = tercet(['check', 'tree.ts'], { cwd: treeOf(...CHOOSES, 'top(u, v).x = 1;') });
+    assert.equal(status, 1, stderr);
+    assert.match(stderr, /error: this function shares objects in too many ways.*help: use `\.copy\(\)`/s);
+  },
 });
