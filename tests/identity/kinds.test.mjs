@@ -59,7 +59,7 @@ function programsOf(fault, [declarations, first, second]) {
 }
 
 async function expectSame(programs, options) {
-  const verdicts = await judge(programs, options);
+  const verdicts = await judge(programs, { forms: ['readable'], ...options });
   verdicts.forEach(({ kind, message }, i) => assert.equal(kind, 'same', `${message}\n${programs[i]}`));
 }
 

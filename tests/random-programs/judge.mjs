@@ -1,9 +1,11 @@
 // Runs programs in Node and on Dawn, and says how each fared. The programs of a batch share one shader, and a dispatch
 // picks one of them.
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { checked, device, load, project, tercet } from '../rig.mjs';
 import { WORLD, WORLD_NAMES, wordsOf } from './world.mjs';
 
+export const BATCH = 3; // The software renderer's compile time grows faster than the shader.
 const INPUTS = [1, 2, 3];
 const REGION = 256; // bytes between the bindings of two dispatches
 const RESULT_WORD = 2;
@@ -39,7 +41,7 @@ ${texts.map((_, i) => `    case ${i}: call.result = run(f${i}, call.k); break;\n
 });
 `;
 
-export const filesOf = (texts) => ({
+const filesOf = (texts) => ({
   'world.ts': `${IMPORTS}const root = await tgpu.init();\n${WORLD}export { ${WORLD_NAMES} };\n`,
   'main.ts': mainOf(texts),
   ...Object.fromEntries(texts.map((text, i) => [`program${i}.ts`, `${WORLD_IMPORTS}${text}export { f };\n`])),
@@ -65,7 +67,7 @@ const FORMS = {
   readable: (folder) => compile(BUILD, folder),
   minified: (folder) => compile([...BUILD, '--minify'], folder),
   reread(folder) {
-    compile([...BUILD, '-o', 'readable.wgsl'], folder);
+    writeFileSync(join(folder, 'readable.wgsl'), compile(BUILD, folder));
     return compile(['minify', 'readable.wgsl'], folder);
   },
 };
@@ -155,6 +157,6 @@ async function judgeBatch(programs, forms, onShader) {
  */
 export async function judge(texts, { forms = Object.keys(FORMS), distort = (text) => text, onShader = () => {} } = {}) {
   const programs = texts.map((text) => ({ compiled: distort(text), expected: runInNode(text), verdict: { kind: 'same' } }));
-  await judgeBatch(programs, forms, onShader);
+  for (let i = 0; i < programs.length; i += BATCH) await judgeBatch(programs.slice(i, i + BATCH), forms, onShader);
   return programs.map(({ verdict }) => verdict);
 }

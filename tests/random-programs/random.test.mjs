@@ -8,7 +8,10 @@ const COUNT = 200;
 const shaders = [];
 
 /** A compiler that copies wherever a declaration should only give an object another name. */
-const copyOnAlias = { distort: (text) => text.replace(/^( *(?:const|let) v\d+ = )([\w.$]+);$/gm, '$1std.copy($2);') };
+const copyOnAlias = {
+  forms: ['readable'],
+  distort: (text) => text.replace(/^( *(?:const|let) v\d+ = )([\w.$]+);$/gm, '$1std.copy($2);'),
+};
 
 await suite({
   async 'random programs mean the same'() {

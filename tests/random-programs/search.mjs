@@ -1,9 +1,7 @@
 // Looks for faults in a range of seeds, and shrinks what it finds.
 import { generate } from './generator.mjs';
-import { judge } from './judge.mjs';
+import { BATCH, judge } from './judge.mjs';
 import { render, shrink } from './tree.mjs';
-
-const BATCH = 3; // The software renderer's compile time grows faster than the shader.
 
 export const isFault = ({ kind }) => kind !== 'same' && kind !== 'refused';
 
