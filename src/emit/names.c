@@ -44,21 +44,21 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-// Letters, digits and single underscores, not starting with a digit.
-static const Atom *legal_name(Writer *w, const Atom *wish, bool is_kept) {
+// The wish itself if that will do; otherwise letters, digits and single underscores, not starting with a digit.
+static const Atom *legal_name(Writer *w, const Atom *wish) {
     if (!wish) return intern_text(w->context, "item");
-    bool is_verbatim = is_kept && w->allows_unicode;
+    if (w->is_legal && w->is_legal(wish)) return wish;
     Buffer text = {.arena = w->arena};
     for (const char *at = wish->text; at < wish->text + wish->length; at++) {
-        bool is_letter = (unsigned)((*at | 0x20) - 'a') < ALPHABET || (is_verbatim && (*at & 0x80));
+        bool is_letter = (unsigned)((*at | 0x20) - 'a') < ALPHABET;
         bool follows_gap = text.length && text.data[text.length - 1] == '_';
         if (is_digit(*at) && !text.length) buffer_char(&text, '_');
         if (is_letter || is_digit(*at))
             buffer_char(&text, *at);
-        else if (*at == '_' ? !follows_gap || (is_verbatim && text.length > 1) : text.length && !follows_gap)
+        else if (!follows_gap && (text.length || *at == '_'))
             buffer_char(&text, '_');
     }
-    if (!text.length || (text.length == 1 && text.data[0] == '_')) return legal_name(w, NULL, false);
+    if (!text.length || (text.length == 1 && text.data[0] == '_')) return legal_name(w, NULL);
     const Atom *name = intern(w->context, buffer_finish(&text));
     if (!w->is_reserved(name)) return name;
     const Atom *marked = intern_text(w->context, text_format(w->arena, "%s_", name->text));
@@ -68,7 +68,7 @@ static const Atom *legal_name(Writer *w, const Atom *wish, bool is_kept) {
 static const Atom *numbered_name(Writer *w, const Atom *base, uint32_t number) {
     const char *gap = is_digit(base->text[base->length - 1]) ? "_" : "";
     const Atom *name = intern_text(w->context, text_format(w->arena, "%s%s%u", base->text, gap, number));
-    return w->is_reserved(name) ? legal_name(w, name, false) : name;
+    return w->is_reserved(name) ? legal_name(w, name) : name;
 }
 
 static Symbol *visible_holder(const Writer *w, NameSlot *slot, uint32_t now) {
@@ -91,7 +91,7 @@ static void give(NameSlot *slot, Symbol *symbol) {
 
 // Numbers go on from the last one while that one's scope is open, which keeps the search short.
 static void give_wished_name(Writer *w, Symbol *symbol, uint32_t now) {
-    NameSlot *base = slot_of(w, legal_name(w, symbol->wish, symbol->kind == SYMBOL_KEPT)), *slot = base;
+    NameSlot *base = slot_of(w, legal_name(w, symbol->wish)), *slot = base;
     if (!base->last_number || w->scopes.items[base->numbered_in].end <= now) {
         base->last_number = 1;
         base->numbered_in = symbol->scope;
@@ -178,8 +178,8 @@ void choose_names(Writer *w) {
     }
 }
 
-static const Atom *unique_member_name(Writer *w, const Atom *wish, bool is_kept, Map *last_numbers) {
-    const Atom *base = legal_name(w, wish, is_kept), *name = base;
+static const Atom *unique_member_name(Writer *w, const Atom *wish, Map *last_numbers) {
+    const Atom *base = legal_name(w, wish), *name = base;
     while (map_find(last_numbers, key_of(name)))
         name = numbered_name(w, base, (uint32_t)++map_find(last_numbers, key_of(base))->number);
     map_slot(w->arena, last_numbers, key_of(name))->number = 1;
@@ -191,8 +191,7 @@ Symbol *writer_name_members(Writer *w, const Atom *const *wishes, uint32_t count
     Map last_numbers = {0};
     for (uint32_t i = 0; i < count; i++) {
         bool is_short = w->minifies && !keeps_names;
-        const Atom *name =
-            is_short ? short_name(w, i)->name : unique_member_name(w, wishes[i], keeps_names, &last_numbers);
+        const Atom *name = is_short ? short_name(w, i)->name : unique_member_name(w, wishes[i], &last_numbers);
         members[i] = (Symbol){.kind = SYMBOL_MEMBER, .wish = wishes[i], .name = name};
     }
     return members;

@@ -15,7 +15,11 @@ static void reach_global(Reach *reach, IrGlobal *global);
 static void reach_type(Reach *reach, const Type *type) {
     for (; type && (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER); type = type->element)
         if (type->kind == TYPE_ARRAY && type->override_count) reach_global(reach, type->override_count);
-    if (!type || type->kind != TYPE_STRUCT || type->is_predeclared || !is_new(reach, type)) return;
+    if (!type || type->kind != TYPE_STRUCT || !is_new(reach, type)) return;
+    if (type->is_predeclared) {
+        vec_push(reach->arena, &reach->found.builtin_results, type);
+        return;
+    }
     for (uint32_t i = 0; i < type->count; i++) reach_type(reach, type->members[i].type);
     vec_push(reach->arena, &reach->found.structs, type);
 }
@@ -28,14 +32,15 @@ static void reach_operand(Reach *reach, const IrInst *operand) {
 // Any other value has a type that its operands or its callee have brought in.
 static void reach_instruction(Reach *reach, const IrInst *inst) {
     if (inst->op == OP_LOCAL) return;
-    if (inst->op == OP_VAR || inst->op == OP_CONSTRUCT) reach_type(reach, inst->type);
+    if ((inst->op == OP_VAR && !inst->count) || inst->op == OP_CONSTRUCT) reach_type(reach, inst->type);
     for (uint32_t i = 0; i < inst->count; i++) reach_operand(reach, inst->operands[i]);
 }
 
 static void reach_global(Reach *reach, IrGlobal *global) {
     if (!is_new(reach, global)) return;
     reach_type(reach, global->type);
-    if (global->initializer) FOR_EACH_INST(inst, global->initializer) reach_instruction(reach, inst);
+    if (global->initializer)
+        FOR_EACH_INST (inst, global->initializer) reach_instruction(reach, inst);
     if (!global->is_expression) vec_push(reach->arena, &reach->found.globals, global);
 }
 

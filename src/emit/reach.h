@@ -6,6 +6,7 @@
 
 typedef struct {
     Vec(const Type *) structs;
+    Vec(const Type *) builtin_results; // the predeclared structs that the code has to spell
     IrGlobals globals; // in the module's order, but after those that an initializer or an array's length mentions
     IrFunctions functions;
 } Declarations;

@@ -176,7 +176,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     Context *context = module->context;
     Arena arena = {0};
     Wgsl e = {
-        .writer = {context, &arena, minifies, is_wgsl_reserved, out, .allows_unicode = true},
+        .writer = {context, &arena, minifies, is_wgsl_reserved, out, .is_legal = is_wgsl_name},
         .arena = &arena,
         .module = module,
         .types = module->types,
@@ -186,6 +186,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     ir_summarize_module(module);
     writer_start(&e.writer);
     make_symbols(&e);
+    wgsl_declare_builtin_results(&e);
     wgsl_choose_io_structs(&e);
 
     write_module(&e);

@@ -136,6 +136,9 @@ void wgsl_io_attributes(Wgsl *e, const IrIo *io, bool is_varying);
 
 const Atom *wgsl_io_name(Wgsl *e, const IrIo *io);
 
+// wgsl_result.c
+void wgsl_declare_builtin_results(Wgsl *e);
+
 // wgsl_io.c
 void wgsl_choose_io_structs(Wgsl *e);                // a return of a whole struct is left with that one operand
 int wgsl_find_io(const IrIos *list, const IrIo *io); // or -1

@@ -75,7 +75,7 @@ static void write_workgroup_size(Wgsl *e, const IrEntry *entry) {
         const IrInst *size = entry->workgroup_size[i];
         write_text(&e->writer, i ? ", " : "@compute @workgroup_size(");
         if (size && size->op == OP_GLOBAL)
-            wgsl_array_length(e, size->global);
+            wgsl_expression(e, size, TYPING_DEFAULT);
         else
             write_integer(&e->writer, size ? size->constant->integer : 1);
     }

@@ -135,7 +135,8 @@ static void write_new(Wgsl *e, const IrInst *inst, const Type *type) {
         write_initial_value(e, inst, type, TYPING_DEFAULT);
     }
     writer_declare(w, reusable.symbol);
-    if (e->minifies && !value->is_constant) vec_push(e->arena, &e->body->reusables, reusable);
+    bool has_two_types = type->kind == TYPE_STRUCT && type->is_predeclared; // see wgsl_result.c
+    if (e->minifies && !value->is_constant && !has_two_types) vec_push(e->arena, &e->body->reusables, reusable);
 }
 
 void wgsl_declaration(Wgsl *e, const IrInst *inst) {

@@ -61,7 +61,7 @@ typedef struct {
     bool minifies;
     bool (*is_reserved)(const Atom *name); // also covers prefixes and whatever else the language forbids
     Emitted *emitted;                      // its `names` and `positions` are filled in if it wants them
-    bool allows_unicode;                   // in kept names
+    bool (*is_legal)(const Atom *name);    // as it stands; NULL if only plain ASCII names are
 
     Buffer text; // without the names
     uint32_t indentation;

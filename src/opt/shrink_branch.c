@@ -27,20 +27,23 @@ bool is_cheap_from(const IrInst *inst) {
     return true;
 }
 
+static bool is_plain_diamond(const IrInst *inst) {
+    return is_exit_to(ir_block(inst, BLOCK_THEN)->last, inst) &&
+           is_exit_to(ir_block(inst, BLOCK_OTHERWISE)->last, inst);
+}
+
+bool is_logical_if(const IrInst *inst) {
+    return inst->op == OP_IF && inst->region->results.count == 1 && is_plain_diamond(inst) && is_short_circuit(inst);
+}
+
 static bool is_expression_from(const IrInst *inst) {
     const IrInst *last = inst->block->last;
     for (uint32_t length = 0; inst != last; inst = ir_next(inst)) {
         if (inst->op == OP_EXIT) continue;
-        bool is_value = inst->op == OP_IF ? inst->region->results.count == 1 && is_short_circuit(inst)
-                                          : inst->type->kind != TYPE_VOID;
+        bool is_value = inst->type->kind != TYPE_VOID || is_logical_if(inst);
         if (++length > MOST_IN_CONDITION || !is_value || inst->op == OP_VAR || ir_has_effects(inst)) return false;
     }
     return true;
-}
-
-static bool is_plain_diamond(const IrInst *inst) {
-    return is_exit_to(ir_block(inst, BLOCK_THEN)->last, inst) &&
-           is_exit_to(ir_block(inst, BLOCK_OTHERWISE)->last, inst);
 }
 
 static IrInst *arm_value(const IrInst *branch, uint32_t side) {

@@ -7,7 +7,6 @@
 #include "ir/effects.h"
 #include "opt/opt.h"
 #include "opt/shrinker.h"
-#include "opt/structure.h"
 
 enum { USUALLY_FOLDED = 24 }; // bytes that go once a body meets its arguments
 
@@ -62,8 +61,7 @@ static bool is_one_expression(const IrFunction *function) {
 static bool is_in_condition(const IrInst *call) {
     const IrInst *region = call->block->owner;
     if (region && region->op == OP_LOOP) return call->block == ir_block(region, BLOCK_CONTINUING);
-    return region && region->op == OP_IF && region->region->results.count == 1 &&
-           type_is_bool(region->region->results.items[0]->type);
+    return region && is_logical_if(region);
 }
 
 static bool should_inline(void *user, const IrInst *call) {
@@ -102,7 +100,7 @@ static void inline_single_calls(Calls *c) {
 
 // The variables that a region's results and a loop's parameters become.
 static uint32_t count_variables(const IrInst *inst) {
-    if (!ir_is_region(inst) || (inst->op == OP_IF && inst->region->results.count && is_short_circuit(inst))) return 0;
+    if (!ir_is_region(inst) || is_logical_if(inst)) return 0;
     return inst->region->results.count + (inst->op == OP_LOOP ? inst->count : 0);
 }
 

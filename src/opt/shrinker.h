@@ -40,6 +40,7 @@ bool shrink_twins(IrModule *module, const Helper *helpers, uint32_t count, Arena
 int64_t shrink_declaration_size(IrModule *module, IrFunction *function);
 
 // shrink_branch.c
+bool is_logical_if(const IrInst *inst);             // `&&` or `||`
 bool is_cheap_from(const IrInst *inst);             // up to its block's terminator, it may as well always run
 IrInst *shrink_choice(Shrinker *s, IrInst *region); // for its only result
 IrInst *shrink_extremum(IrBuilder *b, IrInst *if_false, IrInst *if_true, const IrInst *condition);
