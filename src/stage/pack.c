@@ -271,7 +271,8 @@ static bool check_limit(const Packer *k) {
     Diagnostic *error = report_error(p->context, p->module->span, "the varyings need %u slots, and there are only %u",
                                      k->slots.count, limit);
     add_note(p->context, error, k->slots.items[limit].pieces[0].varying->io.span, "this one is the first too many");
-    add_help(p->context, error, "combine values before they cross, or compute some of them again per fragment");
+    add_help(p->context, error, "combine per-vertex values before they cross%s",
+             p->reads_uniforms ? ", by wrapping what the fragment stage needs of them in `vertex(…)`" : "");
     return false;
 }
 

@@ -1,4 +1,4 @@
-// Random renderFns. `node tests/placement/generate.mjs SEED` prints one.
+// Random renderFns, and for negative seeds ordinary pipelines. `node tests/placement/generate.mjs SEED` prints one.
 //
 // Every expression has a level, the earliest stage that can have it, so that each pin can hold. Functions are
 // continuous and values stay small, so that rounding cannot change the picture by much.
@@ -53,6 +53,7 @@ class Generator {
   names = 0;
 
   constructor(seed) {
+    this.isPipeline = seed < 0;
     this.state = Math.imul(seed + 1, 0x9e3779b1);
   }
 
@@ -137,7 +138,7 @@ class Generator {
   expression(scope, width, level, depth) {
     const roll = this.random();
     if (depth <= 0 || roll < 0.12) return this.leaf(scope, width, level);
-    if (roll < 0.2 && scope.isRoot) return this.pinned(scope, width, level, depth);
+    if (roll < 0.2 && scope.isRoot && !this.isPipeline) return this.pinned(scope, width, level, depth);
     if (roll < 0.25 && scope.isRoot) return this.call(scope, width, level, depth);
     return roll < 0.75 ? this.affine(scope, width, level, depth) : this.curved(scope, width, level, depth);
   }
@@ -211,6 +212,32 @@ class Generator {
     return ['let slope = d.vec2f();', `if (std.length(turn4 * layout.$.settings) > ${this.number()}) slope = std.dpdxFine(turn2 * v.uv) * 9;`];
   }
 
+  // The vertex function hands on its attributes, each with some qualifier, and the body is the fragment function's.
+  pipeline(name, body) {
+    const smooth = (type) => `d.interpolate('${this.pick(['perspective', 'perspective', 'perspective', 'linear', 'flat'])}', d.${type})`;
+    const types = { position: 'vec3f', normal: 'vec3f', uv: 'vec2f', color: 'vec4f', weight: 'f32', offset: 'vec3f', paint: 'vec3f', material: 'u32' };
+    const each = (text) => Object.entries(types).map(([key, type]) => `${key}: ${text(key, type)}`).join(', ');
+    const varyings = each((key, type) => (type === 'u32' ? "d.interpolate('flat', d.u32)" : smooth(type)));
+    const step = (key) => (/offset|paint/.test(key) ? 'instance' : 'vertex');
+    return [
+      `const varyings = { ${varyings}, instanceIndex: d.interpolate('flat', d.u32) };`,
+      `const project = tgpu.vertexFn({ in: { ${each((key, type) => `d.${type}`)}, instanceIndex: d.builtin.instanceIndex },`,
+      '  out: { clip: d.builtin.position, ...varyings } })((v) => ({',
+      `  clip: viewProj * d.vec4f(v.position * 0.8 + v.offset * 0.6, 1), ${each((key) => `v.${key}`)}, instanceIndex: v.instanceIndex }));`,
+      'const shade = tgpu.fragmentFn({ in: { ...varyings, fragCoord: d.builtin.position, frontFacing: d.builtin.frontFacing }, out: d.vec4f })((v) => {',
+      ...indent(body.map((line) => line.replaceAll('v.$', 'v.'))),
+      '});',
+      `const attribs = { ${each((key, type) => `tgpu.vertexLayout(d.disarrayOf(d.${type}), '${step(key)}').attrib`)} };`,
+      `export const ${name} = (await tgpu.init()).createRenderPipeline({ attribs, vertex: project, fragment: shade });`,
+    ];
+  }
+
+  renderFunction(name, body) {
+    const attributes = '{ position: d.vec3f, normal: d.vec3f, uv: d.vec2f, color: d.vec4f, weight: d.f32, material: d.u32 }';
+    const head = `export const ${name} = renderFn(${attributes}, { instance: { offset: d.vec3f, paint: d.vec3f } })((v) => {`;
+    return [head, ...indent(["'use gpu';", ...body]), '});'];
+  }
+
   program(name) {
     const scope = { values: [...GLOBALS, ...ATTRIBUTES], isRoot: true };
     const body = [HOST, CONVERGENT].flatMap((level) => this.declaration(scope, level, true));
@@ -218,19 +245,19 @@ class Generator {
     if (this.random() < 0.05) body.push(...this.crowd(scope));
     if (this.random() < 0.1) body.push(...this.slope(scope));
     const shift = this.random() < 0.5 ? ` + std.clamp(${this.expression(scope, 3, VERTEX, 1)}, d.vec3f(-1), d.vec3f(1)) * 0.1` : '';
-    body.push(`const clip = viewProj * d.vec4f(v.position * 0.8 + v.offset * 0.6${shift}, 1);`);
+    if (!this.isPipeline) body.push(`const clip = viewProj * d.vec4f(v.position * 0.8 + v.offset * 0.6${shift}, 1);`);
     const locals = scope.values.slice(GLOBALS.length + ATTRIBUTES.length).map((known) => this.leaf({ values: [known] }, 4, FRAGMENT));
-    const end = (terms) => `return { $position: clip, color: ${[this.expression(scope, 4, FRAGMENT, 2), ...terms].join(' + ')} };`;
+    const returning = (color) => (this.isPipeline ? `return ${color};` : `return { $position: clip, color: ${color} };`);
+    const end = (terms) => returning([this.expression(scope, 4, FRAGMENT, 2), ...terms].join(' + '));
     if (this.random() < 0.1) body.push(`if (${this.condition(scope, FRAGMENT)}) ${end([])}`);
     if (this.random() < 0.1) body.push(`if (v.uv.x < 0.3 && ${this.condition(scope, FRAGMENT)}) std.discard();`);
     body.push(end(locals.map((local) => (this.random() < 0.5 ? `std.abs(${local})` : local))));
-    const attributes = '{ position: d.vec3f, normal: d.vec3f, uv: d.vec2f, color: d.vec4f, weight: d.f32, material: d.u32 }';
-    const head = `export const ${name} = renderFn(${attributes}, { instance: { offset: d.vec3f, paint: d.vec3f } })((v) => {`;
-    return [PRELUDE, ...this.helpers, head, ...indent(["'use gpu';", ...body]), '});', ''].join('\n');
+    const root = this.isPipeline ? this.pipeline(name, body) : this.renderFunction(name, body);
+    return [PRELUDE, ...this.helpers, ...root, ''].join('\n');
   }
 }
 
-/** The source of a renderFn called `random${seed}`. */
-export const generate = (seed) => new Generator(seed).program(`random${seed}`);
+export const nameOf = (seed) => (seed < 0 ? `pipeline${-seed}` : `random${seed}`);
+export const generate = (seed) => new Generator(seed).program(nameOf(seed));
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) process.stdout.write(generate(Number(process.argv[2])));

@@ -1,21 +1,21 @@
-// Draws random renderFns with placement on and off: node tests/placement/random.test.mjs [COUNT [FIRST SEED]]
+// Draws random renderFns and pipelines with placement on and off: node tests/placement/random.test.mjs [COUNT [FIRST SEED]]
 //
 // Dawn judges the limits, since it refuses a pipeline beyond them. Odd batches are minified. To show that the
 // comparison can fail, it also runs on a compiler with a wrong rule planted in it (wrong_rule.c).
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { project, tally, tool } from '../rig.mjs';
-import { generate, INPUTS } from './generate.mjs';
+import { generate, INPUTS, nameOf } from './generate.mjs';
 import { assertSamePicture, build, drawWith } from './scene.mjs';
 
 const BATCH = 25;
-const WRONG_RULES = ['ABS', 'MULTIPLY', 'SELECT'];
-const [count = 200, first = 0] = process.argv.slice(2).map(Number);
+const WRONG_RULES = ['ABS', 'MAX', 'MULTIPLY'];
+const [count = 250, first = -50] = process.argv.slice(2).map(Number);
 
 function sources(start) {
   const seeds = Array.from({ length: BATCH }, (_, i) => start + i);
-  const folder = project(Object.fromEntries(seeds.map((seed) => [`${seed}.ts`, generate(seed)])));
-  return seeds.map((seed) => join(folder, `${seed}.ts`));
+  const folder = project(Object.fromEntries(seeds.map((seed) => [`${nameOf(seed)}.ts`, generate(seed)])));
+  return seeds.map((seed) => join(folder, `${nameOf(seed)}.ts`));
 }
 
 let batch = {};
@@ -26,7 +26,7 @@ async function programsOf(seed) {
     const flags = Math.floor(start / BATCH) % 2 ? ['--minify'] : [];
     batch = { start, programs: Promise.all([build(files, ['--place', 'off']), build(files, flags)]) };
   }
-  return (await batch.programs).map((programs) => programs.find(({ name }) => name === `random${seed}`));
+  return (await batch.programs).map((programs) => programs.find(({ name }) => name === nameOf(seed)));
 }
 
 // A condition on an interpolated value is an edge, which rounding can move.

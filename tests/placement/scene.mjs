@@ -195,10 +195,19 @@ export async function build(files, flags = [], command = compiler) {
   return programs.map((program) => Object.assign(program, { folder: out }));
 }
 
+/** The scalar that an override's name stands for: `turn.1.x` is the first of the second column. */
+function holeIn(inputs, name) {
+  const [, path, column, component] = name.match(/^(.*?)(?:\.(\d+))?(?:\.([xyzw]))?$/);
+  const whole = path.split('.').reduce((object, key) => object[key], inputs);
+  const isMatrix = column && component && typeof whole[0] === 'number';
+  const part = isMatrix ? whole.slice(column * Math.sqrt(whole.length)) : column ? whole[column] : whole;
+  return Number(component ? part['xyzw'.indexOf(component)] : part);
+}
+
 export function drawWith(program, inputs) {
   const uniforms = program.host.uniforms(inputs);
   assert.equal(uniforms.byteLength, program.uniformBlock?.size ?? 0, 'uniforms() does not fit uniformBlock');
-  return draw(program, uniforms);
+  return draw(program, uniforms, Object.fromEntries(program.overrides.map(({ name, key }) => [key, holeIn(inputs, name)])));
 }
 
 /** Checks the `// @constant`, `@cpu`, `@vertex`, `@fragment` or `@unused` that ends a line against `explain`. */
