@@ -177,9 +177,8 @@ static bool mentions_host(const IrModule *module) {
     for (uint32_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i]->space == SPACE_HOST) return true;
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        FOR_EACH_INST (inst, module->functions.items[i]) {
+        FOR_EACH_INST (inst, module->functions.items[i])
             if (inst->op == OP_PIN_CPU) return true;
-        }
     }
     return false;
 }

@@ -49,9 +49,8 @@ static Placed stage_of_marker(const Graph *graph, const IrInst *marker) {
 }
 
 static bool has_markers(const IrFunction *function) {
-    FOR_EACH_INST (inst, function) {
+    FOR_EACH_INST (inst, function)
         if (inst->op == OP_LOCAL) return true;
-    }
     return false;
 }
 
@@ -139,6 +138,12 @@ static bool is_bent_unasked(const Node *node) {
            !is_vertex_pin(node->inst->op);
 }
 
+static Placed stage_demanded(const Placement *p, const Node *node) {
+    if (!node->loops && !node->origins) return PLACED_CONSTANT;
+    if (!node->loops && fits_cpu(node->origins) && p->raises) return PLACED_CPU;
+    return node->is_per_vertex ? PLACED_VERTEX : PLACED_FRAGMENT;
+}
+
 void explain_demand(const Graph *graph) {
     Placement *p = graph->placement;
     if (!p->explanation) return;
@@ -147,11 +152,7 @@ void explain_demand(const Graph *graph) {
         const Node *node = marked_node(graph, graph->markers.items[i]);
         Local *local = local_of(p, graph->markers.items[i]);
         if (!node || !(node->is_per_vertex || node->is_per_fragment)) continue;
-        bool is_host = fits_cpu(node->origins) && !node->loops && p->raises;
-        reach(&local->first_needed, !node->origins && !node->loops ? PLACED_CONSTANT
-                                    : is_host                      ? PLACED_CPU
-                                    : node->is_per_vertex          ? PLACED_VERTEX
-                                                                   : PLACED_FRAGMENT);
+        reach(&local->first_needed, stage_demanded(p, node));
         const char *reason = reasons[node->inst->id];
         if (is_bent_unasked(node))
             local->reasons[PLACED_VERTEX] = text_format(
@@ -169,7 +170,9 @@ void explain_raised(const Graph *graph) {
     for (uint32_t i = 0; i < graph->markers.count; i++) {
         const Node *node = marked_node(graph, graph->markers.items[i]);
         if (!has_risen(node)) continue;
-        local_of(graph->placement, graph->markers.items[i])->reasons[PLACED_VERTEX] =
+        Local *local = local_of(graph->placement, graph->markers.items[i]);
+        if (!fits_cpu(node->origins)) local->first_needed = PLACED_VERTEX;
+        local->reasons[PLACED_VERTEX] =
             node->origins & FROM_INTERPOLATED ? "commutes with interpolation" : "the same across a primitive";
     }
 }

@@ -16,6 +16,7 @@ enum {
     COMPONENT_PRICE = ONE_ADDITION * 3,
     SLOT_PRICE = ONE_ADDITION * 3, // on top of its components
     PRICES_TRIED = 3,
+    MOST_DOUBLINGS = 24, // of the price, while even the unraised program has too many varyings
     MOST_RETREATS = 32,
 };
 
@@ -118,6 +119,14 @@ static bool retreat(const Boundary *boundary, uint32_t excess) {
     return freed;
 }
 
+static void retreat_to_limit(Boundary *boundary, uint32_t limit) {
+    for (uint32_t i = 0; i < MOST_RETREATS; i++) {
+        uint32_t slots = outcome_of(boundary, true).slots;
+        if (slots <= limit || !retreat(boundary, slots - limit)) return;
+        boundary_cut(boundary, COMPONENT_PRICE);
+    }
+}
+
 // The cut knows components but not slots, so a few prices are tried. False if no cut beats leaving things as they are.
 static bool choose_cut(Boundary *boundary) {
     const Placement *p = boundary->placement;
@@ -125,11 +134,7 @@ static bool choose_cut(Boundary *boundary) {
     uint32_t limit = varying_limit(p, unraised.slots <= varying_limit(p, true));
     uint64_t best_price = 0;
     boundary_cut(boundary, COMPONENT_PRICE);
-    for (uint32_t i = 0; i < MOST_RETREATS && unraised.slots <= limit; i++) {
-        uint32_t slots = outcome_of(boundary, true).slots;
-        if (slots <= limit || !retreat(boundary, slots - limit)) break;
-        boundary_cut(boundary, COMPONENT_PRICE);
-    }
+    if (unraised.slots <= limit) retreat_to_limit(boundary, limit);
     for (uint64_t price = COMPONENT_PRICE, i = 0; i < PRICES_TRIED || best.slots > limit; i++, price *= 2) {
         if (i) boundary_cut(boundary, price);
         Outcome outcome = outcome_of(boundary, true);
@@ -138,7 +143,7 @@ static bool choose_cut(Boundary *boundary) {
             best = outcome;
             best_price = price;
         }
-        if (!boundary_saving(boundary) || i == MOST_RETREATS) break;
+        if (!boundary_saving(boundary) || i == MOST_DOUBLINGS) break;
     }
     if (best_price) boundary_cut(boundary, best_price);
     return best_price;

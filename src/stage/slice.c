@@ -198,9 +198,8 @@ IrInst **copy_slice(const Graph *graph, IrInsts values, IrInst **copies, IrBuild
 
 IrInsts returns_of(Placement *p, const IrFunction *function) {
     IrInsts returns = {0};
-    FOR_EACH_INST (inst, function) {
+    FOR_EACH_INST (inst, function)
         if (inst->op == OP_RETURN) vec_push(&p->arena, &returns, inst);
-    }
     return returns;
 }
 

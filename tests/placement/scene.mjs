@@ -120,9 +120,9 @@ function bindGroups(pass, pipeline, { code, bindings, uniformBlock }, uniforms) 
   const isDeclared = ({ group, binding }) => new RegExp(`@group\\(${group}\\) ?@binding\\(${binding}\\)`).test(code);
   const entries = bindings.filter(isDeclared).map((binding) => ({ ...binding, resource: RESOURCES[binding.name] }));
   if (uniformBlock) entries.push({ ...uniformBlock, resource: { buffer: upload(uniforms, GPUBufferUsage.UNIFORM) } });
-  for (const [group, own] of Object.entries(entries.reduce((all, entry) => ({ ...all, [entry.group]: [...(all[entry.group] ?? []), entry] }), {}))) {
-    const layout = pipeline.getBindGroupLayout(Number(group));
-    pass.setBindGroup(Number(group), gpu.createBindGroup({ layout, entries: own.map(({ binding, resource }) => ({ binding, resource })) }));
+  for (const group of new Set(entries.map((entry) => entry.group))) {
+    const own = entries.filter((entry) => entry.group === group).map(({ binding, resource }) => ({ binding, resource }));
+    pass.setBindGroup(group, gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries: own }));
   }
 }
 
@@ -178,7 +178,8 @@ export async function reference(file) {
     .map(([, group, binding, name]) => ({ name, group: Number(group), binding: Number(binding) }));
   const parameters = code.match(/@vertex fn[^]*?->/)[0];
   const attributes = MESH.filter(({ location }) => parameters.includes(`@location(${location})`));
-  const targets = (code.match(/struct Targets[^}]*/) ?? code.match(/@fragment fn[^]*?(?<result>->[^{]*)/)?.slice(1))?.[0].match(/@location/g) ?? [];
+  const outputs = code.match(/struct Targets([^}]*)/) ?? code.match(/@fragment fn[^]*?->([^{]*)/);
+  const targets = outputs?.[1].match(/@location/g) ?? [];
   const pixels = await draw({ code, attributes, bindings, targets });
   const drawn = new Set(pixels.map(String));
   assert(drawn.size >= pixels.length / 16, 'the reference is too uniform');
