@@ -144,6 +144,10 @@ const cases = {
     'make(1, f)',
   ],
   'a root from a package keeps nothing': ["import { use } from 'lib'; use().createUniform(/*?x*/{}).x = 1", ''],
+  'but the project may have such methods': [
+    'namespace N { export function createA(o) { o.x = 1 } } N.createA(/*?x*/{}); ({ createB(o) { o.y = 1 } }).createB(/*?y*/{})',
+    'o.x', 'o.y',
+  ],
   'a method under an unknown key': ['class C { m(o) { o.x = 1 } } new C()[name](/*?x*/{})', 'o.x'],
   'a long chain': [`const a = /*?x*/{}, b = ${many(2500, () => 'a ||')} a; b.x = 1`, 'b.x'],
 };

@@ -7,9 +7,10 @@ import { difference, isTelling, observe } from '../behaviour/harness.mjs';
 import { createPipelines } from '../pipelines.mjs';
 import { execute, scratch, tercet } from '../rig.mjs';
 
-/** From best to worst. The first four are no fault of the compiler's. */
+/** From best to worst. The first five are no fault of the compiler's. */
 export const OUTCOMES = {
   agrees: 'same layouts and results',
+  placed: 'same layouts, and the same results with `--place off`',
   quiet: 'same layouts and results, but the shaders wrote too little to tell',
   unrun: 'same layouts; not run, for a value read at run time, a feature that the software device lacks, or time',
   package: 'made inside a package, and so no root',
@@ -18,7 +19,7 @@ export const OUTCOMES = {
   refused: 'not compiled',
 };
 
-export const isFault = ({ outcome }) => Object.keys(OUTCOMES).indexOf(outcome) > 3;
+export const isFault = ({ outcome }) => Object.keys(OUTCOMES).indexOf(outcome) > 4;
 
 const LAYOUT_DEFAULTS = {
   buffer: { type: 'uniform' },
@@ -101,9 +102,15 @@ async function bestMatch(devices, programs, theirs, { folder, trials }) {
  * and what the compiler said. `devices` has a `validator` and a `runner`. With no `trials`, only layouts are compared.
  */
 export async function compare(devices, entry, { trials = 5, recorded = record(entry) } = {}) {
-  const { programs = [], diagnostics = [] } = JSON.parse(tercet(['build', entry, '--json']).stdout || '{}');
+  const build = (...flags) => JSON.parse(tercet(['build', entry, '--json', ...flags]).stdout || '{}');
+  const { programs = [], diagnostics = [] } = build();
+  const options = { folder: packageFolder(realpathSync(entry)), trials };
   const rows = [];
-  for (const theirs of new Map(recorded.pipelines.map((pipeline) => [pipeline.code, pipeline])).values())
-    rows.push(await bestMatch(devices, programs, theirs, { folder: packageFolder(realpathSync(entry)), trials }));
+  for (const theirs of new Map(recorded.pipelines.map((pipeline) => [pipeline.code, pipeline])).values()) {
+    const row = await bestMatch(devices, programs, theirs, options);
+    // Interpolating a moved value rounds differently, which a steep function can make visible.
+    const unplaced = row.outcome === 'differs' && (await bestMatch(devices, build('--place', 'off').programs, theirs, options));
+    rows.push(unplaced?.outcome === 'agrees' ? { ...unplaced, outcome: 'placed' } : row);
+  }
   return { rows, stop: recorded.stop, diagnostics };
 }

@@ -153,34 +153,36 @@ static void call_package(Flow *flow, const Call *call, Thing *made) {
     hand_over(flow, call, given, returned);
 }
 
-// A root often comes out of a package, as from `useContext`. Its methods, and a device's, are `create…`.
-static ThingKind owner_of_call(const Call *call, const Thing *callee) {
-    const Node *method = call->node->callee;
-    bool creates = method && method->kind == NODE_MEMBER && str_starts_with(atom_str(method->name), "create");
-    return callee->kind == THING_PACKAGE && callee->site && creates ? THING_NATIVE : callee->kind;
-}
-
 // TypeGPU and the platform give new objects. What a package's object holds, its methods may give out: `store.get`.
 void flow_call_outside(Flow *flow, Call *call, Thing *callee) {
     if (!call->node) return;
-    ThingKind owner = owner_of_call(call, callee);
-    Thing *made = flow_thing(flow, call->node, owner);
-    if (owner == THING_PACKAGE && callee->site)
+    Thing *made = flow_thing(flow, call->node, callee->kind);
+    if (callee->kind == THING_PACKAGE && callee->site)
         flow_copy(flow, flow_field(flow, callee, flow->keys.any), flow_field(flow, made, flow->keys.any));
-    if (call->outside_kinds >> owner & 1) return;
-    call->outside_kinds |= 1u << owner;
+    if (call->outside_kinds >> callee->kind & 1) return;
+    call->outside_kinds |= 1u << callee->kind;
     flow_add(flow, call->result, made);
-    if (owner == THING_PACKAGE)
+    if (callee->kind == THING_PACKAGE)
         call_package(flow, call, made);
     else
         hand_over(flow, call, made->alone, NULL);
-    mark_out_parameters(flow, call, owner);
+    mark_out_parameters(flow, call, callee->kind);
 }
 
 // Any call
 
+// A root often comes out of a package, as from `useContext`, and mixed up with much else. But a `create…` method that
+// the project does not define, on anything but an import, is that of a root or a device.
+static bool is_root_method(const Flow *flow, const Call *call) {
+    const Node *method = call->is_implied ? NULL : call->node->callee;
+    if (!method || method->kind != NODE_MEMBER || !str_starts_with(atom_str(method->name), "create")) return false;
+    const Binding *receiver = method->object->kind == NODE_IDENTIFIER ? method->object->binding : NULL;
+    return !map_get(&flow->own_keys, method->name) && !(receiver && receiver->kind == BINDING_IMPORT);
+}
+
 static void on_callee(Flow *flow, const Watcher *watcher, Thing *callee) {
     Call *call = watcher->call;
+    if (is_root_method(flow, call)) callee = flow_thing(flow, NULL, THING_NATIVE);
     if (is_foreign(callee)) {
         flow_call_outside(flow, call, callee);
     } else if (callee->kind == THING_RESOLVER) {

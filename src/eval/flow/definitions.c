@@ -82,7 +82,9 @@ static const Atom *setter_key(Flow *flow, const Atom *name) {
 
 static const Atom *walk_property_key(const Walk *w, const Node *property) {
     flow_walk(w, property->key);
-    return flow_key(w->flow, property->key, property->flags & FLAG_COMPUTED);
+    const Atom *key = flow_key(w->flow, property->key, property->flags & FLAG_COMPUTED);
+    map_put(w->flow->arena, &w->flow->own_keys, key, key);
+    return key;
 }
 
 // Reading a getter's property gives what the getter returns. What has an iterator holds what that yields.

@@ -187,6 +187,7 @@ static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
 }
 
 void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write) {
+    map_put(flow->arena, &flow->own_keys, key, key);
     flow_record_write(flow, NULL, key, write);
     flow_watch(flow, objects, (Watcher){.react = on_store, .other = value, .key = key, .node = write});
 }

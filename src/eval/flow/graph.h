@@ -133,6 +133,7 @@ struct Flow {
     Map things;        // by site and kind
     Map fields;        // by thing and key
     Map variables;     // binding, import source or module to cell
+    Map own_keys;      // under which the project defines, stores or exports anything
     Map setter_keys;   // a property's name to the key under which its setters are kept
     Map methods;       // name to built-in
     Map writes, known; // by site and key: as recorded, and as answered

@@ -54,6 +54,7 @@ Cell *flow_variable(Flow *flow, const Binding *binding) {
     Cell *cell = map_get(&flow->variables, binding);
     if (cell) return cell;
     cell = remember(flow, binding, flow_cell(flow));
+    if (binding->is_exported) map_put(flow->arena, &flow->own_keys, binding->name, binding);
     if (binding->kind != BINDING_IMPORT) return cell;
     Cell *module = flow_import(flow, binding->scope->module, binding->source);
     bool is_read = !is_foreign(module->things.items[0]);
