@@ -12,7 +12,7 @@ export const OUTCOMES = {
   agrees: 'same layouts and results',
   placed: 'same layouts, and the same results with `--place off`',
   quiet: 'same layouts and results, but the shaders wrote too little to tell',
-  unrun: 'same layouts; not run, for a value read at run time, a feature that the software device lacks, or time',
+  unrun: 'same layouts; not run, for the reason given',
   package: 'made inside a package, and so no root',
   differs: 'same layouts, other results',
   layout: 'other layouts',
@@ -59,6 +59,7 @@ async function judge({ validator, runner }, program, theirs, trials) {
   if (mismatch) return { outcome: 'layout', detail: mismatch };
   const holes = [...program.overrides, ...program.inputs];
   if (holes.length) return { outcome: 'unrun', detail: `reads ${holes[0].name}` };
+  if (program.entryPoints.every(({ stage }) => stage === 'vertex')) return { outcome: 'unrun', detail: 'has no fragment stage' };
   if (!trials) return { outcome: 'unrun', detail: 'a shader of this app is too slow' };
   const options = { drawsTogether: true, trials };
   theirs.observed ??= await observe(runner, theirs.code, options).catch((error) => error);
