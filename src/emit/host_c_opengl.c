@@ -69,8 +69,7 @@ static void write_types(const CHost *host) {
                   "    GLint flip_y, height;\n"
                   "} @_program;\n");
     if (attributes_of(host).count)
-        c_write(host, "\n// With only `buffer` set, the attribute is tightly packed, in the format that its member's "
-                      "comment gives.\n"
+        c_write(host, "\n// With only `buffer` set, the attribute is tightly packed, in the format noted below.\n"
                       "typedef struct {\n"
                       "    GLuint buffer;\n"
                       "    size_t offset;\n"
@@ -292,8 +291,8 @@ static void write_dispatch(const CHost *host) {
 }
 
 void c_write_opengl(const CHost *host) {
-    c_write(host, "\n// The rest is there if OpenGL's header, or a loader's, was included before this one.\n#ifdef "
-                  "GL_UNIFORM_BUFFER\n");
+    c_write(host, "\n// The rest is there if OpenGL's header, or a loader's, was included before this one.\n"
+                  "#ifdef GL_UNIFORM_BUFFER\n");
     write_types(host);
     write_compile(host);
     write_create(host);

@@ -43,15 +43,16 @@ static const Helper HELPERS[] = {
     {"popcount", "int", "uint32_t x", "int count = 0;\n    for (; x; x &= x - 1) count++;\n    return count;"},
     {"ctz", "int", "uint32_t x", "return popcount(~x & (x - 1));"},
     {"reverseBits", "uint32_t", "uint32_t x",
-     "uint32_t reversed = 0;\n    for (int i = 0; i < 32; i++) reversed = reversed << 1 | (x >> i & 1);\n    return "
-     "reversed;"},
+     "uint32_t reversed = 0;\n"
+     "    for (int i = 0; i < 32; i++) reversed = reversed << 1 | (x >> i & 1);\n"
+     "    return reversed;"},
     {"fieldMask", "uint32_t", "uint32_t offset, uint32_t count",
      "return offset < 32 ? (count < 32 ? (1u << count) - 1 : ~0u) << offset : 0;"},
     {"field", "uint32_t", "uint32_t x, uint32_t offset, uint32_t count",
      "return (x & fieldMask(offset, count)) >> (offset & 31);"},
     {"signedField", "int32_t", "uint32_t x, uint32_t offset, uint32_t count",
-     "uint32_t ones = field(~0u, offset, count), top = ones ^ ones >> 1;\n    return (field(x, offset, count) ^ top) - "
-     "top;"},
+     "uint32_t ones = field(~0u, offset, count), top = ones ^ ones >> 1;\n"
+     "    return (field(x, offset, count) ^ top) - top;"},
     {"withField", "uint32_t", "uint32_t x, int64_t part, uint32_t offset, uint32_t count",
      "return x ^ ((x ^ (uint32_t)part << (offset & 31)) & fieldMask(offset, count));"},
 };
@@ -158,8 +159,12 @@ static void write_helpers(const CHost *host, Str body) {
 
 static void write_section(const CHost *host, CpuCode code) {
     c_write(host,
-            "    union {\n        uint32_t u[%u];\n        int32_t n[%u];\n        float f[%u];\n    } m = {{0}};\n    "
-            "(void)inputs;\n",
+            "    union {\n"
+            "        uint32_t u[%u];\n"
+            "        int32_t n[%u];\n"
+            "        float f[%u];\n"
+            "    } m = {{0}};\n"
+            "    (void)inputs;\n",
             code.words, code.words, code.words);
     for (uint32_t i = 0; i < code.inputs.count; i++) write_reading(host, code.inputs.items[i]);
     buffer_text(host->out, "  ");

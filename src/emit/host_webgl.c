@@ -5,9 +5,8 @@
 
 static const char LINK[] =
     "  const program = gl.createProgram(), vertexArray = gl.createVertexArray();\n"
-    "  const shaders = [[gl.VERTEX_SHADER, form.code.vertex], [gl.FRAGMENT_SHADER, form.code.fragment]].map(([stage, "
-    "text]) => {\n"
-    "    const shader = gl.createShader(stage);\n"
+    "  const shaders = [form.code.vertex, form.code.fragment].map((text, i) => {\n"
+    "    const shader = gl.createShader(i ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);\n"
     "    gl.shaderSource(shader, text);\n"
     "    gl.compileShader(shader);\n"
     "    gl.attachShader(program, shader);\n"
@@ -15,8 +14,8 @@ static const char LINK[] =
     "  });\n"
     "  gl.linkProgram(program);\n"
     "  if (!gl.getProgramParameter(program, gl.LINK_STATUS))\n"
-    "    throw new Error(shaders.map((shader) => gl.getShaderInfoLog(shader)).join('') + "
-    "gl.getProgramInfoLog(program));\n"
+    "    throw new Error(shaders.map((shader) => gl.getShaderInfoLog(shader)).join('') +\n"
+    "      gl.getProgramInfoLog(program));\n"
     "  gl.useProgram(program);\n"
     "  const uniform = (name) => gl.getUniformLocation(program, name), flip = uniform('" GL_FLIP_NAME "');\n"
     "  const given = (kind, values, name) => {\n"
@@ -29,8 +28,8 @@ static const char ATTRIBUTES[] =
     "    const { format = usual, offset = 0, buffer = name, stride } = options.attributes?.[name] ?? {};\n"
     "    const [, kind, bits, size = 1] = /^(\\D+)(8|16|32)(?:x(\\d))?$/.exec(format) ?? [];\n"
     "    if (!kind) throw new TypeError(`WebGL has no vertex format ${format}`);\n"
-    "    const type = kind == 'float' ? (bits > 16 ? gl.FLOAT : gl.HALF_FLOAT) : gl.BYTE + 2 * (bits >> 4) + (kind[0] "
-    "== 'u');\n"
+    "    const type = kind == 'float' ? (bits > 16 ? gl.FLOAT : gl.HALF_FLOAT)\n"
+    "      : gl.BYTE + 2 * (bits >> 4) + (kind[0] == 'u');\n"
     "    const step = stride ?? 4 * Math.ceil((bits * size) / 32);\n"
     "    return (attributes) => {\n"
     "      gl.bindBuffer(gl.ARRAY_BUFFER, given('attribute', attributes, buffer));\n"
@@ -48,12 +47,12 @@ static const char STATE[] =
     "  const { blend, writeMask = 15 } = targets[0] ?? {}, { depthBias = 0, depthBiasSlopeScale = 0 } = depthStencil;\n"
     "  if (new Set(targets.map((target) => JSON.stringify([target?.blend, target?.writeMask ?? 15]))).size > 1)\n"
     "    throw new TypeError('WebGL blends and masks all targets alike');\n"
-    "  const mode = ['point-list', 'line-list', '', 'line-strip', 'triangle-list', "
-    "'triangle-strip'].indexOf(primitive.topology ?? 'triangle-list');\n"
+    "  const mode = ['point-list', 'line-list', '', 'line-strip', 'triangle-list', 'triangle-strip']\n"
+    "    .indexOf(primitive.topology ?? 'triangle-list');\n"
     "  const named = (name) => gl[name.toUpperCase().replaceAll('-', '_')];\n"
     "  const comparison = (name = 'always') =>\n"
-    "    gl.NEVER + ['never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', "
-    "'always'].indexOf(name);\n"
+    "    gl.NEVER + ['never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', 'always']\n"
+    "      .indexOf(name);\n"
     "  const factor = (name) => named(name) ?? named(`${name}-color`) ?? gl.SRC_ALPHA_SATURATE;\n"
     "  const equation = ({ operation = 'add' }) => named(`func-${operation}`) ?? named(operation);\n"
     "  const stencilOp = (name = 'keep') => named(name.replace(/ement(-clamp)?/, ''));\n"
@@ -71,8 +70,8 @@ static const char STATE[] =
     "      gl.depthFunc(comparison(depthStencil.depthCompare));\n"
     "      gl.depthMask(!!depthStencil.depthWriteEnabled);\n"
     "    }\n"
-    "    if (turn(gl.POLYGON_OFFSET_FILL, depthBias || depthBiasSlopeScale)) gl.polygonOffset(depthBiasSlopeScale, "
-    "depthBias);\n"
+    "    if (turn(gl.POLYGON_OFFSET_FILL, depthBias || depthBiasSlopeScale))\n"
+    "      gl.polygonOffset(depthBiasSlopeScale, depthBias);\n"
     "    if (turn(gl.STENCIL_TEST, depthStencil.stencilFront || depthStencil.stencilBack)) {\n"
     "      setStencil(gl.FRONT, depthStencil.stencilFront, pass?.stencilReference);\n"
     "      setStencil(gl.BACK, depthStencil.stencilBack, pass?.stencilReference);\n"
@@ -107,6 +106,7 @@ static const char BIND_TEXTURES[] =
 // is given again with its first vertex last, which means reading the indices back at every draw.
 static const char ROTATION[] =
     "  const rotated = gl.createBuffer(), corners = mode > 3 ? 3 : 2, isStrip = mode == 3 || mode == 5;\n"
+    "  const listMode = corners > 2 ? gl.TRIANGLES : gl.LINES;\n"
     "  function drawRotated(indices, count, instances) {\n"
     "    const List = indices?.format == 'uint16' ? Uint16Array : Uint32Array, restart = new List([-1])[0];\n"
     "    const list = List.from({ length: count }, (_, i) => i), turned = [];\n"
@@ -114,20 +114,20 @@ static const char ROTATION[] =
     "    for (let i = 0, start = 0; i + corners <= count; i += isStrip ? 1 : corners) {\n"
     "      const [first, ...rest] = list.subarray(i, i + corners);\n"
     "      if (first == restart) start = i + 1;\n"
-    "      else if (!rest.includes(restart)) turned.push(...(isStrip && (i - start) % 2 ? rest.reverse() : rest), "
-    "first);\n"
+    "      if (isStrip && (i - start) % 2) rest.reverse();\n"
+    "      if (first != restart && !rest.includes(restart)) turned.push(...rest, first);\n"
     "    }\n"
     "    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, rotated);\n"
     "    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, Uint32Array.from(turned), gl.STREAM_DRAW);\n"
-    "    gl.drawElementsInstanced(corners > 2 ? gl.TRIANGLES : gl.LINES, turned.length, gl.UNSIGNED_INT, 0, "
-    "instances);\n"
+    "    gl.drawElementsInstanced(listMode, turned.length, gl.UNSIGNED_INT, 0, instances);\n"
     "  }\n";
 
-static const char DRAW[] = "      if (indices) gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices.buffer ?? indices);\n"
-                           "      %sif (!indices) gl.drawArraysInstanced(mode, 0, count, instances);\n"
-                           "      else gl.drawElementsInstanced(mode, count, indices.format == 'uint16' ? "
-                           "gl.UNSIGNED_SHORT : gl.UNSIGNED_INT, 0, instances);\n"
-                           "      gl.bindVertexArray(null);\n";
+static const char DRAW[] =
+    "      const indexType = indices?.format == 'uint16' ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT;\n"
+    "      if (indices) gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices.buffer ?? indices);\n"
+    "      %sif (!indices) gl.drawArraysInstanced(mode, 0, count, instances);\n"
+    "      else gl.drawElementsInstanced(mode, count, indexType, 0, instances);\n"
+    "      gl.bindVertexArray(null);\n";
 
 static const char DECLARATIONS[] =
     "  attributes?: Partial<Record<Attribute | (string & {}), Gpu<'WebGLBuffer'>>>;\n"
@@ -241,8 +241,8 @@ static void write_setup(const HostProgram *program, Buffer *out) {
     if (has_slots(program, SLOT_TEXTURE))
         buffer_text(out, "  for (const [name, unit] of form.textures) gl.uniform1i(uniform(name), unit);\n");
     if (host_constants(program).count)
-        buffer_text(out, "  for (const [name, setter, key] of form.constants) gl[setter](uniform(name), "
-                         "+given('constant', options.constants, key));\n");
+        buffer_text(out, "  for (const [name, setter, key] of form.constants)\n"
+                         "    gl[setter](uniform(name), +given('constant', options.constants, key));\n");
     if (program->gl->needs_height) buffer_text(out, "  const height = uniform('" GL_HEIGHT_NAME "');\n");
 }
 

@@ -5,7 +5,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { BACKGROUND, CONTENTS, INDICES, INSTANCES, MESH } from '../placement/scene.mjs';
 import { compiler, project, suite } from '../rig.mjs';
@@ -13,6 +13,13 @@ import { assertPicture, buildCases } from './cases.mjs';
 import { FORMS, succeed } from './opengl.mjs';
 
 const tools = project({
+  'use.ts': `import { code, create } from './rectangle.js';
+    declare const gl: WebGL2RenderingContext, buffer: WebGLBuffer;
+    gl.shaderSource(gl.createShader(gl.VERTEX_SHADER)!, code.vertex);
+    const program = create(gl, { constants: { depth: 0.5 } });
+    program.draw({ flipY: true }, { attributes: { corner: buffer }, resources: { color: buffer }, count: 4 });
+    // @ts-expect-error: the colour is missing
+    program.draw(null, { attributes: { corner: buffer }, resources: {}, count: 4 });`,
   'depths.wgsl': `@group(0) @binding(0) var depth: texture_depth_2d;
     @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1); }
     @fragment fn copy(@builtin(position) at: vec4f) -> @location(0) vec4f { return vec4f(textureLoad(depth, vec2i(at.xy), 0)); }`,
@@ -94,6 +101,10 @@ await suite(Object.fromEntries([
   ['a strip takes flat values from its first vertices', async () => {
     assert.deepEqual(await page.evaluate(() => helpers.drawStrip()), [1, 2, 3, 4]);
     assert.deepEqual(await page.evaluate(() => helpers.drawStrip([0, 1, 2, 0xffff, 4, 3, 5])), [1, 0, 0, 5]);
+  }],
+  ["the declarations fit the browser's types", () => {
+    const options = ['--ignoreConfig', '--noEmit', '--strict', '--lib', 'esnext,dom', '--module', 'preserve', '--types', ''];
+    succeed(resolve('node_modules/.bin/tsc'), [...options, 'use.ts'], { cwd: tools });
   }],
   ['the browser has clip distances, so both ways were drawn', async () => {
     assert(await page.evaluate(() => !!contexts[0][0].getExtension('WEBGL_clip_cull_distance')));
