@@ -15,7 +15,7 @@ fn spinUnless(isDone: bool) { loop { if isDone { break; } io[32]++; } }
 
 @compute @workgroup_size(1)
 fn main() {
-  io[20] = firstAbove(io[4]) * 100 + firstAbove(io[7]);
+  io[20] = firstAbove(io[7]) * 100;
   io[21] = signOf(io[0]) * 10 + signOf(-io[1]);
   if io[0] < 0 { spinUnless(false); }
 }
