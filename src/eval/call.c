@@ -148,7 +148,7 @@ static Value eval_callee(Eval *e, const Node *node, Value *self) {
         return eval_expression(e, node);
     }
     *self = eval_expression(e, node->object);
-    if (skips_chain(e, node, *self)) return UNDEFINED;
+    if (skips_chain(node, *self)) return SKIPPED;
     if (e->now.gpu) *self = settle_unless_data(e, *self);
     const Node *call = e->now.at;
     e->now.at = node;
@@ -177,7 +177,7 @@ static Value dispatch(Eval *e, const Node *node, Value callee, Value self, Value
 // A tagged template is only ever WGSL for a shell, which takes its text.
 Value eval_call(Eval *e, const Node *node) {
     Value self = UNDEFINED, callee = node->callee->kind == NODE_SUPER ? UNDEFINED : eval_callee(e, node->callee, &self);
-    if (skips_chain(e, node, callee)) return UNDEFINED;
+    if (skips_chain(node, callee)) return SKIPPED;
     if (node->kind == NODE_TAGGED && callee.kind != VALUE_HOST && !is_entity(callee, ENTITY_SHELL))
         return fail(e, "call it with a plain string", "this template's tag is run only by the app");
 

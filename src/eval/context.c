@@ -5,11 +5,12 @@
 // their own. A function that no known call runs is run once with unknown arguments.
 #include "eval/typegpu/typegpu.h"
 
-enum { MOST_CONTEXTS = 256 };
+enum { MOST_CONTEXTS = 1024, MOST_ACTIVATIONS = 128, MOST_PROBING_STEPS = MOST_STEPS / 4 };
 
 struct Probe {
     const Node *function;
     Envs found;
+    uint32_t variants_tried;
 };
 
 static void add_context(Eval *e, Envs *contexts, Env *env) {
@@ -24,7 +25,16 @@ void note_activation(Eval *e) {
         add_context(e, &e->probe->found, e->now.env);
 }
 
-static Envs activations_of(Eval *e, const Node *function);
+// A call can lie inside the function that it runs, or inside one that this runs. While a function's activations are
+// being found, such a caller has no context, but what is defined there still needs a home: it gets a blind one.
+typedef enum { FOR_CALLER, FOR_HOME } Purpose;
+
+typedef struct {
+    Envs found, blind;
+} Activations;
+
+static Envs activations_of(Eval *e, const Node *function, Purpose purpose);
+static Envs find_contexts(Eval *e, const Node *node, Purpose purpose);
 
 static Value make_call(Eval *e, const Node *call) {
     if (call->kind != NODE_JSX) return eval_expression(e, call);
@@ -71,7 +81,7 @@ static void call_blindly(Eval *e, Probe *probe, const Values *known) {
     bool is_new = class && (function == class || is_constructor(function));
     bool is_method = class && !is_new && !(function->parent->flags & FLAG_STATIC);
     e->probe = NULL;
-    Envs homes = is_method ? activations_of(e, class) : contexts_of(e, is_new ? class : function);
+    Envs homes = is_method ? activations_of(e, class, FOR_HOME) : find_contexts(e, is_new ? class : function, FOR_HOME);
     e->probe = probe;
     for (uint32_t i = 0; i < homes.count; i++) {
         e->now = (Focus){.env = homes.items[i], .at = function};
@@ -97,13 +107,12 @@ static bool try_variants(Eval *e, const Node *call, Env *env) {
     Program *outer = e->program;
     Decisions decisions = {0};
     bool is_known = true;
-    uint32_t tried = 0;
     do {
         e->program = &(Program){.decisions = &decisions};
         e->now = (Focus){.env = env, .at = call, .is_settling = true};
         uint32_t before = e->probe->found.count;
         is_known &= make_call(e, call).kind != VALUE_HOST || e->probe->found.count > before;
-    } while (next_decisions(&decisions) && (is_known &= ++tried < MOST_VARIANTS));
+    } while (next_decisions(&decisions) && (is_known &= ++e->probe->variants_tried < MOST_VARIANTS));
     e->program = outer;
     e->now = (Focus){.env = env, .at = call};
     return is_known;
@@ -114,40 +123,66 @@ static bool try_caller(Eval *e, Probe *probe, const Node *call, Env *env) {
     uint32_t before = probe->found.count;
     e->probe = probe;
     e->now = (Focus){.env = env, .at = call};
-    if (make_call(e, call).kind != VALUE_HOST || probe->found.count > before || try_variants(e, call, env)) return true;
+    if (make_call(e, call).kind != VALUE_HOST || probe->found.count > before) return true;
+    if (probe->variants_tried++ < MOST_VARIANTS && try_variants(e, call, env)) return true;
     Values arguments = {0};
     if (!calls_by_name(call, probe->function) || !list_arguments(e, call->arguments, &arguments)) return false;
     call_blindly(e, probe, &arguments);
     return true;
 }
 
-static void probe_callers(Eval *e, Probe *probe) {
-    Nodes callers =
-        flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
-    bool is_complete = true, is_called = false;
-    for (uint32_t i = 0; i < callers.count; i++) {
-        e->probe = NULL;
-        Envs contexts = contexts_of(e, callers.items[i]);
-        is_called |= contexts.count > 0;
-        for (uint32_t j = 0; j < contexts.count; j++)
-            is_complete &= try_caller(e, probe, callers.items[i], contexts.items[j]);
-    }
-    bool has_parameters = probe->function->kind == NODE_FUNCTION && probe->function->parameters;
-    if (probe->found.count ? !is_complete && has_parameters : !is_complete || !is_called) call_blindly(e, probe, NULL);
+static bool is_overwhelmed(const Eval *e, const Probe *probe) {
+    return probe->found.count > MOST_ACTIVATIONS || e->steps > MOST_PROBING_STEPS;
 }
 
-static Envs activations_of(Eval *e, const Node *function) {
-    Envs *known = map_get(&e->contexts, function);
-    if (known) return *known;
-    map_put(e->arena, &e->contexts, function, known = arena_new(e->arena, Envs));
-    if (!descend(e)) return *known;
+// False if some calls were beyond the compiler.
+static bool try_callers(Eval *e, Probe *probe) {
+    Nodes callers =
+        flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
+    bool is_complete = true;
+    for (uint32_t i = 0; i < callers.count && !is_overwhelmed(e, probe); i++) {
+        e->probe = NULL;
+        Envs contexts = find_contexts(e, callers.items[i], FOR_CALLER);
+        for (uint32_t j = 0; j < contexts.count && !is_overwhelmed(e, probe); j++)
+            is_complete &= try_caller(e, probe, callers.items[i], contexts.items[j]);
+    }
+    return is_complete;
+}
+
+// A blind call stands for any number of real ones, at the price of knowing less.
+static void probe_callers(Eval *e, Probe *probe) {
+    const Node *function = probe->function;
+    bool has_parameters = function->kind == NODE_FUNCTION && function->parameters;
+    bool depends_on_caller =
+        has_parameters || function->kind == NODE_CLASS || uses_this(e, function) || is_constructor(function);
+    bool is_complete = !depends_on_caller || try_callers(e, probe);
+    if (is_overwhelmed(e, probe)) probe->found.count = 0;
+    if (!probe->found.count || (!is_complete && has_parameters)) call_blindly(e, probe, NULL);
+}
+
+static Envs run_probe(Eval *e, const Node *function, bool is_blind) {
+    if (!descend(e)) return (Envs){0};
     Focus outer = e->now;
     Probe *outer_probe = e->probe, probe = {.function = function};
-    probe_callers(e, &probe);
+    if (is_blind)
+        call_blindly(e, &probe, NULL);
+    else
+        probe_callers(e, &probe);
     e->probe = outer_probe;
     e->now = outer;
     e->depth--;
-    return *known = probe.found;
+    return probe.found;
+}
+
+static Envs activations_of(Eval *e, const Node *function, Purpose purpose) {
+    Activations *known = map_get(&e->contexts, function);
+    if (!known) {
+        map_put(e->arena, &e->contexts, function, known = arena_new(e->arena, Activations));
+        known->found = run_probe(e, function, false);
+    }
+    if (known->found.count || purpose == FOR_CALLER) return known->found;
+    if (!known->blind.count) known->blind = run_probe(e, function, true);
+    return known->blind;
 }
 
 // A scope that is entered here has not been run, whatever its function's activation has done.
@@ -233,28 +268,28 @@ static const Node *owner_of(const Node *node) {
     return is_field && parent->parent->kind == NODE_CLASS ? parent->parent : NULL;
 }
 
-static Envs starting_contexts(Eval *e, const Node *top, uint32_t from) {
+static Envs starting_contexts(Eval *e, const Node *top, uint32_t from, Purpose purpose) {
     Envs contexts = {0};
     if (!top->parent) {
         add_context(e, &contexts, module_env(e, top->scope->module));
         return contexts;
     }
     // The shader may be used before or after what follows the node has run.
-    contexts = activations_of(e, owner_of(top));
+    contexts = activations_of(e, owner_of(top), purpose);
     for (uint32_t i = 0; i < contexts.count; i++)
         if (contexts.items[i]->activation->runs_in_order)
             skip_in(e, contexts.items[i]->activation, (Span){from, top->span.end});
     return contexts;
 }
 
-Envs contexts_of(Eval *e, const Node *node) {
+static Envs find_contexts(Eval *e, const Node *node, Purpose purpose) {
     Nodes chain = {0};
     uint32_t from = node->span.end;
     for (; node->parent && !owner_of(node); node = node->parent) {
         vec_push(e->arena, &chain, node);
         if (is_loop(node)) from = node->span.start;
     }
-    Envs contexts = starting_contexts(e, node, from);
+    Envs contexts = starting_contexts(e, node, from, purpose);
     Focus outer = e->now;
     for (uint32_t level = chain.count; level--;) {
         const Node *child = chain.items[level];
@@ -268,4 +303,8 @@ Envs contexts_of(Eval *e, const Node *node) {
     }
     e->now = outer;
     return contexts;
+}
+
+Envs contexts_of(Eval *e, const Node *node) {
+    return find_contexts(e, node, FOR_HOME);
 }

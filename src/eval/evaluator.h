@@ -50,9 +50,9 @@ struct Eval {
     Probe *probe;
     uint32_t depth, steps;
     uint32_t host_calls, host_start; // how many are under way, and the step at which the outermost began
-    bool is_skipping_chain;          // a `?.` has met nothing
-    Host *last_host;                 // the latest that host code met or made, to blame for what it could not do
-    IrBuilder host_builder;          // lets host code fold vectors; what it builds is thrown away
+
+    Host *last_host;        // the latest that host code met or made, to blame for what it could not do
+    IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
 
     const Entity *stage_slot;
     bool has_lost_contexts;
@@ -65,6 +65,7 @@ struct Eval {
     Map literal_kinds;   // from such a struct to its LiteralKind
     Map string_literals; // from a long string to the node that spells it
     Map contexts;        // from a function to its activations
+    Map member_writes;   // by module
     Map function_traits; // see syntax.c
     Map used_entries;    // the sites of the entry functions that a pipeline has
 };
@@ -183,7 +184,7 @@ Value eval_expression(Eval *e, const Node *node);
 Value eval_condition(Eval *e, const Node *node); // a static boolean, a GPU boolean, a host value or an error
 Value as_condition(Eval *e, Value value);
 const Atom *eval_key(Eval *e, const Node *property); // NULL on failure
-bool skips_chain(Eval *e, const Node *link, Value base);
+bool skips_chain(const Node *link, Value base);
 
 // operator.c
 
@@ -271,6 +272,7 @@ bool has_return(const Node *statement);
 bool returns_early(Eval *e, const Node *function);
 bool mentions_reassigned(const Node *expression);
 bool writes_while_running(Eval *e, const Node *function);
+Nodes member_writes(Eval *e, const Module *module, const Atom *key); // every `x.key = …` in it
 bool uses_this(Eval *e, const Node *function);
 bool is_result_used(const Node *expression);
 bool is_tested(const Node *expression); // for being missing

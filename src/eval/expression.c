@@ -77,18 +77,18 @@ static Value eval_object(Eval *e, const Node *node) {
 static Value eval_access(Eval *e, const Node *node) {
     if (node->object->kind == NODE_SUPER && node->kind == NODE_MEMBER) return super_member(e, node->name);
     Value base = eval_expression(e, node->object);
-    if (skips_chain(e, node, base)) return UNDEFINED;
+    if (skips_chain(node, base)) return SKIPPED;
     if (node->kind == NODE_MEMBER) return get_member(e, base, node->name);
     return get_index(e, base, eval_expression(e, node->index));
 }
 
-bool skips_chain(Eval *e, const Node *link, Value base) {
-    return e->is_skipping_chain |= link->flags & FLAG_OPTIONAL && is_nullish(base);
+bool skips_chain(const Node *link, Value base) {
+    return is_nullish(base) && (link->flags & FLAG_OPTIONAL || base.flags & IS_SKIPPED);
 }
 
 static Value eval_chain(Eval *e, const Node *node) {
     Value value = eval_expression(e, node->operand);
-    e->is_skipping_chain = false;
+    value.flags &= (uint8_t)~IS_SKIPPED;
     return value;
 }
 

@@ -18,8 +18,8 @@ Object *new_object(Eval *e, ObjectKind kind) {
     object->owner = e->now.gpu;
     if (object->owner) return object;
     object->maker = e->now.env->activation;
-    object->is_from_package = is_in_package(e->now.env);
-    object->site = object->is_from_package ? object->maker->project_call : e->now.at;
+    object->package = is_in_package(e->now.env) ? e->now.env->scope->module : NULL;
+    object->site = object->package ? object->maker->project_call : e->now.at;
     return object;
 }
 
@@ -104,13 +104,25 @@ static bool is_exported(const Path *path) {
     return path && (path->is_exported || is_exported(path->parent));
 }
 
-// The flow analysis does not look into packages, and takes all their objects for one. Of those, the project can reach
-// only what is exported or returned, and it does not replace their functions and schemas.
-static bool is_out_of_reach(Eval *e, Object *object, const Atom *key) {
-    if (!object->is_from_package) return false;
-    if (!object->site && !is_exported(object->path)) return true;
-    Value stored = force(e, stored_value(object, key));
-    return stored.kind >= VALUE_CLOSURE && stored.kind <= VALUE_ENTITY;
+static Host *add_late_writes(Eval *e, Object *object, const Atom *key, Nodes writes, Host *host) {
+    for (uint32_t i = 0; i < writes.count; i++) {
+        if (is_construction(object, writes.items[i])) continue;
+        if (!host) host = new_changing(e, object, key, writes.items[i]);
+        vec_push(e->arena, &host->writes, writes.items[i]);
+    }
+    return host;
+}
+
+// The flow analysis does not look into packages, and takes all their objects for one. Of those, the project can write
+// only what is exported or returned. The package itself, as when a signal is set, is known only by the names that its
+// module assigns. Neither replaces a function or a schema.
+static Host *written_in_package(Eval *e, Object *object, const Atom *key) {
+    bool is_reachable = object->site || is_exported(object->path);
+    Nodes outside = is_reachable ? flow_writes(e->flow, object->site, key) : (Nodes){0};
+    Nodes inside = key ? member_writes(e, object->package, key) : (Nodes){0};
+    Value stored = outside.count || inside.count ? force(e, stored_value(object, key)) : UNSET;
+    if (stored.kind >= VALUE_CLOSURE && stored.kind <= VALUE_ENTITY) return NULL;
+    return add_late_writes(e, object, key, inside, add_late_writes(e, object, key, outside, NULL));
 }
 
 Host *changing_property(Eval *e, Object *object, const Atom *key) {
@@ -118,13 +130,8 @@ Host *changing_property(Eval *e, Object *object, const Atom *key) {
     const void *memo = key ? (const void *)key : object;
     Host *host = map_get(&object->changing, memo);
     if (host) return host;
-    Nodes writes = flow_writes(e->flow, object->site, key);
-    if (!writes.count || is_out_of_reach(e, object, key)) return NULL;
-    for (uint32_t i = 0; i < writes.count; i++) {
-        if (is_construction(object, writes.items[i])) continue;
-        if (!host) host = new_changing(e, object, key, writes.items[i]);
-        vec_push(e->arena, &host->writes, writes.items[i]);
-    }
+    host = object->package ? written_in_package(e, object, key)
+                           : add_late_writes(e, object, key, flow_writes(e->flow, object->site, key), NULL);
     if (host) map_put(e->arena, &object->changing, memo, host);
     return host;
 }

@@ -84,6 +84,28 @@ static bool function_has(Eval *e, const Node *function, uint64_t trait, Test *te
     return known->number - 1;
 }
 
+static void collect_member_writes(Eval *e, const Node *node, Map *by_name) {
+    if (node->kind == NODE_IDENTIFIER || node->kind >= NODE_TYPE_NAME) return;
+    if (node->kind == NODE_MEMBER && node->flags & FLAG_ASSIGNED) {
+        MapValue *writes = map_slot(e->arena, by_name, key_of(node->name));
+        if (!writes->pointer) writes->pointer = arena_new(e->arena, Nodes);
+        vec_push(e->arena, (Nodes *)writes->pointer, node);
+    }
+    for (size_t i = 0; i < COUNT_OF(node->children); i++)
+        for (const Node *child = node->children[i]; child; child = child->next)
+            collect_member_writes(e, child, by_name);
+}
+
+Nodes member_writes(Eval *e, const Module *module, const Atom *key) {
+    Map *by_name = map_get(&e->member_writes, module);
+    if (!by_name) {
+        map_put(e->arena, &e->member_writes, module, by_name = arena_new(e->arena, Map));
+        collect_member_writes(e, module->body, by_name);
+    }
+    const Nodes *writes = map_get(by_name, key);
+    return writes ? *writes : (Nodes){0};
+}
+
 static bool is_this(const Node *node, const Node *scope) {
     (void)scope;
     return node->kind == NODE_THIS || node->kind == NODE_SUPER;

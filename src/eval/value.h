@@ -53,6 +53,7 @@ enum {
     IS_UNROLLED = 1 << 3,  // went through `tgpu.unroll`
     IS_FOREIGN = 1 << 4,   // a GPU value that is part of a constant or of the app's data
     IS_UNWRAPPED = 1 << 5, // an object out of a slot, whose resources need no `.$`
+    IS_SKIPPED = 1 << 6,   // the `undefined` of a `?.` that has met nothing, on its way to the chain's end
 };
 
 typedef struct {
@@ -132,7 +133,7 @@ struct Object {
     // The app's objects. The compiler's own have no maker, and never change.
     const Node *site;
     Activation *maker;
-    bool is_from_package;
+    const Module *package; // the module that made it, if that is not the project's
     const Path *path;
     Map changing; // from key to the Host that stands for a property which the app writes
 };
@@ -253,6 +254,7 @@ static inline Value boolean_value(bool boolean) {
 
 #define UNSET value_of_kind(VALUE_UNSET)
 #define UNDEFINED value_of_kind(VALUE_UNDEFINED)
+#define SKIPPED ((Value){.kind = VALUE_UNDEFINED, .flags = IS_SKIPPED})
 #define POISON value_of_kind(VALUE_ERROR)
 
 static inline Value object_value(const Object *object) {

@@ -1,7 +1,7 @@
 // What a program is made of: entry points, bindings, holes and kept names.
 import assert from 'node:assert/strict';
 import { suite } from '../rig.mjs';
-import { compile, programsOf } from './compile.mjs';
+import { compile, HEADER, programsOf } from './compile.mjs';
 
 const only = async (source, ...flags) => {
   const programs = await programsOf(source, ...flags);
@@ -59,6 +59,17 @@ await suite({
       ${compute('for (let i = 0; i < count; i++) if (on) out.$ += gain * out.$ + half * i + size.x + tint.y + d.f32(slider.value) + light.far * light.near;')}`);
     assert.deepEqual(holes(program).filter((hole) => !/size\.y|tint\.x/.test(hole)),
       ['count: i32', 'gain: f32', 'half: f32', 'light.near: f32', 'on: bool', 'size.x: u32', 'slider.value: f32', 'tint.y: f32']);
+  },
+
+  async "a package's own state is no constant, but its settings are"() {
+    const [program] = await programsOf({
+      'main.ts': `${HEADER}import { signal, SETTINGS } from 'state';
+        const [read, write] = signal(0.5); onclick = () => write(2); const level = read(); ${compute('out.$ = level * SETTINGS.gain;')}`,
+      'node_modules/state/package.json': '{ "main": "index.js" }',
+      'node_modules/state/index.js': `export const SETTINGS = { gain: 3 };
+        export function signal(first) { const cell = { now: first }; return [() => cell.now, (next) => { cell.now = next; }]; }`,
+    });
+    assert.deepEqual(holes(program), ['level: f32']);
   },
 
   async 'a hole is named as the GPU code spells it'() {

@@ -31,6 +31,8 @@ await suite({
     new Pass(root, 2).rebuild(1); new Wide(root);`, [1, 2, 3, 5]),
   'a class that nothing constructs': stores(`export class Pass { n = 4; constructor(private gpu) {} build() { return ${storing('this.n', 'this.gpu')}; } }`, [4]),
   'a callback of unknown code': stores(`const n = 3; addEventListener('click', async () => { await 0; ${storing('n')}; });`, [3]),
+  'a caller in an optional chain': stores(`const hooks = {}; const make = (n) => ${storing('n')}; hooks.missing?.(make); ${storing('1')}; [2].map(make);`, [1, 2]),
+  'callers that call each other': stores(`function outer(n) { const inner = (m) => { ${storing('4')}; outer(m); }; watch(() => inner(n)); } watch(outer);`, [4]),
   'promises': stores(`async function load() { return { n: 6 }; } load().then(({ n }) => ${storing('n')});`, [6]),
   'a static condition rules a root out': stores(`const fancy = false; if (fancy) ${storing('missing')}; else ${storing('1')};`, [1]),
   'a variable that a function computes': stores(`function make(wide) { let n = 1; if (wide) n = 8; return ${storing('n')}; } make(true); make(false);`, [1, 8]),
