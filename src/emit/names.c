@@ -80,6 +80,8 @@ static bool is_free_for(const Writer *w, NameSlot *slot, const Symbol *symbol, u
     const Symbol *holder = visible_holder(w, slot, now);
     if (!holder) return true;
     if (holder->scope == symbol->scope || (holder->kind == SYMBOL_LOCAL && !w->minifies)) return false;
+    uint32_t sealed_at = w->scopes.items[holder->scope].sealed_at;
+    if (sealed_at && sealed_at <= now) return false;
     return holder->next_mention >= w->scopes.items[symbol->scope].end;
 }
 

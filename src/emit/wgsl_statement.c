@@ -116,8 +116,10 @@ static void write_loop_head(Wgsl *e, const LoopShape *shape) {
     write_text(w, ")");
 }
 
-// A `continue` may have skipped the declaration of a variable in the body, so none of them is reused here.
+// A `continue` may have skipped the declaration of a variable in the body, so none of them is reused here. Dawn checks
+// that by name, so none is hidden either.
 static void write_continuing(Wgsl *e, const IrInst *loop, const LoopShape *shape) {
+    writer_seal_scope(&e->writer);
     uint32_t scope = open_scope(e), first_reusable = e->body->first_reusable;
     e->body->first_reusable = scope;
     write_text(&e->writer, "\ncontinuing");

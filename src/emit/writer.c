@@ -97,6 +97,10 @@ void writer_close_scope(Writer *w) {
     w->scope = scope->parent;
 }
 
+void writer_seal_scope(Writer *w) {
+    w->scopes.items[w->scope].sealed_at = w->events.count;
+}
+
 void writer_declare(Writer *w, Symbol *local) {
     local->scope = w->scope;
     add_event(w, EVENT_DECLARATION, local);

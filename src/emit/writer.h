@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     uint32_t parent;
     uint32_t end;        // as an index of events
+    uint32_t sealed_at;  // likewise, or 0
     uint32_t first_long; // the short names of two letters or more below this one are in use
 } WriterScope;
 
@@ -97,6 +98,9 @@ void write_symbol(Writer *w, Symbol *symbol);
 void writer_open_scope(Writer *w);
 void writer_close_scope(Writer *w);
 void writer_declare(Writer *w, Symbol *local);
+
+// From here on, nothing hides a name of the open scope.
+void writer_seal_scope(Writer *w);
 
 // Braces and indentation, without a scope.
 void write_open_brace(Writer *w);
