@@ -19,7 +19,7 @@ if(TERCET_CHECKED)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# ---- The library. `tercet_internals` is the same code with every name visible, for the tests.
+# ---- The library
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(tercet_objects OBJECT ${library_sources})
@@ -27,24 +27,23 @@ set_target_properties(tercet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tercet_objects PRIVATE include src)
 target_compile_definitions(tercet_objects PRIVATE TC_VERSION="${PROJECT_VERSION}")
 
-set(internal_objects $<TARGET_OBJECTS:tercet_objects>)
-set(public_objects ${internal_objects})
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release)
+set(library_objects $<TARGET_OBJECTS:tercet_objects>)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release
+   AND NOT TERCET_CHECKED)
   # Optimises the library as a whole, once, into one ordinary object. Only its tc_ names stay global, so that the
   # others cannot clash with a user's.
   target_compile_options(tercet_objects PRIVATE -flto -fno-semantic-interposition)
-  set(internal_objects ${PROJECT_BINARY_DIR}/internals.o)
-  set(public_objects ${PROJECT_BINARY_DIR}/tercet.o)
+  set(library_objects ${PROJECT_BINARY_DIR}/tercet.o)
   add_custom_command(
-    OUTPUT ${internal_objects} ${public_objects}
+    OUTPUT ${library_objects}
     COMMAND ${CMAKE_C_COMPILER} -r -O2 -flto=auto -flinker-output=nolto-rel -ffunction-sections
-            $<TARGET_OBJECTS:tercet_objects> -o ${internal_objects}
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tc_* ${internal_objects} ${public_objects}
+            $<TARGET_OBJECTS:tercet_objects> -o ${library_objects}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tc_* ${library_objects}
     DEPENDS tercet_objects $<TARGET_OBJECTS:tercet_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 endif()
 
-add_library(libtercet STATIC ${public_objects})
+add_library(libtercet STATIC ${library_objects})
 add_library(tercet::libtercet ALIAS libtercet)
 set_target_properties(libtercet PROPERTIES OUTPUT_NAME tercet LINKER_LANGUAGE C)
 target_include_directories(libtercet INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -84,13 +83,7 @@ install(FILES ${PROJECT_BINARY_DIR}/tercet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR
 
 # ---- Tests: tests/AREA/NAME.test.c is a suite, and any other tests/AREA/NAME.c a tool for suites.
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  add_library(tercet_internals STATIC EXCLUDE_FROM_ALL ${internal_objects})
-  set_target_properties(tercet_internals PROPERTIES LINKER_LANGUAGE C)
-  add_dependencies(tercet_internals libtercet)
-  target_include_directories(tercet_internals INTERFACE include src tests)
-  target_link_libraries(tercet_internals INTERFACE m Threads::Threads)
-  add_custom_target(test_programs DEPENDS tercet)
+if(TERCET_CHECKED)
   file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests tests/*/*.c)
   foreach(source ${test_sources})
     string(MAKE_C_IDENTIFIER ${source} target)
@@ -98,9 +91,9 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     if(name MATCHES "\\.test$")
       set(name ${target}) # two areas may have suites of one name
     endif()
-    add_executable(${target} EXCLUDE_FROM_ALL tests/${source})
+    add_executable(${target} tests/${source})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY tests)
-    target_link_libraries(${target} PRIVATE tercet_internals)
-    add_dependencies(test_programs ${target})
+    target_include_directories(${target} PRIVATE src tests)
+    target_link_libraries(${target} PRIVATE libtercet Threads::Threads)
   endforeach()
 endif()

@@ -20,9 +20,8 @@ demo:
 test-programs:
 	@scripts/setup.sh test
 	@$(MAKE) all
-	@cmake --build $(BUILD) -j $(JOBS) --target test_programs
 	@cmake -S . -B $(BUILD)/checked -DTERCET_CHECKED=ON -DCMAKE_C_COMPILER=clang --log-level=WARNING
-	@cmake --build $(BUILD)/checked -j $(JOBS) --target test_programs
+	@cmake --build $(BUILD)/checked -j $(JOBS)
 
 # `make test ONLY=minify` runs the suites whose path has that text.
 test: test-programs

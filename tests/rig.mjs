@@ -26,8 +26,9 @@ export function execute(program, args, options = {}) {
 
 export const tercet = (args, options) => execute(compiler, args, options);
 
-/** The path of the tool tests/AREA/NAME.c, from the same build as the compiler. */
-export const tool = (name) => join(dirname(compiler), 'tests', name);
+/** The path of the tool tests/AREA/NAME.c. Only the checked build has tools. */
+export const tool = (name) =>
+  ['tests', 'checked/tests'].map((folder) => join(dirname(compiler), folder, name)).findLast((path) => existsSync(path)) ?? name;
 
 /** Writes `{ path: text }` into a new folder under `scratch`, and returns the folder. */
 export function project(files) {
