@@ -29,8 +29,8 @@ const refuses = (message, body, helpers = '') => () => {
   assert.match(stderr, /^help: .*`\.copy\(\)`/m);
   for (const kind of ['error', 'note']) {
     const marked = source.split('\n').flatMap((line, i) => (line.endsWith(`// ${kind}`) ? [i + 1] : []));
-    const reported = [...stderr.matchAll(new RegExp(`case\\.ts:(\\d+):\\d+: ${kind}: `, 'g'))].map(([, line]) => Number(line));
-    assert.deepEqual(reported.toSorted((a, b) => a - b), marked, stderr);
+    const reported = [...stderr.matchAll(new RegExp(`case\\.ts:(\\d+):\\d+: ${kind}: `, 'g'))];
+    assert.deepEqual(reported.map(([, line]) => Number(line)).toSorted((a, b) => a - b), marked, stderr);
   }
 };
 

@@ -63,12 +63,11 @@ async function expectSame(programs, options) {
   verdicts.forEach(({ kind, message }, i) => assert.equal(kind, 'same', `${message}\n${programs[i]}`));
 }
 
+const everywhere = (fault) => Object.values(HOMES).flatMap((home) => programsOf(fault, home));
 const inMain = (body) => `const f = (k) => { 'use gpu'; const trail = store.$.trail; ${body} };\n`;
 
 await suite({
-  ...Object.fromEntries(
-    Object.entries(FAULTS).map(([name, fault]) => [name, () => expectSame(Object.values(HOMES).flatMap((home) => programsOf(fault, home)))]),
-  ),
+  ...Object.fromEntries(Object.entries(FAULTS).map(([name, fault]) => [name, () => expectSame(everywhere(fault))])),
 
   'sharing with a buffer that nothing observes': () =>
     expectSame([
@@ -78,8 +77,9 @@ await suite({
       'const v = d.vec2i(k, 1); trail[0] = v; trail[0] = d.vec2i(); v.x = 5; see(v.x);',
       'const v = d.vec2i(k, 1); if (k > 1) { trail[0] = v; return; } v.x = 5; see(v.x);',
       'for (let i = 0; i < 3; i++) { const v = trail[i]; v.x += k; trail[i] = v; v.y += 1; }',
-      'trail[0].x = 9; for (let j = 0; j < 2; j++) { const t = trail[j]; trail[j] = trail[j + 1]; trail[j + 1] = t; trail[j].y += k; }',
-      'const body = store.$.crowd[k & 1]; body.to = body.at; body.at = std.add(body.at, d.vec2i(1, k)); body.at.x += 1;',
+      `trail[0].x = 9;
+       for (let j = 0; j < 2; j++) { const t = trail[j]; trail[j] = trail[j + 1]; trail[j + 1] = t; trail[j].y += k; }`,
+      'const b = store.$.crowd[k & 1]; b.to = b.at; b.at = std.add(b.at, d.vec2i(1, k)); b.at.x += 1;',
     ].map(inMain)),
 
   'a WGSL body stores a whole struct, in place'() {

@@ -5,6 +5,7 @@ import { checked, device, golden, nagaErrors, project, suite, tercet } from '../
 
 const FOLDER = 'tests/identity/golden';
 const gpu = await device({ execute: false });
+const sources = readdirSync(FOLDER).filter((file) => file.endsWith('.ts'));
 const shaders = [];
 
 function build(args, options) {
@@ -41,22 +42,26 @@ function treeOf(leaf, level, start) {
 
 function doubles(leaf, level, start) {
   const cwd = treeOf(leaf, level, start);
-  for (const flags of [[], ['--minify']]) assert.ok(build(['tree.ts', '--entry', 'main', ...flags], { cwd }).length < 40_000);
+  for (const flags of [[], ['--minify']]) {
+    assert.ok(build(['tree.ts', '--entry', 'main', ...flags], { cwd }).length < 40_000);
+  }
 }
 
 const WRITES = ['a.x += b.y; a.y += b.x;', 'next(a, b); next(b, a);'];
 const CHOOSES = ['return a.x < b.x ? a : b;', 'return next(next(a, b), b);'];
 
 await suite({
-  ...Object.fromEntries(readdirSync(FOLDER).filter((file) => file.endsWith('.ts')).map((file) => [file, () => matchesGolden(file)])),
+  ...Object.fromEntries(sources.map((file) => [file, () => matchesGolden(file)])),
   'naga accepts the golden files': () => assert.deepEqual(nagaErrors(shaders).filter(Boolean), []),
 
-  'doubling: objects that are read': () => doubles('return a * b.x;', 'return next(a, b) + next(b, a);', 'u.x = top(u, v).y;'),
+  'doubling: objects that are read': () =>
+    doubles('return a * b.x;', 'return next(a, b) + next(b, a);', 'u.x = top(u, v).y;'),
   'doubling: objects that are written': () => doubles(...WRITES, 'top(u, v);'),
   'doubling: the same object twice': () => doubles(...WRITES, 'top(u, u);'),
   'doubling: elements of a buffer': () => doubles(...WRITES, 'top(points[d.u32(u.x)], points[d.u32(u.y)]);'),
   'doubling: an object chosen at run time': () => doubles(...WRITES, 'top(u.x > 0 ? u : v, v);'),
-  'doubling: an object that a literal holds': () => doubles(...WRITES, 'const both = [u, v]; top(both[d.u32(u.x)], d.vec2f());'),
+  'doubling: an object that a literal holds': () =>
+    doubles(...WRITES, 'const both = [u, v]; top(both[d.u32(u.x)], d.vec2f());'),
   'doubling: results that are arguments': () => doubles(...CHOOSES, 'points[3] = top(u, v).yx;'),
 
   'doubling: what only inlining could keep is refused'() {

@@ -156,11 +156,12 @@ class Generator {
   }
 
   condition(depth) {
+    const inner = () => this.condition(depth - 1);
     const made = this.choose(
       [3, () => `k ${this.pick(['>', '<', '!=='])} ${1 + this.below(2)}`],
       [3, () => code`(${this.number(depth)} & ${1 + this.below(2)}) === 0`],
       [2, () => code`${this.number(depth)} ${this.pick(['<', '>=', '!=='])} ${this.number(0)}`],
-      [depth > 0 ? 1 : 0, () => code`(${this.condition(depth - 1)} ${this.pick(['&&', '||'])} ${this.condition(depth - 1)})`],
+      [depth > 0 ? 1 : 0, () => code`(${inner()} ${this.pick(['&&', '||'])} ${inner()})`],
     );
     return or(made, 'k > 1', 'k > 0');
   }
@@ -178,7 +179,7 @@ class Generator {
     const copy = (object) => this.pick([code`${type}(${object})`, code`std.copy(${object})`, code`(${object}).copy()`]);
     const isVector = type === VECTOR;
     const made = this.choose(
-      [5, () => (isVector ? code`${type}(${this.small(depth)}, ${this.small(0)})` : code`${type}(${this.literal(type, part)})`)],
+      [5, () => code`${type}(${isVector ? code`${this.small(depth)}, ${this.small(0)}` : this.literal(type, part)})`],
       [1, () => `${type}()`],
       [depth > 0 ? 2 : 0, () => copy(this.object(type, depth - 1))],
       [depth > 0 && isVector ? 1 : 0, () => code`(${part(type)}).yx`],
@@ -229,7 +230,8 @@ class Generator {
     const type = this.chance(0.15) ? 'number' : this.pick(this.#types);
     const [isSlot, isFresh] = [this.chance(0.4), type !== 'number' && this.chance(0.35)];
     const value = isFresh ? this.fresh(type, 1) : type === 'number' ? this.small(1) : this.object(type, 2);
-    return code`${isSlot ? 'let' : 'const'} ${this.declare('v', { type, isSlot, ownsObject: isFresh && !isSlot })} = ${value};`;
+    const name = this.declare('v', { type, isSlot, ownsObject: isFresh && !isSlot });
+    return code`${isSlot ? 'let' : 'const'} ${name} = ${value};`;
   }
 
   cell() {
@@ -252,7 +254,8 @@ class Generator {
   assignment() {
     const type = this.pick(this.#types);
     const slot = this.slot(type, 1);
-    return slot && code`${slot} = ${this.#sharesFreely && this.chance(0.65) ? this.object(type, 2) : this.fresh(type, 1)};`;
+    const value = () => (this.#sharesFreely && this.chance(0.65) ? this.object(type, 2) : this.fresh(type, 1));
+    return slot && code`${slot} = ${value()};`;
   }
 
   /** Sharing into a slot that is surely in no buffer. */
@@ -411,7 +414,8 @@ class Generator {
   helper(kind) {
     const favourite = this.pick(this.#types); // so that arguments overlap and come back
     const type = () => this.choose([3, () => favourite], [2, () => this.pick(this.#types)], [1, () => 'number']);
-    const parameters = this.times(1 + this.below(3), () => ({ type: type(), isRef: kind === 'shell' && this.chance(0.5) }));
+    const parameter = () => ({ type: type(), isRef: kind === 'shell' && this.chance(0.5) });
+    const parameters = this.times(1 + this.below(3), parameter);
     const result = this.chance(0.3) ? undefined : type();
     if (kind !== 'closure') parameters.push({ type: 'number', isK: true });
     const [name, arrow] = [this.name(kind), this.arrow(parameters, result, kind === 'closure' ? '' : "'use gpu';")];

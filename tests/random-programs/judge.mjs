@@ -29,7 +29,8 @@ function runInNode(text) {
 const IMPORTS = "import { d, std, tgpu } from 'typegpu';\n";
 const WORLD_IMPORTS = `${IMPORTS}import { ${WORLD_NAMES} } from './world.ts';\n`;
 
-const mainOf = (texts) => `${WORLD_IMPORTS}${texts.map((_, i) => `import { f as f${i} } from './program${i}.ts';\n`).join('')}
+const mainOf = (texts) => `${WORLD_IMPORTS}
+${texts.map((_, i) => `import { f as f${i} } from './program${i}.ts';\n`).join('')}
 const Call = d.struct({ program: d.i32, k: d.i32, result: d.i32 });
 const layout = tgpu.bindGroupLayout({ call: { storage: Call, access: 'mutable' } }).$idx(0);
 
@@ -90,14 +91,16 @@ const layout = gpu.createPipelineLayout({ bindGroupLayouts: [group, group] });
 async function dispatch(code, runs) {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const size = runs.length * 2 * REGION;
-  const [memory, result] = [STORAGE | COPY_SRC, MAP_READ].map((usage) => gpu.createBuffer({ size, usage: usage | COPY_DST }));
+  const memory = gpu.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
+  const result = gpu.createBuffer({ size, usage: MAP_READ | COPY_DST });
   const words = new Int32Array(size / 4);
   runs.forEach((call, i) => words.set(call, (i * 2 * REGION) / 4));
   gpu.queue.writeBuffer(memory, 0, words);
 
   const encoder = gpu.createCommandEncoder();
   const pass = encoder.beginComputePass();
-  const bindings = gpu.createBindGroup({ layout: group, entries: [{ binding: 0, resource: { buffer: memory, size: REGION } }] });
+  const entries = [{ binding: 0, resource: { buffer: memory, size: REGION } }];
+  const bindings = gpu.createBindGroup({ layout: group, entries });
   pass.setPipeline(gpu.createComputePipeline({ layout, compute: { module: gpu.createShaderModule({ code }) } }));
   runs.forEach((_, i) => {
     for (const index of [0, 1]) pass.setBindGroup(index, bindings, [(i * 2 + index) * REGION]);
@@ -127,8 +130,8 @@ async function compare(form, code, expected) {
 
 /** The one refusal that the language allows names the write and the store, and suggests a copy. */
 const isPermitted = (message) =>
-  /^[^\n]*error: this writes to an object that is also in .*note: the object is stored here.*help: [^\n]*`\.copy\(\)`/s.test(message) &&
-  !/error: (?!this writes to an object that is also in )/.test(message);
+  /error: .*note: the object is stored here.*help: [^\n]*`\.copy\(\)`/s.test(message) &&
+  !/error: (?!this writes to an object that is also in (a buffer|workgroup memory))/.test(message);
 
 /** Splits a failed batch so that the program to blame, if it is known, stands alone. */
 function split(programs, failure) {
@@ -152,11 +155,11 @@ async function judgeBatch(programs, forms, onShader) {
 }
 
 /**
- * A verdict for each text, of the kind `same`, `refused`, `mismatch`, `invalid`, `error` or `crash`. Throws if Node does.
- * `distort` changes what the compiler is given, and `onShader` hears of each shader that ran well.
+ * A verdict for each text, of the kind `same`, `refused`, `mismatch`, `invalid`, `error` or `crash`.
+ * Throws if Node does. `distort` changes what the compiler is given, and `onShader` hears of each shader that ran well.
  */
 export async function judge(texts, { forms = Object.keys(FORMS), distort = (text) => text, onShader = () => {} } = {}) {
-  const programs = texts.map((text) => ({ compiled: distort(text), expected: runInNode(text), verdict: { kind: 'same' } }));
+  const programs = texts.map((text) => ({ compiled: distort(text), expected: runInNode(text) }));
   for (let i = 0; i < programs.length; i += BATCH) await judgeBatch(programs.slice(i, i + BATCH), forms, onShader);
-  return programs.map(({ verdict }) => verdict);
+  return programs.map(({ verdict }) => verdict ?? { kind: 'same' });
 }

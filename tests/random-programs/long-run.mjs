@@ -20,7 +20,8 @@ function report(last) {
     totals['rejected by naga']++;
     console.log(`naga: ${error}`);
   }
-  console.log(`seeds ${first} to ${last}: ${Object.entries(totals).map(([kind, total]) => `${total} ${kind}`).join(', ')}`);
+  const counts = Object.entries(totals).map(([kind, total]) => `${total} ${kind}`);
+  console.log(`seeds ${first} to ${last}: ${counts.join(', ')}`);
 }
 
 for await (const verdict of verdicts(first, count, { forms, onShader: (code) => shaders.push(code) })) {
