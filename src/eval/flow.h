@@ -6,7 +6,8 @@
 // that the project never constructs is also the site of its instances.
 //
 // Answers may say too much, but never too little about the project's own code. Code outside it is assumed to write
-// nothing but out parameters (see flow/calls.c).
+// nothing but out parameters (see flow/calls.c). If a program exhausts the analysis, every write with the right key
+// counts, and a function's callers are those found so far.
 #ifndef EVAL_FLOW_H
 #define EVAL_FLOW_H
 

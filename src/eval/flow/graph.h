@@ -3,7 +3,8 @@
 // A *thing* stands for all objects made at one site. A *cell* is the set of things that a variable, a property or an
 // expression may hold; NULL is the cell of what is never an object. A *watcher* is told of each thing in a cell once,
 // and may add cells, things and watchers in turn, so the call graph grows with the solution. Order of execution is
-// ignored and all calls of a function share its cells, which can only add answers.
+// ignored and all calls of a function share its cells, which can only add answers. So can crowds.c, which keeps
+// the cells small.
 #ifndef EVAL_FLOW_GRAPH_H
 #define EVAL_FLOW_GRAPH_H
 
