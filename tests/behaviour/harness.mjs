@@ -7,7 +7,7 @@ import { Random } from './random.mjs';
 import { reflect } from './reflect.mjs';
 import { bufferOf, decode, resourceFor, textureOf, TRIALS } from './resources.mjs';
 
-const [VERTICES, INSTANCES] = [24, 4];
+const [VERTICES, INSTANCES, LOCATIONS] = [24, 4, 16];
 
 const located = (ios) => ios.filter(({ attributes }) => attributes.location);
 const locationOf = ({ attributes }) => Number.parseInt(attributes.location);
@@ -72,14 +72,18 @@ function targetsOf(gpu, outputs) {
   return { targets: Array.from(targets), depth: needsDepth ? textureOf(gpu, 'depth32float', GPUTextureUsage.RENDER_ATTACHMENT) : undefined };
 }
 
-/** One buffer holds all attributes, with room for four numbers each. */
+/** One buffer holds all attributes. Each location has its own four numbers, whichever others are declared. */
 function attributesOf(gpu, inputs) {
-  const attributes = located(inputs).toSorted((a, b) => locationOf(a) - locationOf(b));
+  const attributes = located(inputs);
   if (!attributes.length) return { layouts: [] };
-  const members = attributes.map(({ type }, i) => ({ offset: 16 * i, type: { scalar: type.scalar.replace('16', '32'), width: 4, size: 16 } }));
-  const stride = 16 * members.length;
-  const format = ({ type }) => `${formatKind(type)}32x4`;
-  const layout = attributes.map((attribute, i) => ({ shaderLocation: locationOf(attribute), offset: 16 * i, format: format(attribute) }));
+  const scalarAt = (location) => attributes.find((input) => locationOf(input) === location)?.type.scalar.replace('16', '32') ?? 'f32';
+  const members = Array.from({ length: LOCATIONS }, (_, i) => ({ offset: 16 * i, type: { scalar: scalarAt(i), width: 4, size: 16 } }));
+  const stride = 16 * LOCATIONS;
+  const layout = attributes.map((input) => ({
+    shaderLocation: locationOf(input),
+    offset: 16 * locationOf(input),
+    format: `${formatKind(input.type)}32x4`,
+  }));
   const vertices = bufferOf(gpu, { element: { members }, count: VERTICES, stride, size: stride * VERTICES, align: 16 });
   return { layouts: [{ arrayStride: stride, attributes: layout }], vertices };
 }
