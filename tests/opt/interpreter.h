@@ -42,7 +42,8 @@ static IrInst *compute(Machine *m, Op op, const Type *type, IrInst *const *opera
 static IrInst *load(Machine *m, const Place *place) {
     if (!place->whole) return place->contents;
     IrInst *operands[] = {load(m, place->whole), place->index};
-    return compute(m, OP_EXTRACT, type_part(operands[0]->type, (uint32_t)place->index->constant->integer), operands, 2, 0);
+    return compute(m, OP_EXTRACT, type_part(operands[0]->type, (uint32_t)place->index->constant->integer), operands, 2,
+                   0);
 }
 
 static void store(Machine *m, Place *place, IrInst *value) {
@@ -80,8 +81,8 @@ static Value run_inst(Machine *m, const Value *frame, const IrInst *inst) {
     Place place = {0};
     switch (inst->op) {
     case OP_VAR:
-        place.contents = inst->count ? operands[0].constant
-                                     : constant_value(constant_zero(m->module->types, inst->type->element));
+        place.contents =
+            inst->count ? operands[0].constant : constant_value(constant_zero(m->module->types, inst->type->element));
         return (Value){.place = arena_copy(m->arena, &place, sizeof place)};
     case OP_ACCESS:
         place = (Place){.whole = operands[0].place, .index = operands[1].constant};
@@ -95,7 +96,8 @@ static Value run_inst(Machine *m, const Value *frame, const IrInst *inst) {
         pass_values(m, frame, inst, inner, &inst->callee->body->parameters);
         return run_function(m, inst->callee, inner);
     }
-    default: return (Value){.constant = compute(m, inst->op, inst->type, &operands->constant, inst->count, inst->index)};
+    default:
+        return (Value){.constant = compute(m, inst->op, inst->type, &operands->constant, inst->count, inst->index)};
     }
 }
 
@@ -133,7 +135,8 @@ static void print_changes(Machine *m, const Constant *value, uint32_t offset) {
     const Type *type = value->type;
     for (uint32_t i = 0; type_is_composite(type) && i < type->count; i++)
         print_changes(m, constant_part(m->module->types, value, i), offset + offset_of(type, i));
-    if (type_is_scalar(type) && value != filled(m, type, offset)) printf(" %u=%.17g", offset, constant_to_double(value));
+    if (type_is_scalar(type) && value != filled(m, type, offset))
+        printf(" %u=%.17g", offset, constant_to_double(value));
 }
 
 static uint32_t start_of(const IrGlobal *global) {
@@ -154,9 +157,9 @@ static void interpret(IrModule *module, const IrFunction *entry) {
     run_function(&m, entry, arena_array(&arena, Value, entry->next_id));
     printf("changed:");
     for (uint32_t binding = 0; binding < MOST_BINDINGS; binding++)
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->space == SPACE_STORAGE && module->globals.items[i]->binding == binding)
-            print_changes(&m, m.globals[i].contents->constant, start_of(module->globals.items[i]));
+        for (uint32_t i = 0; i < module->globals.count; i++)
+            if (module->globals.items[i]->space == SPACE_STORAGE && module->globals.items[i]->binding == binding)
+                print_changes(&m, m.globals[i].contents->constant, start_of(module->globals.items[i]));
     printf("\n");
     arena_free(&arena);
 }
