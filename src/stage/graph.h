@@ -134,8 +134,12 @@ static inline IrInst *maker_of(IrInst *value) {
 struct FunctionSummary {
     Origins origins; // that a call has of its own
     uint32_t cost;
-    bool has_pins, uses_private, indexes, ignores_parameter;
+    bool has_pins, uses_private, indexes, ignores_parameter, reads_float_bits;
 };
+
+static inline bool reads_float_bits(const IrInst *inst) {
+    return inst->op == OP_BITCAST && type_is_float(inst->operands[0]->type);
+}
 
 Origins origins_of_global(const IrGlobal *global);
 

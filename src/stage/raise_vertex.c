@@ -68,6 +68,31 @@ static void protect_guards(const Graph *graph) {
     }
 }
 
+static bool is_part_of_input(const IrInst *value) {
+    while (value->op == OP_EXTRACT || value->op == OP_SWIZZLE) value = value->operands[0];
+    return value->op == OP_PARAMETER && !value->block->owner;
+}
+
+static bool keep_exact(void *is_seen, Node *node) {
+    const IrInst *inst = node->inst;
+    if (((bool *)is_seen)[inst->id] || inst->op == OP_FLOOR || type_is_integer(inst->type)) return false;
+    if (node->candidate && !is_part_of_input(inst) && node->origins & FROM_INTERPOLATED) node->candidate->size = 0;
+    return ((bool *)is_seen)[inst->id] = true;
+}
+
+// A hash of a float's bits turns a difference in rounding into other noise, so what it is made from does not cross.
+static void protect_hashes(const Graph *graph) {
+    bool *is_seen = arena_array(&graph->placement->arena, bool, graph->function->next_id);
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const IrInst *inst = graph->order.items[i]->inst;
+        if (inst->op == OP_CALL ? !graph->placement->summaries[inst->callee->id].reads_float_bits
+                                : !reads_float_bits(inst))
+            continue;
+        for (uint32_t j = 0; j < inst->count; j++)
+            graph_walk(graph, node_of(graph, inst->operands[j]), keep_exact, is_seen);
+    }
+}
+
 static void count_only_what_is_read(const Graph *graph) {
     const IrInsts *parameters = &graph->function->body->parameters;
     const uint8_t *read = components_read(graph->placement);
@@ -102,6 +127,7 @@ static Outcome outcome_of(const Boundary *boundary, bool is_raised) {
 
 uint64_t vertex_saving(const Graph *graph) {
     Boundary boundary = boundary_of(graph);
+    protect_hashes(graph);
     boundary_cut(&boundary, COMPONENT_PRICE);
     int64_t gain = outcome_of(&boundary, true).worth - outcome_of(&boundary, false).worth;
     return gain > 0 && boundary_saving(&boundary) ? (uint64_t)gain / ONE_ADDITION : 0;
@@ -181,6 +207,7 @@ bool stage_raise_to_vertex(Placement *p) {
     const Graph *graph = graph_of(p, p->fragment, NULL);
     Boundary boundary = boundary_of(graph);
     protect_guards(graph);
+    protect_hashes(graph);
     count_only_what_is_read(graph);
     if (!choose_cut(&boundary)) return false;
 

@@ -50,6 +50,7 @@ static void add_callee(FunctionSummary *summary, const FunctionSummary *callee) 
     summary->has_pins |= callee->has_pins;
     summary->uses_private |= callee->uses_private;
     summary->indexes |= callee->indexes;
+    summary->reads_float_bits |= callee->reads_float_bits;
     summary->ignores_parameter |= callee->ignores_parameter;
 }
 
@@ -67,6 +68,7 @@ static FunctionSummary summary_of(Placement *p, const IrFunction *function) {
         summary.cost = capped((uint64_t)summary.cost + cost_of(p, inst));
         summary.has_pins |= is_pin(inst->op);
         summary.indexes |= indexes_or_converts(inst);
+        summary.reads_float_bits |= reads_float_bits(inst);
         if (inst->op == OP_CALL) add_callee(&summary, &p->summaries[inst->callee->id]);
         for (uint32_t i = 0; i < inst->count; i++) add_operand(&summary, inst->operands[i], is_used);
     }
