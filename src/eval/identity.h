@@ -15,6 +15,8 @@
 // space says nothing, two parameters may overlap, and a `return` may give a plain value for a new object. No region
 // has a pointer for a result. Functions read from WGSL are in this form too, without its three ops.
 //
+// Numbers are never shared or returned by pointer.
+//
 // A `var` whose index is VAR_OF_THE_APP stands for an object outside GPU code, which must never be written. A
 // module-scope variable that is given such an object gets a copy.
 //

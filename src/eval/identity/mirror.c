@@ -29,11 +29,6 @@ static uint32_t objects_in(const Type *type) {
     return count < INT32_MAX ? (uint32_t)count : INT32_MAX;
 }
 
-// A `d.ref` is an object too.
-static uint32_t ids_for(const Type *type) {
-    return type_is_composite(type) ? objects_in(type) : 1;
-}
-
 // From an object's address to that of its member, or of its first element.
 static uint32_t offset_of(const Place *part) {
     uint32_t offset = 1;
@@ -52,15 +47,14 @@ static bool has_computed_index(const Place *place) {
 static bool can_have_table(const Place *slot) {
     Space space = slot->root->pointer->pointer.space;
     if (space == SPACE_STORAGE || (space == SPACE_WORKGROUP && has_computed_index(slot))) return false;
-    return ids_for(slot->root->place.type) <= MOST_IDS && (type_is_composite(slot->type) || !slot->parent);
+    return objects_in(slot->root->place.type) <= MOST_IDS;
 }
 
 static void refuse_share(Context *context, const Event *share, const Place *slot) {
     Space space = slot->root->pointer->pointer.space;
-    const char *where = space == SPACE_STORAGE          ? "a buffer"
-                        : space == SPACE_WORKGROUP      ? "workgroup memory"
-                        : type_is_composite(slot->type) ? "a large array"
-                                                        : "another object";
+    const char *where = space == SPACE_STORAGE     ? "a buffer"
+                        : space == SPACE_WORKGROUP ? "workgroup memory"
+                                                   : "a large array";
     Diagnostic *error =
         report_error(context, share->seen_by->inst->span,
                      "this writes to an object that is also in %s, where the GPU keeps only a copy", where);
@@ -82,7 +76,7 @@ static void check_share(Context *context, const Event *share) {
             refuse_share(context, share, slot);
             return;
         }
-        slot->root->ids->count = ids_for(slot->root->place.type);
+        slot->root->ids->count = objects_in(slot->root->place.type);
     }
 }
 
@@ -225,7 +219,8 @@ typedef struct {
 
 static void set_ids(IrBuilder *b, const Place *slot, IrInst *address, const IdSource *source) {
     if (!slot->root->ids->count && slot->parent) return;
-    for (Count each = {.outside = *b, .count = slot->root->ids->count ? ids_for(slot->type) : 1}; count_on(b, &each);) {
+    for (Count each = {.outside = *b, .count = slot->root->ids->count ? objects_in(slot->type) : 1};
+         count_on(b, &each);) {
         IrInst *id = source->root ? id_at(b, source->root, ir_binary(b, OP_ADD, source->address, each.index))
                                   : id_after(b, source->first, each.index);
         ir_store(b, table_entry(b, slot->root, ir_binary(b, OP_ADD, address, each.index)), id);

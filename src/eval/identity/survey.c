@@ -3,15 +3,6 @@
 
 enum { PARAMETER_POSITION = COMPUTED_INDICES, DEEPEST_INDEX = 4 };
 
-static bool is_number_pointer(const IrInst *value) {
-    return is_pointer(value) && type_is_scalar(value->type->element);
-}
-
-static bool shares_number(const IrInst *inst) {
-    if (inst->op == OP_CALL) return is_number_pointer(inst);
-    return (inst->op == OP_SHARE || inst->op == OP_RETURN) && inst->count && is_number_pointer(inst->operands[0]);
-}
-
 static void number_positions(Survey *s) {
     uint32_t position = PARAMETER_POSITION;
     FOR_EACH_INST (inst, s->function) {
@@ -19,7 +10,6 @@ static void number_positions(Survey *s) {
         Site *site = site_of(s, inst);
         site->position = ++position;
         if (owner) site->loop = owner->op == OP_LOOP ? owner : site_of(s, owner)->loop;
-        s->shares_numbers |= shares_number(inst);
     }
 }
 
@@ -135,8 +125,8 @@ void note_effect(Survey *s, const Event *event, Place *place) {
     vec_push(s->arena, &s->effects[event->kind], effect);
 }
 
-static bool is_plain_number(const Survey *s, const Root *root) {
-    return !s->shares_numbers && !root->is_external && type_is_scalar(root->place.type);
+static bool is_local_number(const Root *root) {
+    return !root->is_external && type_is_scalar(root->place.type);
 }
 
 static void note_event(Survey *s, Event event) {
@@ -145,7 +135,7 @@ static void note_event(Survey *s, Event event) {
         root->writes++;
         root->latest_load = NULL;
     }
-    if (is_plain_number(s, root) && event.kind != EVENT_REPLACE) return;
+    if (is_local_number(root)) return;
     if (event.kind == EVENT_READ && !root_is(root, OP_PARAMETER) && !root_is_writable(root)) return;
     if (event.kind <= EVENT_READ) note_effect(s, &event, event.place);
     if (event.source) event.source->root->is_shared_from = true;
@@ -207,7 +197,7 @@ static void note_builtin(Survey *s, IrInst *inst) {
 
 static void note_load(Survey *s, IrInst *inst) {
     Root *root = place_of(s, inst->operands[0])->root;
-    if (is_plain_number(s, root)) match_number_load(s, inst, root);
+    if (is_local_number(root)) match_number_load(s, inst, root);
     note_use(s, EVENT_READ, inst, 0);
 }
 

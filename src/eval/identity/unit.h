@@ -116,7 +116,6 @@ typedef struct {
     Event *first_event, *last_event;
     IrInsts calls, references;
     bool has_sharing;
-    bool shares_numbers; // a `d.ref` is chosen at run time
 
     // The summary, in which no index is known.
     Events effects[EVENT_KINDS];
