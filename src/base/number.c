@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,7 +73,11 @@ Decimal number_shortest(double value, Precision precision) {
     Decimal decimal = {0};
     if (value == 0) return decimal;
     int leading_exponent = (int)floor(log10(value));
-    for (int digit_count = 1; digit_count <= 17; digit_count++) {
+    // Any 6 digits survive a normal f32, and any 14 a double, so a shorter spelling shows as trailing zeros.
+    bool is_normal =
+        precision == PRECISION_SINGLE ? value >= FLT_MIN : precision == PRECISION_DOUBLE && value >= DBL_MIN;
+    int fewest = !is_normal ? 1 : precision == PRECISION_SINGLE ? FLT_DIG : DBL_DIG - 1;
+    for (int digit_count = fewest; digit_count <= DBL_DECIMAL_DIG; digit_count++) {
         decimal = nearest_decimal(value, leading_exponent, digit_count);
         if (number_round(number_from_decimal(decimal), precision) == value) break;
     }
