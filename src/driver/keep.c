@@ -9,8 +9,7 @@ typedef struct {
     bool has_found;
 } Search;
 
-static void keep_struct(IrModule *module, const Type *type) {
-    ((Type *)type)->keeps_name = true; // shared among modules, but so are the options
+static void export_type(IrModule *module, const Type *type) {
     for (uint32_t i = 0; i < module->exported_types.count; i++)
         if (module->exported_types.items[i] == type) return;
     vec_push(&module->context->arena, &module->exported_types, type);
@@ -21,7 +20,8 @@ static void search_type(Search *search, const Type *type) {
     if (type->kind != TYPE_STRUCT || type->is_predeclared) return;
     if (map_slot(&search->module->context->scratch, &search->seen_structs, key_of(type))->number++) return;
     if (type->name == search->name) {
-        keep_struct(search->module, type);
+        ((Type *)type)->keeps_name = true; // shared among modules, but so are the options
+        export_type(search->module, type);
         search->has_found = true;
     }
     for (uint32_t i = 0; i < type->count; i++) search_type(search, type->members[i].type);
@@ -45,11 +45,25 @@ static void search_global(Search *search, IrGlobal *global) {
     search_type(search, global->type);
 }
 
+static void keep_alias(IrModule *module, IrAlias alias) {
+    for (uint32_t i = 0; i < module->kept_aliases.count; i++)
+        if (module->kept_aliases.items[i].name == alias.name) return;
+    vec_push(&module->context->arena, &module->kept_aliases, alias);
+    export_type(module, alias.type);
+}
+
+static void search_declared_type(Search *search, const Type *type) {
+    search_type(search, type);
+    if (search->has_found) return;
+    keep_alias(search->module, (IrAlias){search->name, type});
+    search->has_found = true;
+}
+
 bool keep_definitions(IrModule *module, const Map *declared, const Atom *name) {
     ArenaMark mark = arena_mark(&module->context->scratch);
     Search search = {.module = module, .name = name};
     const WgslExternal *declaration = map_get(declared, name);
-    if (declaration && declaration->type) search_type(&search, declaration->type);
+    if (declaration && declaration->type) search_declared_type(&search, declaration->type);
     for (uint32_t i = 0; i < module->exported_types.count; i++) search_type(&search, module->exported_types.items[i]);
     for (uint32_t i = 0; i < module->globals.count; i++) search_global(&search, module->globals.items[i]);
     for (uint32_t i = 0; i < module->functions.count; i++) search_function(&search, module->functions.items[i]);

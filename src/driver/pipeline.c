@@ -73,6 +73,7 @@ static bool optimize(const Pipeline *p) {
 
 bool run_pipeline(IrModule *module, const PipelineOptions *options) {
     Pipeline p = {module, options, module->context->diagnostics.count};
+    ir_list_kept_names(module);
     if (!finish(&p, "read")) return false;
     if (!check_and_place(&p)) return false;
     if (!optimize(&p)) return false;

@@ -135,7 +135,7 @@ static void write_infix(Glsl *e, const IrInst *inst, const char *sign) {
 // Nothing that takes a condition binds tighter than a comparison.
 void glsl_condition(Glsl *e, Condition condition, Binds loosest) {
     Op opposite =
-        condition.is_negated && plan_inlined(&e->plan, condition.value) ? shape_opposite(condition.value) : OP_NONE;
+        condition.is_negated && plan_inlined(&e->plan, condition.value) ? ir_opposite(condition.value) : OP_NONE;
     if (opposite) {
         write_infix(e, condition.value, OPS[opposite].glsl);
         return;

@@ -1,6 +1,6 @@
 // `x / zero` has a result while `zero` is a `let` or an argument, but `x / 0` does not compile, and neither does any op
-// on constants that overflows. Where folding has put a constant in such a place, it goes through a variable. So
-// does an override there, since its value is not known and would be refused when the pipeline is made.
+// on constants that overflows. Where folding has put a constant in such a place, it goes through a variable. So does
+// an override, whose value is not known and might be refused when the pipeline is made, unless the author put it there.
 #include "emit/guard.h"
 
 #include "ir/builder.h"
@@ -48,6 +48,7 @@ static void pass_through_variable(Guard *g, IrInst *inst, uint32_t index) {
 
 static bool depends_on_override(const Guard *g, const IrInst *value) {
     if (value->op == OP_GLOBAL) return value->global->space == SPACE_OVERRIDE;
+    if (value->op == OP_RESULT) value = value->block->owner; // `&&` or `||`
     return value->id < g->value_count && g->is_override_expression[value->id];
 }
 
@@ -65,7 +66,7 @@ typedef struct {
 static Range checked_operands(const IrInst *inst) {
     switch (inst->op) {
     case OP_DIVIDE:
-    case OP_REMAINDER: return (Range){type_is_integer(inst->type), 2};
+    case OP_REMAINDER: return (Range){1, type_is_integer(inst->type) ? 2 : 1};
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT:
     case OP_ACCESS:
@@ -79,18 +80,70 @@ static Range checked_operands(const IrInst *inst) {
     }
 }
 
+// Whether some finite operands give no result in a const-expression.
+static bool can_fail(const IrInst *inst) {
+    switch (inst->op) {
+    case OP_SHIFT_LEFT:
+    case OP_PACK2X16FLOAT: return true;
+    case OP_CONVERT: return inst->type->contents & HOLDS_F16;
+    case OP_CONSTRUCT:
+    case OP_EXTRACT:
+    case OP_SWIZZLE:
+    case OP_NEGATE:
+    case OP_SELECT:
+    case OP_ABS:
+    case OP_MIN:
+    case OP_MAX:
+    case OP_CLAMP:
+    case OP_SATURATE:
+    case OP_FLOOR:
+    case OP_CEIL:
+    case OP_SIN:
+    case OP_COS: return false;
+    default: return op_has(inst->op, OP_IS_CONST) && type_is_float(inst->type);
+    }
+}
+
+// Whether WGSL would evaluate these operands before run time, though it did not in the source.
+static bool have_become_early(const Guard *g, const IrInst *inst, Range range) {
+    uint32_t bits = (1u << range.end) - (1u << range.first);
+    return (inst->early_operands & bits) != bits && are_fixed(g, inst, range.first, range.end);
+}
+
+static void guard_operands(Guard *g, IrInst *inst, Range range) {
+    for (uint32_t i = range.end; i-- > range.first && have_become_early(g, inst, range);)
+        if (depends_on_override(g, inst->operands[i])) pass_through_variable(g, inst, i);
+}
+
+static bool indexes_override_array(const IrInst *inst) {
+    const Type *whole = inst->op == OP_ACCESS ? inst->operands[0]->type->element : NULL;
+    return whole && whole->kind == TYPE_ARRAY && whole->override_count;
+}
+
 static void guard_overrides(Guard *g, IrInst *inst) {
     Range checked = checked_operands(inst);
-    for (uint32_t i = checked.end; i-- > checked.first && are_fixed(g, inst, checked.first, checked.end);) {
-        bool is_safe_dividend = !i && inst->op != OP_SMOOTHSTEP;
-        if (depends_on_override(g, inst->operands[i]) && !is_safe_dividend) pass_through_variable(g, inst, i);
-    }
-    g->is_override_expression[inst->id] = op_has(inst->op, OP_IS_CONST) && are_fixed(g, inst, 0, inst->count);
+    guard_operands(g, inst, checked);
+    if (can_fail(inst)) guard_operands(g, inst, (Range){0, inst->count});
+    if (indexes_override_array(inst) && have_become_early(g, inst, checked) && !g->operands.items[1]->is_zero)
+        pass_through_variable(g, inst, 1);
+    bool can_be_early = op_has(inst->op, OP_IS_CONST) || inst->op == OP_IF;
+    g->is_override_expression[inst->id] = can_be_early && are_fixed(g, inst, 0, inst->count);
+}
+
+// naga looks for a zero among the parts of a divisor, even where the others are not constant.
+static bool has_zero_part(const Guard *g, const IrInst *value) {
+    const Constant *known = known_value(g, value);
+    if (known) return fold_objection(g->module->types, OP_DIVIDE, known->type, (const Constant *[]){NULL, known});
+    for (uint32_t i = 0; value->op == OP_CONSTRUCT && i < value->count; i++)
+        if (has_zero_part(g, value->operands[i])) return true;
+    return false;
 }
 
 static void guard_instruction(Guard *g, IrInst *inst) {
     Types *types = g->module->types;
     uint32_t known = count_known_operands(g, inst);
+    bool divides = inst->op == OP_DIVIDE || inst->op == OP_REMAINDER;
+    if (divides && !g->operands.items[1] && has_zero_part(g, inst->operands[1])) pass_through_variable(g, inst, 1);
     if (known < inst->count) guard_overrides(g, inst);
     if (!known) return;
     for (uint32_t i = inst->count;

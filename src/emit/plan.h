@@ -42,7 +42,8 @@ typedef struct {
 
 typedef struct {
     const IrFunction *function;
-    ValuePlan *values; // by id
+    ValuePlan *values;     // by id
+    bool lacks_any_or_all; // a kept name hides one, so neither turns into the other
 } Plan;
 
 Plan plan_function(const IrFunction *function, PlanStyle style, Arena *arena);

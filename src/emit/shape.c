@@ -54,19 +54,6 @@ Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated
     return (Condition){value, is_negated};
 }
 
-Op shape_opposite(const IrInst *comparison) {
-    if (comparison->op == OP_EQUAL) return OP_NOT_EQUAL;
-    if (comparison->op == OP_NOT_EQUAL) return OP_EQUAL;
-    if (comparison->count != 2 || type_is_float(comparison->operands[0]->type)) return OP_NONE;
-    switch (comparison->op) {
-    case OP_LESS: return OP_GREATER_EQUAL;
-    case OP_LESS_EQUAL: return OP_GREATER;
-    case OP_GREATER: return OP_LESS_EQUAL;
-    case OP_GREATER_EQUAL: return OP_LESS;
-    default: return OP_NONE;
-    }
-}
-
 enum { COST_OF_NOT = sizeof "!()" - 1 };
 
 // The bytes that negating the parts adds.
@@ -86,8 +73,9 @@ static int spreading_cost(const Plan *plan, const IrInst *value) {
         return negation_cost(plan, shape_condition(plan, logical.left, logical.negates_left)) +
                negation_cost(plan, shape_condition(plan, logical.right, false));
     }
-    if (inst && (inst->op == OP_ANY || inst->op == OP_ALL)) inst = plan_inlined(plan, inst->operands[0]);
-    return inst && shape_opposite(inst) ? 0 : COST_OF_NOT;
+    if (inst && (inst->op == OP_ANY || inst->op == OP_ALL) && !plan->lacks_any_or_all)
+        inst = plan_inlined(plan, inst->operands[0]);
+    return inst && ir_opposite(inst) ? 0 : COST_OF_NOT;
 }
 
 bool shape_spreads_negation(const Plan *plan, const IrInst *value) {

@@ -22,9 +22,6 @@ typedef struct {
 // Strips inline `!`s.
 Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated);
 
-// The comparison that is true exactly when this one is false, or OP_NONE: floats may be unordered.
-Op shape_opposite(const IrInst *comparison);
-
 // Whether a value's negation is best written by negating its inline parts: `a >= b || !c` for `!(a < b && c)`.
 bool shape_spreads_negation(const Plan *plan, const IrInst *value);
 

@@ -80,7 +80,7 @@ static void write_function_head(Wgsl *e, const IrFunction *function) {
     wgsl_type(e, function->result);
 }
 
-// Never reached, but WGSL cannot tell.
+// Never reached, but naga wants it even after a loop that only returns.
 static void write_last_return(Wgsl *e, const IrFunction *function) {
     const IrEntry *entry = function->entry;
     const Type *result = entry && entry->outputs.count ? entry->outputs.items[0].type : function->result;
@@ -108,6 +108,7 @@ static void write_function(Wgsl *e, IrFunction *function, Arena *arena) {
         .locals = arena_array(arena, Local, function->next_id),
         .outputs = map_get(&e->output_structs, function),
     };
+    e->body->plan.lacks_any_or_all = ir_hides(e->module, "any") || ir_hides(e->module, "all");
     wgsl_start_declaration(e, function->span, true);
     write_diagnostic_filters(e, function);
     writer_open_scope(&e->writer);
@@ -153,9 +154,19 @@ static void make_symbols(Wgsl *e) {
     }
 }
 
+static void write_alias(Wgsl *e, IrAlias alias) {
+    wgsl_start_declaration(e, (Span){0}, false);
+    write_text(&e->writer, "alias ");
+    write_symbol(&e->writer, new_symbol(e, alias.name, true));
+    write_text(&e->writer, " = ");
+    wgsl_type(e, alias.type);
+    write_text(&e->writer, ";");
+}
+
 static void write_module(Wgsl *e) {
     const Declarations *declarations = &e->declarations;
     for (uint32_t i = 0; i < declarations->structs.count; i++) wgsl_struct(e, declarations->structs.items[i]);
+    for (uint32_t i = 0; i < e->module->kept_aliases.count; i++) write_alias(e, e->module->kept_aliases.items[i]);
 
     for (uint32_t i = 0; i < declarations->globals.count; i++) write_global(e, declarations->globals.items[i]);
     wgsl_shared_constants(e);
@@ -183,6 +194,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
         .minifies = minifies,
         .declarations = reach_declarations(module, NULL, &arena),
     };
+    wgsl_warn_of_uniform_layouts(module, &e.declarations.globals);
     ir_summarize_module(module);
     writer_start(&e.writer);
     make_symbols(&e);

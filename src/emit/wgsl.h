@@ -90,6 +90,9 @@ void wgsl_note_io(Wgsl *e, const IrIo *io);
 void wgsl_note_global(Wgsl *e, const IrGlobal *global);
 Str wgsl_directives(Wgsl *e); // once all else is written
 
+// wgsl_layout.c
+void wgsl_warn_of_uniform_layouts(const IrModule *module, const IrGlobals *globals);
+
 // wgsl_type.c
 TypeSymbols *wgsl_type_symbols(Wgsl *e, const Type *type);
 void wgsl_word(Wgsl *e, const char *predeclared);

@@ -187,7 +187,7 @@ void wgsl_condition(Wgsl *e, Condition condition) {
         wgsl_condition(e, (Condition){inst->operands[0], true});
         write_text(&e->writer, ")");
     } else {
-        write_binary(e, inst, shape_opposite(inst));
+        write_binary(e, inst, ir_opposite(inst));
     }
 }
 

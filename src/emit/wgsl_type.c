@@ -31,7 +31,7 @@ static void name_numbers(Wgsl *e, TypeSymbols *symbols) {
     symbols->inferred = writer_symbol(&e->writer, SYMBOL_BUILTIN, intern_text(e->module->context, name));
     if (scalar == TYPE_BOOL || type_is_abstract(type)) return;
     name[strlen(name)] = scalar == TYPE_F16 ? 'h' : SCALAR_NAMES[scalar][0];
-    symbols->name = writer_builtin(&e->writer, name);
+    if (!ir_hides(e->module, name)) symbols->name = writer_builtin(&e->writer, name);
 }
 
 static void name_struct(Wgsl *e, TypeSymbols *symbols) {
@@ -92,7 +92,7 @@ static void write_texture(Wgsl *e, const Type *type) {
 }
 
 static void write_access(Wgsl *e, Space space, Access access) {
-    if (space != SPACE_STORAGE || (access == ACCESS_READ && e->minifies)) return;
+    if (space != SPACE_STORAGE || (access == ACCESS_READ && (e->minifies || ir_hides(e->module, "read")))) return;
     write_text(&e->writer, ", ");
     wgsl_word(e, access_text(access == ACCESS_READ ? ACCESS_READ : ACCESS_READ_WRITE));
 }

@@ -81,6 +81,7 @@ static IrInst *clone_inst(Cloner *cloner, const IrInst *inst) {
     IrInst *copy = ir_emit(&cloner->b, inst->op, inst->type, inst->operands, inst->count);
     for (uint32_t i = 0; i < copy->count; i++) copy->operands[i] = copy_of(cloner, copy->operands[i]);
     note_copy(cloner, inst, copy);
+    copy->early_operands = inst->early_operands;
     if (ir_is_region(inst))
         clone_region(cloner, inst->region, copy);
     else if (ir_is_jump(inst))

@@ -602,7 +602,9 @@ static const Constant *fold_convert(const Fold *f, Operands x) {
     return converted(f, x[0], f->result);
 }
 
-static uint32_t memory_bits(const Constant *x) {
+// A zero's sign may be ignored, and Dawn's const-expressions have none.
+static uint32_t memory_bits(const Fold *f, const Constant *x) {
+    if (f->is_strict && is_real(x) && x->real == 0) return 0;
     if (x->type->kind != TYPE_F32) return x->type->kind == TYPE_F16 ? half_bits(x->real) : bits_of(x);
     float single = (float)x->real;
     uint32_t bits;
@@ -620,7 +622,7 @@ static const Constant *from_memory_bits(const Fold *f, uint32_t bits) {
 static const Constant *fold_bitcast(const Fold *f, Operands x) {
     uint32_t words[4] = {0}, from_size = type_scalar_of(x[0]->type)->size, size = f->scalar->size;
     for (uint32_t i = 0; i < type_width(x[0]->type); i++)
-        words[i * from_size / 4] |= memory_bits(part(f, x[0], i)) << i * from_size % 4 * 8;
+        words[i * from_size / 4] |= memory_bits(f, part(f, x[0], i)) << i * from_size % 4 * 8;
     const Constant *parts[4] = {0};
     for (uint32_t i = 0; i < type_width(f->result); i++)
         parts[i] = from_memory_bits(f, words[i * size / 4] >> i * size % 4 * 8);

@@ -21,6 +21,23 @@ IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span) {
     return function;
 }
 
+static void list_kept_name(IrModule *module, const Atom *name) {
+    if (name) map_put(&module->context->arena, &module->kept_names, name, name);
+}
+
+void ir_list_kept_names(IrModule *module) {
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->keeps_name) list_kept_name(module, module->functions.items[i]->name);
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->keeps_name) list_kept_name(module, module->globals.items[i]->name);
+    for (uint32_t i = 0; i < module->kept_aliases.count; i++)
+        list_kept_name(module, module->kept_aliases.items[i].name);
+}
+
+bool ir_hides(const IrModule *module, const char *builtin) {
+    return module->kept_names.count && map_get(&module->kept_names, intern_text(module->context, builtin));
+}
+
 void ir_function_clear(IrModule *module, IrFunction *function) {
     function->body = arena_new(&module->context->arena, IrBlock);
     function->next_id = 1;
@@ -138,6 +155,19 @@ static bool is_removed(const IrInst *inst) {
 IrInst *ir_descend(const IrInst *region) {
     IrInst *first = is_removed(region) ? NULL : first_from_block(region, 0);
     return first ? first : ir_skip(region);
+}
+
+Op ir_opposite(const IrInst *comparison) {
+    if (comparison->op == OP_EQUAL) return OP_NOT_EQUAL;
+    if (comparison->op == OP_NOT_EQUAL) return OP_EQUAL;
+    if (comparison->count != 2 || !type_is_integer(comparison->operands[0]->type)) return OP_NONE;
+    switch (comparison->op) {
+    case OP_LESS: return OP_GREATER_EQUAL;
+    case OP_LESS_EQUAL: return OP_GREATER;
+    case OP_GREATER: return OP_LESS_EQUAL;
+    case OP_GREATER_EQUAL: return OP_LESS;
+    default: return OP_NONE;
+    }
 }
 
 IrInst *ir_root(IrInst *pointer) {

@@ -20,12 +20,15 @@ typedef struct {
     IrInsts results;
 } IrRegion;
 
+enum { MOST_EARLY_OPERANDS = 4 };
+
 // An instruction is also its value.
 struct IrInst {
     Op op;
     uint32_t id; // dense within a function, for side tables; 0 for constants and globals, which functions share
     uint32_t count;
-    uint32_t origin; // values of one promoted variable share it, as a hint for opt_demote; or 0
+    uint32_t origin : 28; // values of one promoted variable share it, as a hint for opt_demote; or 0
+    uint32_t early_operands : MOST_EARLY_OPERANDS; // a bit for each written as a const- or override-expression
     IrInst **operands;
     const Type *type;
     const Atom *name; // the author's name for the value, or NULL
@@ -134,6 +137,11 @@ struct IrGlobal {
 
 typedef enum { PROGRAM_LIBRARY, PROGRAM_COMPUTE, PROGRAM_RENDER } ProgramKind;
 
+typedef struct {
+    const Atom *name;
+    const Type *type; // also among the exported ones
+} IrAlias;
+
 // One program. Emitters write only what entry points and exported definitions reach, so nothing is ever removed
 // from these lists. The globals include every entry of each bind group layout in use.
 typedef struct {
@@ -147,6 +155,8 @@ typedef struct {
     Vec(IrFunction *) functions;
     IrGlobals globals;
     Vec(const Type *) exported_types;
+    Vec(IrAlias) kept_aliases;
+    Map kept_names;                          // see ir_list_kept_names
     Vec(const Atom *) enables, requirements; // those asked for by name; emitters add what the code needs
     Vec(const char *) diagnostic_filters;
 
@@ -158,6 +168,11 @@ typedef struct {
 IrModule *ir_module_new(Types *types);
 IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span); // empty, returning void
 IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space space, Access access, const Type *type);
+
+// A kept name hides the builtin of that name in the whole module, so a pass or an emitter asks before it brings one
+// in. The list is made once all is read.
+void ir_list_kept_names(IrModule *module);
+bool ir_hides(const IrModule *module, const char *builtin);
 
 // Forgets the body and the parameters, for another attempt at building them.
 void ir_function_clear(IrModule *module, IrFunction *function);
@@ -231,6 +246,9 @@ static inline IrInst *ir_next(const IrInst *inst) {
 // An instruction and all that it holds.
 #define FOR_EACH_WITHIN(part, inst) \
     for (const IrInst *part = (inst), *end_ = ir_skip(inst); part != end_; part = ir_next(part))
+
+// The comparison that gives the negation of this one, or OP_NONE: with NaN, `!(a < b)` is not `a >= b`.
+Op ir_opposite(const IrInst *comparison);
 
 // The variable, global or parameter that a chain of accesses starts from.
 IrInst *ir_root(IrInst *pointer);

@@ -61,24 +61,11 @@ static IrInst *simplify_binary(const Folder *f, const IrInst *inst) {
     return op_has(inst->op, OP_IS_COMMUTATIVE) ? simplify_with_constant(f, inst, right, left) : NULL;
 }
 
-static Op opposite_of(const IrInst *comparison) {
-    if (comparison->op == OP_EQUAL) return OP_NOT_EQUAL;
-    if (comparison->op == OP_NOT_EQUAL) return OP_EQUAL;
-    if (comparison->count != 2 || !type_is_integer(comparison->operands[0]->type)) return OP_NONE;
-    switch (comparison->op) {
-    case OP_LESS: return OP_GREATER_EQUAL;
-    case OP_LESS_EQUAL: return OP_GREATER;
-    case OP_GREATER: return OP_LESS_EQUAL;
-    case OP_GREATER_EQUAL: return OP_LESS;
-    default: return OP_NONE;
-    }
-}
-
 static IrInst *simplify_unary(Folder *f, IrInst *inst) {
     const IrInst *inner = inst->operands[0];
     if (!can_look_through(f, inner)) return NULL;
     if (inner->op == inst->op) return operand_of(inner, 0);
-    Op opposite = inst->op == OP_NOT ? opposite_of(inner) : OP_NONE;
+    Op opposite = inst->op == OP_NOT ? ir_opposite(inner) : OP_NONE;
     if (!opposite || uses_of(f, inner)->all > 1) return NULL;
     IrBuilder b = pass_before(&f->pass, inst);
     return ir_op(&b, opposite, inst->type, (IrInst *[]){operand_of(inner, 0), operand_of(inner, 1)}, 2);

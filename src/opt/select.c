@@ -11,12 +11,17 @@ static bool can_always_run(const IrInst *inst) {
     return inst->op != OP_INSERT && !op_has(inst->op, OP_READS | OP_IS_REGION) && ir_is_pure(inst);
 }
 
-static bool is_cheap_arm(const IrBlock *arm, const IrInst *result) {
-    uint32_t cost = 0, length = 0;
-    for (const IrInst *inst = arm->first; inst != arm->last; inst = inst->next) {
+bool can_always_run_from(const IrInst *inst, uint32_t most_cost, uint32_t most_length) {
+    uint32_t cost = 0;
+    for (uint32_t length = 0; inst != inst->block->last; inst = inst->next) {
         cost += OPS[inst->op].cost;
-        if (cost > MOST_ARM_COST || ++length > LONGEST_ARM || !can_always_run(inst)) return false;
+        if (cost > most_cost || ++length > most_length || !can_always_run(inst)) return false;
     }
+    return true;
+}
+
+static bool is_cheap_arm(const IrBlock *arm, const IrInst *result) {
+    if (!can_always_run_from(arm->first, MOST_ARM_COST, LONGEST_ARM)) return false;
     return !result->origin || arm->last->operands[0]->origin != result->origin; // else it updates a variable
 }
 
@@ -56,7 +61,7 @@ static void form_selects_in(Pass *pass, const IrBlock *block) {
 }
 
 void form_selects(Pass *pass) {
-    form_selects_in(pass, pass->function->body);
+    if (!ir_hides(pass->module, "select")) form_selects_in(pass, pass->function->body);
 }
 
 static bool is_outcome(const IrBlock *arm, const IrInst *condition) {

@@ -11,20 +11,8 @@
 
 enum { MOST_COST = 8, MOST_INSTRUCTIONS = 24, MOST_IN_CONDITION = 32, SMALLEST_TABLE = 3, LARGEST_TABLE = 64 };
 
-// An index that the condition guards may be out of range, which GLSL leaves undefined.
-static bool can_always_run(const IrInst *inst) {
-    if (inst->op == OP_ACCESS || inst->op == OP_EXTRACT) return ir_is_constant(inst->operands[1]);
-    if (inst->op == OP_LOAD) return inst->operands[0]->type->pointer.space != SPACE_STORAGE;
-    return inst->op != OP_INSERT && !op_has(inst->op, OP_READS | OP_IS_REGION) && ir_is_pure(inst);
-}
-
 bool is_cheap_from(const IrInst *inst) {
-    uint32_t cost = 0;
-    for (uint32_t length = 0; inst != inst->block->last; inst = inst->next) {
-        cost += OPS[inst->op].cost;
-        if (cost > MOST_COST || ++length > MOST_INSTRUCTIONS || !can_always_run(inst)) return false;
-    }
-    return true;
+    return can_always_run_from(inst, MOST_COST, MOST_INSTRUCTIONS);
 }
 
 static bool is_plain_diamond(const IrInst *inst) {
@@ -55,9 +43,9 @@ IrInst *shrink_extremum(IrBuilder *b, IrInst *if_false, IrInst *if_true, const I
     if (!is_less && condition->op != OP_GREATER && condition->op != OP_GREATER_EQUAL) return NULL;
     const IrInst *left = ir_current(condition->operands[0]), *right = ir_current(condition->operands[1]);
     bool takes_left = if_true == left && if_false == right, takes_right = if_true == right && if_false == left;
-    if (!type_is_integer(left->type) || !(takes_left || takes_right)) return NULL;
-    return ir_binary(b, is_less == takes_left ? OP_MIN : OP_MAX, takes_left ? if_true : if_false,
-                     takes_left ? if_false : if_true);
+    Op op = is_less == takes_left ? OP_MIN : OP_MAX;
+    if (!type_is_integer(left->type) || !(takes_left || takes_right) || !can_call(b->module, op)) return NULL;
+    return ir_binary(b, op, takes_left ? if_true : if_false, takes_left ? if_false : if_true);
 }
 
 // `if c { a = x; }` is shorter than `a = select(a, x, c);` where there is a variable anyway.
@@ -73,7 +61,7 @@ static IrInst *shrink_diamond(Shrinker *s, IrInst *branch) {
     IrBuilder b = pass_before(&s->pass, branch);
     IrInst *if_true = arm_value(branch, BLOCK_THEN), *if_false = arm_value(branch, BLOCK_OTHERWISE);
     IrInst *extremum = shrink_extremum(&b, if_false, if_true, branch->operands[0]);
-    if (extremum) return extremum;
+    if (extremum || !can_call(b.module, OP_SELECT)) return extremum;
     if ((is_bare(then) && is_in_variable(if_true)) || (is_bare(otherwise) && is_in_variable(if_false))) return NULL;
     ir_move_range(then->first, then->last, branch->block, branch);
     ir_move_range(otherwise->first, otherwise->last, branch->block, branch);
@@ -101,7 +89,8 @@ static bool fill_table(const IrInst *branch, const Constant **table, uint32_t *c
 static IrInst *shrink_switch(Shrinker *s, IrInst *branch) {
     const Constant *table[LARGEST_TABLE] = {0};
     uint32_t count = 0;
-    if (!fill_table(branch, table, &count)) return NULL;
+    if (!fill_table(branch, table, &count) || !can_call(s->pass.module, OP_MIN) || ir_hides(s->pass.module, "array"))
+        return NULL;
     Types *types = s->pass.module->types;
     IrBuilder b = pass_before(&s->pass, branch);
     IrInst *index = ir_convert(&b, branch->operands[0], type_scalar(types, TYPE_U32));

@@ -111,7 +111,7 @@ static IrInst *shrink_select(const Shrinker *s, IrBuilder *b, const IrInst *inst
 static IrInst *shrink_clamp(const Shrinker *s, IrBuilder *b, const IrInst *inst) {
     bool saturates =
         type_is_float(inst->type) && is_number(s, inst->operands[1], 0) && is_number(s, inst->operands[2], 1);
-    return saturates ? ir_unary(b, OP_SATURATE, inst->operands[0]) : NULL;
+    return saturates && can_call(b->module, OP_SATURATE) ? ir_unary(b, OP_SATURATE, inst->operands[0]) : NULL;
 }
 
 static IrInst *shrink_mix(const Shrinker *s, IrBuilder *b, const IrInst *inst) {

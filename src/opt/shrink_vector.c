@@ -182,7 +182,6 @@ IrInst *shrink_construct(Shrinker *s, IrInst *construct) {
 
 // The arm of `a && b` or `a || b` that computes b, if that may as well always run.
 static IrBlock *cheap_right_side(const IrInst *branch, bool is_and) {
-
     IrBlock *right = ir_block(branch, is_and ? BLOCK_THEN : BLOCK_OTHERWISE);
     const IrBlock *decided = ir_block(branch, is_and ? BLOCK_OTHERWISE : BLOCK_THEN);
     if (!is_bare(decided)) return NULL;
@@ -210,7 +209,7 @@ IrInst *shrink_logical(Shrinker *s, IrInst *branch) {
     unpack_test(s, branch->operands[0], reduction, &lanes);
     lanes.scalars[lanes.count++] = right->last->operands[0];
     int saved = (int)(lanes.count - 1) * (int)sizeof "&" - (int)sizeof "any(";
-    if (operation_gain(s, &lanes, DEEPEST_LANES) + saved <= 0) return NULL;
+    if (operation_gain(s, &lanes, DEEPEST_LANES) + saved <= 0 || !can_call(s->pass.module, reduction)) return NULL;
     ir_move_range(right->first, right->last, branch->block, branch);
     IrBuilder b = pass_before(&s->pass, branch);
     IrInst *test = ir_unary(&b, reduction, pack(s, &b, &lanes, PACK_OPERATION, DEEPEST_LANES));

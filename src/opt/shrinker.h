@@ -20,6 +20,10 @@ static inline bool is_used_once(const Shrinker *s, const IrInst *value) {
     return value->id && (value->id >= s->uses_known || s->uses[value->id] == 1);
 }
 
+static inline bool can_call(const IrModule *module, Op builtin) {
+    return !ir_hides(module, OPS[builtin].wgsl);
+}
+
 // The reachable functions, callees first, without the CPU section and what only it calls.
 IrFunctions shrink_shader_functions(IrModule *module, Arena *arena);
 

@@ -19,4 +19,7 @@ static inline IrInst *point_before(IrInst *region) {
     return region->op == OP_LOOP && region->previous && region->previous->op == OP_VAR ? region->previous : region;
 }
 
+// Whether the rest of a block is so cheap and harmless that it may run whatever the condition around it.
+bool can_always_run_from(const IrInst *inst, uint32_t most_cost, uint32_t most_length);
+
 #endif

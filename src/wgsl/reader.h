@@ -349,6 +349,11 @@ void wgsl_check_distinct(Reader *r, const IrIo *ios, uint32_t count);
 void wgsl_add_io(Reader *r, IrEntry *entry, bool is_output, const Attributes *attributes, const Member *member);
 void wgsl_check_entry(Reader *r, const IrFunction *function);
 
+// ---- simple.c: statements without their semicolon
+
+void wgsl_read_update(Reader *r); // an assignment or a call
+void wgsl_read_simple(Reader *r); // that, or a declaration
+
 // ---- statement.c, declaration.c and function.c
 
 // `{ … }`, in the scope that holds the parameters.

@@ -106,13 +106,20 @@ static Term fold(Reader *r, Op op, const Type *result, const Term *operands, uin
     return zero_term(r, result, span);
 }
 
+static void mark_early_operands(IrInst *inst, const Term *operands) {
+    for (uint32_t i = 0; i < inst->count && i < MOST_EARLY_OPERANDS; i++)
+        if (operands[i].phase != PHASE_RUN_TIME) inst->early_operands |= 1u << i;
+}
+
 Term wgsl_build(Reader *r, Op op, const Type *result, const Term *operands, uint32_t count, Span span) {
     Phase phase = op_has(op, OP_IS_CONST) ? wgsl_latest_phase(operands, count) : PHASE_RUN_TIME;
     check_constant_operands(r, op, operands, count, span);
     if (phase == PHASE_CONSTANT) return fold(r, op, result, operands, count, span);
     r->operands.count = 0;
     for (uint32_t i = 0; i < count; i++) vec_push(&r->arena, &r->operands, operands[i].inst);
-    return value_term(ir_op(builder(r, span), op, result, r->operands.items, count), phase, span);
+    IrInst *inst = ir_op(builder(r, span), op, result, r->operands.items, count);
+    mark_early_operands(inst, operands);
+    return value_term(inst, phase, span);
 }
 
 static Term no_overload(Reader *r, Op op, const Term *operands, uint32_t count, Span span) {
