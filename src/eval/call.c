@@ -158,11 +158,38 @@ static Value eval_callee(Eval *e, const Node *node, Value *self) {
     return callee;
 }
 
-// By the convention of hooks, these give what their first argument gives, or is.
+// What a hook keeps is the app's. Its first contents show its type, and are all that it can be if it is `closed`.
+static Value kept_by_hook(Eval *e, Value contents, bool is_closed) {
+    Host *host = new_host(e, "the app can change what this holds", UNDEFINED);
+    host->sample = contents;
+    host->is_closed = is_closed;
+    return host_value(host);
+}
+
+static Value use_ref(Eval *e, Value first) {
+    Object *ref = new_object(e, OBJECT_PLAIN);
+    set_property(e, ref, atom(e, "current"), first);
+    bool is_empty = is_nullish(force(e, first)) && !changing_property(e, ref, atom(e, "current"));
+    return is_empty ? UNSET : kept_by_hook(e, object_value(ref), true);
+}
+
+static Value use_state(Eval *e, const Node *call, Value first) {
+    const Node *pattern = call->parent->kind == NODE_DECLARATOR ? call->parent->target : call;
+    if (pattern->kind != NODE_ARRAY) return UNSET;
+    Value state = force(e, first);
+    if (state.kind == VALUE_CLOSURE) state = call_value(e, state, UNDEFINED, NULL, 0);
+    Value pair[] = {state, kept_by_hook(e, UNSET, false)};
+    if (list_length(pattern->items) > 1) pair[0] = kept_by_hook(e, is_nullish(state) ? UNSET : state, false);
+    return new_array(e, pair, COUNT_OF(pair));
+}
+
+// Hooks are known by their conventional names. VALUE_UNSET for any other call.
 static Value call_hook(Eval *e, const Node *node, Value first) {
     const Node *callee = node->callee;
     const Atom *name = callee->kind == NODE_IDENTIFIER || callee->kind == NODE_MEMBER ? callee->name : NULL;
     if (atom_is(name, "useMemo")) return call_value(e, force(e, first), UNDEFINED, NULL, 0);
+    if (atom_is(name, "useRef")) return use_ref(e, first);
+    if (atom_is(name, "useState")) return use_state(e, node, first);
     return atom_is(name, "useCallback") ? force(e, first) : UNSET;
 }
 
@@ -174,16 +201,36 @@ static Value dispatch(Eval *e, const Node *node, Value callee, Value self, Value
     return result.kind != VALUE_UNSET ? result : call_value(e, callee, self, arguments->items, arguments->count);
 }
 
-// A tagged template is only ever WGSL for a shell, which takes its text.
+// A tag is given the template's strings, and then the values between them.
+static bool list_template(Eval *e, const Node *template, Values *arguments) {
+    Object *strings = new_own_object(e, OBJECT_ARRAY);
+    vec_push(e->arena, arguments, object_value(strings));
+    bool is_string = true;
+    for (const Node *item = template->items; item; item = item->next, is_string = !is_string) {
+        Value value = is_string ? string_value(item->name) : defer(e, item);
+        vec_push(e->arena, is_string ? &strings->items : arguments, value);
+    }
+    set_property(e, strings, atom(e, "raw"), object_value(strings));
+    return !memchr(sources_text(&e->context->sources, template->span).data, '\\',
+                   template->span.end - template->span.start);
+}
+
+// A shell takes the whole text, with its escapes resolved. Other tags may read them raw, which the tree does not keep.
+static bool list_call_arguments(Eval *e, const Node *node, Value callee, Values *arguments) {
+    if (node->kind != NODE_TAGGED || is_entity(callee, ENTITY_SHELL))
+        return list_arguments(e, node->arguments, arguments);
+    if (list_template(e, node->arguments, arguments)) return true;
+    fail(e, "call it with a plain string", "a tagged template with escapes is run only by the app");
+    return false;
+}
+
 Value eval_call(Eval *e, const Node *node) {
+    if (dynamic_import_specifier(node)) return read_dynamic_import(e, dynamic_import_specifier(node));
     Value self = UNDEFINED, callee = node->callee->kind == NODE_SUPER ? UNDEFINED : eval_callee(e, node->callee, &self);
     if (skips_chain(node, callee)) return SKIPPED;
-    if (node->kind == NODE_TAGGED && callee.kind != VALUE_HOST && !is_entity(callee, ENTITY_SHELL))
-        return fail(e, "call it with a plain string", "this template's tag is run only by the app");
-
     Values arguments = {0};
     Value result =
-        list_arguments(e, node->arguments, &arguments) ? dispatch(e, node, callee, self, &arguments) : failure(e);
+        list_call_arguments(e, node, callee, &arguments) ? dispatch(e, node, callee, self, &arguments) : failure(e);
     if (result.kind == VALUE_HOST) skip(e, node->span);
     return result;
 }

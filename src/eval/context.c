@@ -106,9 +106,11 @@ static bool calls_by_name(const Node *call, const Node *function) {
 static bool try_variants(Eval *e, const Node *call, Env *env) {
     Program *outer = e->program;
     Decisions decisions = {0};
+    Program program;
     bool is_known = true;
+    e->program = &program;
     do {
-        e->program = &(Program){.decisions = &decisions};
+        program = (Program){.decisions = &decisions};
         e->now = (Focus){.env = env, .at = call, .is_settling = true};
         uint32_t before = e->probe->found.count;
         is_known &= make_call(e, call).kind != VALUE_HOST || e->probe->found.count > before;
@@ -135,11 +137,38 @@ static bool is_overwhelmed(const Eval *e, const Probe *probe) {
     return probe->found.count > MOST_ACTIVATIONS || e->steps > MOST_PROBING_STEPS;
 }
 
+// The key under which this mention stores a function: `element.onclick = f` or `{ onChange: f }`.
+static const Atom *stored_under(const Node *use) {
+    const Node *user = use->parent;
+    if (user->kind == NODE_PROPERTY && user->value == use && user->key->kind == NODE_STRING) return user->key->name;
+    return user->kind == NODE_ASSIGN && user->left->kind == NODE_MEMBER ? user->left->name : NULL;
+}
+
+static bool is_called_as(Nodes callers, const Atom *key) {
+    for (uint32_t i = 0; i < callers.count; i++) {
+        const Node *callee = callers.items[i]->callee;
+        if (callee && (callee->kind == NODE_MEMBER || callee->kind == NODE_IDENTIFIER) && callee->name == key)
+            return true;
+    }
+    return false;
+}
+
+// A handler that the project stores but never calls as one is there for other code to call.
+static bool is_outside_handler(const Node *function, Nodes callers) {
+    const Node *id = function->parent->kind == NODE_DECLARATOR ? function->parent->target : function->id;
+    if (!id || id->kind != NODE_IDENTIFIER || !id->binding) return false;
+    for (const Node *use = id->binding->references; use; use = use->next_reference) {
+        const Atom *key = stored_under(use);
+        if (key && str_starts_with(atom_str(key), "on") && !is_called_as(callers, key)) return true;
+    }
+    return false;
+}
+
 // False if some calls were beyond the compiler.
 static bool try_callers(Eval *e, Probe *probe) {
     Nodes callers =
         flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
-    bool is_complete = true;
+    bool is_complete = !is_outside_handler(probe->function, callers);
     for (uint32_t i = 0; i < callers.count && !is_overwhelmed(e, probe); i++) {
         e->probe = NULL;
         Envs contexts = find_contexts(e, callers.items[i], FOR_CALLER);

@@ -105,6 +105,18 @@ Value read_export(Eval *e, Module *module, const Atom *name) {
     return read_origin(e, loader_find_export(e->loader, module, name), name);
 }
 
+Value read_dynamic_import(Eval *e, const Node *specifier) {
+    Value native = native_module(specifier->name);
+    if (native.kind != VALUE_UNSET) return native;
+    Module *module = e->now.env->scope->module;
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        ImportSource *source = module->imports.items[i];
+        Module *found = source->span.start == specifier->span.start ? loader_import(e->loader, module, source) : NULL;
+        if (found && found->body) return module_object(e, found);
+    }
+    return fail(e, NULL, "'%s' is loaded only while the app runs", specifier->name->text);
+}
+
 static Value read_import(Eval *e, const Binding *import) {
     Value value = read_origin(e, loader_follow_import(e->loader, import), import->name);
     if (value.kind != VALUE_UNSET) return value;

@@ -138,6 +138,7 @@ Value *find_slot(Eval *e, const Binding *binding, Env **owner);
 Value read_binding(Eval *e, const Binding *binding);
 Value read_identifier(Eval *e, const Node *identifier);
 Value read_export(Eval *e, Module *module, const Atom *name);
+Value read_dynamic_import(Eval *e, const Node *specifier);
 Value defer(Eval *e, const Node *node); // a thunk, where evaluation may wait
 Value force(Eval *e, Value value);
 Value eval_as_host(Eval *e, const Node *node, Env *env);
@@ -169,6 +170,7 @@ const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // likewi
 Value settle(Eval *e, Value value);             // one of the values that a host value can have, or itself
 Value settle_unless_data(Eval *e, Value value); // itself also if it can be a uniform or a hole
 uint32_t decide(Eval *e, const void *question, uint32_t count);
+void rule_out_variant(Eval *e); // the app would throw here, if it decided as this variant has
 
 typedef struct {
     uint32_t choice, count;

@@ -114,6 +114,7 @@ Value get_member(Eval *e, Value base, const Atom *key) {
     default: break;
     }
     if (value.kind != VALUE_UNSET) return value;
+    if (is_nullish(base)) rule_out_variant(e);
     const char *help = base.kind == VALUE_ENTITY ? "read its value through `.$`" : "check what it is given";
     return fail(e, help, "`%s` cannot be read from %s%s", key->text, describe(e, base),
                 e->now.gpu ? "" : " at build time");
@@ -150,22 +151,30 @@ static Value static_index(Eval *e, Value base, Value index) {
     return key ? get_member(e, base, key) : fail_expecting(e, index, "an index", "a number or a string");
 }
 
-// While settling, an unknown key picks each of the entries in turn.
+// In a program, an unknown key picks each of the entries in turn.
 static Value index_by_host(Eval *e, Value base, Value index) {
     Keys keys = {0};
     if (base.kind != VALUE_OBJECT || !list_keys(e, base, &keys) || !keys.count)
         return derived_host(e, base.kind == VALUE_HOST ? base : index);
-    if (e->now.is_settling && keys.count <= MOST_VARIANTS)
+    if ((e->now.is_settling || e->now.gpu) && keys.count <= MOST_VARIANTS)
         return get_member(e, base, keys.items[decide(e, index.host, keys.count)]);
     Value sample = get_member(e, base, keys.items[0]), result = derived_host(e, index);
     result.host->sample = sample;
     return result;
 }
 
+// Resources and functions, among which only the app can choose.
+static bool holds_definitions(Eval *e, Value base) {
+    if (!is_object(base, OBJECT_ARRAY) || !base.object->items.count) return false;
+    Value first = force(e, base.object->items.items[0]);
+    return first.kind == VALUE_CLOSURE || (first.kind == VALUE_ENTITY && !is_entity(first, ENTITY_ACCESS));
+}
+
 static bool is_indexed_as_gpu(Eval *e, Value base, Value index) {
     if (is_gpu(base) || is_object(base, OBJECT_VECTOR)) return true;
     const Type *type = base.kind == VALUE_HOST ? host_type(e, base.host) : NULL;
     if (type && (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)) return true;
+    if (index.kind == VALUE_HOST && holds_definitions(e, base)) return false;
     return e->now.gpu && !is_static(known_scalar(index));
 }
 

@@ -66,7 +66,26 @@ bool has_run(const Activation *activation, const Node *write) {
     return true;
 }
 
+// `[…].sort()` and `Object.assign({}, …)` write an object that nothing else has seen yet.
+static bool writes_temporary(const Node *write, const Node *site) {
+    if (write->kind != NODE_CALL || write->callee->kind != NODE_MEMBER) return false;
+    if (write->arguments == site) return atom_is(write->callee->name, "assign");
+    const Node *receiver = write->callee->object;
+    while (receiver->kind == NODE_CAST) receiver = receiver->operand;
+    return receiver == site || writes_temporary(receiver, site);
+}
+
+// What a function is given was made before the call, so the object can only get there in a later one.
+static bool writes_argument(const Node *write) {
+    const Node *target = write->kind == NODE_MEMBER || write->kind == NODE_INDEX ? write->object : write;
+    const Binding *binding = target->kind == NODE_IDENTIFIER ? target->binding : NULL;
+    if (!binding || binding->kind != BINDING_PARAMETER || binding->is_reassigned) return false;
+    return !binding->declaration->value && binding->scope->function == home_function(write);
+}
+
 static bool is_construction(const Object *object, const Node *write) {
+    if (!object->package && writes_temporary(write, object->site)) return true;
+    if (writes_argument(write)) return false;
     for (const Activation *activation = object->maker; activation; activation = activation->caller)
         if (has_run(activation, write)) return true;
     return false;
@@ -166,10 +185,19 @@ Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
     return UNSET;
 }
 
-// A host value takes its name from the property that holds it, so that property keeps the named one.
+static bool has_getter(const Object *object, const Atom *key) {
+    for (; object; object = object->prototype) {
+        const Property *property = find_property(object, key);
+        if (property) return property->is_getter;
+    }
+    return false;
+}
+
+// Assigning to an accessor runs its setter, whose own writes count instead. A host value takes its name from the
+// property that holds it, so that property keeps the named one.
 Value read_property(Eval *e, Object *object, const Atom *key) {
     Host *changing = changing_property(e, object, key);
-    if (changing) return host_value(changing);
+    if (changing && !has_getter(object, key)) return host_value(changing);
     Value value = read_inherited(e, object, object_value(object), key);
     Property *own = find_property(object, key);
     if (value.kind == VALUE_HOST && own && !own->is_getter && !object->owner) own->value = value;

@@ -8,6 +8,7 @@ typedef struct {
     EvalPrograms programs;
     Map names; // from a name to how many programs have had it
     bool has_entry;
+    bool has_entry_factory; // some function makes an entry function, so any call may give one
 } Search;
 
 static void add_module(Search *search, Map *seen, Module *module) {
@@ -65,19 +66,36 @@ static void add_programs(Search *search, const Variants *variants, const Atom *n
     }
 }
 
-static const Atom *callee_name(const Node *call) {
-    const Node *callee = call->kind == NODE_CALL || call->kind == NODE_TAGGED ? call->callee : NULL;
-    if (!callee || (callee->kind != NODE_IDENTIFIER && callee->kind != NODE_MEMBER)) return NULL;
-    bool is_import = callee->kind == NODE_IDENTIFIER && callee->binding && callee->binding->kind == BINDING_IMPORT;
-    return is_import ? callee->binding->imported : callee->name;
+static bool is_call(const Node *node) {
+    return node && (node->kind == NODE_CALL || node->kind == NODE_TAGGED);
 }
 
-// `shell(…)(body)`, where the shell may have been given a name.
-static const Atom *shell_name(const Node *call) {
-    const Node *shell = call->kind == NODE_CALL || call->kind == NODE_TAGGED ? call->callee : NULL;
-    const Binding *binding = shell && shell->kind == NODE_IDENTIFIER ? shell->binding : NULL;
-    if (binding && binding->kind == BINDING_CONST) shell = binding->declaration->value;
-    return shell ? callee_name(shell) : NULL;
+// The name that a function had before it was imported, destructured, or bound and kept in a constant.
+static const Atom *original_name(const Node *function) {
+    const Node *kept = constant_initialiser(function);
+    if (is_call(kept) && kept->callee->kind == NODE_MEMBER && atom_is(kept->callee->name, "bind"))
+        kept = kept->callee->object;
+    if (kept && kept->kind == NODE_MEMBER) function = kept;
+    if (function->kind == NODE_INDEX) return function->index->kind == NODE_STRING ? function->index->name : NULL;
+    if (function->kind != NODE_IDENTIFIER) return function->kind == NODE_MEMBER ? function->name : NULL;
+    const Binding *binding = function->binding;
+    if (binding && binding->kind == BINDING_IMPORT) return binding->imported;
+    const Node *property = binding && binding->id ? binding->id->parent : NULL;
+    return property && property->kind == NODE_PROPERTY ? own_name(property) : function->name;
+}
+
+static const Atom *callee_name(const Node *call) {
+    return is_call(call) ? original_name(call->callee) : NULL;
+}
+
+// `shell(…)(body)`, where the shell may have been given a name, here or in another file of the project.
+static const Atom *shell_name(Eval *e, const Node *call) {
+    if (!is_call(call)) return NULL;
+    const Binding *binding = call->callee->kind == NODE_IDENTIFIER ? call->callee->binding : NULL;
+    if (binding && binding->kind == BINDING_IMPORT &&
+        loader_is_project_import(e->loader, binding->scope->module, binding->source))
+        binding = loader_follow_import(e->loader, binding).binding;
+    return callee_name(binding && binding->kind == BINDING_CONST ? binding->declaration->value : call->callee);
 }
 
 static bool finishes_draft(const Node *call) {
@@ -89,16 +107,18 @@ static bool finishes_draft(const Node *call) {
 
 static bool makes_pipeline(const Node *call) {
     if (finishes_draft(call)) return true;
-    const Atom *name = call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
+    const Atom *name = callee_name(call);
     return atom_is(name, "createRenderPipeline") || atom_is(name, "createComputePipeline") ||
            atom_is(name, "createGuardedComputePipeline");
 }
 
+// Promises and paths have a `resolve` too, so the callee is evaluated if that needs no context.
 static bool may_resolve(Eval *e, const Node *call, Module *module) {
     if (!atom_is(callee_name(call), "resolve") && !atom_is(callee_name(call), "resolveWithContext")) return false;
     const Node *base = call->callee;
     while (base->kind == NODE_MEMBER || base->kind == NODE_INDEX) base = base->object;
-    if (base->kind != NODE_IDENTIFIER || !base->binding || base->binding->scope->parent) return false;
+    if (base->kind != NODE_IDENTIFIER || !base->binding) return false;
+    if (base->binding->scope->parent) return base->binding->kind == BINDING_CONST;
     Value callee = eval_as_host(e, call->callee, module_env(e, module));
     return callee.kind == VALUE_NATIVE &&
            callee.native->run == find_native(e, TGPU.functions, atom(e, "resolve")).native->run;
@@ -108,7 +128,9 @@ static bool may_resolve(Eval *e, const Node *call, Module *module) {
 static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
     if (pipeline->is_guarded || pipeline->options.kind != VALUE_HOST) return false;
     Value stage = get_field(e, pipeline->value, pipeline->stage == STAGE_COMPUTE ? "compute" : "vertex");
-    if (pipeline->value.kind == VALUE_HOST && !atom_is(own_name(pipeline->site->callee->object), "device")) {
+    const Node *callee = pipeline->site->callee;
+    bool is_on_device = callee->kind == NODE_MEMBER && atom_is(own_name(callee->object), "device");
+    if (pipeline->value.kind == VALUE_HOST && !is_on_device) {
         Diagnostic *warning = report_warning(e->context, pipeline->site->span,
                                              "neither the receiver nor the descriptor is known, so this is left alone");
         add_help(e->context, warning, "if it is TypeGPU's pipeline, write its functions in the descriptor here");
@@ -119,8 +141,9 @@ static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
 
 static bool is_root(Eval *e, const Node *call, Value value) {
     if (is_entity(value, ENTITY_PIPELINE)) return value.entity->site == call && !is_webgpu_pipeline(e, value.entity);
-    if (is_entity(value, ENTITY_FUNCTION) || is_entity(value, ENTITY_RESOLUTION)) return true;
-    return value.kind == VALUE_HOST && makes_pipeline(call) &&
+    if (is_entity(value, ENTITY_FUNCTION)) return value.entity->stage == STAGE_RENDER;
+    if (is_entity(value, ENTITY_RESOLUTION)) return true;
+    return value.kind == VALUE_HOST && makes_pipeline(call) && call->callee->kind == NODE_MEMBER &&
            !(call->arguments && literal_property(call->arguments, "layout"));
 }
 
@@ -158,45 +181,56 @@ static void compile_site(Search *search, const Node *call, const char *fallback_
     add_programs(search, &variants, name, call);
 }
 
+static bool is_entry_function(Eval *e, const Node *value) {
+    while (value && value->kind == NODE_CALL && value->callee->kind == NODE_MEMBER) value = value->callee->object;
+    const Atom *shell = shell_name(e, value);
+    return atom_is(shell, "computeFn") || atom_is(shell, "vertexFn") || atom_is(shell, "fragmentFn");
+}
+
 static void compile_sites(Search *search, Module *module) {
     for (uint32_t i = 0; i < module->calls.count; i++) {
         const Node *call = module->calls.items[i];
         search->e->now = (Focus){.env = module_env(search->e, module), .at = call};
-        if (makes_pipeline(call) || atom_is(shell_name(call), "renderFn"))
+        search->has_entry_factory |= is_entry_function(search->e, call) && enclosing_function(call);
+        if (makes_pipeline(call) || atom_is(shell_name(search->e, call), "renderFn"))
             compile_site(search, call, "pipeline");
         else if (may_resolve(search->e, call, module))
             compile_site(search, call, "shader");
     }
 }
 
-static void compile_binding(Search *search, const Binding *binding, bool wants_unused_entry) {
-    Eval *e = search->e;
+static Root root_of_binding(Eval *e, const Binding *binding) {
     const Node *at = binding->declaration->kind == NODE_DECLARATOR && binding->declaration->value
                          ? binding->declaration->value
                          : binding->id;
     e->now = (Focus){.env = module_env(e, binding->scope->module), .at = at};
     e->steps = 0;
-    Root root = {read_binding(e, binding), at, e->now.env};
-    const Entity *function = is_entity(root.value, ENTITY_FUNCTION) ? root.value.entity : NULL;
-    if (wants_unused_entry && root.value.kind != VALUE_HOST &&
-        (!function || !function->stage || map_get(&e->used_entries, function->site)))
-        return;
-    Variants variants = {0};
-    build_variants(e, &root, &variants);
-    add_programs(search, &variants, binding->name, at);
+    Value value = read_binding(e, binding);
+    return (Root){value, at, e->now.env};
 }
 
-static bool is_entry_function(const Node *value) {
-    while (value && value->kind == NODE_CALL && value->callee->kind == NODE_MEMBER) value = value->callee->object;
-    const Atom *shell = value ? shell_name(value) : NULL;
-    return atom_is(shell, "computeFn") || atom_is(shell, "vertexFn") || atom_is(shell, "fragmentFn");
+static void compile_binding(Search *search, const Binding *binding) {
+    Root root = root_of_binding(search->e, binding);
+    Variants variants = {0};
+    build_variants(search->e, &root, &variants);
+    add_programs(search, &variants, binding->name, root.at);
+}
+
+// One that is spelt as an entry function but cannot be evaluated counts, so that the reason is shown.
+static bool is_unused_entry(Search *search, const Binding *binding) {
+    Eval *e = search->e;
+    bool is_spelt = is_entry_function(e, binding->declaration->value);
+    if (!is_spelt && !(search->has_entry_factory && is_call(binding->declaration->value))) return false;
+    Value value = root_of_binding(e, binding).value;
+    if (!is_entity(value, ENTITY_FUNCTION)) return is_spelt && value.kind == VALUE_HOST;
+    return value.entity->stage && !map_get(&e->used_entries, value.entity->site);
 }
 
 static void compile_unused_entries(Search *search, const Module *module) {
     for (uint32_t i = 0; i < module->scope->bindings.count; i++) {
         const Binding *binding = module->scope->bindings.items[i];
-        if (binding->is_exported && binding->kind == BINDING_CONST && is_entry_function(binding->declaration->value))
-            compile_binding(search, binding, true);
+        if (binding->is_exported && binding->kind == BINDING_CONST && is_unused_entry(search, binding))
+            compile_binding(search, binding);
     }
 }
 
@@ -210,7 +244,7 @@ static void compile_named(Search *search) {
             if (binding->kind == BINDING_TYPE || binding->kind == BINDING_IMPORT) continue;
             suggestion_offer(&suggestion, binding->name->text);
             if (!atom_is(binding->name, e->options.entry)) continue;
-            compile_binding(search, binding, false);
+            compile_binding(search, binding);
             return;
         }
     }

@@ -177,16 +177,23 @@ static Completion run_switch(Run *run, const Node *node) {
     return completion;
 }
 
+// A definition that is made in the attempt is the one that a shader needs, but a number may as well be the handler's.
 static Completion run_try(Run *run, const Node *node) {
     if (node->handler) skip(run->e, node->handler->span);
     Completion completion = run_statement(run, node->attempt);
+    bool is_data = run->result.kind == VALUE_NUMBER || run->result.kind == VALUE_BOOLEAN;
+    if (completion == RETURNS && is_data && node->handler && !only_throws(node->handler)) {
+        Host *host = new_host(run->e, "only the app knows whether this throws", UNDEFINED);
+        host->sample = run->result;
+        run->result = host_value(host);
+    }
     Completion last = node->finalizer ? run_statement(run, node->finalizer) : GOES_ON;
     return last == GOES_ON ? completion : last;
 }
 
 static Completion run_throw(Run *run, const Node *node) {
     Eval *e = run->e;
-    if (e->now.is_settling && e->program->decision_count) e->program->is_impossible = true;
+    rule_out_variant(e);
     return leave_to_app(run, node, fail(e, NULL, "the app throws here"));
 }
 
@@ -239,7 +246,6 @@ static Completion run_statement(Run *run, const Node *node) {
 
 Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
     const Node *node = closure->node;
-    if (node->flags & FLAG_GENERATOR) return fail(e, NULL, "a generator is run only by the app");
     if (!e->host_calls) e->host_start = e->steps;
     if (e->steps - e->host_start > MOST_HOST_STEPS * 2)
         return fail(e, NULL, "these calls take too many steps, so they are left to the app");
@@ -253,7 +259,9 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     bind_parameters(e, node, arguments, count);
     note_activation(e);
     if (run.is_constructor) begin_constructor(e);
-    if (node->body->kind == NODE_BLOCK)
+    if (node->flags & FLAG_GENERATOR)
+        leave_to_app(&run, node->body, fail(e, NULL, "a generator is run only by the app"));
+    else if (node->body->kind == NODE_BLOCK)
         run_list(&run, node->body->items);
     else
         run.result = eval_expression(e, node->body);

@@ -17,6 +17,10 @@ uint32_t decide(Eval *e, const void *question, uint32_t count) {
     return choice;
 }
 
+void rule_out_variant(Eval *e) {
+    if (e->now.is_settling && e->program->decision_count) e->program->is_impossible = true;
+}
+
 bool next_decisions(Decisions *decisions) {
     while (decisions->count && ++vec_last(decisions).choice == vec_last(decisions).count) decisions->count--;
     return decisions->count;
@@ -32,26 +36,53 @@ static bool are_interchangeable(Value a, Value b) {
     return x->schema->type == y->schema->type && x->space == y->space && x->access == y->access;
 }
 
+// What is now one resource and now another has a binding of its own, which neither of them shares.
+static Value stand_in_for(Eval *e, const Entity *resource) {
+    Entity *stand_in = arena_copy(e->arena, resource, sizeof *resource);
+    stand_in->entries.count = stand_in->entries.capacity = 0;
+    stand_in->entries.items = NULL;
+    return entity_value(stand_in);
+}
+
 static void add_option(Eval *e, Host *host, Value option) {
     if (is_nullish(option) || option.kind == VALUE_UNSET || (option.kind == VALUE_HOST && option.host == host)) return;
-    for (uint32_t i = 0; i < host->options.count; i++)
-        if (are_interchangeable(host->options.items[i], option)) return;
+    for (uint32_t i = 0; i < host->options.count; i++) {
+        Value *known = &host->options.items[i];
+        if (!are_interchangeable(*known, option)) continue;
+        if (!same_value(*known, option)) *known = stand_in_for(e, known->entity);
+        return;
+    }
     vec_push(e->arena, &host->options, option);
 }
 
-static bool add_assigned(Eval *e, Host *host, const Node *target) {
-    const Node *assignment = target->parent;
-    if (assignment->kind != NODE_ASSIGN || assignment->left != target) return false;
-    if (assignment->op != JS_NONE && assignment->op != JS_NULLISH && assignment->op != JS_OR) return false;
-    Envs contexts = contexts_of(e, assignment);
-    for (uint32_t i = 0; i < contexts.count; i++)
-        add_option(e, host, eval_as_host(e, assignment->right, contexts.items[i]));
+// The expression whose value a write stores, or NULL.
+static const Node *stored_by(const Node *write) {
+    if (write->kind == NODE_CALL) {
+        bool is_push = write->callee->kind == NODE_MEMBER && atom_is(write->callee->name, "push");
+        return is_push && list_length(write->arguments) == 1 && write->arguments->kind != NODE_SPREAD ? write->arguments
+                                                                                                      : NULL;
+    }
+    const Node *assignment = write->parent;
+    if (assignment->kind != NODE_ASSIGN || assignment->left != write) return NULL;
+    bool replaces = assignment->op == JS_NONE || assignment->op == JS_NULLISH || assignment->op == JS_OR;
+    return replaces ? assignment->right : NULL;
+}
+
+static bool add_assigned(Eval *e, Host *host, const Node *write) {
+    const Node *stored = stored_by(write);
+    if (!stored) return false;
+    Envs contexts = contexts_of(e, stored);
+    for (uint32_t i = 0; i < contexts.count; i++) {
+        Value option = eval_as_host(e, stored, contexts.items[i]);
+        if (write->kind == NODE_CALL && (host->type || is_primitive(option))) return false;
+        add_option(e, host, option);
+    }
     return true;
 }
 
 static void find_options(Eval *e, Host *host);
 
-static bool add_members(Eval *e, Host *host) {
+static void add_members(Eval *e, Host *host) {
     find_options(e, host->parent);
     Focus outer = e->now;
     e->now = (Focus){.env = outer.env, .at = host->at};
@@ -60,7 +91,6 @@ static bool add_members(Eval *e, Host *host) {
         add_option(e, host, host->key ? get_member(e, option, host->key) : option);
     }
     e->now = outer;
-    return true;
 }
 
 // Data that is sometimes unknown is no choice: it is a hole.
@@ -74,7 +104,8 @@ static bool are_choices(Eval *e, Host *host) {
 static void find_options(Eval *e, Host *host) {
     if (host->has_options || !descend(e)) return;
     host->has_options = true;
-    bool is_complete = host->parent ? add_members(e, host) : host->is_closed;
+    bool is_complete = host->parent || host->is_closed;
+    if (host->parent) add_members(e, host);
     if (host->is_closed) add_option(e, host, force(e, host->sample));
     for (uint32_t i = 0; is_complete && i < host->writes.count; i++)
         is_complete = add_assigned(e, host, host->writes.items[i]);

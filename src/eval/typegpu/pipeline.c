@@ -304,10 +304,18 @@ static void compile_guarded(Eval *e, Value function) {
     build_entry(e, &entry);
 }
 
+// After `root = root.with(…)` a root is among its own receivers, and the order of the assignments is not known.
 static const SlotBinding *pipeline_bindings(Eval *e, const Entity *pipeline) {
-    Value root = settle(e, pipeline->options);
-    return bind_slots(e, pipeline->bindings,
-                      is_entity(root, ENTITY_ROOT) ? pipeline_bindings(e, root.entity) : e->now.slots);
+    const SlotBinding *bindings = NULL;
+    for (int steps = 0; steps < MOST_VARIANTS; steps++) {
+        bindings = bind_slots(e, bindings, pipeline->bindings);
+        Value root = settle(e, pipeline->options);
+        if (!is_entity(root, ENTITY_ROOT)) return bind_slots(e, bindings, e->now.slots);
+        pipeline = root.entity;
+    }
+    fail_for_host(e, pipeline->options.host, "chain the calls of `with`, or give each step a constant of its own",
+                  "which slots this root binds must be known at build time");
+    return bindings;
 }
 
 void compile_pipeline(Eval *e, const Entity *pipeline) {

@@ -111,7 +111,7 @@ static Value new_pipeline(Call *call) {
 
 static Value pipe(Call *call) {
     Value root = entity_value(extend_root(call->e, call->receiver, ENTITY_ROOT));
-    return call_value(call->e, argument(call, 0), UNDEFINED, &root, 1);
+    return bind_unknown_slots(call->e, call->receiver, call_value(call->e, argument(call, 0), UNDEFINED, &root, 1));
 }
 
 const Native ROOT_METHODS[] = {

@@ -23,12 +23,21 @@ const SlotBinding *bind_slots(Eval *e, const SlotBinding *added, const SlotBindi
     return bind_slot(e, added->slot, added->value, bind_slots(e, added->next, to));
 }
 
+// Outside a program the failure stands, since settling it may yet show the slot.
+Value bind_unknown_slots(Eval *e, Value root, Value cause) {
+    if (cause.kind != VALUE_HOST || !e->now.is_settling || !is_entity(root, ENTITY_ROOT)) return cause;
+    Entity *bound = extend_root(e, root, ENTITY_ROOT);
+    bound->bindings = bind_slot(e, NULL, cause, bound->bindings);
+    return entity_value(bound);
+}
+
 Value with_slot(Call *call) {
     Eval *e = call->e;
     Value slot = static_argument(call, 0), receiver = call->receiver;
-    if (!is_entity(slot, ENTITY_SLOT) && !is_entity(slot, ENTITY_ACCESSOR))
-        return receiver.kind == VALUE_HOST ? derived_host(e, receiver)
-                                           : fail_expecting(e, slot, "the first argument of `with`", "a slot");
+    if (!is_entity(slot, ENTITY_SLOT) && !is_entity(slot, ENTITY_ACCESSOR)) {
+        if (receiver.kind == VALUE_HOST) return derived_host(e, receiver);
+        return bind_unknown_slots(e, receiver, fail_expecting(e, slot, "the first argument of `with`", "a slot"));
+    }
     Entity *bound;
     if (receiver.kind != VALUE_ENTITY || is_entity(receiver, ENTITY_ROOT)) {
         bound = extend_root(e, receiver, ENTITY_ROOT);
@@ -71,6 +80,8 @@ bool reads_hold(Eval *e, const SlotReads *reads) {
 Value slot_value(Eval *e, const Entity *slot) {
     Value value = look_up(e->now.slots, slot);
     record_read(e, slot, value);
+    Value unknown = value.kind == VALUE_UNSET && slot != e->stage_slot ? look_up(e->now.slots, NULL) : UNSET;
+    if (unknown.kind != VALUE_UNSET) return as_mistake(fail_expecting(e, unknown, "whether this slot is bound", ""));
     if (value.kind == VALUE_UNSET) value = force(e, slot->value);
     if (slot->name.text && value.kind != VALUE_HOST) give_name(e, value, NULL, slot->name.text);
     if (value.kind != VALUE_UNDEFINED || slot == e->stage_slot) return value;

@@ -161,6 +161,7 @@ bool write_resource(Eval *e, Value base, Value key, Value value); // false if th
 Value slot_value(Eval *e, const Entity *slot);
 Value lazy_value(Eval *e, const Entity *lazy);
 Value with_slot(Call *call);
+Value bind_unknown_slots(Eval *e, Value root, Value cause); // the root, after code that may have bound any slot
 const Entity *stage_slot(Eval *e);
 const SlotBinding *bind_slot(Eval *e, const Entity *slot, Value value, const SlotBinding *to);
 const SlotBinding *bind_slots(Eval *e, const SlotBinding *added, const SlotBinding *to);
