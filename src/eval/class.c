@@ -31,9 +31,7 @@ static void add_fields(Eval *e, Closure *class, Value self, Object *holder, int 
     Focus outer = e->now;
     Activation *activation = new_activation(e, class->node, self);
     activation->closure = method_closure(e, class, class->node, NULL).closure;
-    Scope scope = {.parent = (Scope *)class->env->scope, .module = class->env->scope->module};
-    e->now.env = new_env(e, class->env, arena_copy(e->arena, &scope, sizeof scope));
-    e->now.env->activation = activation;
+    enter_activation(e, class->env, activation);
     if (wanted != FLAG_STATIC) note_activation(e);
     for (const Node *member = class->node->members; member; member = member->next) {
         if (member->kind != NODE_PROPERTY || (member->flags & (FLAG_STATIC | FLAG_METHOD)) != wanted) continue;
@@ -124,7 +122,8 @@ Value super_member(Eval *e, const Atom *key) {
 }
 
 Value construct(Eval *e, Value class, Value *arguments, uint32_t count) {
-    if (e->now.gpu && class.kind != VALUE_ERROR)
+    bool is_array = class.kind == VALUE_NAMESPACE && class.namespace->run == array_of_length;
+    if (e->now.gpu && class.kind != VALUE_ERROR && !is_array)
         return fail(e, "use an object literal or a schema, or make the instance outside the GPU function",
                     "`new` cannot be used on the GPU");
     if (class.kind != VALUE_CLOSURE) return call_value(e, class, UNDEFINED, arguments, count);

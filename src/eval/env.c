@@ -15,6 +15,12 @@ Env *enter_scope(Eval *e, const Scope *scope) {
     return outer;
 }
 
+void enter_activation(Eval *e, Env *parent, Activation *activation) {
+    Scope scope = {.parent = (Scope *)parent->scope, .module = parent->scope->module};
+    e->now.env = new_env(e, parent, arena_copy(e->arena, &scope, sizeof scope));
+    e->now.env->activation = activation;
+}
+
 Env *module_env(Eval *e, Module *module) {
     Env *env = map_get(&e->module_envs, module);
     if (env) return env;

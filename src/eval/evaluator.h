@@ -108,8 +108,9 @@ bool key_as_index(const Atom *key, uint32_t *index);
 bool is_truthy(Value known);
 bool same_value(Value a, Value b);
 double to_number(Value primitive);
-const Atom *to_string(Eval *e, Value value); // NULL unless it is static and has a plain text
-Value known_scalar(Value value);             // a scalar GPU constant as a static value; anything else as it is
+double parse_decimal(const char *text, const char **end); // as much as is one; NaN if nothing is
+const Atom *to_string(Eval *e, Value value);              // NULL unless it is static and has a plain text
+Value known_scalar(Value value); // a scalar GPU constant as a static value; anything else as it is
 
 // object.c
 
@@ -129,10 +130,15 @@ Host *changing_property(Eval *e, Object *object, const Atom *key);
 // Whether a write is part of the construction that the compiler has run for this activation.
 bool has_run(const Activation *activation, const Node *write);
 
+// filling.c
+
+Object *filled_copy(Eval *e, Object *object); // as its module leaves it; itself if that is not known
+
 // env.c
 
 Env *new_env(Eval *e, Env *parent, const Scope *scope);
-Env *enter_scope(Eval *e, const Scope *scope); // which may be NULL; gives the env to go back to
+Env *enter_scope(Eval *e, const Scope *scope);                       // which may be NULL; gives the env to go back to
+void enter_activation(Eval *e, Env *parent, Activation *activation); // one that has no variables of its own
 Env *module_env(Eval *e, Module *module);
 Value *find_slot(Eval *e, const Binding *binding, Env **owner);
 Value read_binding(Eval *e, const Binding *binding);
@@ -234,6 +240,7 @@ void bind_parameters(Eval *e, const Node *function, const Value *arguments, uint
 // run.c
 
 Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
+void run_alone(Eval *e, const Node *statement); // one that cannot return
 void skip(Eval *e, Span span);
 void skip_in(Eval *e, Activation *activation, Span span);
 void renew_scope(Eval *e, const Scope *scope);
@@ -284,12 +291,18 @@ bool is_subtracted_from(const Binding *binding);
 // js/
 
 extern const Native ARRAY_METHODS[], ARRAY_CHANGES[], STRING_METHODS[], NUMBER_METHODS[], FUNCTION_METHODS[];
+extern const Native TYPED_ARRAYS[];
 extern const Namespace MATH;
 Value js_global(Eval *e, const Atom *name); // VALUE_UNSET if the compiler does not know it
 Value new_collection(Call *call);
 Value collection_member(Eval *e, Value collection, const Atom *key);
 bool list_collection(Eval *e, Object *collection, Values *items);
 Value new_typed_array(Call *call);
+Value typed_array_static(Eval *e, const Native *constructor, const Atom *key); // VALUE_UNSET if there is none
+Value typed_array_size(const Object *array, const Atom *key);                  // likewise
+Value parse_float(Call *call);
+Value parse_int(Call *call);
+Value character_at(Eval *e, const Atom *string, uint32_t index);
 Value array_from(Call *call);
 Value array_of(Call *call);
 Value array_of_length(Call *call);

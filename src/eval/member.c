@@ -10,6 +10,8 @@ static Value array_member(Eval *e, Value base, const Atom *key) {
     uint32_t index;
     if (key_as_index(key, &index)) return get_index(e, base, number_value(index));
     if (atom_is(key, "length")) return array_length(e, base.object, key);
+    Value size = base.object->element ? typed_array_size(base.object, key) : UNSET;
+    if (size.kind != VALUE_UNSET) return size;
     Value method = find_method(e, ARRAY_METHODS, base, key);
     if (method.kind == VALUE_UNSET && !e->now.gpu) method = find_method(e, ARRAY_CHANGES, base, key);
     if (method.kind == VALUE_UNSET && atom_is(key, "copy")) method = find_method(e, VECTOR_METHODS, base, key);
@@ -87,8 +89,15 @@ static Value closure_member(Eval *e, Closure *closure, const Atom *key) {
     return find_method(e, FUNCTION_METHODS, pointer_value(VALUE_CLOSURE, closure), key);
 }
 
+static Value native_member(Eval *e, const Native *native, const Atom *key) {
+    if (native->run == new_typed_array) return typed_array_static(e, native, key);
+    return find_method(e, FUNCTION_METHODS, pointer_value(VALUE_NATIVE, native), key);
+}
+
 static Value primitive_member(Eval *e, Value base, const Atom *key) {
     if (base.kind == VALUE_STRING && atom_is(key, "length")) return number_value(utf16_length(base.string));
+    uint32_t index;
+    if (base.kind == VALUE_STRING && key_as_index(key, &index)) return character_at(e, base.string, index);
     return find_method(e, base.kind == VALUE_STRING ? STRING_METHODS : NUMBER_METHODS, base, key);
 }
 
@@ -109,6 +118,7 @@ Value get_member(Eval *e, Value base, const Atom *key) {
     case VALUE_SCHEMA: value = schema_member(e, base.schema, key); break;
     case VALUE_ENTITY: value = entity_member(e, base.entity, key); break;
     case VALUE_CLOSURE: value = closure_member(e, base.closure, key); break;
+    case VALUE_NATIVE: value = native_member(e, base.native, key); break;
     case VALUE_NUMBER:
     case VALUE_STRING: value = primitive_member(e, base, key); break;
     default: break;
@@ -199,7 +209,10 @@ static void add_key(Eval *e, Keys *keys, const Atom *key) {
 
 static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
     Host *unknown = object->unknown_rest ? object->unknown_rest : new_keys(e, object);
-    if (unknown) return fail_expecting(e, host_value(unknown), "this object's keys", ""), false;
+    if (unknown) {
+        fail_expecting(e, host_value(unknown), "this object's keys", "");
+        return false;
+    }
     if (object->kind == OBJECT_INPUTS) list_input_keys(e, object, keys);
     for (uint32_t i = 0; object->kind == OBJECT_MODULE && i < object->module->exports.count; i++)
         if (object->module->exports.items[i].name) add_key(e, keys, object->module->exports.items[i].name);
@@ -210,22 +223,35 @@ static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
     return true;
 }
 
+// What a program lists must be static, so it is worth seeing how a module fills it.
+static Value as_listed(Eval *e, Value value) {
+    if (e->now.gpu) value = settle_unless_data(e, value);
+    if (value.kind == VALUE_OBJECT && (e->now.gpu || e->now.is_settling) && new_keys(e, value.object))
+        value.object = filled_copy(e, value.object);
+    return value;
+}
+
 bool list_keys(Eval *e, Value object, Keys *keys) {
-    if (e->now.gpu) object = settle_unless_data(e, object);
+    object = as_listed(e, object);
     if (object.kind == VALUE_OBJECT) return list_object_keys(e, object.object, keys);
     if (object.kind == VALUE_ENTITY && list_entity_keys(e, object.entity, keys)) return true;
     const Type *type = e->now.gpu ? type_of(e, object) : NULL;
-    if (!type || type->kind != TYPE_STRUCT)
-        return fail_expecting(e, object, "what is listed or spread here", "an object"), false;
-    for (uint32_t i = 0; i < type->count; i++) vec_push(e->arena, keys, type->members[i].name);
+    if (!type || (type->kind != TYPE_STRUCT && (type->kind != TYPE_ARRAY || !type->count))) {
+        fail_expecting(e, object, "the object whose keys are listed here", "an object");
+        return false;
+    }
+    for (uint32_t i = 0; i < type->count; i++)
+        vec_push(e->arena, keys, type->kind == TYPE_ARRAY ? index_key(e, i) : type->members[i].name);
     return true;
 }
 
 static bool list_parts(Eval *e, Value iterable, Values *items) {
     const Type *type = e->now.gpu || iterable.kind != VALUE_HOST ? type_of(e, iterable) : NULL;
     bool has_parts = type && (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY || iterable.flags & IS_COLUMNS);
-    if (!type || !(has_parts || literal_kind(e, type) == LITERAL_TUPLE) || !type->count)
-        return fail_expecting(e, iterable, "what is gone through here", "an array of known length"), false;
+    if (!type || !(has_parts || literal_kind(e, type) == LITERAL_TUPLE) || !type->count) {
+        fail_expecting(e, iterable, "this list", "an array of known length");
+        return false;
+    }
     for (uint32_t i = 0; i < type->count; i++) {
         Value item = get_index(e, iterable, number_value(i));
         vec_push(e->arena, items, item);
@@ -234,16 +260,21 @@ static bool list_parts(Eval *e, Value iterable, Values *items) {
 }
 
 bool list_items(Eval *e, Value iterable, Values *items) {
-    if (e->now.gpu) iterable = settle_unless_data(e, iterable);
+    iterable = as_listed(e, iterable);
     if (is_object(iterable, OBJECT_MAP) || is_object(iterable, OBJECT_SET))
         return list_collection(e, iterable.object, items);
     if (iterable.kind == VALUE_STRING) return list_characters(e, iterable.string, items);
     if (!is_object(iterable, OBJECT_ARRAY)) return list_parts(e, iterable, items);
     Value length = array_length(e, iterable.object, atom(e, "length"));
-    if (length.kind == VALUE_HOST) return fail_expecting(e, length, "this array's length", ""), false;
+    if (length.kind == VALUE_HOST) {
+        fail_expecting(e, length, "this array's length", "");
+        return false;
+    }
     e->steps += iterable.object->items.count;
-    if (items->count + iterable.object->items.count > MOST_ITEMS)
-        return fail(e, "make it shorter", "this array is too long"), false;
+    if (items->count + iterable.object->items.count > MOST_ITEMS) {
+        fail(e, "make it shorter", "this array is too long");
+        return false;
+    }
     for (uint32_t i = 0; i < iterable.object->items.count; i++) {
         Value item = part_of(e, iterable, read_item(e, iterable.object, i));
         vec_push(e->arena, items, item);

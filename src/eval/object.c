@@ -57,7 +57,8 @@ static bool is_initialiser(const Node *write) {
 }
 
 bool has_run(const Activation *activation, const Node *write) {
-    if (!activation->function || home_function(write) != activation->function) return false;
+    const Node *function = activation->function; // a module's body, while it fills an object
+    if (!function || home_function(write) != (function->parent ? function : NULL)) return false;
     if (!activation->runs_in_order && !is_initialiser(write)) return false;
     for (uint32_t i = 0; i < activation->skipped.count; i++) {
         Span span = activation->skipped.items[i];
@@ -107,6 +108,8 @@ static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *
     host->reason = text_format(e->arena, "`%s` is written here", name);
     host->at = write;
     host->is_closed = true;
+    host->holder = object;
+    host->key = key;
     if (object->maker->function != enclosing_function(write)) host->assigned_elsewhere = write->span;
     host->sample = stored_value(object, key);
     if (!key && object->constant) host->type = object->constant->type;
@@ -155,16 +158,20 @@ Host *changing_property(Eval *e, Object *object, const Atom *key) {
     return host;
 }
 
-static bool adds_key(const Object *object, const Node *write) {
+// A computed key is taken to be one of the object's own, as when a function changes a table of settings.
+static bool changes_keys(const Object *object, const Node *write) {
+    if (write->parent->kind == NODE_UNARY && write->parent->op == JS_DELETE) return true;
     if (write->kind == NODE_MEMBER) return !find_property(object, write->name);
-    return write->kind != NODE_INDEX || !object->properties.count;
+    if (write->kind == NODE_INDEX && write->index->kind == NODE_STRING)
+        return !find_property(object, write->index->name);
+    return write->kind != NODE_INDEX || !object->properties.count || !home_function(write);
 }
 
 Host *new_keys(Eval *e, Object *object) {
     if (object->kind == OBJECT_ARRAY) return changing_property(e, object, atom(e, "length"));
     Host *changing = changing_property(e, object, NULL);
     for (uint32_t i = 0; changing && i < changing->writes.count; i++)
-        if (adds_key(object, changing->writes.items[i])) return changing;
+        if (changes_keys(object, changing->writes.items[i])) return changing;
     return NULL;
 }
 

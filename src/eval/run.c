@@ -244,6 +244,10 @@ static Completion run_statement(Run *run, const Node *node) {
     return completion;
 }
 
+void run_alone(Eval *e, const Node *statement) {
+    run_statement(&(Run){.e = e}, statement);
+}
+
 Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
     const Node *node = closure->node;
     if (!e->host_calls) e->host_start = e->steps;

@@ -43,27 +43,39 @@ bool same_value(Value a, Value b) {
     return a.kind <= VALUE_NULL && a.kind != VALUE_CELL && a.kind != VALUE_THUNK ? true : a.pointer == b.pointer;
 }
 
+double parse_decimal(const char *text, const char **end) {
+    static const char DIGITS[] = "0123456789";
+    const char *digits = text + (*text == '-' || *text == '+'), *at = digits + strspn(digits, DIGITS);
+    double sign = *text == '-' ? -1 : 1;
+    if (str_starts_with(str_of(digits), "Infinity")) {
+        *end = digits + strlen("Infinity");
+        return sign * INFINITY;
+    }
+    if (*at == '.') at += 1 + strspn(at + 1, DIGITS);
+    *end = text;
+    if (at == digits || (at == digits + 1 && *digits == '.')) return NAN;
+    if ((*at | 0x20) == 'e') {
+        const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
+        if (strspn(exponent, DIGITS)) at = exponent + strspn(exponent, DIGITS);
+    }
+    *end = at;
+    return sign * number_parse_decimal((Str){digits, (uint32_t)(at - digits)});
+}
+
 static double parse_number(const char *text) {
     static const char BLANKS[] = " \t\r\n";
     text += strspn(text, BLANKS);
     size_t length = strcspn(text, BLANKS);
     if (text[length + strspn(text + length, BLANKS)]) return NAN;
     if (!length) return 0;
-    char *end;
     if (text[0] == '0' && (text[1] | 0x20) == 'x') {
+        char *end;
         double value = (double)strtoull(text, &end, 16);
         return end == text + length ? value : NAN;
     }
-    const char *digits = text + (*text == '-' || *text == '+'), *at = digits + strspn(digits, "0123456789");
-    if (*at == '.') at += 1 + strspn(at + 1, "0123456789");
-    if (at == digits || (at == digits + 1 && *digits == '.')) return NAN;
-    if ((*at | 0x20) == 'e') {
-        const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
-        at = exponent + strspn(exponent, "0123456789");
-        if (at == exponent) return NAN;
-    }
-    if (at != text + length) return NAN;
-    return number_parse_decimal((Str){digits, (uint32_t)(at - digits)}) * (*text == '-' ? -1 : 1);
+    const char *end;
+    double value = parse_decimal(text, &end);
+    return end == text + length ? value : NAN;
 }
 
 double to_number(Value primitive) {

@@ -117,6 +117,7 @@ struct Object {
     Map setters, annotations; // of a class, by key
     Schema *schema;           // that made it, if one did
     const Type *element;      // of a typed array
+    uint8_t narrow_size;      // in bytes, of elements that are smaller than that type
     const Range *range;       // from `std.range`
     const Constant *constant; // a vector's or a matrix's
     Module *module;
@@ -135,7 +136,8 @@ struct Object {
     Activation *maker;
     const Module *package; // the module that made it, if that is not the project's
     const Path *path;
-    Map changing; // from key to the Host that stands for a property which the app writes
+    Map changing;   // from key to the Host that stands for a property which the app writes
+    Object *filled; // see filling.c
 };
 
 // What a variable's name, or `.$name()`, calls a definition.
@@ -227,7 +229,8 @@ struct Host {
     // How to find the values that it can have, if there is a way: see variant.c.
     Env *env; // in which `at` can be evaluated again
     Host *parent;
-    const Atom *key;          // in the parent
+    Object *holder;           // of a property that the app writes
+    const Atom *key;          // in the parent or the holder
     Vec(const Node *) writes; // that give it a value other than its sample
     bool is_closed;           // nothing else does
     bool has_options, is_busy;

@@ -114,6 +114,9 @@ static void find_options(Eval *e, Host *host) {
 }
 
 static Value make_again(Eval *e, Host *host) {
+    Object *filled = host->holder ? filled_copy(e, host->holder) : NULL;
+    if (filled != host->holder)
+        return host->key ? get_member(e, object_value(filled), host->key) : object_value(filled);
     find_options(e, host);
     uint32_t count = host->options.count;
     if (count == 1 || (count && !host->parent)) return host->options.items[decide(e, &host->options, count)];

@@ -110,12 +110,12 @@ static bool has_spare_argument(const Call *call) {
     static const struct {
         const char *name;
         uint8_t operands;
-    } OPERATIONS[] = {{"identity", 0},  {"copy", 1},        {"inverse", 1},       {"invert", 1},        {"transpose", 1},
-                      {"normalize", 1}, {"negate", 1},      {"translation", 1},   {"scaling", 1},       {"rotationX", 1},
-                      {"rotationY", 1}, {"rotationZ", 1},   {"add", 2},           {"sub", 2},           {"subtract", 2},
-                      {"mul", 2},       {"multiply", 2},    {"scale", 2},         {"mulScalar", 2},     {"cross", 2},
-                      {"translate", 2}, {"rotateX", 2},     {"rotateY", 2},       {"rotateZ", 2},       {"transformMat4", 2},
-                      {"rotate", 3},    {"lerp", 3},        {"lookAt", 3},        {"perspective", 4},   {"ortho", 6}};
+    } OPERATIONS[] = {{"identity", 0},  {"copy", 1},      {"inverse", 1},     {"invert", 1},      {"transpose", 1},
+                      {"normalize", 1}, {"negate", 1},    {"translation", 1}, {"scaling", 1},     {"rotationX", 1},
+                      {"rotationY", 1}, {"rotationZ", 1}, {"add", 2},         {"sub", 2},         {"subtract", 2},
+                      {"mul", 2},       {"multiply", 2},  {"scale", 2},       {"mulScalar", 2},   {"cross", 2},
+                      {"translate", 2}, {"rotateX", 2},   {"rotateY", 2},     {"rotateZ", 2},     {"transformMat4", 2},
+                      {"rotate", 3},    {"lerp", 3},      {"lookAt", 3},      {"perspective", 4}, {"ortho", 6}};
     for (size_t i = 0; callee->kind == NODE_MEMBER && i < COUNT_OF(OPERATIONS); i++)
         if (atom_is(callee->name, OPERATIONS[i].name)) return call->arguments.count > OPERATIONS[i].operands;
     return false;
@@ -126,10 +126,10 @@ static bool fills_its_argument(const Node *callee) {
     return str_starts_with(name, "get") || str_starts_with(name, "read") || str_starts_with(name, "copyFrom");
 }
 
-// Out parameters. A package's function that is called only for its effect, or with an argument to spare, on a vector, a matrix or an array of numbers
-// that the caller keeps, is taken to write it if it is the first or the last argument: libraries put the destination at
-// one end or the other. So is one whose result is assigned back to it. Of the platform's functions, which mostly read
-// such arguments, only `get…`, `read…` and `copyFrom…` are.
+// Out parameters. A package's function that is called only for its effect, or with an argument to spare, on a vector, a
+// matrix or an array of numbers that the caller keeps, is taken to write it if it is the first or the last argument:
+// libraries put the destination at one end or the other. So is one whose result is assigned back to it. Of the
+// platform's functions, which mostly read such arguments, only `get…`, `read…` and `copyFrom…` are.
 static void mark_out_parameters(Flow *flow, const Call *call, ThingKind owner) {
     const Node *node = call->node;
     if (call->is_implied || node->kind != NODE_CALL || owner == THING_NATIVE) return;
@@ -163,7 +163,8 @@ static bool is_key_variable(const Node *argument) {
     const Node *callee = argument->parent->callee;
     if (callee->kind != NODE_MEMBER || !str_starts_with(atom_str(callee->name), "add")) return false;
     while (argument->kind == NODE_CAST) argument = argument->operand;
-    const Node *declaration = argument->kind == NODE_IDENTIFIER && argument->binding ? argument->binding->declaration : NULL;
+    const Node *declaration =
+        argument->kind == NODE_IDENTIFIER && argument->binding ? argument->binding->declaration : NULL;
     return declaration && !declaration->value && callee->object->kind == NODE_IDENTIFIER &&
            !(callee->object->binding && callee->object->binding->kind == BINDING_IMPORT);
 }

@@ -146,7 +146,8 @@ bool flow_call_global(Flow *flow, Call *call, const Node *callee) {
         call->result = GLOBALS[i].model(flow, call);
         return true;
     }
-    if (!call->constructs || !str_ends_with(atom_str(owner->name), "Array")) return false;
+    bool is_view = str_ends_with(atom_str(owner->name), "Array") || atom_is(owner->name, "DataView");
+    if (!call->constructs || !is_view) return false;
     call->result = typed_array(flow, call);
     return true;
 }

@@ -13,7 +13,10 @@ static bool is_known(Eval *e, Object *collection) {
 
 // The place of the key among the items, or their count if it is not there.
 static bool find_key(Eval *e, Object *collection, Value key, uint32_t *place) {
-    if (!is_static(key)) return fail_expecting(e, key, "this key", "known at build time"), false;
+    if (!is_static(key)) {
+        fail_expecting(e, key, "this key", "a constant");
+        return false;
+    }
     for (*place = 0; *place < collection->items.count && !same_value(collection->items.items[*place], key);)
         *place += entry_size(collection);
     e->steps += *place / 8;
@@ -52,11 +55,26 @@ static bool follows_early_return(const Node *write) {
     return false;
 }
 
+static Value refuse_change(Eval *e) {
+    return fail(e, "fill it outside the GPU function", "GPU code cannot change a collection");
+}
+
 static Value add(Call *call) {
-    if (call->e->now.gpu)
-        return fail(call->e, "fill it outside the GPU function", "GPU code cannot change a collection");
+    if (call->e->now.gpu) return refuse_change(call->e);
     return insert(call->e, call->receiver.object, argument(call, 0), argument(call, 1)) ? call->receiver
                                                                                         : failure(call->e);
+}
+
+static Value remove_key(Call *call) {
+    Eval *e = call->e;
+    if (e->now.gpu) return refuse_change(e);
+    Values *items = &call->receiver.object->items;
+    uint32_t place, size = entry_size(call->receiver.object);
+    if (!find_key(e, call->receiver.object, argument(call, 0), &place)) return failure(e);
+    if (place == items->count) return boolean_value(false);
+    items->count -= size;
+    memmove(items->items + place, items->items + place + size, (items->count - place) * sizeof(Value));
+    return boolean_value(true);
 }
 
 // A map that only this function fills, and only when it finds nothing there, holds what the function would make again.
@@ -111,8 +129,9 @@ static Value list(Call *call) {
 static Value for_each(Call *call) {
     Object *collection = call->receiver.object;
     if (!is_known(call->e, collection)) return failure(call->e);
+    const Value *items = arena_copy(call->e->arena, collection->items.items, collection->items.count * sizeof(Value));
     for (uint32_t i = 0, count = collection->items.count; i < count; i += entry_size(collection)) {
-        Value arguments[] = {collection->items.items[i + entry_size(collection) - 1], collection->items.items[i]};
+        Value arguments[] = {items[i + entry_size(collection) - 1], items[i]};
         call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
     }
     return UNDEFINED;
@@ -120,15 +139,11 @@ static Value for_each(Call *call) {
 
 Value collection_member(Eval *e, Value collection, const Atom *key) {
     static const Native METHODS[] = {
-        {"set", add, 0, NULL},
-        {"add", add, 0, NULL},
-        {"has", look_up, false, NULL},
-        {"get", look_up, true, NULL},
-        {"keys", list, KEYS, NULL},
-        {"values", list, VALUES, NULL},
-        {"entries", list, ENTRIES, NULL},
-        {"forEach", for_each, 0, NULL},
-        {0},
+        {"set", add, 0, NULL},           {"add", add, 0, NULL},
+        {"delete", remove_key, 0, NULL}, {"has", look_up, false, NULL},
+        {"get", look_up, true, NULL},    {"keys", list, KEYS, NULL},
+        {"values", list, VALUES, NULL},  {"entries", list, ENTRIES, NULL},
+        {"forEach", for_each, 0, NULL},  {0},
     };
     uint32_t size = collection.object->items.count / entry_size(collection.object);
     if (atom_is(key, "size")) return is_known(e, collection.object) ? number_value(size) : failure(e);

@@ -49,6 +49,35 @@ static Value assign(Call *call) {
     return target;
 }
 
+static Value has_own(Call *call) {
+    Keys keys = {0};
+    const Atom *key = to_string(call->e, static_argument(call, 1));
+    if (!key) return fail_expecting(call->e, argument(call, 1), "a key", "a string");
+    if (!list_keys(call->e, argument(call, 0), &keys)) return failure(call->e);
+    for (uint32_t i = 0; i < keys.count; i++)
+        if (keys.items[i] == key) return boolean_value(true);
+    return boolean_value(false);
+}
+
+// The flow analysis takes all the objects of a clone for one, as it does here: they share the call as their site.
+static Value clone(Eval *e, Value value) {
+    if (is_primitive(value) || value.kind == VALUE_HOST) return value;
+    bool is_array = is_object(value, OBJECT_ARRAY) && !value.object->element;
+    Keys keys = {0};
+    if (!is_array && !is_object(value, OBJECT_PLAIN)) return fail(e, NULL, "this is cloned only by the app");
+    if (!list_keys(e, value, &keys) || !descend(e)) return failure(e);
+    Value copy = object_value(new_object(e, value.object->kind));
+    for (uint32_t i = 0; i < keys.count; i++)
+        set_static_member(e, copy, string_value(keys.items[i]), clone(e, get_member(e, value, keys.items[i])));
+    e->depth--;
+    return copy;
+}
+
+static Value structured_clone(Call *call) {
+    if (call->e->now.gpu) return fail(call->e, "use `.copy()`", "`structuredClone` cannot be used on the GPU");
+    return clone(call->e, argument(call, 0));
+}
+
 static Value first_argument(Call *call) {
     return argument(call, 0);
 }
@@ -78,10 +107,17 @@ typedef enum { IS_INTEGER, IS_FINITE, IS_NAN } Test;
 
 static Value test_number(Call *call) {
     Value value = static_argument(call, 0);
-    if (!is_static(value)) return fail_expecting(call->e, value, "the number that this tests", "known at build time");
+    if (value.kind == VALUE_GPU && call->variant == IS_INTEGER)
+        return apply_binary(call->e, JS_STRICT_EQUAL, value, round_number(call->e, OP_TRUNC, value));
+    if (!is_static(value)) return fail_expecting(call->e, value, "the number that this tests", "a constant");
     if (value.kind != VALUE_NUMBER) return boolean_value(false);
     if (call->variant == IS_NAN) return boolean_value(isnan(value.number));
     return boolean_value(isfinite(value.number) && (call->variant == IS_FINITE || value.number == trunc(value.number)));
+}
+
+static Value test_as_number(Call *call) {
+    Value number = apply_unary(call->e, JS_PLUS, argument(call, 0));
+    return test_number(&(Call){call->e, UNDEFINED, &number, 1, call->variant});
 }
 
 static Value number_member(Eval *e, const Atom *key) {
@@ -131,7 +167,14 @@ static Value call_function(Call *call) {
                       call->count ? call->count - 1 : 0);
 }
 
-const Native FUNCTION_METHODS[] = {{"bind", bind_function, 0, NULL}, {"call", call_function, 0, NULL}, {0}};
+static Value apply_function(Call *call) {
+    Values arguments = {0};
+    if (!is_nullish(argument(call, 1)) && !list_items(call->e, argument(call, 1), &arguments)) return failure(call->e);
+    return call_value(call->e, call->receiver, argument(call, 0), arguments.items, arguments.count);
+}
+
+const Native FUNCTION_METHODS[] = {
+    {"bind", bind_function, 0, NULL}, {"call", call_function, 0, NULL}, {"apply", apply_function, 0, NULL}, {0}};
 
 Value js_global(Eval *e, const Atom *name) {
     static const Native OBJECT[] = {{"keys", list_object, KEYS, NULL},
@@ -140,12 +183,16 @@ Value js_global(Eval *e, const Atom *name) {
                                     {"fromEntries", from_entries, 0, NULL},
                                     {"assign", assign, 0, NULL},
                                     {"freeze", first_argument, 0, NULL},
+                                    {"seal", first_argument, 0, NULL},
+                                    {"hasOwn", has_own, 0, NULL},
                                     {0}};
     static const Native ARRAY[] = {
         {"from", array_from, 0, NULL}, {"of", array_of, 0, NULL}, {"isArray", is_array, 0, NULL}, {0}};
     static const Native NUMBER[] = {{"isInteger", test_number, IS_INTEGER, NULL},
                                     {"isFinite", test_number, IS_FINITE, NULL},
                                     {"isNaN", test_number, IS_NAN, NULL},
+                                    {"parseFloat", parse_float, 0, NULL},
+                                    {"parseInt", parse_int, 0, NULL},
                                     {0}};
     static const Native PROMISE[] = {{"all", first_argument, 0, NULL}, {"resolve", first_argument, 0, NULL}, {0}};
     static const Namespace NAMESPACES[] = {{"Object", OBJECT, NULL, NULL},
@@ -157,14 +204,16 @@ Value js_global(Eval *e, const Atom *name) {
                                        {"String", to_string_of, 0, NULL},
                                        {"Map", new_collection, OBJECT_MAP, NULL},
                                        {"Set", new_collection, OBJECT_SET, NULL},
-                                       {"Float32Array", new_typed_array, TYPE_F32, NULL},
-                                       {"Int32Array", new_typed_array, TYPE_I32, NULL},
-                                       {"Uint32Array", new_typed_array, TYPE_U32, NULL},
+                                       {"parseFloat", parse_float, 0, NULL},
+                                       {"parseInt", parse_int, 0, NULL},
+                                       {"isFinite", test_as_number, IS_FINITE, NULL},
+                                       {"isNaN", test_as_number, IS_NAN, NULL},
+                                       {"structuredClone", structured_clone, 0, NULL},
                                        {0}};
     if (atom_is(name, "Math")) return pointer_value(VALUE_NAMESPACE, &MATH);
     if (atom_is(name, "undefined")) return UNDEFINED;
     if (atom_is(name, "NaN") || atom_is(name, "Infinity")) return number_value(atom_is(name, "NaN") ? NAN : INFINITY);
     for (size_t i = 0; i < COUNT_OF(NAMESPACES); i++)
         if (atom_is(name, NAMESPACES[i].name)) return pointer_value(VALUE_NAMESPACE, &NAMESPACES[i]);
-    return find_native(e, FUNCTIONS, name);
+    return find_native(e, str_ends_with(atom_str(name), "Array") ? TYPED_ARRAYS : FUNCTIONS, name);
 }

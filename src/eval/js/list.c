@@ -2,12 +2,21 @@
 #include "base/number.h"
 #include "eval/gpu/gpu.h"
 
+#include <math.h>
+
+enum { WORD_SIZE = 4, SIZE_SHIFT = 8, KIND_MASK = 0xff };
+#define ELEMENT(kind, size) (TYPE_##kind | (size) << SIZE_SHIFT)
+
+static uint32_t element_size(const Object *array) {
+    return array->narrow_size ? array->narrow_size : WORD_SIZE;
+}
+
 Value to_element(Eval *e, const Object *array, Value value) {
     if (!array->element || !is_primitive(value = force(e, value))) return value;
     double number = to_number(value);
     if (array->element->kind == TYPE_F32) return number_value(number_round(number, PRECISION_SINGLE));
-    return number_value(array->element->kind == TYPE_U32 ? (double)number_to_uint32(number)
-                                                         : (int32_t)number_to_uint32(number));
+    double range = ldexp(1, 8 * (int)element_size(array)), wrapped = fmod(number_to_uint32(number), range);
+    return number_value(array->element->kind == TYPE_I32 && wrapped >= range / 2 ? wrapped - range : wrapped);
 }
 
 static Value filled_array(Eval *e, Value length, Value item) {
@@ -55,17 +64,46 @@ Value array_of_length(Call *call) {
                                                                     : array_of(call);
 }
 
-Value new_typed_array(Call *call) {
-    Eval *e = call->e;
-    Value given = call->count ? static_argument(call, 0) : number_value(0);
-    Value array =
-        given.kind == VALUE_NUMBER ? filled_array(e, given, number_value(0)) : source_items(call, number_value(0));
+static Value make_typed(Call *call, Value array) {
     if (array.kind != VALUE_OBJECT) return array;
     Values *items = &array.object->items;
-    array.object->element = scalar(e, (TypeKind)call->variant);
-    for (uint32_t i = 0; given.kind != VALUE_NUMBER && i < items->count; i++)
-        items->items[i] = to_element(e, array.object, items->items[i]);
+    int size = call->variant >> SIZE_SHIFT;
+    array.object->element = scalar(call->e, (TypeKind)(call->variant & KIND_MASK));
+    array.object->narrow_size = size < WORD_SIZE ? (uint8_t)size : 0;
+    for (uint32_t i = 0; i < items->count; i++) items->items[i] = to_element(call->e, array.object, items->items[i]);
     return array;
+}
+
+Value new_typed_array(Call *call) {
+    Value given = call->count ? static_argument(call, 0) : number_value(0), zero = number_value(0);
+    return make_typed(call, given.kind == VALUE_NUMBER ? filled_array(call->e, given, zero) : source_items(call, zero));
+}
+
+const Native TYPED_ARRAYS[] = {
+    {"Float32Array", new_typed_array, ELEMENT(F32, 4), NULL}, {"Int32Array", new_typed_array, ELEMENT(I32, 4), NULL},
+    {"Uint32Array", new_typed_array, ELEMENT(U32, 4), NULL},  {"Int16Array", new_typed_array, ELEMENT(I32, 2), NULL},
+    {"Uint16Array", new_typed_array, ELEMENT(U32, 2), NULL},  {"Int8Array", new_typed_array, ELEMENT(I32, 1), NULL},
+    {"Uint8Array", new_typed_array, ELEMENT(U32, 1), NULL},   {0},
+};
+
+static Value typed_from(Call *call) {
+    return make_typed(call, array_from(call));
+}
+
+static Value typed_of(Call *call) {
+    return make_typed(call, array_of(call));
+}
+
+Value typed_array_static(Eval *e, const Native *constructor, const Atom *key) {
+    if (atom_is(key, "BYTES_PER_ELEMENT")) return number_value(constructor->variant >> SIZE_SHIFT);
+    if (!atom_is(key, "from") && !atom_is(key, "of")) return UNSET;
+    Native method = {key->text, atom_is(key, "from") ? typed_from : typed_of, constructor->variant, NULL};
+    return bind_native(e, &method, UNDEFINED);
+}
+
+Value typed_array_size(const Object *array, const Atom *key) {
+    if (atom_is(key, "byteLength")) return number_value(element_size(array) * array->items.count);
+    return atom_is(key, "BYTES_PER_ELEMENT") ? number_value(element_size(array)) : UNSET;
 }
 
 // Puts the arguments from `first` on in place of `removed` items, and gives those.

@@ -1,7 +1,10 @@
 // The methods of strings and numbers that shader text and keys are commonly built with.
+#include "base/number.h"
 #include "eval/gpu/gpu.h"
 
 #include <math.h>
+
+static const char BLANKS[] = " \t\r\n\f\v";
 
 static Value from_buffer(Eval *e, Buffer *text) {
     return string_value(intern(e->context, buffer_finish(text)));
@@ -56,21 +59,61 @@ static Value test(Call *call) {
 }
 
 // Positions count UTF-16 units and case depends on tables, so other text is left to the app.
-static bool is_ascii(Call *call) {
-    if (utf16_length(call->receiver.string) == call->receiver.string->length) return true;
-    return fail(call->e, "use ASCII", "this is run only by the app for text beyond ASCII"), false;
+static bool is_ascii(Eval *e, const Atom *string) {
+    if (utf16_length(string) == string->length) return true;
+    fail(e, "use ASCII", "this is run only by the app for text beyond ASCII");
+    return false;
+}
+
+Value character_at(Eval *e, const Atom *string, uint32_t index) {
+    if (!is_ascii(e, string)) return failure(e);
+    return index < string->length ? string_value(intern(e->context, (Str){string->text + index, 1})) : UNDEFINED;
+}
+
+// As most methods but `slice` take it: a negative one is zero.
+static bool read_offset(Call *call, uint32_t index, uint32_t *offset) {
+    if (!read_position(call, index, call->receiver.string->length, offset)) return false;
+    Value given = static_argument(call, index);
+    if (given.kind == VALUE_NUMBER && given.number < 0) *offset = 0;
+    return true;
+}
+
+static Value substring(Call *call) {
+    const Atom *whole = call->receiver.string;
+    uint32_t a = 0, b = whole->length;
+    if (!is_ascii(call->e, whole) || !read_offset(call, 0, &a) || !read_offset(call, 1, &b)) return failure(call->e);
+    return string_value(intern(call->e->context, (Str){whole->text + (a < b ? a : b), a < b ? b - a : a - b}));
+}
+
+static Value index_of(Call *call) {
+    const Atom *whole = call->receiver.string, *part = string_argument(call, 0);
+    uint32_t start = 0;
+    if (!part || !is_ascii(call->e, whole) || !read_offset(call, 1, &start)) return failure(call->e);
+    const char *found = strstr(whole->text + start, part->text);
+    return number_value(found ? (double)(found - whole->text) : -1);
+}
+
+static Value character(Call *call) {
+    const Atom *whole = call->receiver.string;
+    Value index = call->count ? static_argument(call, 0) : number_value(0);
+    if (index.kind != VALUE_NUMBER) return fail_expecting(call->e, index, "this position", "a constant number");
+    if (!is_ascii(call->e, whole)) return failure(call->e);
+    bool is_inside = index.number > -1 && index.number < whole->length, gives_code = call->variant;
+    if (gives_code) return number_value(is_inside ? (double)whole->text[(uint32_t)index.number] : NAN);
+    return is_inside ? character_at(call->e, whole, (uint32_t)index.number) : text_value(call->e, "");
 }
 
 static Value slice(Call *call) {
     uint32_t start = 0, end = call->receiver.string->length;
-    if (!is_ascii(call) || !read_position(call, 0, end, &start) || !read_position(call, 1, end, &end))
+    if (!is_ascii(call->e, call->receiver.string) || !read_position(call, 0, end, &start) ||
+        !read_position(call, 1, end, &end))
         return failure(call->e);
     return string_value(
         intern(call->e->context, (Str){call->receiver.string->text + start, start < end ? end - start : 0}));
 }
 
 static Value change_case(Call *call) {
-    if (!is_ascii(call)) return failure(call->e);
+    if (!is_ascii(call->e, call->receiver.string)) return failure(call->e);
     Buffer text = {.arena = call->e->arena};
     for (const char *at = call->receiver.string->text; *at; at++) {
         bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
@@ -80,7 +123,6 @@ static Value change_case(Call *call) {
 }
 
 static Value trim(Call *call) {
-    static const char BLANKS[] = " \t\r\n\f\v";
     const char *start = call->receiver.string->text, *end = start + call->receiver.string->length;
     for (start += strspn(start, BLANKS); end > start && strchr(BLANKS, end[-1]);) end--;
     return string_value(intern(call->e->context, (Str){start, (uint32_t)(end - start)}));
@@ -148,11 +190,52 @@ static Value to_fixed(Call *call) {
     return text_value(call->e, text);
 }
 
+// The text of the first argument from its first character that is not blank; NULL on failure.
+static const char *text_to_parse(Call *call) {
+    Value given = static_argument(call, 0);
+    const Atom *text = to_string(call->e, given);
+    if (!text) fail_expecting(call->e, given, "the text that this parses", "a constant string");
+    return text && is_ascii(call->e, text) ? text->text + strspn(text->text, BLANKS) : NULL;
+}
+
+Value parse_float(Call *call) {
+    const char *text = text_to_parse(call), *end;
+    return text ? number_value(parse_decimal(text, &end)) : failure(call->e);
+}
+
+static int digit_value(char character) {
+    if (character >= '0' && character <= '9') return character - '0';
+    int letter = character | 0x20;
+    return letter >= 'a' && letter <= 'z' ? letter - 'a' + 10 : INT8_MAX;
+}
+
+Value parse_int(Call *call) {
+    const char *text = text_to_parse(call);
+    if (!text) return failure(call->e);
+    Value given = static_argument(call, 1);
+    if (!is_primitive(given)) return fail_expecting(call->e, given, "a radix", "a constant number");
+    int32_t radix = (int32_t)number_to_uint32(to_number(given));
+    const char *digits = text + (*text == '-' || *text == '+');
+    if ((!radix || radix == 16) && digits[0] == '0' && (digits[1] | 0x20) == 'x') {
+        digits += 2;
+        radix = 16;
+    }
+    if (!radix) radix = 10;
+    if (radix < 2 || radix > 36 || digit_value(*digits) >= radix) return number_value(NAN);
+    double number = 0;
+    for (; digit_value(*digits) < radix; digits++) number = number * radix + digit_value(*digits);
+    return number_value(*text == '-' ? -number : number);
+}
+
 const Native STRING_METHODS[] = {
     {"includes", test, INCLUDES, NULL},
     {"startsWith", test, STARTS_WITH, NULL},
     {"endsWith", test, ENDS_WITH, NULL},
     {"slice", slice, 0, NULL},
+    {"substring", substring, 0, NULL},
+    {"indexOf", index_of, 0, NULL},
+    {"charAt", character, false, NULL},
+    {"charCodeAt", character, true, NULL},
     {"toUpperCase", change_case, true, NULL},
     {"toLowerCase", change_case, false, NULL},
     {"trim", trim, 0, NULL},

@@ -78,10 +78,11 @@ bool check_io(Eval *e, const IrIos *list, Stage stage, bool is_output) {
         if (io->builtin && !check_builtin(e, io, stage, is_output)) return false;
         for (uint32_t j = 0; j < i; j++)
             if (io->builtin == list->items[j].builtin &&
-                (io->builtin || (io->location == list->items[j].location && io->location != NO_LOCATION)))
-                return fail(e, "keep one of them", "`%s` and `%s` are the same input or output",
-                            list->items[j].name->text, io->name->text),
-                       false;
+                (io->builtin || (io->location == list->items[j].location && io->location != NO_LOCATION))) {
+                fail(e, "keep one of them", "`%s` and `%s` are the same input or output", list->items[j].name->text,
+                     io->name->text);
+                return false;
+            }
         if (io->builtin || (stage != STAGE_COMPUTE && io->type->kind != TYPE_MATRIX && type_scalar_of(io->type) &&
                             !type_is_bool(io->type)))
             continue;
@@ -219,10 +220,11 @@ static const Type *output_type(Eval *e, const Atom *key, Stage stage) {
 
 static bool infer_output(Eval *e, const Atom *key, Stage stage, IrIos *outputs) {
     IrIo io = {.name = key ? key : atom(e, "color"), .span = e->now.at->span, .location = NO_LOCATION};
-    if (key && key->text[0] == '$' && !builtin_io(e, key->text + 1, &io))
-        return fail(e, "the builtin outputs are `$position`, `$clipDistances`, `$fragDepth` and `$sampleMask`",
-                    "`%s` is no builtin", key->text),
-               false;
+    if (key && key->text[0] == '$' && !builtin_io(e, key->text + 1, &io)) {
+        fail(e, "the builtin outputs are `$position`, `$clipDistances`, `$fragDepth` and `$sampleMask`",
+             "`%s` is no builtin", key->text);
+        return false;
+    }
     if (!io.builtin && !(io.type = output_type(e, key, stage))) return false;
     io.is_invariant = stage == STAGE_RENDER && atom_is(io.builtin, "position");
     vec_push(e->arena, outputs, io);
@@ -246,10 +248,10 @@ bool infer_outputs(Eval *e, Stage stage, IrIos *outputs, bool *is_lone) {
 
 static bool fit_clip_distances(Eval *e, IrIo *io, Value value) {
     const Type *type = need_type(e, &value);
-    if (type && (type->kind != TYPE_ARRAY || !type->count || type->count > MOST_CLIP_DISTANCES))
-        return fail(e, "give it an array of up to eight numbers", "%s cannot be the clip distances",
-                    describe(e, value)),
-               false;
+    if (type && (type->kind != TYPE_ARRAY || !type->count || type->count > MOST_CLIP_DISTANCES)) {
+        fail(e, "give it an array of up to eight numbers", "%s cannot be the clip distances", describe(e, value));
+        return false;
+    }
     if (type) io->type = type_array(e->types, scalar(e, TYPE_F32), type->count);
     return type;
 }
@@ -257,8 +259,10 @@ static bool fit_clip_distances(Eval *e, IrIo *io, Value value) {
 static IrInst *output_value(Eval *e, const Arm *arm, IrIo *io, bool is_lone, bool is_first) {
     if (follows_discard(arm)) return ir_zero(builder(e), io->type);
     Value value = is_lone || is_nullish(arm->value) ? arm->value : optional_member(e, arm->value, io->name);
-    if (value.kind == VALUE_UNDEFINED)
-        return fail(e, "return it on every path", "the output `%s` is missing", io->name->text), NULL;
+    if (value.kind == VALUE_UNDEFINED) {
+        fail(e, "return it on every path", "the output `%s` is missing", io->name->text);
+        return NULL;
+    }
     if (is_first && atom_is(io->builtin, "clip_distances") && !fit_clip_distances(e, io, value)) return NULL;
     return coerce(e, value, io->type, COERCE_IMPLICITLY);
 }

@@ -16,14 +16,18 @@ typedef struct {
 static bool read_workgroup_size(Eval *e, Entry *entry) {
     Values sizes = {0};
     if (!list_items(e, settle(e, get_field(e, entry->shell->options, "workgroupSize")), &sizes)) return false;
-    if (!sizes.count || sizes.count > COUNT_OF(entry->workgroup_size))
-        return fail(e, "give it one to three", "this workgroup size has %u numbers", sizes.count), false;
+    if (!sizes.count || sizes.count > COUNT_OF(entry->workgroup_size)) {
+        fail(e, "give it one to three", "this workgroup size has %u numbers", sizes.count);
+        return false;
+    }
     for (uint32_t i = 0; i < sizes.count; i++) {
         Value size = settle(e, sizes.items[i]);
         uint32_t count = 0;
         if (size.kind != VALUE_HOST &&
-            (size.kind != VALUE_NUMBER || !key_as_index(to_string(e, size), &count) || !count))
-            return fail_expecting(e, size, "a workgroup size", "a positive whole number"), false;
+            (size.kind != VALUE_NUMBER || !key_as_index(to_string(e, size), &count) || !count)) {
+            fail_expecting(e, size, "a workgroup size", "a positive whole number");
+            return false;
+        }
         entry->workgroup_size[i] =
             count ? ir_number(builder(e), scalar(e, TYPE_U32), count) : host_override(e, size.host);
     }
@@ -62,8 +66,10 @@ static bool describe_entry(Eval *e, Entry *entry, Value function, Stage stage) {
     if (!entity || !entity->stage)
         return is_callable(entry->body) ||
                (fail_expecting(e, entry->body, "a pipeline's function", "a GPU function"), false);
-    if (entity->stage != stage)
-        return fail(e, "check which function goes where", "this entry function is for another stage"), false;
+    if (entity->stage != stage) {
+        fail(e, "check which function goes where", "this entry function is for another stage");
+        return false;
+    }
     map_put(e->arena, &e->used_entries, entity->site, entity);
     entry->shell = entity;
     entry->body = settle(e, entity->value);
@@ -198,8 +204,10 @@ static bool infer_attributes(Eval *e, Entry *vertex, Value attributes) {
     for (uint32_t i = 0; i < keys.count; i++) {
         Value format = settle(e, get_field(e, get_field(e, attributes, keys.items[i]->text), "format"));
         Value schema = format.kind == VALUE_STRING ? format_schema(e, format.string) : UNSET;
-        if (schema.kind != VALUE_SCHEMA)
-            return fail_expecting(e, format, "an attribute's format", "one from a vertex layout"), false;
+        if (schema.kind != VALUE_SCHEMA) {
+            fail_expecting(e, format, "an attribute's format", "one from a vertex layout");
+            return false;
+        }
         vec_push(e->arena, &vertex->inputs, io_of(e, keys.items[i], schema.schema));
     }
     add_builtin_inputs(e, STAGE_VERTEX, &vertex->inputs);
@@ -239,9 +247,8 @@ static bool connect_varyings(Eval *e, const Entry *vertex, Entry *fragment) {
                 output = &vertex->outputs.items[j];
         if (!output || output->builtin || output->type != input->type) {
             const char *message = "the fragment function takes `%s`, a `%s`, which the vertex function does not give";
-            return fail(e, "add it to the vertex function's outputs", message, input->name->text,
-                        type_name(e, input->type)),
-                   false;
+            fail(e, "add it to the vertex function's outputs", message, input->name->text, type_name(e, input->type));
+            return false;
         }
         const Atom *name = input->name;
         *input = *output;

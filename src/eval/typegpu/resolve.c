@@ -4,8 +4,10 @@
 IrFunction *function_for(Eval *e, Value function) {
     if (function.kind == VALUE_CLOSURE && function.closure->node->kind == NODE_FUNCTION)
         return plain_function(e, function.closure);
-    if (!is_entity(function, ENTITY_FUNCTION) || function.entity->stage)
-        return fail_expecting(e, function, "this function", "a GPU function"), NULL;
+    if (!is_entity(function, ENTITY_FUNCTION) || function.entity->stage) {
+        fail_expecting(e, function, "this function", "a GPU function");
+        return NULL;
+    }
     if (function.entity->is_typed) return typed_function(e, function.entity);
     const SlotBinding *outer = e->now.slots;
     e->now.slots = bind_slots(e, function.entity->bindings, outer);

@@ -52,9 +52,10 @@ static IrGlobal *declare_global(Eval *e, const Entity *resource) {
     if (!type) return NULL;
     Name name = resource_name(e, resource);
     const char *problem = objection(resource, type);
-    if (problem)
-        return fail(e, "change its schema", "`%s` cannot be a `%s`: %s", name.text->text, type_name(e, type), problem),
-               NULL;
+    if (problem) {
+        fail(e, "change its schema", "`%s` cannot be a `%s`: %s", name.text->text, type_name(e, type), problem);
+        return NULL;
+    }
     Access access = resource->kind == ENTITY_VARIABLE ? ACCESS_READ_WRITE : resource->access;
     IrGlobal *global =
         ir_global_new(e->program->module, name.text, resource->site->span, resource->space, access, type);

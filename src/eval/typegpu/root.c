@@ -61,8 +61,10 @@ static Value new_texture(Call *call) {
 static Schema *default_view(Eval *e, Value props) {
     Value format = get_field(e, props, "format"), dimension = get_field(e, props, "dimension"),
           samples = get_field(e, props, "sampleCount");
-    if (dimension.kind == VALUE_HOST || samples.kind == VALUE_HOST)
-        return fail_expecting(e, dimension.kind == VALUE_HOST ? dimension : samples, "this texture's shape", ""), NULL;
+    if (dimension.kind == VALUE_HOST || samples.kind == VALUE_HOST) {
+        fail_expecting(e, dimension.kind == VALUE_HOST ? dimension : samples, "this texture's shape", "");
+        return NULL;
+    }
     Str name = format.kind == VALUE_STRING ? atom_str(format.string) : STR("");
     TypeKind texel = str_ends_with(name, "uint") || str_starts_with(name, "stencil") ? TYPE_U32
                      : str_ends_with(name, "sint")                                   ? TYPE_I32
@@ -135,26 +137,30 @@ const Native ROOT_METHODS[] = {
 
 static Entity *typed_entry(Eval *e, Value given, Usage usage) {
     Schema *schema = need_schema(e, given);
-    if (schema && (usage == USAGE_NONE) != (schema->type->kind == TYPE_TEXTURE))
-        return fail(e, "check the entry's key", "a `%s` does not suit this kind of entry", type_name(e, schema->type)),
-               NULL;
+    if (schema && (usage == USAGE_NONE) != (schema->type->kind == TYPE_TEXTURE)) {
+        fail(e, "check the entry's key", "a `%s` does not suit this kind of entry", type_name(e, schema->type));
+        return NULL;
+    }
     return schema ? new_binding(e, schema, usage) : NULL;
 }
 
 static Entity *layout_entry(Eval *e, Value entry) {
     static const char *const TEXTURES[] = {"texture", "storageTexture", "externalTexture"};
     Value given, access = get_field(e, entry, "access");
-    if (access.kind == VALUE_HOST) return fail_expecting(e, access, "an entry's access", ""), NULL;
+    if (access.kind == VALUE_HOST) {
+        fail_expecting(e, access, "an entry's access", "");
+        return NULL;
+    }
     if (!is_nullish(given = get_field(e, entry, "uniform"))) return typed_entry(e, given, USAGE_UNIFORM);
     if (!is_nullish(given = get_field(e, entry, "storage")))
         return typed_entry(e, given, is_text(access, "mutable") ? USAGE_MUTABLE : USAGE_READONLY);
     for (size_t i = 0; i < COUNT_OF(TEXTURES); i++)
         if (!is_nullish(given = get_field(e, entry, TEXTURES[i]))) return typed_entry(e, given, USAGE_NONE);
     given = get_field(e, entry, "sampler");
-    if (is_nullish(given))
-        return fail(e, "give it `uniform`, `storage`, `texture` or `sampler`",
-                    "this layout has an entry of no known kind"),
-               NULL;
+    if (is_nullish(given)) {
+        fail(e, "give it `uniform`, `storage`, `texture` or `sampler`", "this layout has an entry of no known kind");
+        return NULL;
+    }
     Entity *sampler = new_binding(e, plain_schema(e, type_sampler(e->types, is_text(given, "comparison"))), USAGE_NONE);
     sampler->is_unfilterable = is_text(given, "non-filtering");
     return sampler;

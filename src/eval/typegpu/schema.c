@@ -64,7 +64,10 @@ static Schema *lay_out_struct(Eval *e, Schema *schema, const Atom *name) {
 static Schema *struct_schema(Eval *e, Value fields, bool is_loose) {
     Keys keys = {0};
     if (!list_keys(e, fields, &keys)) return NULL;
-    if (!keys.count) return fail(e, "give it one", "a struct needs a member"), NULL;
+    if (!keys.count) {
+        fail(e, "give it one", "a struct needs a member");
+        return NULL;
+    }
     Schema *schema = new_schema(e, NULL);
     schema->is_loose = is_loose;
     for (uint32_t i = 0; i < keys.count; i++) {
@@ -82,9 +85,12 @@ static Value make_struct(Call *call) {
 static Schema *array_schema(Eval *e, Schema *element, Value length, bool is_loose) {
     uint32_t count = 0;
     if (length.kind == VALUE_NUMBER ? !key_as_index(to_string(e, length), &count) : length.kind != VALUE_HOST) {
-        if (is_gpu(length))
-            return fail(e, "use a constant, or `tgpu.comptime`", "an array's length must be known at build time"), NULL;
-        return fail_expecting(e, length, "an array's length", "a whole number"), NULL;
+        if (is_gpu(length)) {
+            fail(e, "use a constant, or `tgpu.comptime`", "an array's length must be known at build time");
+            return NULL;
+        }
+        fail_expecting(e, length, "an array's length", "a whole number");
+        return NULL;
     }
     Schema *schema = new_schema(e, type_array(e->types, element->type, count));
     schema->inner = element;
@@ -120,7 +126,10 @@ static Schema *rebuild(Eval *e, Schema *schema, bool may_end_unsized) {
     if (schema->type->kind == TYPE_ARRAY) {
         Value length = !schema->length || may_end_unsized ? number_value(schema->type->count)
                                                           : settle(e, host_value(schema->length));
-        if (length.kind == VALUE_HOST) return fail_expecting(e, length, "this array's length", ""), NULL;
+        if (length.kind == VALUE_HOST) {
+            fail_expecting(e, length, "this array's length", "");
+            return NULL;
+        }
         Schema *element = sized_schema(e, schema->inner, false);
         return element ? array_schema(e, element, length, schema->is_loose) : NULL;
     }
@@ -213,9 +222,15 @@ static const Type *storage_texel(Call *call, TextureShape *shape) {
     Eval *e = call->e;
     Value format = static_argument(call, 0), access = static_argument(call, 1);
     const Type *texel = format.kind == VALUE_STRING ? type_of_texel_format(e->types, format.string) : NULL;
-    if (!texel) return fail_expecting(e, format, "a storage texture's format", "one that WGSL can store"), NULL;
+    if (!texel) {
+        fail_expecting(e, format, "a storage texture's format", "one that WGSL can store");
+        return NULL;
+    }
     if (access.kind == VALUE_UNDEFINED) access = text_value(e, "write-only");
-    if (access.kind != VALUE_STRING) return fail_expecting(e, access, "a storage texture's access", "a string"), NULL;
+    if (access.kind != VALUE_STRING) {
+        fail_expecting(e, access, "a storage texture's access", "a string");
+        return NULL;
+    }
     shape->format = format.string;
     shape->access = atom_is(access.string, "read-only")    ? ACCESS_READ
                     : atom_is(access.string, "read-write") ? ACCESS_READ_WRITE
@@ -228,7 +243,8 @@ static const Type *sampled_texel(Call *call) {
     const Schema *given =
         is_nullish(argument(call, 0)) ? plain_schema(e, scalar(e, TYPE_F32)) : need_schema(e, argument(call, 0));
     if (!given || (given->type->kind >= TYPE_I32 && given->type->kind <= TYPE_F32)) return given ? given->type : NULL;
-    return fail(e, "use `d.f32`, `d.i32` or `d.u32`", "a texture cannot hold a `%s`", type_name(e, given->type)), NULL;
+    fail(e, "use `d.f32`, `d.i32` or `d.u32`", "a texture cannot hold a `%s`", type_name(e, given->type));
+    return NULL;
 }
 
 static Value make_texture(Call *call) {

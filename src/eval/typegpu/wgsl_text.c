@@ -148,12 +148,14 @@ static bool prepare_text(Eval *e, const Entity *owner, Names *names, WgslText *t
     Value code = settle(e, force(e, owner->value));
     *names = (Names){e, settle(e, force(e, (owner->base ? owner->base : owner)->externals)), NULL};
     e->now.at = owner->site;
-    if (code.kind != VALUE_STRING)
-        return fail_expecting(e, code, owner->kind == ENTITY_FUNCTION ? "this function's body" : "this WGSL text",
-                              "a string"),
-               false;
-    if (names->externals.kind == VALUE_HOST)
-        return fail_expecting(e, names->externals, "what this WGSL text uses", ""), false;
+    if (code.kind != VALUE_STRING) {
+        fail_expecting(e, code, owner->kind == ENTITY_FUNCTION ? "this function's body" : "this WGSL text", "a string");
+        return false;
+    }
+    if (names->externals.kind == VALUE_HOST) {
+        fail_expecting(e, names->externals, "what this WGSL text uses", "");
+        return false;
+    }
     const Node *literal = map_get(&e->string_literals, code.string);
     Span span = literal ? literal->span : owner->site->span;
     bool is_exact = literal && str_equal(sources_text(&e->context->sources, span), atom_str(code.string));
