@@ -110,6 +110,10 @@ static inline bool is_pin(Op op) {
     return op >= OP_PIN_CPU && op <= OP_PIN_FRAGMENT;
 }
 
+static inline bool regroups(const IrInst *inst) {
+    return inst->op == OP_CONSTRUCT || inst->op == OP_EXTRACT || inst->op == OP_SWIZZLE;
+}
+
 static inline bool is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
 }
@@ -134,7 +138,8 @@ static inline IrInst *maker_of(IrInst *value) {
 struct FunctionSummary {
     Origins origins; // that a call has of its own
     uint32_t cost;
-    bool has_pins, uses_private, indexes, ignores_parameter, reads_float_bits;
+    bool has_pins, uses_private, indexes, reads_float_bits;
+    bool ignores_parameter; // known only until a renderFn is split
 };
 
 static inline bool reads_float_bits(const IrInst *inst) {

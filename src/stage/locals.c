@@ -1,6 +1,6 @@
 // A local has an OP_LOCAL marker for each of its values. Markers are copied along with their values, so in the end a
-// local's stage is the latest of the functions that still compute one. If folding has dissolved them all, the stage
-// that first needed it stands.
+// local's stage is the latest of the functions that still compute one. If folding has dissolved all but
+// constants, the stage that first needed it stands.
 #include "stage/locals.h"
 
 #include "stage/boundary.h"
@@ -11,6 +11,7 @@
 
 typedef struct {
     Placed first_needed, last_seen;
+    bool has_lost_value;
     const char *reasons[PLACED_COMPUTE + 1];
 } Local;
 
@@ -64,14 +65,50 @@ static const Graph *live_graph(Placement *p, IrFunction *function) {
 
 // ---- Before placement
 
+static Map globals_in_use(const Graph *graph) {
+    Map globals = {0};
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const Node *node = graph->order.items[i];
+        for (uint32_t j = 0; node->is_live && j < node->inst->count; j++)
+            if (node->inst->operands[j]->op == OP_GLOBAL)
+                map_put(&graph->placement->arena, &globals, node->inst->operands[j], node);
+    }
+    return globals;
+}
+
+static bool names_host_value(const IrInst *value, const Map *in_use) {
+    if (value->op == OP_LOAD) return is_host_global(value->operands[0]) && map_get(in_use, value->operands[0]);
+    for (uint32_t i = 0; value->op == OP_CONSTRUCT && is_aggregate(value->type) && i < value->count; i++)
+        if (names_host_value(value->operands[i], in_use)) return true;
+    return false;
+}
+
+// In `const view = camera.view` or `const boid = boids.$[i]`, each use reads for itself and none needs the marked read.
+static void follow_alias(const Graph *graph, IrInst *marker, const Map *in_use) {
+    const IrInst *read = marker->operands[0];
+    if (names_host_value(read, in_use) && graph->placement->render) {
+        local_of(graph->placement, marker)->first_needed = PLACED_CPU;
+    } else if (read->op == OP_LOAD && ir_root(read->operands[0])->op == OP_GLOBAL) {
+        if (read->operands[0]->id || map_get(in_use, read->operands[0])) marker->operands[0] = read->operands[0];
+    }
+}
+
+static void list_locals(const Graph *graph) {
+    Placement *p = graph->placement;
+    Map in_use = globals_in_use(graph);
+    for (uint32_t i = 0; i < graph->markers.count; i++) {
+        IrInst *marker = graph->markers.items[i];
+        Local *local = local_of(p, marker);
+        if (marked_node(graph, marker) && !marked_node(graph, marker)->is_live) follow_alias(graph, marker, &in_use);
+        Placed stage = stage_of_marker(graph, marker);
+        if (!p->render || stage == PLACED_CONSTANT) reach(&local->first_needed, stage);
+    }
+}
+
 void stage_list_locals(Placement *p) {
     for (uint32_t i = 0; i < p->functions.count && p->explanation; i++) {
         const Graph *graph = live_graph(p, p->functions.items[i]);
-        for (uint32_t j = 0; graph && j < graph->markers.count; j++) {
-            Placed stage = stage_of_marker(graph, graph->markers.items[j]);
-            Local *local = local_of(p, graph->markers.items[j]);
-            if (!p->render || stage == PLACED_CONSTANT) reach(&local->first_needed, stage);
-        }
+        if (graph) list_locals(graph);
     }
 }
 
@@ -82,12 +119,14 @@ static void mark_contents(Placement *p, IrFunction *function, const IrInst *mark
     ir_emit(&b, OP_LOCAL, NULL, &contents, 1)->name = marker->name;
 }
 
+// A read may find a value that no store gave: the one that a branch or a loop chose.
 void stage_follow_variables(Placement *p, IrFunction *function) {
     if (!p->explanation) return;
     const IrInst **markers = arena_array(&p->arena, const IrInst *, function->next_id);
     FOR_EACH_INST (inst, function) {
-        if (inst->op == OP_STORE && markers[ir_root(inst->operands[0])->id])
-            mark_contents(p, function, markers[ir_root(inst->operands[0])->id], inst->next);
+        bool is_store = inst->op == OP_STORE;
+        const IrInst *marker = is_store || inst->op == OP_LOAD ? markers[ir_root(inst->operands[0])->id] : NULL;
+        if (marker) mark_contents(p, function, marker, is_store ? inst->next : inst);
         if (inst->op != OP_LOCAL || !inst->count || inst->operands[0]->type->kind != TYPE_POINTER) continue;
         const IrInst *variable = ir_root(inst->operands[0]);
         if (variable->op != OP_VAR) continue;
@@ -177,14 +216,30 @@ void explain_raised(const Graph *graph) {
     }
 }
 
+// By id. Putting the CPU's values side by side, or picking from one, is no work for the shader that spells it out.
+static bool *computed_by_cpu(const Graph *graph) {
+    bool *is_cpu = arena_array(&graph->placement->arena, bool, graph->function->next_id);
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const Node *node = graph->order.items[i];
+        bool only_regroups = node->candidate && regroups(node->inst);
+        for (Edge *need = node->needs; need; need = need->next) only_regroups &= is_cpu[need->node->inst->id];
+        is_cpu[node->inst->id] = only_regroups || has_risen(node);
+    }
+    return is_cpu;
+}
+
 // Of equal values only one is copied, so not every marker gets to the CPU section.
 void explain_cpu(const Graph *graph) {
+    if (!graph->markers.count) return;
+    const bool *is_cpu = computed_by_cpu(graph);
     for (uint32_t i = 0; i < graph->markers.count; i++) {
-        const Node *node = marked_node(graph, graph->markers.items[i]);
-        if (!has_risen(node)) continue;
-        Local *local = local_of(graph->placement, graph->markers.items[i]);
+        IrInst *marker = graph->markers.items[i];
+        const Node *node = marked_node(graph, marker);
+        if (!node || !is_cpu[node->inst->id]) continue;
+        Local *local = local_of(graph->placement, marker);
         reach(&local->last_seen, PLACED_CPU);
         if (node->inst->op == OP_PIN_CPU) local->reasons[PLACED_CPU] = "pinned by `cpu(…)`";
+        if (!has_risen(node)) ir_remove(marker);
     }
 }
 
@@ -228,6 +283,7 @@ static void see_locals(const Graph *graph) {
         Local *local = local_of(graph->placement, marker);
         Placed stage = stage_of_marker(graph, marker);
         reach(&local->last_seen, stage);
+        local->has_lost_value |= stage == PLACED_UNUSED;
         if (stage == PLACED_FRAGMENT && marked_node(graph, marker))
             local->reasons[stage] = why_per_fragment(graph, marked_node(graph, marker));
     }
@@ -257,7 +313,8 @@ void stage_settle_locals(Placement *p) {
     for (uint32_t i = 0; i < explanation->locals.count; i++) {
         ExplainedLocal *row = &explanation->locals.items[i];
         const Local *local = local_at(p, row->name, row->span);
-        row->stage = local->last_seen ? local->last_seen : local->first_needed;
+        bool is_seen = local->last_seen > (local->has_lost_value ? PLACED_CONSTANT : PLACED_UNUSED);
+        row->stage = is_seen || !local->first_needed ? local->last_seen : local->first_needed;
         row->reason = local->reasons[row->stage] ? local->reasons[row->stage] : USUAL_REASONS[row->stage];
     }
     qsort(explanation->locals.items, explanation->locals.count, sizeof(ExplainedLocal), compare_places);

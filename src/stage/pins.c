@@ -125,11 +125,19 @@ static void refuse_in_loop(const Graph *graph, Node *node, const char *stage, co
     add_help(context, error, "%s, or give the loop a small constant count", help);
 }
 
+static bool passes_another_pin(Chain chain, const Node *pin) {
+    for (const Node *node = chain.source; node && node != pin; node = chain.user[node->inst->id])
+        if (node->inst->op == OP_PIN_CPU) return true;
+    return false;
+}
+
 static void refuse_cpu_pin(const Graph *graph, Node *pin) {
     Placement *p = graph->placement;
     Origins origins = pin->origins & FROM_GPU ? FROM_GPU : IS_STUCK;
+    Chain chain = find_chain(graph, pin, origins);
+    if (passes_another_pin(chain, pin)) return;
     Diagnostic *error = report_error(p->context, pin->inst->span, "this value cannot be computed on the CPU");
-    add_chain(graph, error, find_chain(graph, pin, origins), origins);
+    add_chain(graph, error, chain, origins);
     bool fits_a_vertex = p->render && !(pin->origins & IS_LATE);
     add_help(p->context, error, "%sremove the pin and let the compiler choose",
              fits_a_vertex ? "use `vertex(…)`, or " : "");

@@ -8,7 +8,11 @@
 #include "stage/slice.h"
 #include "stage/uniforms.h"
 
-enum { COMPONENT_PRICE = ONE_ADDITION * 3 / 2, PADDING_PRICE = ONE_ADDITION / 2 };
+enum {
+    COMPONENT_PRICE = ONE_ADDITION * 3 / 2,
+    PADDING_PRICE = ONE_ADDITION / 2,
+    LEAST_COST = 2, // so that an op that the table calls free, as `transpose`, rises where it takes no more room
+};
 
 typedef struct {
     Placement *p;
@@ -112,6 +116,7 @@ static const Graph *add_candidates(Raiser *r, IrFunction *function) {
         if (!may_rise(r->p, node)) continue;
         node->candidate = candidate_for(r, graph, node);
         node->candidate->is_given = must_rise(r->p, node);
+        if (!regroups(node->inst) && !node->candidate->cost) node->candidate->cost = LEAST_COST;
     }
     link_candidates(graph);
     for (uint32_t i = 0; i < graph->order.count; i++) {

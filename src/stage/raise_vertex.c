@@ -14,7 +14,8 @@
 
 enum {
     COMPONENT_PRICE = ONE_ADDITION * 3,
-    SLOT_PRICE = ONE_ADDITION * 3, // on top of its components
+    SLOT_PRICE = ONE_ADDITION * 3,      // on top of its components
+    SPARE_PRICE = ONE_ADDITION * 3 / 2, // of a component that fits in a slot that is needed anyway
     PRICES_TRIED = 3,
     MOST_DOUBLINGS = 24, // of the price, while even the unraised program has too many varyings
     MOST_RETREATS = 32,
@@ -153,6 +154,13 @@ static void retreat_to_limit(Boundary *boundary, uint32_t limit) {
     }
 }
 
+// An author's own stages are left alone for so little.
+static bool fills_spare_room(Boundary *boundary, uint32_t slots) {
+    if (!boundary->placement->reads_uniforms) return false;
+    boundary_cut(boundary, SPARE_PRICE);
+    return boundary_saving(boundary) && outcome_of(boundary, true).slots <= slots;
+}
+
 // The cut knows components but not slots, so a few prices are tried. False if no cut beats leaving things as they are.
 static bool choose_cut(Boundary *boundary) {
     const Placement *p = boundary->placement;
@@ -171,6 +179,7 @@ static bool choose_cut(Boundary *boundary) {
         }
         if (!boundary_saving(boundary) || i == MOST_DOUBLINGS) break;
     }
+    if (fills_spare_room(boundary, best.slots)) return true;
     if (best_price) boundary_cut(boundary, best_price);
     return best_price;
 }

@@ -54,25 +54,31 @@ static void add_callee(FunctionSummary *summary, const FunctionSummary *callee) 
     summary->ignores_parameter |= callee->ignores_parameter;
 }
 
-static void add_operand(FunctionSummary *summary, const IrInst *operand, bool *is_used) {
-    if (operand->op == OP_PARAMETER && !operand->block->owner) is_used[operand->index] = true;
+static void add_operand(FunctionSummary *summary, const IrInst *operand) {
     if (operand->op != OP_GLOBAL) return;
     summary->origins |= origins_of_global(operand->global);
     summary->uses_private |= operand->global->space == SPACE_PRIVATE;
 }
 
-static FunctionSummary summary_of(Placement *p, const IrFunction *function) {
+static bool has_needless_parameter(Placement *p, IrFunction *function) {
+    const Graph *graph = graph_of(p, function, NULL);
+    graph_mark_live(graph);
+    for (uint32_t i = 0; i < function->body->parameters.count; i++)
+        if (!node_of(graph, function->body->parameters.items[i])->is_live) return true;
+    return false;
+}
+
+static FunctionSummary summary_of(Placement *p, IrFunction *function) {
     FunctionSummary summary = {0};
-    bool *is_used = arena_array(&p->arena, bool, function->body->parameters.count);
     FOR_EACH_INST (inst, function) {
         summary.cost = capped((uint64_t)summary.cost + cost_of(p, inst));
         summary.has_pins |= is_pin(inst->op);
         summary.indexes |= indexes_or_converts(inst);
         summary.reads_float_bits |= reads_float_bits(inst);
         if (inst->op == OP_CALL) add_callee(&summary, &p->summaries[inst->callee->id]);
-        for (uint32_t i = 0; i < inst->count; i++) add_operand(&summary, inst->operands[i], is_used);
+        for (uint32_t i = 0; i < inst->count; i++) add_operand(&summary, inst->operands[i]);
     }
-    for (uint32_t i = 0; i < function->body->parameters.count; i++) summary.ignores_parameter |= !is_used[i];
+    if (p->render && !function->entry) summary.ignores_parameter |= has_needless_parameter(p, function);
     return summary;
 }
 
