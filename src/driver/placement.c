@@ -1,6 +1,7 @@
 // The order of the placement passes, with the optimiser's in between.
 #include "driver/pipeline.h"
 #include "opt/opt.h"
+#include "opt/pass.h"
 #include "stage/stage.h"
 
 enum { MOST_ROUNDS = 12 }; // of inlining, and of unrolling: each goes one level deeper
@@ -42,6 +43,24 @@ static bool inline_found(Placement *p, IrFunction *function, bool (*find)(Placem
 
 // ---- What the program means
 
+static void drop_trivial_joins(Pass *pass, const IrBlock *block) {
+    for (IrInst *inst = block->first; inst; inst = inst->next) {
+        if (!ir_is_region(inst)) continue;
+        for (uint32_t i = 0; i < inst->region->blocks.count; i++) drop_trivial_joins(pass, ir_block(inst, i));
+        drop_trivial_receivers(pass, inst);
+    }
+}
+
+// A field that has one value whichever way a branch goes does not depend on its condition.
+static void separate_parts(Placement *p, IrFunction *function) {
+    stage_separate_parts(p, function);
+    Pass pass = pass_begin(p->module, function);
+    note_all_jumps(&pass);
+    drop_trivial_joins(&pass, function->body);
+    pass_end(&pass);
+    ir_update_block(function->body);
+}
+
 // Nothing here folds or merges values, since demand goes by the values as they were written.
 static bool open_up(Placement *p, IrFunction *function, bool (*should_inline)(void *, const IrInst *)) {
     if (!opt_inline(p->module, function, should_inline, p)) return false;
@@ -49,10 +68,10 @@ static bool open_up(Placement *p, IrFunction *function, bool (*should_inline)(vo
     uint32_t rounds = 0;
     do {
         opt_promote(p->module, function, PROMOTE_ALL);
-        stage_separate_parts(p, function);
-        if (function == p->render && !rounds && stage_settle_returns(p)) stage_separate_parts(p, function);
+        separate_parts(p, function);
+        if (function == p->render && !rounds && stage_settle_returns(p)) separate_parts(p, function);
     } while (rounds++ < MOST_ROUNDS &&
-             (inline_found(p, function, stage_find_stuck_calls) || stage_unroll_loops(p, function)));
+             (inline_found(p, function, stage_find_blocking_calls) || stage_unroll_loops(p, function)));
     return stage_check_cpu_pins(p, function);
 }
 

@@ -81,9 +81,9 @@ static bool is_worth_inlining(const Graph *graph, const Node *call) {
            cost_of(p, call->inst) <= saving * GROWTH_PER_SAVING;
 }
 
-static bool makes_calls(const IrFunction *function, Effects having) {
+static bool makes_calls(const IrFunction *function) {
     FOR_EACH_INST (inst, function)
-        if (inst->op == OP_CALL && (ir_effects(inst) & having) == having) return true;
+        if (inst->op == OP_CALL) return true;
     return false;
 }
 
@@ -94,7 +94,13 @@ static bool is_stuck(const Graph *graph, const Node *call) {
            (!fits_cpu(call->origins) || call->loops);
 }
 
+static bool is_blocking(const Graph *graph, const Node *call) {
+    bool is_constant = graph->function == graph->placement->render && !call->origins && node_can_cross(call);
+    return is_constant || is_stuck(graph, call);
+}
+
 static bool find_calls(Placement *p, IrFunction *function, Map *calls, bool (*is_wanted)(const Graph *, const Node *)) {
+    if (!makes_calls(function)) return false;
     const Graph *graph = graph_of(p, function, NULL);
     uint64_t size = function->next_id;
     for (uint32_t i = 0; i < graph->order.count && size < LARGEST_CALLER; i++) {
@@ -107,9 +113,9 @@ static bool find_calls(Placement *p, IrFunction *function, Map *calls, bool (*is
 }
 
 bool stage_find_rising_calls(Placement *p, IrFunction *function, Map *calls) {
-    return makes_calls(function, 0) && find_calls(p, function, calls, is_worth_inlining);
+    return find_calls(p, function, calls, is_worth_inlining);
 }
 
-bool stage_find_stuck_calls(Placement *p, IrFunction *function, Map *calls) {
-    return makes_calls(function, EFFECT_MAY_NOT_END) && find_calls(p, function, calls, is_stuck);
+bool stage_find_blocking_calls(Placement *p, IrFunction *function, Map *calls) {
+    return find_calls(p, function, calls, is_blocking);
 }

@@ -6,6 +6,7 @@
 #include "stage/boundary.h"
 #include "stage/demand.h"
 #include "stage/slice.h"
+#include "stage/varyings.h"
 
 #include <stdlib.h>
 
@@ -277,11 +278,25 @@ static const char *why_per_fragment(const Graph *graph, Node *node) {
 
 // ---- After placement
 
+// Only the components that are read cross, so the vertex stage does the picking.
+static bool picks_what_crosses(const Node *node, const uint8_t *read) {
+    if (!read || !node || !(node->inst->op == OP_SWIZZLE || node->inst->op == OP_EXTRACT)) return false;
+    const IrInst *whole = node->inst->operands[0];
+    return whole->op == OP_PARAMETER && !whole->block->owner && !(node->origins & IS_LATE) &&
+           component_count(read[whole->index]) < type_width(whole->type);
+}
+
 static void see_locals(const Graph *graph) {
+    Placement *p = graph->placement;
+    const uint8_t *read = graph->function == p->fragment && p->owns_varyings ? components_read(p) : NULL;
     for (uint32_t i = 0; i < graph->markers.count; i++) {
         const IrInst *marker = graph->markers.items[i];
-        Local *local = local_of(graph->placement, marker);
+        Local *local = local_of(p, marker);
         Placed stage = stage_of_marker(graph, marker);
+        if (stage == PLACED_FRAGMENT && picks_what_crosses(marked_node(graph, marker), read)) {
+            stage = PLACED_VERTEX;
+            local->reasons[stage] = "only the components that are read cross";
+        }
         reach(&local->last_seen, stage);
         local->has_lost_value |= stage == PLACED_UNUSED;
         if (stage == PLACED_FRAGMENT && marked_node(graph, marker))

@@ -45,9 +45,10 @@ bool stage_call_spans_stages(void *placement, const IrInst *call);
 bool stage_call_has_pins(void *placement, const IrInst *call);
 
 // These put calls into a set, and give true if there is one: those with work inside that can rise, and those that
-// only a loop in the callee keeps from the CPU, which may be seen to end once it is inlined.
+// keep a value from an earlier stage: from being folded, or from the CPU, by a loop that may be seen to end once
+// inlined.
 bool stage_find_rising_calls(Placement *p, IrFunction *function, Map *calls);
-bool stage_find_stuck_calls(Placement *p, IrFunction *function, Map *calls);
+bool stage_find_blocking_calls(Placement *p, IrFunction *function, Map *calls);
 
 // ---- separate.c
 

@@ -2,8 +2,9 @@
 //
 //     for (let i = 0; i < 4; i++) sum += shade(view * lights[i].position, normal);
 //
-// Unrolled, the four products are the CPU's. A loop is also unrolled for a pin in it, or a value that both shaders
-// need. That bears on what a renderFn means, so the choice is the same with `--place off`.
+// Unrolled, the four products are the CPU's, and a loop over constants alone folds away. A loop is also unrolled for a
+// pin in it, or a value that both shaders need. That bears on what a renderFn means, so the choice is the same with
+// `--place off`.
 #include "ir/clone.h"
 #include "ir/fold.h"
 #include "stage/demand.h"
@@ -169,7 +170,8 @@ static void unroll(Placement *p, IrFunction *function, IrInst *loop, Count count
 typedef struct {
     uint32_t size;
     uint64_t rising_cost;
-    bool must_cross, has_gpu_work;
+    Origins origins; // of what changes in it
+    bool must_cross;
 } Contents;
 
 static bool is_shared_float(const Node *node) {
@@ -192,7 +194,7 @@ static Contents contents_of(const Graph *graph, const IrInst *loop) {
         const Node *node = node_of(graph, inst);
         contents.size++;
         if (!node->inst || depth >= 32 || !(node->loops >> depth & 1)) continue;
-        contents.has_gpu_work |= !fits_cpu(node->origins);
+        contents.origins |= node->origins;
         contents.rising_cost += rising_cost(graph->placement, node);
         contents.must_cross |= inst->op == OP_PIN_CPU || is_shared_float(node) ||
                                (node->is_per_fragment && (node->wants_vertex || is_vertex_pin(inst->op)));
@@ -204,8 +206,10 @@ static bool is_worth_unrolling(const Graph *graph, const IrInst *loop, int passe
     Contents contents = contents_of(graph, loop);
     uint64_t size = (uint64_t)contents.size * (uint32_t)passes;
     if (graph->function->next_id + size > LARGEST_FUNCTION) return false;
-    return contents.must_cross || (contents.has_gpu_work && contents.rising_cost >= WORTHWHILE_COST &&
-                                   passes <= MOST_PASSES_FOR_SPEED && size <= LARGEST_FOR_SPEED);
+    if (contents.must_cross) return true;
+    if (size > LARGEST_FOR_SPEED) return false;
+    if (!contents.origins) return graph->placement->reads_uniforms;
+    return !fits_cpu(contents.origins) && contents.rising_cost >= WORTHWHILE_COST && passes <= MOST_PASSES_FOR_SPEED;
 }
 
 static const Graph *marked_graph(Placement *p, IrFunction *function) {
