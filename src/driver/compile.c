@@ -45,11 +45,10 @@ static bool inline_for_glsl(IrModule *module) {
     return true;
 }
 
-static bool translate(Compilation *c, const Root *root, PipelineOptions passes, Program *program) {
-    IrModule *module = root->module;
+static bool translate(Compilation *c, IrModule *module, PipelineOptions passes, Program *program) {
     *program = (Program){.module = module, .emitted.wants_map = c->options->map, .gl.is_es = passes.is_for_webgl};
     for (size_t i = 0; i < c->options->keep_count; i++)
-        c->is_kept[i] |= keep_definitions(module, &root->declared, intern_text(c->context, c->options->keep[i]));
+        c->is_kept[i] |= keep_definitions(module, intern_text(c->context, c->options->keep[i]));
     if (passes.is_for_opengl && !inline_for_glsl(module)) return false;
     if (!run_pipeline(module, &passes)) return false;
     return passes.is_for_opengl ? emit_glsl(module, passes.minifies, &program->emitted, &program->gl)
@@ -101,7 +100,7 @@ static const Program *translate_twin(Compilation *c, uint32_t index) {
     PipelineOptions passes = pipeline_options(c->options);
     passes.discards_clipped = !passes.discards_clipped;
     Program *twin = arena_new(&c->context->arena, Program);
-    bool is_made = c->twins.count == c->roots.count && translate(c, &c->twins.items[index], passes, twin);
+    bool is_made = c->twins.count == c->roots.count && translate(c, c->twins.items[index], passes, twin);
     c->context->diagnostics.count = diagnostic_count;
     return is_made ? twin : NULL;
 }
@@ -137,15 +136,15 @@ static void add_js_host(Compilation *c, Files files, const Program *twin) {
 }
 
 static void compile_root(Compilation *c, uint32_t index) {
-    const Root *root = &c->roots.items[index];
-    bool needs_twin = c->options->host == TC_HOST_JS && has_clip_planes(root->module);
+    IrModule *root = c->roots.items[index];
+    bool needs_twin = c->options->host == TC_HOST_JS && has_clip_planes(root);
     PipelineOptions passes = pipeline_options(c->options);
     passes.dumped_pass = c->options->dump_ir;
     passes.dump = &(Buffer){.arena = &c->context->arena};
 
     Program program;
     bool is_translated = translate(c, root, passes, &program);
-    Files files = {&program, request_file_stem(&c->request, root->module->name->text)};
+    Files files = {&program, request_file_stem(&c->request, root->name->text)};
     if (passes.dump->length) add_file(c, files, TC_OUTPUT_IR, ".ir", buffer_finish(passes.dump));
     c->has_dumped |= passes.dump->length > 0;
     if (!is_translated) return;
@@ -175,7 +174,7 @@ static void compile_roots(Compilation *c) {
 
 static void explain_roots(Compilation *c, Buffer *text, Buffer *json) {
     for (uint32_t i = 0; i < c->roots.count; i++) {
-        IrModule *module = c->roots.items[i].module;
+        IrModule *module = c->roots.items[i];
         PipelineOptions passes = pipeline_options(c->options);
         passes.explanation = &(Explanation){0};
         if (!run_pipeline(module, &passes)) continue;

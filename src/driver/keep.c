@@ -1,7 +1,5 @@
 #include "driver/keep.h"
 
-#include "wgsl/wgsl.h"
-
 typedef struct {
     IrModule *module;
     const Atom *name;
@@ -52,18 +50,20 @@ static void keep_alias(IrModule *module, IrAlias alias) {
     export_type(module, alias.type);
 }
 
-static void search_declared_type(Search *search, const Type *type) {
-    search_type(search, type);
-    if (search->has_found) return;
-    keep_alias(search->module, (IrAlias){search->name, type});
+static void search_declared_type(Search *search, IrAlias declared) {
+    if (declared.name != search->name) return;
+    if (declared.type->kind == TYPE_STRUCT && declared.type->name == declared.name)
+        search_type(search, declared.type);
+    else
+        keep_alias(search->module, declared);
     search->has_found = true;
 }
 
-bool keep_definitions(IrModule *module, const Map *declared, const Atom *name) {
+bool keep_definitions(IrModule *module, const Atom *name) {
     ArenaMark mark = arena_mark(&module->context->scratch);
     Search search = {.module = module, .name = name};
-    const WgslExternal *declaration = map_get(declared, name);
-    if (declaration && declaration->type) search_declared_type(&search, declaration->type);
+    for (uint32_t i = 0; i < module->declared_types.count; i++)
+        search_declared_type(&search, module->declared_types.items[i]);
     for (uint32_t i = 0; i < module->exported_types.count; i++) search_type(&search, module->exported_types.items[i]);
     for (uint32_t i = 0; i < module->globals.count; i++) search_global(&search, module->globals.items[i]);
     for (uint32_t i = 0; i < module->functions.count; i++) search_function(&search, module->functions.items[i]);

@@ -5,7 +5,6 @@
 #include "ir/ir.h"
 
 // Makes each function, global, struct and alias of that name stay in the output, under it. False if there is none.
-// `declared` is what wgsl_read_module listed, for aliases and for structs that no code mentions.
-bool keep_definitions(IrModule *module, const Map *declared, const Atom *name);
+bool keep_definitions(IrModule *module, const Atom *name);
 
 #endif

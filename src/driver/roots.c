@@ -33,15 +33,15 @@ static ProgramKind kind_of(const IrModule *module) {
 static void read_wgsl(Request *request, Types *types, const char *path, Roots *roots) {
     const Source *source = request_open(request, path);
     if (!source) return;
-    Root root = {.module = ir_module_new(types)};
+    IrModule *module = ir_module_new(types);
     WgslText text = {
         .text = source->text, .span = {source->base, source->base + source->text.length}, .is_exact = true};
-    root.module->name = name_after_file(&request->context, path);
-    root.module->span = text.span;
-    if (!wgsl_read_module(root.module, &text, &root.declared)) return;
-    if (request->options.entry && !select_entry(root.module, request->options.entry)) return;
-    root.module->kind = kind_of(root.module);
-    vec_push(&request->context.arena, roots, root);
+    module->name = name_after_file(&request->context, path);
+    module->span = text.span;
+    if (!wgsl_read_module(module, &text, NULL)) return;
+    if (request->options.entry && !select_entry(module, request->options.entry)) return;
+    module->kind = kind_of(module);
+    vec_push(&request->context.arena, roots, module);
 }
 
 // Every import of a file asks again, and the answer costs a system call for each folder in the path.
@@ -67,7 +67,7 @@ static void read_scripts(Request *request, Types *types, Inputs scripts, Roots *
     EvalOptions options = {request->options.entry, scripts.marks_locals, request->options.warn_typegpu};
     EvalPrograms programs = eval_programs(types, loader, modules, (uint32_t)scripts.count, options);
     for (uint32_t i = 0; i < programs.count; i++)
-        if (programs.items[i].module) vec_push(arena, roots, (Root){.module = programs.items[i].module});
+        if (programs.items[i].module) vec_push(arena, roots, programs.items[i].module);
 }
 
 static void report_no_roots(Context *context, const char *entry) {

@@ -5,12 +5,7 @@
 #include "driver/result.h"
 #include "ir/ir.h"
 
-typedef struct {
-    IrModule *module;
-    Map declared; // a WGSL file's names
-} Root;
-
-typedef Vec(Root) Roots;
+typedef Vec(IrModule *) Roots;
 
 typedef struct {
     const char *const *paths;

@@ -130,20 +130,20 @@ static void guard_overrides(Guard *g, IrInst *inst) {
     g->is_override_expression[inst->id] = can_be_early && are_fixed(g, inst, 0, inst->count);
 }
 
-// naga looks for a zero among the parts of a divisor, even where the others are not constant.
-static bool has_zero_part(const Guard *g, const IrInst *value) {
-    const Constant *known = known_value(g, value);
-    if (known) return fold_objection(g->module->types, OP_DIVIDE, known->type, (const Constant *[]){NULL, known});
-    for (uint32_t i = 0; value->op == OP_CONSTRUCT && i < value->count; i++)
-        if (has_zero_part(g, value->operands[i])) return true;
+// naga checks each constant part of a shift's count, even where the others are not constant.
+static bool has_excessive_part(const Guard *g, const IrInst *count) {
+    const Constant *known = known_value(g, count);
+    if (known) return fold_objection(g->module->types, OP_SHIFT_LEFT, known->type, (const Constant *[]){NULL, known});
+    for (uint32_t i = 0; count->op == OP_CONSTRUCT && i < count->count; i++)
+        if (has_excessive_part(g, count->operands[i])) return true;
     return false;
 }
 
 static void guard_instruction(Guard *g, IrInst *inst) {
     Types *types = g->module->types;
     uint32_t known = count_known_operands(g, inst);
-    bool divides = inst->op == OP_DIVIDE || inst->op == OP_REMAINDER;
-    if (divides && !g->operands.items[1] && has_zero_part(g, inst->operands[1])) pass_through_variable(g, inst, 1);
+    bool shifts = inst->op == OP_SHIFT_LEFT || inst->op == OP_SHIFT_RIGHT;
+    if (shifts && !g->operands.items[1] && has_excessive_part(g, inst->operands[1])) pass_through_variable(g, inst, 1);
     if (known < inst->count) guard_overrides(g, inst);
     if (!known) return;
     for (uint32_t i = inst->count;

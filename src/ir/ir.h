@@ -139,7 +139,7 @@ typedef enum { PROGRAM_LIBRARY, PROGRAM_COMPUTE, PROGRAM_RENDER } ProgramKind;
 
 typedef struct {
     const Atom *name;
-    const Type *type; // also among the exported ones
+    const Type *type;
 } IrAlias;
 
 // One program. Emitters write only what entry points and exported definitions reach, so nothing is ever removed
@@ -155,7 +155,8 @@ typedef struct {
     Vec(IrFunction *) functions;
     IrGlobals globals;
     Vec(const Type *) exported_types;
-    Vec(IrAlias) kept_aliases;
+    Vec(IrAlias) declared_types;             // the structs and aliases of WGSL text, for `--keep` to find
+    Vec(IrAlias) kept_aliases;               // their types are exported too
     Map kept_names;                          // see ir_list_kept_names
     Vec(const Atom *) enables, requirements; // those asked for by name; emitters add what the code needs
     Vec(const char *) diagnostic_filters;

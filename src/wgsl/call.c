@@ -164,7 +164,15 @@ static Term read_predeclared(Reader *r, const Predeclared *predeclared, Span spa
     return type ? construct(r, type, call) : construct_inferred(r, predeclared, call);
 }
 
+// TypeGPU turns inputs into parameters, so a body may say `position` for `in.position`.
+static IrInst *input_named(Reader *r, const Atom *name, Span span) {
+    int index = r->inputs ? type_find_member(r->inputs->type, name) : -1;
+    return index < 0 ? NULL : ir_extract(builder(r, span), r->inputs, ir_index(&r->b, (uint32_t)index));
+}
+
 static Term read_undeclared(Reader *r, const Atom *name, Span span) {
+    IrInst *input = at(r, TOKEN_OPEN_PAREN) ? NULL : input_named(r, name, span);
+    if (input) return value_term(input, PHASE_RUN_TIME, span);
     const Predeclared *predeclared = wgsl_predeclared(name);
     if (predeclared) return read_predeclared(r, predeclared, span);
     if (op_named(name) && at(r, TOKEN_OPEN_PAREN)) return call_builtin(r, op_named(name), read_arguments(r, span));

@@ -177,12 +177,13 @@ static Member *read_shell_parameters(Reader *r, const Type *const *types, uint32
 }
 
 static IrFunction *read_shell_body(Reader *r, const Atom *name, const Member *parameters, uint32_t count,
-                                   const Type *result) {
+                                   const Type *result, bool is_entry) {
     settle_name(r);
     if (r->has_failed) return NULL;
     IrFunction *function = begin_function(r, name, r->text->span);
     if (result) function->result = result;
     for (uint32_t i = 0; i < count; i++) add_parameter(r, parameters[i].name, parameters[i].type, parameters[i].span);
+    if (is_entry && count && parameters[0].type->kind == TYPE_STRUCT) r->inputs = function->body->parameters.items[0];
     read_body(r, function, parameters, count, function->result);
     return function;
 }
@@ -202,7 +203,7 @@ static IrFunction *read_shell_function(Reader *r, const Type *const *types, uint
         skip_attributes(r);
         read_shell_type(r, result ? result : scalar_type(r, TYPE_VOID));
     }
-    return read_shell_body(r, name, parameters, count, result);
+    return read_shell_body(r, name, parameters, count, result, false);
 }
 
 IrFunction *wgsl_read_function(IrModule *module, const WgslText *text, const Type *const *parameters, uint32_t count,
@@ -215,7 +216,8 @@ IrFunction *wgsl_read_function(IrModule *module, const WgslText *text, const Typ
 IrFunction *wgsl_read_body(IrModule *module, const WgslText *text, const Member *parameters, uint32_t count,
                            const Type *result) {
     Reader r;
-    IrFunction *function = wgsl_open(&r, module, text) ? read_shell_body(&r, NULL, parameters, count, result) : NULL;
+    IrFunction *function =
+        wgsl_open(&r, module, text) ? read_shell_body(&r, NULL, parameters, count, result, true) : NULL;
     return finish(&r) ? function : NULL;
 }
 

@@ -224,6 +224,14 @@ static void publish_functions(Reader *r, const Declarations *functions) {
     }
 }
 
+static void publish_types(Reader *r, const Declarations *values) {
+    for (uint32_t i = 0; i < values->count; i++) {
+        const Symbol *symbol = &values->items[i]->symbol;
+        if (symbol->term.kind == TERM_TYPE)
+            vec_push(&r->context->arena, &r->module->declared_types, (IrAlias){symbol->name, symbol->term.type});
+    }
+}
+
 static void publish_names(Reader *r, const Declarations *declarations, Map *declared) {
     for (uint32_t i = 0; i < declarations->count; i++) {
         const Symbol *symbol = &declarations->items[i]->symbol;
@@ -249,6 +257,7 @@ static void read_module(Reader *r, Map *declared) {
     if (!r->has_failed) read_bodies(r, &outline.functions);
     if (!r->has_failed) check_calls(r, &outline.functions);
     if (!r->has_failed) publish_functions(r, &outline.functions);
+    if (!r->has_failed) publish_types(r, &outline.values);
     if (r->has_failed || !declared) return;
     publish_names(r, &outline.values, declared);
     publish_names(r, &outline.functions, declared);

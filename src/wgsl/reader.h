@@ -104,6 +104,7 @@ typedef struct {
     IrBuilder b;
     Declaration *current; // the function whose body is being read, if it is declared in a module
     const Type *result;   // its result as written
+    IrInst *inputs;       // a TypeGPU entry function's `in`, or NULL
     Breakable *breakable;
     Vec(Term) arguments; // a stack
     IrInsts operands;    // for the instruction about to be built

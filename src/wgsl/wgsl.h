@@ -37,7 +37,8 @@ bool wgsl_read_module(IrModule *module, const WgslText *text, Map *declared);
 IrFunction *wgsl_read_function(IrModule *module, const WgslText *text, const Type *const *parameters, uint32_t count,
                                const Type *result);
 
-// The body of a TypeGPU entry function, `{ … }`, as an ordinary function with these parameters.
+// The body of a TypeGPU entry function, `{ … }`, as an ordinary function with these parameters. The members of the
+// first may be named on their own.
 IrFunction *wgsl_read_body(IrModule *module, const WgslText *text, const Member *parameters, uint32_t count,
                            const Type *result);
 

@@ -25,7 +25,34 @@ async function minified(naming, ...options) {
 
 const namesIn = (code) => ['Boid', 'position', 'velocity', 'boids', 'alignment', 'normalize'].filter((name) => code.includes(name));
 
+function build(source, ...options) {
+  const folder = project({ 'text.ts': `import tgpu, { d } from 'typegpu';\n${source}` });
+  const run = tercet(['build', join(folder, 'text.ts'), '--minify', ...options]);
+  assert.equal(run.status, 0, run.stderr);
+  return run;
+}
+
+const uniformWarning = (schema) =>
+  build(`
+    const layout = tgpu.bindGroupLayout({ settings: { uniform: ${schema} } });
+    export const code = tgpu.resolve({ template: '@compute @workgroup_size(1) fn main() { _ = layout.$.settings; }',
+      externals: { layout } });`).stderr;
+
 await suite({
+  '--keep holds the types of a template'() {
+    const source = "export const code = tgpu.resolve({ template: 'struct Ray { origin: vec3f } alias Time = f32;', externals: {} });";
+    assert.equal(build(source, '--keep', 'Ray', '--keep', 'Time').stdout.trim(), 'struct Ray{origin:vec3f}alias Time=f32;');
+  },
+  "an entry function's WGSL body may name an input on its own"() {
+    const { stdout } = build(`export const main = tgpu.fragmentFn({ in: { at: d.builtin.position }, out: d.vec4f })
+      \`{ return at * in.at.w; }\`;`);
+    assert.match(stdout, /@builtin\(position\)a:vec4f.*return a\*a\.w;/);
+  },
+  'a uniform that naga refuses gets a warning'() {
+    assert.match(uniformWarning('d.arrayOf(d.f32, 4)'), /text\.ts:3:\d+: warning: .*stride of `array<f32, 4>` is 4/);
+    assert.match(uniformWarning('d.struct({ a: d.struct({ x: d.f32, y: d.f32 }), b: d.f32 })'), /is at offset 8/);
+    assert.equal(uniformWarning('d.arrayOf(d.vec4f, 4)'), '');
+  },
   async 'a read from a storage array takes at most 150 bytes'() {
     const code = await minified('');
     assert.ok(code.length <= 150, code);
