@@ -112,19 +112,27 @@ static void write_literal(Eval *e, const Target *target, Value value) {
              source_text(e, target->node));
 }
 
-static void write_target(Eval *e, const Target *target, Value value) {
+static void write_member(Eval *e, const Target *target, Value value) {
     Value base = target->base;
-    if (target->node->kind == NODE_IDENTIFIER) {
-        write_variable(e, target->node, value);
-    } else if (!e->now.gpu) {
-        if (!set_static_member(e, base, target->key, value)) skip(e, target->node->span);
-    } else if (base.kind == VALUE_ERROR || target->key.kind == VALUE_ERROR || value.kind == VALUE_ERROR) {
-        return;
-    } else if (is_literal(base)) {
+    if (base.kind == VALUE_ERROR || target->key.kind == VALUE_ERROR || value.kind == VALUE_ERROR) return;
+    if (is_literal(base))
         write_literal(e, target, value);
-    } else if (!(is_gpu(base) ? write_part : write_resource)(e, base, target->key, value)) {
+    else if (!(is_gpu(base) ? write_part : write_resource)(e, base, target->key, value))
         refuse_host_write(e, target->node);
-    }
+}
+
+static void write_target(Eval *e, const Target *target, Value value) {
+    if (target->node->kind == NODE_IDENTIFIER)
+        write_variable(e, target->node, value);
+    else if (e->now.gpu)
+        write_member(e, target, value);
+    else if (!set_static_member(e, target->base, target->key, value))
+        skip(e, target->node->span);
+}
+
+void assign_item(Eval *e, Value array, uint32_t index, Value value) {
+    const Node *call = e->now.at;
+    write_member(e, &(Target){call->kind == NODE_CALL ? call->callee : call, array, number_value(index)}, value);
 }
 
 static Value with_default(Eval *e, const Node **pattern, Value value) {
@@ -227,13 +235,10 @@ static Value store(Eval *e, const void *data) {
 
 static Value assign_logically(Eval *e, const Node *node, const Target *target) {
     Value old = read_target(e, target);
-    Value test = node->op != JS_NULLISH   ? as_condition(e, old)
-                 : old.kind == VALUE_HOST ? old
-                                          : boolean_value(!is_nullish(old));
+    Value test = node->op != JS_NULLISH ? as_condition(e, old) : old.kind == VALUE_HOST ? old : is_present(e, old);
     Store assignment = {target, node->right};
     if (test.kind == VALUE_BOOLEAN) return test.boolean == (node->op == JS_AND) ? store(e, &assignment) : old;
     if (test.kind == VALUE_GPU) {
-
         Branch assigns = {store, &assignment}, keeps = {give_value, &old};
         return node->op == JS_AND ? branch(e, test.inst, assigns, keeps) : branch(e, test.inst, keeps, assigns);
     }

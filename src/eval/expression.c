@@ -74,12 +74,20 @@ static Value eval_object(Eval *e, const Node *node) {
     return is_whole || !e->now.gpu ? object_value(object) : POISON;
 }
 
+static bool is_in_chain(const Node *link) {
+    for (; link->kind == NODE_MEMBER || link->kind == NODE_INDEX; link = link->object)
+        if (link->flags & FLAG_OPTIONAL) return true;
+    return false;
+}
+
 static Value eval_access(Eval *e, const Node *node) {
     if (node->object->kind == NODE_SUPER && node->kind == NODE_MEMBER) return super_member(e, node->name);
     Value base = eval_expression(e, node->object);
     if (skips_chain(node, base)) return SKIPPED;
-    if (node->kind == NODE_MEMBER) return get_member(e, base, node->name);
-    return get_index(e, base, eval_expression(e, node->index));
+    Value part = node->kind == NODE_MEMBER ? get_member(e, base, node->name)
+                                           : get_index(e, base, eval_expression(e, node->index));
+    const Optional *optional = optional_of(e, base);
+    return optional && is_in_chain(node) ? as_optional(e, part, (Optional){optional->is_present, UNDEFINED}) : part;
 }
 
 bool skips_chain(const Node *link, Value base) {
@@ -100,9 +108,9 @@ Value as_condition(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
     const Type *type = need_type(e, &value);
     if (!type) return POISON;
-    if (!type_is_scalar(type)) return boolean_value(true);
-    if (type->kind == TYPE_BOOL) return gpu_value(e, to_gpu(e, value));
-    return gpu_binary(e, JS_NOT_EQUAL, value, number_value(0));
+    if (!type_is_scalar(type)) return is_present(e, value);
+    if (type->kind == TYPE_BOOL) return if_present(e, value, gpu_value(e, to_gpu(e, value)));
+    return if_present(e, value, gpu_binary(e, JS_NOT_EQUAL, value, number_value(0)));
 }
 
 static Value give_condition(Eval *e, const void *node) {
@@ -151,6 +159,8 @@ static Value eval_nullish(Eval *e, const Node *node) {
         return fail_for_host(e, left.host, "apply the `??` outside the GPU function",
                              "the GPU cannot tell whether this is missing");
     if (is_nullish(left)) return eval_expression(e, node->right);
+    if (optional_of(e, left))
+        return branch(e, is_present(e, left).inst, (Branch){give_value, &left}, (Branch){give_expression, node->right});
     if (left.kind != VALUE_HOST) return left;
     skip(e, node->right->span);
     return either(e, left, left, e->now.env->activation->runs_in_order ? left : eval_expression(e, node->right));

@@ -8,7 +8,7 @@ static bool is_comparison(JsOperator op) {
     return op >= JS_LESS && op <= JS_INSTANCEOF;
 }
 
-static double as_signed(uint32_t bits) {
+static double to_int32(uint32_t bits) {
     return bits < 0x80000000u ? (double)bits : (double)bits - 0x1p32;
 }
 
@@ -18,12 +18,12 @@ static double js_power(double base, double exponent) {
 
 static double bitwise(JsOperator op, uint32_t a, uint32_t b) {
     switch (op) {
-    case JS_SHIFT_LEFT: return as_signed(a << (b & 31));
-    case JS_SHIFT_RIGHT: return floor(ldexp(as_signed(a), -(int)(b & 31)));
+    case JS_SHIFT_LEFT: return to_int32(a << (b & 31));
+    case JS_SHIFT_RIGHT: return floor(ldexp(to_int32(a), -(int)(b & 31)));
     case JS_SHIFT_RIGHT_UNSIGNED: return a >> (b & 31);
-    case JS_BIT_AND: return as_signed(a & b);
-    case JS_BIT_OR: return as_signed(a | b);
-    default: return as_signed(a ^ b);
+    case JS_BIT_AND: return to_int32(a & b);
+    case JS_BIT_OR: return to_int32(a | b);
+    default: return to_int32(a ^ b);
     }
 }
 
@@ -73,9 +73,11 @@ static bool is_number_like(Eval *e, Value value) {
     return type && type_is_scalar(type);
 }
 
-// A run-time value is never missing, and never a string or a function.
-static Value compare(Eval *e, JsOperator op, Value left, Value right) {
+// A run-time value is never a string or a function.
+static Value compare_present(Eval *e, JsOperator op, Value left, Value right) {
     bool is_strict = op >= JS_STRICT_EQUAL, wants_equal = op == JS_EQUAL || op == JS_STRICT_EQUAL;
+    if (!is_strict && is_gpu(left) && right.kind == VALUE_STRING) right = number_value(to_number(right));
+    if (!is_strict && is_gpu(right) && left.kind == VALUE_STRING) left = number_value(to_number(left));
     bool are_data = type_of(e, left) && type_of(e, right);
     if (e->now.gpu && are_data && !(is_number_like(e, left) && is_number_like(e, right)))
         return fail(e, "compare their contents with `std.allEq`",
@@ -87,6 +89,20 @@ static Value compare(Eval *e, JsOperator op, Value left, Value right) {
     if (left.kind == VALUE_HOST || right.kind == VALUE_HOST)
         return fail_expecting(e, left.kind == VALUE_HOST ? left : right, "this comparison", "");
     return boolean_value(!wants_equal);
+}
+
+static Value compare(Eval *e, JsOperator op, Value left, Value right) {
+    if (!optional_of(e, left) && !optional_of(e, right)) return compare_present(e, op, left, right);
+    bool is_strict = op >= JS_STRICT_EQUAL;
+    Value is_equal;
+    if (is_nullish(left) || is_nullish(right)) {
+        is_equal =
+            is_nullish(left) ? equals_nullish(e, right, left, is_strict) : equals_nullish(e, left, right, is_strict);
+    } else {
+        is_equal = compare_present(e, is_strict ? JS_STRICT_EQUAL : JS_EQUAL, left, right);
+        is_equal = if_present(e, left, if_present(e, right, is_equal));
+    }
+    return op == JS_EQUAL || op == JS_STRICT_EQUAL ? is_equal : apply_unary(e, JS_NOT, is_equal);
 }
 
 static Value has_key(Eval *e, Value key, Value object) {
@@ -151,6 +167,8 @@ static Value type_of_operator(Eval *e, Value value) {
                                         [VALUE_NUMBER] = "number",
                                         [VALUE_STRING] = "string"};
     if (is_primitive(value)) return text_value(e, NAMES[value.kind]);
+    if (optional_of(e, value) && optional_of(e, value)->missing.kind == VALUE_UNDEFINED)
+        return fail(e, "compare it with `undefined`", "the type of this is known only at run time");
     if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");
     return text_value(e, is_callable(value) ? "function" : "object");
@@ -165,7 +183,7 @@ Value apply_unary(Eval *e, JsOperator op, Value operand) {
         return on_host(e, op == JS_NOT ? JS_EQUAL : JS_MULTIPLY, operand, number_value(1));
     if (!is_primitive(operand)) return publish(e, gpu_unary(e, op, operand));
     double number = to_number(operand);
-    if (op == JS_BIT_NOT) return number_value(as_signed(~number_to_uint32(number)));
+    if (op == JS_BIT_NOT) return number_value(to_int32(~number_to_uint32(number)));
     return (Value){
         .kind = VALUE_NUMBER, .flags = operand.flags & IS_FRACTION, .number = op == JS_NEGATE ? -number : number};
 }

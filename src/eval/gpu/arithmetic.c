@@ -142,6 +142,8 @@ static bool outgrows_i32(Value value, const Type *other) {
 }
 
 static Value on_scalars(Eval *e, JsOperator op, Value left, Value right, const Type *const *types) {
+    Value signed_result = with_own_sign(e, op, left, right);
+    if (signed_result.kind != VALUE_UNSET) return signed_result;
     const Type *common = join_types(e, types[0], types[1]);
     if (common->kind == TYPE_BOOL && op < JS_EQUAL) common = scalar(e, TYPE_I32);
     if (op >= JS_DIVIDE && (outgrows_i32(left, types[1]) || outgrows_i32(right, types[0])))
@@ -153,11 +155,9 @@ static Value on_scalars(Eval *e, JsOperator op, Value left, Value right, const T
     if (op == JS_REMAINDER && type_is_integer(common) && is_primitive(divisor) && to_number(divisor) == 0)
         return fail(e, "guard it with a condition, or use another divisor", "this is always a remainder by zero");
     common = concrete(e, common);
-    left = converted(e, left, common);
-    right = converted(e, right, common);
-    if (left.kind != VALUE_GPU || right.kind != VALUE_GPU) return failure(e);
-
-    return gpu_value(e, ir_binary(builder(e), op_of(op), left.inst, right.inst));
+    IrInst *first = coerce(e, left, common, COERCE_QUIETLY), *second = coerce(e, right, common, COERCE_QUIETLY);
+    if (!first || !second) return failure(e);
+    return inherit_incidental(e, gpu_value(e, ir_binary(builder(e), op_of(op), first, second)), left, right);
 }
 
 // The result has the vector's type, so an integer vector drops the fractions that a float gives it.

@@ -59,8 +59,14 @@ static IrInst *to_unsigned(Eval *e, Value value, IrInst *integer) {
     return ir_select(b, ir_convert(b, value.inst, bits->type), bits, is_negative);
 }
 
+// Only a u32 that the author asked for stays one.
+static IrInst *to_bits(Eval *e, Value value) {
+    return to_integer(e, is_incidental(e, value) ? as_signed(e, value) : value);
+}
+
 static Value shift(Eval *e, JsOperator op, Value left, Value right) {
-    IrInst *value = to_integer(e, left), *count = value ? shift_count(e, right) : NULL;
+    if (left.kind == VALUE_NUMBER) left = apply_binary(e, JS_BIT_OR, left, number_value(0));
+    IrInst *value = to_bits(e, left), *count = value ? shift_count(e, right) : NULL;
     if (!count) return failure(e);
     IrBuilder *b = builder(e);
     if (op == JS_SHIFT_LEFT) return checked(e, ir_binary(b, OP_SHIFT_LEFT, value, count), false);
@@ -70,7 +76,8 @@ static Value shift(Eval *e, JsOperator op, Value left, Value right) {
     bool is_by_zero = ir_is_constant(count) && count->constant->is_zero;
     IrInst *bits = to_unsigned(e, left, value), *result = is_by_zero ? bits : ir_binary(b, OP_SHIFT_RIGHT, bits, count);
     // With its top bit gone the result fits the type that it came from, whose arithmetic does not wrap at zero.
-    return gpu_value(e, ir_is_constant(count) && !is_by_zero ? ir_convert(b, result, value->type) : result);
+    if (ir_is_constant(count) && !is_by_zero) return gpu_value(e, ir_convert(b, result, value->type));
+    return value->type->kind == TYPE_U32 ? gpu_value(e, result) : as_incidental(e, gpu_value(e, result));
 }
 
 static Op bit_op(JsOperator op) {
@@ -84,9 +91,9 @@ static bool is_vector(Eval *e, Value value) {
 }
 
 static Value combine(Eval *e, JsOperator op, Value left, Value right) {
-    IrInst *first = to_integer(e, left), *second = first ? to_integer(e, right) : NULL;
+    IrInst *first = to_bits(e, left), *second = first ? to_bits(e, right) : NULL;
     if (!second) return failure(e);
-    bool is_truncation = op == JS_BIT_OR && right.kind == VALUE_NUMBER && right.number == 0;
+    bool is_truncation = op == JS_BIT_OR && is_zero(right);
     bool is_unsigned = (is_primitive(left) || first->type->kind == TYPE_U32) &&
                        (is_primitive(right) || second->type->kind == TYPE_U32);
     IrBuilder *b = builder(e);
@@ -103,6 +110,6 @@ Value gpu_bitwise(Eval *e, JsOperator op, Value left, Value right) {
 
 Value gpu_complement(Eval *e, Value operand) {
     if (is_vector(e, operand)) return apply_op(e, OP_COMPLEMENT, &operand, 1);
-    IrInst *value = to_integer(e, operand);
+    IrInst *value = to_bits(e, operand);
     return value ? checked(e, ir_unary(builder(e), OP_COMPLEMENT, value), false) : failure(e);
 }

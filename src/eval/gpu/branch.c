@@ -41,7 +41,7 @@ void add_arm(Eval *e, Arms *arms, IrInst *region, Value value) {
     if (!is_reachable(e)) return;
     IrInst *jump =
         region ? ir_jump(builder(e), OP_EXIT, region, NULL, 0) : ir_emit(builder(e), OP_RETURN, NULL, NULL, 0);
-    vec_push(e->arena, arms, (Arm){jump, value, e->now.at});
+    vec_push(e->arena, arms, (Arm){.jump = jump, .value = value, .at = e->now.at});
 }
 
 void resume_arm(Eval *e, const Arm *arm) {
@@ -52,6 +52,10 @@ void resume_arm(Eval *e, const Arm *arm) {
 
 bool follows_discard(const Arm *arm) {
     return arm->value.kind == VALUE_UNDEFINED && arm->jump->previous && arm->jump->previous->op == OP_DISCARD;
+}
+
+static bool needs_no_value(const Arm *arm) {
+    return arm->is_missing || follows_discard(arm);
 }
 
 bool belongs_to_gpu(Value value) {
@@ -87,7 +91,7 @@ static const Type *type_of_arm(Eval *e, Arm *arm) {
 const Type *type_of_arms(Eval *e, Arms *arms) {
     const Type *common = NULL;
     for (uint32_t i = 0; i < arms->count; i++) {
-        if (follows_discard(&arms->items[i]) && arms->count > 1) continue;
+        if (needs_no_value(&arms->items[i]) && arms->count > 1) continue;
         const Type *type = type_of_arm(e, &arms->items[i]),
                    *joined = type && common ? join_types(e, common, type) : type;
         if (type && !joined)
@@ -112,14 +116,13 @@ bool are_loose(Eval *e, const Arms *arms) {
 
 // Gives a ref to the slot that holds the result, to be read once the region is closed.
 static Value join_objects(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
-
     builder(e)->block = region->block;
     builder(e)->before = region;
     Fact *fact = are_loose(e, arms) ? fact_at(e, e->now.at) : NULL;
     IrInst *slot = new_var(e, fact, with_fact(e, fact, type), NULL);
     for (uint32_t i = 0; i < arms->count; i++) {
         resume_arm(e, &arms->items[i]);
-        if (!follows_discard(&arms->items[i])) write_slot(e, slot, arms->items[i].value);
+        if (!needs_no_value(&arms->items[i])) write_slot(e, slot, arms->items[i].value);
     }
     return pointer_value(VALUE_REF, slot);
 }
@@ -127,26 +130,31 @@ static Value join_objects(Eval *e, IrInst *region, const Arms *arms, const Type 
 static Value join_values(Eval *e, IrInst *region, const Arms *arms, const Type *type) {
     for (uint32_t i = 0; i < arms->count; i++) {
         resume_arm(e, &arms->items[i]);
-        IrInst *value = follows_discard(&arms->items[i]) ? ir_zero(builder(e), type)
-                                                         : coerce(e, arms->items[i].value, type, COERCE_QUIETLY);
+        IrInst *value = needs_no_value(&arms->items[i]) ? ir_zero(builder(e), type)
+                                                        : coerce(e, arms->items[i].value, type, COERCE_QUIETLY);
         if (!value) return POISON;
         ir_add_operand(builder(e), arms->items[i].jump, value);
     }
     return gpu_value(e, ir_add_result(builder(e), region, type));
 }
 
-Value join_arms(Eval *e, IrInst *region, Arms *arms) {
+static Value join_run_time_arms(Eval *e, IrInst *region, Arms *arms) {
     const Node *at = e->now.at;
-    Value value = common_static(arms);
-    if (value.kind == VALUE_UNSET) {
-        const Type *type = type_of_arms(e, arms);
-        e->now.at = at;
-        value = !type ? POISON
-                      : (arms_hold_identity(e, arms) ? join_objects : join_values)(e, region, arms, concrete(e, type));
-        e->now.at = at;
-    }
+    const Type *type = type_of_arms(e, arms);
+    e->now.at = at;
+    if (!type) return POISON;
+    Value value = (arms_hold_identity(e, arms) ? join_objects : join_values)(e, region, arms, concrete(e, type));
+    e->now.at = at;
+    return value;
+}
+
+Value join_arms(Eval *e, IrInst *region, Arms *arms) {
+    Value value = common_static(arms), missing = UNSET;
+    IrInst *presence = value.kind == VALUE_UNSET ? join_presence(e, region, arms, &missing) : NULL;
+    if (value.kind == VALUE_UNSET) value = join_run_time_arms(e, region, arms);
     close_region(e, region, true);
-    return value.kind == VALUE_REF ? read_slot(e, value.inst) : value;
+    if (value.kind == VALUE_REF) value = read_slot(e, value.inst);
+    return presence ? as_optional(e, value, (Optional){ir_load(builder(e), presence), missing}) : value;
 }
 
 Value give_value(Eval *e, const void *value) {
@@ -161,7 +169,7 @@ Value give_expression(Eval *e, const void *node) {
 Value branch(Eval *e, IrInst *condition, Branch then, Branch otherwise) {
     IrInst *region = open_region(e, OP_IF, condition);
     if (!region) return POISON;
-    bool is_used = is_result_used(e->now.at);
+    bool is_used = e->now.at->kind == NODE_CALL || is_value_used(e, e->now.at); // an array's search needs its own
     Arms arms = {0};
     for (uint32_t i = BLOCK_THEN; i <= BLOCK_OTHERWISE; i++) {
         ir_enter(builder(e), ir_block(region, i));

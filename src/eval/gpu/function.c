@@ -15,7 +15,7 @@ void begin_attempt(Eval *e, Gpu *gpu) {
     gpu->own_body = (Body){0};
     gpu->body = &gpu->own_body;
     gpu->diagnostics.count = 0;
-    gpu->occurrences = gpu->loose = gpu->quotients = (Map){0};
+    gpu->occurrences = gpu->loose = gpu->quotients = gpu->optionals = gpu->incidental = (Map){0};
     gpu->has_learnt = gpu->has_failed = false;
     e->now = (Focus){
         .env = gpu->outer.env, .at = gpu->outer.at, .gpu = gpu, .slots = gpu->outer.slots, .reads = &gpu->reads};
@@ -63,12 +63,30 @@ bool is_running(const Eval *e, const Closure *closure) {
     return false;
 }
 
+bool is_value_used(Eval *e, const Node *expression) {
+    const Node *user = expression->parent;
+    bool is_passed_on = (user->kind == NODE_CONDITIONAL && user->test != expression) ||
+                        (user->kind == NODE_BINARY && user->op >= JS_AND && user->right == expression);
+    if (is_passed_on) return is_value_used(e, user);
+    bool is_returned = user->kind == NODE_RETURN || (user->kind == NODE_FUNCTION && user->body == expression);
+    return is_returned ? !e->now.gpu->body->is_result_ignored : is_result_used(expression);
+}
+
+// Other methods use what their callbacks give, even in a statement.
+bool ignores_result(Eval *e, const Node *call) {
+    if (call->kind != NODE_CALL) return false;
+    if (call->callee->kind == NODE_MEMBER) return atom_is(call->callee->name, "forEach");
+    return !is_value_used(e, call);
+}
+
 // With one way out, at its end, the body needs no scope, and its result can be anything.
 Value inline_call(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
     Gpu *gpu = e->now.gpu;
     if (gpu->has_failed && is_running(e, closure)) return POISON;
     Focus outer = e->now;
     Body *outer_body = gpu->body, body = {.is_in_line = !returns_early(e, closure->node), .result = POISON};
+    body.is_result_ignored = ignores_result(e, e->now.at);
+    body.may_give_nothing = expects_missing(e, e->now.at);
     if (!body.is_in_line) body.scope = open_region(e, OP_SCOPE, NULL);
     gpu->body = &body;
     build_body(e, pointer_value(VALUE_CLOSURE, closure), self, arguments, count);

@@ -24,14 +24,25 @@ typedef struct {
     bool is_exact; // a pointer parameter chose it
 } Fact;
 
+// The other half of a value that may be missing: see optional.c.
+typedef struct {
+    IrInst *is_present;
+    Value missing; // `undefined` or `null`
+} Optional;
+
 struct Cell {
-    IrInst *var; // NULL while it holds `held`
-    Value held;  // something that the GPU has no type for
-    Fact *fact;  // NULL when a cast fixed its type
+    IrInst *var;      // NULL while it holds `held`
+    Value held;       // something that the GPU has no type for, or what it is while it is missing
+    IrInst *presence; // a boolean variable, if it may be missing
+    Fact *fact;       // NULL when a cast fixed its type
     const Atom *name;
     const IrBlock *block;
+    Value latest; // the last value that was stored, in `latest_block`
+    const IrBlock *latest_block;
     bool may_be_unsigned; // it started from a literal that a u32 holds
     bool started_whole;   // and so TypeGPU makes it an integer
+    bool stays_static;    // a parameter that was given a static number, which may end a recursion
+    bool holds_bits;      // `>>> 0` flows into it, so its sign is that of the last store
 };
 
 // The values that the ways out of a region, or the returns of a function, bring.
@@ -39,6 +50,7 @@ typedef struct {
     IrInst *jump;
     Value value;
     const Node *at;
+    bool is_missing; // it brings `undefined` or `null` to code that tests for that
 } Arm;
 
 typedef Vec(Arm) Arms;
@@ -57,6 +69,8 @@ typedef struct {
     IrInst *scope; // what `return` leaves when the body is inlined
     Arms returns;
     bool is_in_line, has_result; // with no scope, since only its last statement returns
+    bool may_give_nothing;       // its caller tests whether the result is missing
+    bool is_result_ignored;
     Value result;
     Exit *exits;
 } Body;
@@ -75,6 +89,8 @@ struct Gpu {
     Map occurrences; // of each node in this attempt
     Map loose;       // from a variable or parameter that may widen to its Fact *
     Map quotients;   // from a real division to its integer operands
+    Map optionals;   // from a value that may be missing to its Optional *
+    Map incidental;  // u32s that the author did not ask for
     uint32_t nesting, attempts;
     bool has_learnt, has_failed;
     const Node *root; // a root's function, whose locals `explain` lists
@@ -131,6 +147,11 @@ static inline const Type *pointee(const IrInst *pointer) {
 // report.c
 void keep_diagnostic(Eval *e, Diagnostic *diagnostic);
 void keep_diagnostics_since(Eval *e, uint32_t mark); // takes them from the context
+
+// assign.c, js/array.c
+
+void assign_item(Eval *e, Value array, uint32_t index, Value value);
+extern const Native GPU_ARRAY_CHANGES[];
 
 // type.c
 
@@ -190,8 +211,38 @@ bool adopt_type(Eval *e, const IrInst *pointer, const Fact *wanted); // likewise
 IrInst *new_var(Eval *e, Fact *fact, const Type *type, IrInst *initial);
 IrInst *new_gpu_object(Eval *e, Value value);
 Value give_identity(Eval *e, Value value, const Atom *name); // memory, if it is a new object
+void pin_if_shared(Eval *e, Value value); // keeps a literal that holds a buffer's array with the compiler
 bool holds_identity(Eval *e, Value value);
 void write_slot(Eval *e, IrInst *slot, Value value); // a variable, a global or a fresh access
+
+// optional.c
+
+const Optional *optional_of(Eval *e, Value value); // NULL unless only the run decides whether it is missing
+Value as_optional(Eval *e, Value value, Optional optional);
+Value is_present(Eval *e, Value value);                  // a static boolean or a GPU boolean
+Value if_present(Eval *e, Value value, Value condition); // false while the value is missing
+bool expects_missing(Eval *e, const Node *expression);
+IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
+Value equals_nullish(Eval *e, Value optional, Value nullish, bool is_strict);
+
+// sign.c
+
+bool is_incidental(Eval *e, Value value);
+Value as_incidental(Eval *e, Value value);
+Value inherit_incidental(Eval *e, Value result, Value left, Value right);
+Value as_signed(Eval *e, Value value);            // an i32 for a u32; anything else as it is
+Value as_signed_difference(Eval *e, Value value); // likewise, for the result of a subtraction
+bool is_zero(Value value);
+Value with_own_sign(Eval *e, JsOperator op, Value left, Value right); // VALUE_UNSET where the usual rules hold
+
+// usage.c
+
+bool is_only_read(const Binding *binding, const Type *type);
+bool is_only_opened(const Binding *binding); // by reading a member, or by a callee
+bool is_subtracted_from(const Binding *binding);
+bool is_ever_tested(const Binding *binding); // for being missing
+bool counts_below_zero(const Binding *binding);
+bool is_given_bits(const Binding *binding, bool *is_last); // by `>>> 0`, and whether its last assignment is such
 
 // arithmetic.c, quotient.c, bits.c, power.c
 
@@ -200,7 +251,9 @@ Value gpu_unary(Eval *e, JsOperator op, Value operand);
 Value apply_op(Eval *e, Op op, const Value *operands, uint32_t count);
 Value divide_integers(Eval *e, Value dividend, Value divisor);
 IrInst *round_quotient(Eval *e, Op rounding, IrInst *value); // exactly, if it is one of two integers; else NULL
-Value round_number(Eval *e, Op rounding, Value value);       // an integer where that is exact
+bool is_quotient(Eval *e, Value value);
+void note_called_quotient(Eval *e, IrInst *call, Fact *fact); // which learns a type if the quotient is rounded
+Value round_number(Eval *e, Op rounding, Value value);        // an integer where that is exact
 Value round_as_float(Eval *e, Op rounding, Value value);
 IrInst *to_integer(Eval *e, Value value);
 Value gpu_bitwise(Eval *e, JsOperator op, Value left, Value right);
@@ -261,12 +314,13 @@ void begin_attempt(Eval *e, Gpu *gpu);
 bool end_attempt(Eval *e, Gpu *gpu);
 void pass_on_diagnostics(Eval *e, const Diagnostics *diagnostics);
 void build_body(Eval *e, Value function, Value self, Value *arguments, uint32_t count);
+bool is_value_used(Eval *e, const Node *expression);
+bool ignores_result(Eval *e, const Node *call);
 bool is_running(const Eval *e, const Closure *closure);
 Value inline_call(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
 
-// instance.c
+// plain.c, typed.c
 
-typedef struct Instance Instance;
 Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
 IrFunction *plain_function(Eval *e, Closure *closure); // typed by its annotations
 IrFunction *typed_function(Eval *e, Entity *function);

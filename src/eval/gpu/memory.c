@@ -145,17 +145,23 @@ static bool holds_shared_array(Value value) {
     return false;
 }
 
+void pin_if_shared(Eval *e, Value value) {
+    if (holds_shared_array(value)) pin(e, value.object);
+}
+
 Value give_identity(Eval *e, Value value, const Atom *name) {
     bool is_new = value.kind == VALUE_GPU && type_is_composite(value.inst->type) && !(value.flags & IS_FOREIGN);
     if (!is_new && !is_literal(value)) return value;
-    if (!type_of(e, value) || holds_shared_array(value)) {
+    if (!type_of(e, value)) {
         pin(e, value.object);
         return value;
     }
     IrInst *var = new_gpu_object(e, value);
     if (!var) return POISON;
     var->name = name;
-    return (Value){.kind = VALUE_PLACE, .flags = value.flags & (IS_COLUMNS | IS_UNROLLED), .inst = var};
+    Value place = {.kind = VALUE_PLACE, .flags = value.flags & (IS_COLUMNS | IS_UNROLLED), .inst = var};
+    const Optional *optional = optional_of(e, value);
+    return optional ? as_optional(e, place, *optional) : place;
 }
 
 static void write_object(Eval *e, IrInst *slot, Value value, Coercion coercion) {

@@ -36,6 +36,7 @@ static Value fail_for_member(Eval *e, const Type *type, const Atom *key) {
         suggestion_offer(&suggestion, type->members[i].name->text);
     const char *help = "check its spelling";
     if (type->kind == TYPE_VECTOR) help = text_format(e->arena, "its components are `%.*s`", (int)type->count, "xyzw");
+    if (type->kind == TYPE_ARRAY) help = "use a `for` loop; an array on the GPU keeps its length";
     if (type->kind == TYPE_MATRIX) help = "read it through `.columns[i]`";
     return fail_for_name(e, &suggestion, help,
                          text_format(e->arena, "a `%s` has no member `%s`", type_name(e, type), key->text));
@@ -93,13 +94,15 @@ static Value own_member(Eval *e, Value base, const Type *type, const Atom *key) 
     }
     bool is_list = type->kind == TYPE_ARRAY || literal_kind(e, type) == LITERAL_TUPLE || base.flags & IS_COLUMNS;
     if (atom_is(key, "length") && (is_list || type->kind == TYPE_VECTOR)) return length_of(e, base);
-    return is_list ? find_method(e, ARRAY_METHODS, base, key) : UNSET;
+    if (!is_list) return UNSET;
+    member = find_method(e, ARRAY_METHODS, base, key);
+    return member.kind == VALUE_UNSET && e->now.gpu ? find_method(e, GPU_ARRAY_CHANGES, base, key) : member;
 }
 
 Value length_of(Eval *e, Value list) {
     const Type *type = type_of(e, list);
     if (type->kind == TYPE_ARRAY && type->override_count) return gpu_value(e, &type->override_count->value);
-    return type->count ? number_value(type->count) : apply_op(e, OP_ARRAY_LENGTH, &list, 1);
+    return type->count ? number_value(type->count) : as_incidental(e, apply_op(e, OP_ARRAY_LENGTH, &list, 1));
 }
 
 // A ref to an object also has that object's members.

@@ -69,6 +69,7 @@ static void build_labelled(Eval *e, const Node *node) {
 
 void build_return(Eval *e, Value value) {
     Body *body = e->now.gpu->body;
+    if (body->is_result_ignored && value.kind != VALUE_ERROR) value = UNDEFINED;
     if (!body->is_in_line) {
         add_arm(e, &body->returns, body->scope, value);
     } else if (!body->has_result) {

@@ -1,4 +1,4 @@
-// The methods of arrays that only read. They serve GPU code too, where a length is known and the calls are unrolled.
+// The methods of arrays that keep their length. In GPU code that length is known, and the calls are unrolled.
 #include "eval/gpu/gpu.h"
 
 #include <math.h>
@@ -12,10 +12,13 @@ static bool count_items(Call *call, uint32_t *count) {
     Eval *e = call->e;
     if (e->now.gpu) call->receiver = give_identity(e, call->receiver, NULL);
     Value length = get_member(e, call->receiver, atom(e, "length"));
-    if (is_gpu(length)) return fail(e, "use a `for` loop", "this array's length is known only at run time"), false;
-    if (length.kind != VALUE_NUMBER) return fail_expecting(e, length, "this array's length", "a number"), false;
-    *count = (uint32_t)length.number;
-    return true;
+    if (length.kind == VALUE_NUMBER)
+        *count = (uint32_t)length.number;
+    else if (is_gpu(length))
+        fail(e, "use a `for` loop", "this array's length is known only at run time");
+    else
+        fail_expecting(e, length, "this array's length", "a number");
+    return length.kind == VALUE_NUMBER;
 }
 
 static Value visit(Call *call, uint32_t index) {
@@ -31,6 +34,7 @@ static Value like_receiver(Call *call, Values items) {
     Value array = new_array(call->e, items.items, items.count);
     if (call->receiver.kind != VALUE_OBJECT || !call->receiver.object->element) return array;
     array.object->element = call->receiver.object->element;
+    array.object->narrow_size = call->receiver.object->narrow_size;
     for (uint32_t i = 0; i < items.count; i++)
         array.object->items.items[i] = to_element(call->e, array.object, items.items[i]);
     return array;
@@ -38,8 +42,10 @@ static Value like_receiver(Call *call, Values items) {
 
 static bool append_flat(Eval *e, Values *items, Value value, double depth) {
     const Type *type = value.kind == VALUE_OBJECT ? NULL : type_of(e, value);
-    if (value.kind == VALUE_HOST && depth >= 1 && !type)
-        return fail_expecting(e, value, "whether this is an array", ""), false;
+    if (value.kind == VALUE_HOST && depth >= 1 && !type) {
+        fail_expecting(e, value, "whether this is an array", "");
+        return false;
+    }
     if (depth < 1 || (!is_object(value, OBJECT_ARRAY) && !(type && type->kind == TYPE_ARRAY))) {
         vec_push(e->arena, items, value);
         return true;
@@ -63,7 +69,7 @@ static Value walk(Call *call) {
         if (call->variant == FILTER) result = as_condition(e, result);
         if (has_failed(e, result)) return failure(e);
         if (call->variant == FILTER && result.kind != VALUE_BOOLEAN)
-            return fail_expecting(e, result, "what `filter` keeps", "known at build time");
+            return fail_expecting(e, result, "what `filter` keeps", "a boolean that is known at build time");
         if (call->variant == FILTER && result.boolean) append_flat(e, &results, item_at(call, i), 0);
         if ((call->variant == MAP || call->variant == FLAT_MAP) &&
             !append_flat(e, &results, result, call->variant == FLAT_MAP))
@@ -74,10 +80,11 @@ static Value walk(Call *call) {
 
 static Value reduce(Call *call) {
     Eval *e = call->e;
-    uint32_t count, step = 0;
+    uint32_t count;
     if (!count_items(call, &count)) return failure(e);
     if (call->count < 2 && !count) return fail(e, "give it a first value", "an empty array cannot be reduced");
-    Value total = call->count > 1 ? argument(call, 1) : (step++, item_at(call, call->variant ? count - 1 : 0));
+    Value total = call->count > 1 ? argument(call, 1) : item_at(call, call->variant ? count - 1 : 0);
+    uint32_t step = call->count < 2;
     for (; step < count && !has_failed(e, total); step++) {
         uint32_t index = call->variant ? count - 1 - step : step;
         Value arguments[] = {total, item_at(call, index), number_value(index), call->receiver};
@@ -86,29 +93,35 @@ static Value reduce(Call *call) {
     return step < count ? failure(e) : total;
 }
 
-typedef enum { SOME, EVERY, INCLUDES, FIND, FIND_INDEX, INDEX_OF } Search;
+typedef enum { SOME, EVERY, INCLUDES, FIND, FIND_INDEX, INDEX_OF, SEARCHES_BACK = 8 } Search;
 
 typedef struct {
     Call *call;
     uint32_t index;
 } Turn;
 
+static Search search_of(const Call *call) {
+    return (Search)(call->variant & ~SEARCHES_BACK);
+}
+
+static bool is_comparing(const Call *call) {
+    return search_of(call) == INCLUDES || search_of(call) == INDEX_OF;
+}
+
 static Value test_item(Eval *e, const void *data) {
     const Turn *turn = data;
-    bool compares = turn->call->variant == INCLUDES || turn->call->variant == INDEX_OF;
-    return as_condition(
-        e, compares ? apply_binary(e, JS_STRICT_EQUAL, item_at(turn->call, turn->index), argument(turn->call, 0))
-                    : visit(turn->call, turn->index));
+    if (!is_comparing(turn->call)) return as_condition(e, visit(turn->call, turn->index));
+    return as_condition(e, apply_binary(e, JS_STRICT_EQUAL, item_at(turn->call, turn->index), argument(turn->call, 0)));
 }
 
 // It stops at its answer, as `a || b || c` does.
 static Value some_or_every(Call *call) {
     Eval *e = call->e;
-    uint32_t count;
-    if (!count_items(call, &count)) return failure(e);
-    Value decided = boolean_value(call->variant != EVERY), answer = boolean_value(!decided.boolean);
-    for (uint32_t i = 0; i < count && (answer.kind == VALUE_GPU || same_value(answer, boolean_value(!decided.boolean)));
-         i++) {
+    uint32_t count, i = 0;
+    if (!count_items(call, &count) || (is_comparing(call) && !read_position(call, 1, count, &i))) return failure(e);
+    Value decided = boolean_value(call->variant != EVERY), undecided = boolean_value(!decided.boolean);
+    Value answer = undecided;
+    for (; i < count && (answer.kind == VALUE_GPU || same_value(answer, undecided)); i++) {
         Branch stops = {give_value, &decided}, goes_on = {test_item, &(Turn){call, i}};
         if (answer.kind == VALUE_BOOLEAN)
             answer = test_item(e, goes_on.data);
@@ -118,24 +131,47 @@ static Value some_or_every(Call *call) {
     return answer;
 }
 
+// The index of the turn if its item matches, or -1.
+static Value index_if_matching(Eval *e, const void *data) {
+    Value matches = test_item(e, data), index = number_value(((const Turn *)data)->index), none = number_value(-1);
+    if (matches.kind == VALUE_GPU) return apply_op(e, OP_SELECT, (Value[]){none, index, matches}, 3);
+    if (matches.kind == VALUE_BOOLEAN) return matches.boolean ? index : none;
+    return matches.kind == VALUE_HOST ? derived_host(e, matches) : matches;
+}
+
+static Value find_index(Call *call) {
+    Eval *e = call->e;
+    uint32_t count, step = 0;
+    if (!count_items(call, &count) || (is_comparing(call) && !read_position(call, 1, count, &step))) return failure(e);
+    Value none = number_value(-1), found = none;
+    for (; step < count && (found.kind == VALUE_GPU || same_value(found, none)); step++) {
+        Turn turn = {call, call->variant & SEARCHES_BACK ? count - 1 - step : step};
+        if (found.kind == VALUE_GPU)
+            found = branch(e, gpu_binary(e, JS_LESS, found, number_value(0)).inst, (Branch){index_if_matching, &turn},
+                           (Branch){give_value, &found});
+        else
+            found = index_if_matching(e, &turn);
+    }
+    return found;
+}
+
 static Value find(Call *call) {
     Eval *e = call->e;
-    uint32_t count;
-    if (!count_items(call, &count)) return failure(e);
-    for (uint32_t i = 0; i < count; i++) {
-        Value matches = test_item(e, &(Turn){call, i});
-        if (is_gpu(matches)) return fail(e, "use a `for` loop", "this search would end only at run time");
-        if (matches.kind != VALUE_BOOLEAN) return matches.kind == VALUE_HOST ? derived_host(e, matches) : matches;
-        if (matches.boolean) return call->variant == FIND ? item_at(call, i) : number_value(i);
-    }
-    return call->variant == FIND ? UNDEFINED : number_value(-1);
+    Value index = known_scalar(find_index(call));
+    if (index.kind == VALUE_NUMBER) return index.number < 0 ? UNDEFINED : item_at(call, (uint32_t)index.number);
+    if (index.kind != VALUE_GPU) return index;
+    Optional optional = {gpu_binary(e, JS_GREATER_EQUAL, index, number_value(0)).inst, UNDEFINED};
+    index = apply_op(e, OP_MAX, (Value[]){index, number_value(0)}, 2);
+    return as_optional(e, get_index(e, call->receiver, index), optional);
 }
 
 bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *position) {
     Value given = static_argument(call, index);
     if (given.kind == VALUE_UNDEFINED) return true;
-    if (given.kind != VALUE_NUMBER)
-        return fail_expecting(call->e, given, "this position", "a number that is known at build time"), false;
+    if (given.kind != VALUE_NUMBER) {
+        fail_expecting(call->e, given, "this position", "a number that is known at build time");
+        return false;
+    }
     double place = isnan(given.number) ? 0 : trunc(given.number);
     *position = (uint32_t)fmax(0, fmin(count, place < 0 ? place + count : place));
     return true;
@@ -151,12 +187,17 @@ static Value slice(Call *call) {
 }
 
 static Value at(Call *call) {
+    Eval *e = call->e;
     uint32_t count;
-    if (!count_items(call, &count)) return failure(call->e);
+    if (!count_items(call, &count)) return failure(e);
     Value index = known_scalar(argument(call, 0));
-    if (is_gpu(index)) return fail(call->e, "use `array[index]`", "`at` needs an index that is known at build time");
-    return get_index(call->e, call->receiver,
-                     index.kind == VALUE_NUMBER && index.number < 0 ? number_value(index.number + count) : index);
+    if (index.kind == VALUE_NUMBER) index.number = trunc(index.number) + (index.number <= -1 ? count : 0);
+    if (index.kind == VALUE_GPU) {
+        index = gpu_value(e, to_integer(e, index));
+        Value from_end = apply_binary(e, JS_ADD, index, number_value(count));
+        index = apply_op(e, OP_SELECT, (Value[]){index, from_end, apply_binary(e, JS_LESS, index, number_value(0))}, 3);
+    }
+    return get_index(e, call->receiver, index);
 }
 
 static Value concatenate(Call *call) {
@@ -204,6 +245,43 @@ static Value list(Call *call) {
     return array;
 }
 
+static bool is_blank(Value array) {
+    for (uint32_t i = 0; is_literal(array) && i < array.object->items.count; i++)
+        if (array.object->items.items[i].kind != VALUE_UNDEFINED) return false;
+    return is_literal(array) && !array.object->is_pinned;
+}
+
+static Value fill(Call *call) {
+    Eval *e = call->e;
+    Value item = give_identity(e, argument(call, 0), NULL);
+    bool is_new = is_blank(call->receiver); // as `new Array(4)` is, which has no type yet
+    uint32_t start = 0, end = is_new ? call->receiver.object->items.count : 0;
+    if (!is_new && !count_items(call, &end)) return failure(e);
+    if (!read_position(call, 1, end, &start) || !read_position(call, 2, end, &end)) return failure(e);
+    for (; start < end && !e->now.gpu->has_failed; start++) {
+        if (is_new)
+            call->receiver.object->items.items[start] = item;
+        else
+            assign_item(e, call->receiver, start, item);
+    }
+    return call->receiver;
+}
+
+static Value reverse(Call *call) {
+    Eval *e = call->e;
+    uint32_t count;
+    if (!count_items(call, &count)) return failure(e);
+    for (uint32_t i = 0; i < count / 2 && !e->now.gpu->has_failed; i++) {
+        Value first = item_at(call, i), last = item_at(call, count - 1 - i);
+        assign_item(e, call->receiver, i, last);
+        assign_item(e, call->receiver, count - 1 - i, first);
+    }
+    return call->receiver;
+}
+
+// Host code has its own: see list.c.
+const Native GPU_ARRAY_CHANGES[] = {{"fill", fill, 0, NULL}, {"reverse", reverse, 0, NULL}, {0}};
+
 const Native ARRAY_METHODS[] = {
     {"forEach", walk, FOR_EACH, NULL},
     {"map", walk, MAP, NULL},
@@ -215,8 +293,10 @@ const Native ARRAY_METHODS[] = {
     {"every", some_or_every, EVERY, NULL},
     {"includes", some_or_every, INCLUDES, NULL},
     {"find", find, FIND, NULL},
-    {"findIndex", find, FIND_INDEX, NULL},
-    {"indexOf", find, INDEX_OF, NULL},
+    {"findLast", find, FIND | SEARCHES_BACK, NULL},
+    {"findIndex", find_index, FIND_INDEX, NULL},
+    {"findLastIndex", find_index, FIND_INDEX | SEARCHES_BACK, NULL},
+    {"indexOf", find_index, INDEX_OF, NULL},
     {"slice", slice, 0, NULL},
     {"at", at, 0, NULL},
     {"concat", concatenate, 0, NULL},

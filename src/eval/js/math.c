@@ -39,18 +39,26 @@ static bool is_integer(Eval *e, Value x) {
     return x.kind == VALUE_GPU && type_is_integer(type_of(e, x));
 }
 
+// WGSL's `round` takes halves to the even side.
 static Value gpu_round(Eval *e, Op op, Value x) {
-    return is_integer(e, x) ? x : unary(e, op, with_number(e, JS_ADD, x, 0.5));
+    if (is_integer(e, x)) return x;
+    return is_quotient(e, x) ? round_number(e, op, x) : unary(e, OP_FLOOR, with_number(e, JS_ADD, x, 0.5));
+}
+
+static Value gpu_abs(Eval *e, Op op, Value x) {
+    return unary(e, op, as_signed_difference(e, x));
 }
 
 static Value gpu_sign(Eval *e, Op op, Value x) {
+    x = as_signed_difference(e, x);
     bool is_unsigned = is_integer(e, x) && x.inst->type->kind == TYPE_U32;
     return is_unsigned ? apply_binary(e, JS_BIT_OR, with_number(e, JS_GREATER, x, 0), number_value(0))
                        : unary(e, op, x);
 }
 
 static Value gpu_cbrt(Eval *e, Op op, Value x) {
-    Value size = apply_op(e, op, (Value[]){unary(e, OP_ABS, x = as_float(e, op, x)), number_value(1.0 / 3)}, 2);
+    x = as_float(e, op, x);
+    Value size = apply_op(e, op, (Value[]){unary(e, OP_ABS, x), number_value(1.0 / 3)}, 2);
     return apply_binary(e, JS_MULTIPLY, unary(e, OP_SIGN, x), size);
 }
 
@@ -76,7 +84,7 @@ static const struct {
     Value (*on_gpu)(Eval *e, Op op, Value x);
     Op op;
 } UNARY[] = {
-    {"abs", fabs, unary, OP_ABS},
+    {"abs", fabs, gpu_abs, OP_ABS},
     {"sin", sin, unary, OP_SIN},
     {"cos", cos, unary, OP_COS},
     {"tan", tan, unary, OP_TAN},
@@ -96,7 +104,7 @@ static const struct {
     {"floor", floor, round_number, OP_FLOOR},
     {"ceil", ceil, round_number, OP_CEIL},
     {"trunc", trunc, round_number, OP_TRUNC},
-    {"round", round_half_up, gpu_round, OP_FLOOR},
+    {"round", round_half_up, gpu_round, OP_ROUND},
     {"sign", sign, gpu_sign, OP_SIGN},
     {"cbrt", cbrt, gpu_cbrt, OP_POW},
     {"log10", log10, gpu_log10, OP_LOG2},
@@ -113,13 +121,20 @@ static Value host_number(Eval *e, Value cause, bool is_fraction) {
     return result;
 }
 
+// A boolean counts as 0 or 1.
+static Value number_argument(Call *call, uint32_t index) {
+    Value x = argument(call, index);
+    bool is_boolean = x.kind == VALUE_BOOLEAN || (x.kind == VALUE_GPU && x.inst->type->kind == TYPE_BOOL);
+    return is_boolean ? apply_unary(call->e, JS_PLUS, x) : x;
+}
+
 static Value run_unary(Call *call) {
-    Value x = argument(call, 0);
+    Value x = number_argument(call, 0);
+    Op op = UNARY[call->variant].op;
     if (is_primitive(x)) return number_value(UNARY[call->variant].exact(to_number(x)));
-    bool may_be_whole = UNARY[call->variant].op == OP_ABS || UNARY[call->variant].op == OP_FLOOR ||
-                        UNARY[call->variant].on_gpu == round_number;
-    return call->e->now.gpu ? UNARY[call->variant].on_gpu(call->e, UNARY[call->variant].op, x)
-                            : host_number(call->e, x, !may_be_whole);
+    if (call->e->now.gpu) return UNARY[call->variant].on_gpu(call->e, op, x);
+    bool may_be_whole = op == OP_ABS || op == OP_ROUND || UNARY[call->variant].on_gpu == round_number;
+    return host_number(call->e, x, !may_be_whole);
 }
 
 static Value power(Call *call) {
@@ -141,17 +156,20 @@ static Value combine(Eval *e, Op op, Value a, Value b) {
     double neutral = op == OP_MIN ? INFINITY : -INFINITY;
     if (op != OP_ATAN2 && a.kind == VALUE_NUMBER && a.number == neutral) return b;
     if (op != OP_ATAN2 && b.kind == VALUE_NUMBER && b.number == neutral) return a;
+    if (is_zero(a)) b = as_signed_difference(e, b);
+    if (is_zero(b)) a = as_signed_difference(e, a);
     return apply_op(e, op, (Value[]){a, b}, 2);
 }
 
 static Value binary(Call *call) {
-    Value first = argument(call, 0);
-    return combine(call->e, (Op)call->variant, first, argument(call, 1));
+    Value first = number_argument(call, 0);
+    return combine(call->e, (Op)call->variant, first, number_argument(call, 1));
 }
 
 static Value extreme(Call *call) {
     Value result = number_value(call->variant == OP_MIN ? INFINITY : -INFINITY);
-    for (uint32_t i = 0; i < call->count; i++) result = combine(call->e, (Op)call->variant, result, argument(call, i));
+    for (uint32_t i = 0; i < call->count; i++)
+        result = combine(call->e, (Op)call->variant, result, number_argument(call, i));
     return result;
 }
 
@@ -163,9 +181,8 @@ static Value hypotenuse(Call *call) {
         Value square = apply_binary(e, JS_MULTIPLY, side, side);
         sum = i ? apply_binary(e, JS_ADD, sum, square) : square;
     }
-    return is_primitive(sum) ? number_value(sqrt(to_number(sum)))
-           : e->now.gpu      ? unary(e, OP_SQRT, sum)
-                             : host_number(e, sum, true);
+    if (is_primitive(sum)) return number_value(sqrt(to_number(sum)));
+    return e->now.gpu ? unary(e, OP_SQRT, sum) : host_number(e, sum, true);
 }
 
 static Value random_number(Call *call) {

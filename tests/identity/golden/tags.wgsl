@@ -8,11 +8,11 @@ struct storage2 {
 @group(0) @binding(2) var<storage, read_write> counts: storage2;
 
 fn lastOf() -> f32 {
-  return front[arrayLength(&front) - 1];
+  return front[i32(arrayLength(&front)) - 1];
 }
 
 fn lastOf2() -> f32 {
-  return back[arrayLength(&back) - 1];
+  return back[i32(arrayLength(&back)) - 1];
 }
 
 @compute @workgroup_size(1)

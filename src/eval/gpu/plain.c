@@ -1,0 +1,204 @@
+// Calls of plain `'use gpu'` functions, which take their types from their arguments and see the caller's objects.
+//
+// Numbers are passed at run time, as the author wrote. Only if that fails, as it does for recursion or for a count to
+// unroll, is the function built for those very numbers. A call that passes or returns something that lives only in
+// the compiler, such as a closure over the caller's variables, is inlined.
+#include "eval/gpu/instance.h"
+#include "eval/typegpu/typegpu.h"
+
+static bool is_by_pointer(const Parameter *parameter) {
+    return parameter->is_ref || type_is_composite(parameter->type) || parameter->type->kind == TYPE_ATOMIC;
+}
+
+static Value *add_plain_parameters(Eval *e, Instance *instance, const Node *declarator) {
+    Value *values = arena_array(e->arena, Value, instance->count);
+    for (uint32_t i = 0; i < instance->count; i++, declarator = declarator ? declarator->next : NULL) {
+        Parameter *parameter = &instance->parameters[i];
+        values[i] = parameter->value;
+        if (!parameter->type) continue;
+        bool is_pointer = is_by_pointer(parameter);
+        IrInst *inst = add_parameter(e, is_pointer ? pointer_to(e, parameter->type) : parameter->type, declarator);
+        values[i] = pointer_value(parameter->is_ref ? VALUE_REF : is_pointer ? VALUE_PLACE : VALUE_GPU, inst);
+        if (parameter->is_loose) map_put(e->arena, &e->now.gpu->loose, inst, &parameter->widened);
+    }
+    return values;
+}
+
+static bool returns_compiler_value(Eval *e, const Arms *returns) {
+    Value value = returns->count == 1 ? returns->items[0].value : UNDEFINED;
+    const Type *type = type_of(e, value);
+    return belongs_to_gpu(value) && (!type || value.kind == VALUE_REF || type->contents & HOLDS_HANDLE);
+}
+
+static void finish_plain(Eval *e, Instance *instance, bool keeps_result) {
+    Arms *returns = &e->now.gpu->body->returns;
+    builder(e)->function->result = scalar(e, TYPE_VOID);
+    instance->result = common_static(returns);
+    if ((keeps_result || instance->function->keeps_name) && type_of(e, instance->result)) instance->result = UNSET;
+    instance->must_be_inlined = !keeps_result && returns_compiler_value(e, returns);
+    if (instance->result.kind != VALUE_UNSET || instance->must_be_inlined) return;
+    const Type *type = type_of_arms(e, returns);
+    if (!type) return;
+    bool by_reference = !keeps_result && arms_hold_identity(e, returns);
+    instance->returns_literal =
+        by_reference && (type->kind == TYPE_ARRAY || literal_kind(e, type)) && are_loose(e, returns);
+    instance->returns_quotient = returns->count == 1 && is_quotient(e, returns->items[0].value);
+    for (uint32_t i = 0; i < returns->count; i++)
+        instance->returns_optional |= !!optional_of(e, returns->items[i].value);
+    return_values(e, concrete(e, type), by_reference, COERCE_QUIETLY);
+}
+
+// What the body learns of its parameters is for the caller to act on.
+static bool has_widened(const Instance *instance) {
+    for (uint32_t i = 0; i < instance->count; i++)
+        if (instance->parameters[i].widened.type) return true;
+    return false;
+}
+
+static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wanted, bool keeps_result) {
+    Instance *instance = find_instance(e, keeps_result ? (const void *)&closure->name : closure, wanted);
+    if (instance->function) return instance;
+    Gpu gpu;
+    begin_instance(e, &gpu, instance, closure->name, closure->node->span);
+    do {
+        begin_attempt(e, &gpu);
+        if (keeps_result) gpu.root = closure->node;
+        Value *values = add_plain_parameters(e, instance, closure->node->parameters);
+        build_body(e, pointer_value(VALUE_CLOSURE, closure), instance->self, values, instance->count);
+        finish_plain(e, instance, keeps_result);
+        gpu.has_learnt &= !has_widened(instance);
+    } while (end_attempt(e, &gpu));
+    end_instance(e, &gpu, instance);
+    return instance;
+}
+
+// The app's objects and arrays keep what is static about them, unless they are plain data.
+static const Type *passed_type(Eval *e, Value value, bool keeps_numbers) {
+    if (keeps_numbers && is_primitive(known_scalar(value))) return NULL;
+    if (value.kind == VALUE_OBJECT && !value.object->owner && !value.object->constant) return NULL;
+    const Type *type = type_of(e, value);
+    if (value.kind == VALUE_NUMBER && value.flags & IS_FRACTION) return scalar(e, TYPE_F32);
+    if (value.kind == VALUE_HOST && type && (type_is_abstract(type) || !type_scalar_of(type))) return NULL;
+    return type ? concrete(e, type) : NULL;
+}
+
+static bool describe_call(Eval *e, Instance *wanted, const Value *arguments, bool keeps_numbers) {
+    wanted->parameters = arena_array(e->arena, Parameter, wanted->count);
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        Value value = arguments[i];
+        Parameter *parameter = &wanted->parameters[i];
+        parameter->type = passed_type(e, value, keeps_numbers);
+        if (!parameter->type) parameter->value = value;
+        if (!parameter->type && belongs_to_gpu(known_scalar(value))) return false;
+        parameter->is_ref = value.kind == VALUE_REF;
+        bool can_widen = parameter->type &&
+                         (parameter->is_ref || parameter->type->kind == TYPE_ARRAY || literal_kind(e, parameter->type));
+        parameter->is_loose = can_widen && is_loose(e, value);
+    }
+    return !belongs_to_gpu(wanted->self);
+}
+
+static IrInst *pass_argument(Eval *e, const Parameter *parameter, Value value) {
+    if (!is_by_pointer(parameter)) return coerce(e, value, parameter->type, COERCE_QUIETLY);
+    IrInst *pointer = value.kind == VALUE_PLACE || value.kind == VALUE_REF ? value.inst : new_gpu_object(e, value);
+    if (pointer && parameter->widened.type && !adopt_type(e, pointer, &parameter->widened))
+        fail(e, "start it from a cast", "the callee needs this to be a `%s`", type_name(e, parameter->widened.type));
+    return pointer;
+}
+
+static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arguments, Fact *result_fact) {
+    IrInst **operands = arena_array(e->arena, IrInst *, instance->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < instance->count; i++)
+        if (instance->parameters[i].type &&
+            !(operands[count++] = pass_argument(e, &instance->parameters[i], arguments[i])))
+            return POISON;
+    IrInst *call = ir_call(builder(e), instance->function, operands, count);
+    if (instance->result.kind != VALUE_UNSET) return instance->result;
+    if (instance->returns_quotient) note_called_quotient(e, call, result_fact);
+    if (instance->returns_literal) map_put(e->arena, &e->now.gpu->loose, call, result_fact);
+    return call->type->kind == TYPE_POINTER ? pointer_value(VALUE_PLACE, call) : gpu_value(e, call);
+}
+
+// A literal that is passed is given its memory first, which may have widened it.
+static void prepare_arguments(Eval *e, Value *arguments, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        pin_if_shared(e, arguments[i]);
+        bool is_new = is_literal(arguments[i]) || arguments[i].kind == VALUE_GPU;
+        if (is_new && type_of(e, arguments[i])) arguments[i] = give_identity(e, arguments[i], NULL);
+    }
+}
+
+static bool has_known_numbers(const Value *arguments, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (known_scalar(arguments[i]).kind == VALUE_NUMBER || known_scalar(arguments[i]).kind == VALUE_BOOLEAN)
+            return true;
+    return false;
+}
+
+static bool has_literals(const Value *arguments, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (is_literal(arguments[i])) return true;
+    return false;
+}
+
+static uint32_t taken_count(const Node *function, uint32_t count) {
+    uint32_t taken = 0;
+    for (const Node *parameter = function->parameters; parameter && taken < count; parameter = parameter->next, taken++)
+        if (parameter->target->kind == NODE_SPREAD) return count;
+    return taken;
+}
+
+// Whether an argument is missing is known only to the caller.
+static bool tests_optional(Eval *e, const Node *function, const Value *arguments, uint32_t count) {
+    const Node *parameter = function->parameters;
+    for (uint32_t i = 0; i < count && parameter; i++, parameter = parameter->next) {
+        bool is_named = parameter->target->kind == NODE_IDENTIFIER;
+        if (is_named && optional_of(e, arguments[i]) && is_ever_tested(parameter->target->binding)) return true;
+    }
+    return false;
+}
+
+// A failure may be for want of what only the caller knows: the parts of a literal, or that no result is needed.
+static bool needs_caller(Eval *e, const Instance *instance, const Value *arguments, uint32_t count) {
+    if (instance->has_failed && (has_literals(arguments, count) || ignores_result(e, e->now.at))) return true;
+    return (instance->has_failed || instance->returns_optional) && expects_missing(e, e->now.at);
+}
+
+Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uint32_t count) {
+    count = taken_count(closure->node, count);
+    if (closure->env->activation->gpu || tests_optional(e, closure->node, given, count))
+        return inline_call(e, closure, self, given, count);
+    Value *arguments = arena_copy(e->arena, given, count * sizeof *given);
+    prepare_arguments(e, arguments, count);
+    Instance wanted = {.self = uses_this(e, closure->node) ? self : UNDEFINED, .count = count};
+    if (!describe_call(e, &wanted, arguments, false)) return inline_call(e, closure, self, arguments, count);
+    Instance *instance = plain_instance(e, closure, &wanted, false);
+    if ((instance->has_failed || instance->is_building) && has_known_numbers(arguments, count) &&
+        !e->now.gpu->has_failed) {
+        describe_call(e, &wanted, arguments, true);
+        instance = plain_instance(e, closure, &wanted, false);
+    }
+    // A literal that comes back and must then widen has to be the caller's own, and so has a quotient that it rounds.
+    Fact *result_fact = instance->returns_literal || instance->returns_quotient ? fact_at(e, e->now.at) : NULL;
+    if (instance->must_be_inlined || (result_fact && result_fact->type) ||
+        (needs_caller(e, instance, given, count) && !is_running(e, closure)))
+        return inline_call(e, closure, self, given, count);
+    return is_usable(e, instance) ? emit_plain_call(e, instance, arguments, result_fact) : POISON;
+}
+
+IrFunction *plain_function(Eval *e, Closure *closure) {
+    Instance wanted = {.self = UNDEFINED, .count = list_length(closure->node->parameters)};
+    Parameter *parameter = wanted.parameters = arena_array(e->arena, Parameter, wanted.count);
+    for (const Node *node = closure->node->parameters; node; node = node->next, parameter++) {
+        const Type *type = annotated_type(e, node->annotation, closure->env);
+        if (!type) {
+            fail_at(e, node, "annotate it, as in `x: number` or `v: d.v3f`, or use `tgpu.fn`",
+                    "no call shows the type of this parameter");
+            return NULL;
+        }
+        parameter->type = concrete(e, type);
+    }
+    Instance *instance = plain_instance(e, closure, &wanted, true);
+    return is_usable(e, instance) ? instance->function : NULL;
+}
