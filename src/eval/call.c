@@ -67,9 +67,19 @@ void bind_parameters(Eval *e, const Node *function, const Value *arguments, uint
     }
 }
 
+// A package that gives back the vector or matrix that it was given has filled it, in ways that the flow analysis
+// does not see: `mat4.aim(eye, target, up, d.mat4x4f())`.
+static Value call_host_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
+    Value result = run_function(e, closure, self, arguments, count);
+    if (!is_object(result, OBJECT_VECTOR) || result.object->package || is_in_package(e->now.env) ||
+        !is_in_package(closure->env) || closure->node->flags & FLAG_USE_GPU || !writes_while_running(e, closure->node))
+        return result;
+    return typed_host(e, result.object->constant->type, fail(e, NULL, "a package fills this while the app runs"));
+}
+
 static Value call_closure(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
     bool is_class = closure->node->kind == NODE_CLASS;
-    if (!is_class && !e->now.gpu) return run_function(e, closure, self, arguments, count);
+    if (!is_class && !e->now.gpu) return call_host_function(e, closure, self, arguments, count);
     if (!is_class && (closure->node->flags & FLAG_USE_GPU || closure->env->activation->gpu))
         return call_gpu_function(e, closure, self, arguments, count);
     const char *name = closure->name.text ? text_format(e->arena, "`%s`", closure->name.text->text) : "this function";
@@ -78,11 +88,21 @@ static Value call_closure(Eval *e, Closure *closure, Value self, Value *argument
                 "%s is not a GPU function", name);
 }
 
+// Some methods show the type of their result by their names, as `Date.now` does.
+static void type_by_method(Eval *e, Host *result, const Node *call) {
+    const Atom *method = call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
+    if (atom_is(method, "has") || atom_is(method, "includes")) result->type = scalar(e, TYPE_BOOL);
+    result->is_number = atom_is(method, "now") || atom_is(method, "getTime") || atom_is(method, "indexOf");
+}
+
 static Value call_unknown(Eval *e, Value callee) {
     const Node *at = e->now.at;
     const char *name = source_text(e, at->kind == NODE_CALL || at->kind == NODE_NEW ? at->callee : at);
-    if (!e->now.gpu)
-        return host_value(new_host(e, text_format(e->arena, "`%s` is called only while the app runs", name), callee));
+    if (!e->now.gpu) {
+        Host *result = new_host(e, text_format(e->arena, "`%s` is called only while the app runs", name), callee);
+        type_by_method(e, result, at);
+        return host_value(result);
+    }
     const char *message = text_format(e->arena, "`%s` is not a function that is known at build time", name);
     return fail_for_host(e, callee.host, "call it outside the GPU function, and use its result here", message);
 }
@@ -150,6 +170,9 @@ static Value eval_callee(Eval *e, const Node *node, Value *self) {
     *self = eval_expression(e, node->object);
     if (skips_chain(node, *self)) return SKIPPED;
     if (e->now.gpu) *self = settle_unless_data(e, *self);
+    if (e->now.is_settling && node->kind == NODE_MEMBER &&
+        find_native(e, ARRAY_METHODS, node->name).kind != VALUE_UNSET)
+        *self = as_filled(e, *self);
     const Node *call = e->now.at;
     e->now.at = node;
     Value callee = node->kind == NODE_MEMBER ? find_callee(e, *self, node->name)
@@ -158,46 +181,12 @@ static Value eval_callee(Eval *e, const Node *node, Value *self) {
     return callee;
 }
 
-// What a hook keeps is the app's. Its first contents show its type, and are all that it can be if it is `closed`.
-static Value kept_by_hook(Eval *e, Value contents, bool is_closed) {
-    Host *host = new_host(e, "the app can change what this holds", UNDEFINED);
-    host->sample = contents;
-    host->is_closed = is_closed;
-    return host_value(host);
-}
-
-static Value use_ref(Eval *e, Value first) {
-    Object *ref = new_object(e, OBJECT_PLAIN);
-    set_property(e, ref, atom(e, "current"), first);
-    bool is_empty = is_nullish(force(e, first)) && !changing_property(e, ref, atom(e, "current"));
-    return is_empty ? UNSET : kept_by_hook(e, object_value(ref), true);
-}
-
-static Value use_state(Eval *e, const Node *call, Value first) {
-    const Node *pattern = call->parent->kind == NODE_DECLARATOR ? call->parent->target : call;
-    if (pattern->kind != NODE_ARRAY) return UNSET;
-    Value state = force(e, first);
-    if (state.kind == VALUE_CLOSURE) state = call_value(e, state, UNDEFINED, NULL, 0);
-    Value pair[] = {state, kept_by_hook(e, UNSET, false)};
-    if (list_length(pattern->items) > 1) pair[0] = kept_by_hook(e, is_nullish(state) ? UNSET : state, false);
-    return new_array(e, pair, COUNT_OF(pair));
-}
-
-// Hooks are known by their conventional names. VALUE_UNSET for any other call.
-static Value call_hook(Eval *e, const Node *node, Value first) {
-    const Node *callee = node->callee;
-    const Atom *name = callee->kind == NODE_IDENTIFIER || callee->kind == NODE_MEMBER ? callee->name : NULL;
-    if (atom_is(name, "useMemo")) return call_value(e, force(e, first), UNDEFINED, NULL, 0);
-    if (atom_is(name, "useRef")) return use_ref(e, first);
-    if (atom_is(name, "useState")) return use_state(e, node, first);
-    return atom_is(name, "useCallback") ? force(e, first) : UNSET;
-}
-
 static Value dispatch(Eval *e, const Node *node, Value callee, Value self, Values *arguments) {
     if (node->kind == NODE_NEW) return construct(e, callee, arguments->items, arguments->count);
     if (node->callee->kind == NODE_SUPER) return call_super(e, arguments->items, arguments->count);
-    Value result =
-        callee.kind == VALUE_HOST && !e->now.gpu && arguments->count ? call_hook(e, node, arguments->items[0]) : UNSET;
+    Value result = callee.kind == VALUE_HOST && !e->now.gpu
+                       ? call_hook(e, node, arguments->count ? arguments->items[0] : UNDEFINED)
+                       : UNSET;
     return result.kind != VALUE_UNSET ? result : call_value(e, callee, self, arguments->items, arguments->count);
 }
 

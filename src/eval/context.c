@@ -228,7 +228,7 @@ static void enter_unrun_scope(Eval *e, const Scope *scope) {
 static void enter_passes(Eval *e, const Node *loop, Envs *contexts) {
     Env *outer = e->now.env;
     Values items = {0};
-    if (!list_passes(e, loop, eval_expression(e, loop->iterable), &items)) {
+    if (!list_passes(e, loop, as_filled(e, eval_expression(e, loop->iterable)), &items)) {
         Value unknown = failure(e);
         items.count = 0;
         vec_push(e->arena, &items, unknown);

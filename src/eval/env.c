@@ -274,7 +274,7 @@ Value read_identifier(Eval *e, const Node *identifier) {
     if (!host) {
         host = new_host(e, text_format(e->arena, "`%s` exists only while the app runs", name->text), UNDEFINED);
         host->path = new_path(e, NULL, name);
-        host->env = NULL;
+        host->is_number = is_number_key(name);
         map_put(e->arena, &e->hosts, name, host);
     }
     return host_value(host);

@@ -132,6 +132,7 @@ bool has_run(const Activation *activation, const Node *write);
 
 // filling.c
 
+Value as_filled(Eval *e, Value value);        // the filled copy of an object whose keys change; otherwise itself
 Object *filled_copy(Eval *e, Object *object); // as its module leaves it; itself if that is not known
 
 // env.c
@@ -162,6 +163,8 @@ Host *new_host(Eval *e, const char *reason, Value cause);
 Value as_mistake(Value failure);
 Host *copy_host(Eval *e, Host *host);
 Value host_value(Host *host);
+Value typed_host(Eval *e, const Type *type, Value cause);
+bool is_number_key(const Atom *key);
 Value derived_host(Eval *e, Value cause);
 Value host_member(Eval *e, Host *host, const Atom *key);
 Value annotate(Eval *e, Value value, const Node *annotation);
@@ -169,7 +172,12 @@ Value annotate(Eval *e, Value value, const Node *annotation);
 // Its type on the GPU, abstract for a bare `number`; NULL if nothing shows one.
 const Type *host_type(Eval *e, Host *host);
 
-const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // likewise
+// annotation.c
+
+const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // as host_type gives it
+const Type *annotated_element(Eval *e, const Node *annotation);        // of a typed array; otherwise NULL
+Value annotated_sample(Eval *e, const Node *annotation, Env *env);     // the `x` of `typeof x`; otherwise VALUE_UNSET
+const Node *member_annotation(Eval *e, const Node *annotation, const Atom *key);
 
 // variant.c
 
@@ -237,6 +245,10 @@ Activation *new_activation(Eval *e, const Node *function, Value self);
 void activate(Eval *e, Closure *closure, Value self); // makes the call's env the current one
 void bind_parameters(Eval *e, const Node *function, const Value *arguments, uint32_t count);
 
+// hook.c
+
+Value call_hook(Eval *e, const Node *call, Value first); // VALUE_UNSET if it calls none
+
 // run.c
 
 Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
@@ -298,6 +310,7 @@ Value new_collection(Call *call);
 Value collection_member(Eval *e, Value collection, const Atom *key);
 bool list_collection(Eval *e, Object *collection, Values *items);
 Value new_typed_array(Call *call);
+const Type *typed_array_element(Eval *e, const Native *constructor);
 Value typed_array_static(Eval *e, const Native *constructor, const Atom *key); // VALUE_UNSET if there is none
 Value typed_array_size(const Object *array, const Atom *key);                  // likewise
 Value parse_float(Call *call);

@@ -65,3 +65,8 @@ Object *filled_copy(Eval *e, Object *object) {
     if (copy.kind != VALUE_OBJECT || changing_property(e, copy.object, NULL)) return object;
     return object->filled = copy.object->filled = copy.object;
 }
+
+Value as_filled(Eval *e, Value value) {
+    if (value.kind == VALUE_OBJECT && new_keys(e, value.object)) value.object = filled_copy(e, value.object);
+    return value;
+}

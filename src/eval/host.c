@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-enum { MOST_ALIASES = 32 };
-
 Value host_value(Host *host) {
     return pointer_value(VALUE_HOST, host);
 }
@@ -33,77 +31,14 @@ Host *copy_host(Eval *e, Host *host) {
     return copy;
 }
 
+Value typed_host(Eval *e, const Type *type, Value cause) {
+    Host *host = new_host(e, NULL, cause);
+    host->type = type;
+    return host_value(host);
+}
+
 Value derived_host(Eval *e, Value cause) {
     return host_value(new_host(e, NULL, cause));
-}
-
-static const Atom *last_name(const Node *type) {
-    return type->kind == NODE_TYPE_NAME ? type->callee->name : NULL;
-}
-
-static bool is_empty_type(const Node *type) {
-    return type->kind == NODE_NULL || atom_is(last_name(type), "undefined") || atom_is(last_name(type), "null");
-}
-
-static const Binding *find_alias(Eval *e, const Node *type) {
-    const Binding *binding = type->callee->kind == NODE_IDENTIFIER ? type->callee->binding : NULL;
-    if (binding && binding->kind == BINDING_IMPORT) binding = loader_follow_import(e->loader, binding).binding;
-    return binding && binding->kind == BINDING_TYPE ? binding : NULL;
-}
-
-// Looks through aliases, `Readonly` and `| undefined`.
-static const Node *plain_annotation(Eval *e, const Node *type) {
-    for (int steps = 0; type && steps < MOST_ALIASES; steps++) {
-        const Binding *alias = type->kind == NODE_TYPE_NAME ? find_alias(e, type) : NULL;
-        if (type->kind == NODE_TYPE_UNION) {
-            for (type = type->items; type->next && is_empty_type(type);) type = type->next;
-        } else if (alias) {
-            type = alias->declaration;
-        } else if (atom_is(last_name(type), "Readonly")) {
-            type = type->arguments;
-        } else {
-            return type;
-        }
-    }
-    return NULL;
-}
-
-static const Type *named_type(Eval *e, const Atom *name) {
-    if (atom_is(name, "number")) return scalar(e, TYPE_ABSTRACT_FLOAT);
-    if (atom_is(name, "boolean")) return scalar(e, TYPE_BOOL);
-    bool is_vector = name->text[0] == 'v' && name->length == 3, is_matrix = name->text[0] == 'm' && name->length == 5;
-    if (!is_vector && !is_matrix) return NULL;
-    Value schema = DATA.member(e, atom(e, text_format(e->arena, "%s%s", is_vector ? "vec" : "mat", name->text + 1)));
-    return schema.kind == VALUE_SCHEMA ? schema.schema->type : NULL;
-}
-
-const Type *annotated_type(Eval *e, const Node *annotation, Env *env) {
-    const Node *type = plain_annotation(e, annotation);
-    if (!type) return NULL;
-    if (type->kind == NODE_NUMBER) return scalar(e, TYPE_ABSTRACT_FLOAT);
-    if (type->kind != NODE_TYPE_NAME) return NULL;
-    const Node *query = type->arguments;
-    if (!str_starts_with(atom_str(last_name(type)), "Infer") || !query || query->kind != NODE_TYPE_QUERY)
-        return named_type(e, last_name(type));
-    Value schema = eval_as_host(e, query->operand, env);
-    return schema.kind == VALUE_SCHEMA ? schema.schema->type : NULL;
-}
-
-static const Node *member_annotation(Eval *e, const Node *annotation, const Atom *key) {
-    const Node *type = plain_annotation(e, annotation);
-    uint32_t index;
-    if (!type) return NULL;
-    if (key_as_index(key, &index)) {
-        if (type->kind == NODE_TYPE_ARRAY) return type->operand;
-        if (atom_is(last_name(type), "Array") || atom_is(last_name(type), "ReadonlyArray")) return type->arguments;
-        if (type->kind != NODE_TYPE_TUPLE) return NULL;
-        for (type = type->items; type && index--;) type = type->next;
-        return type;
-    }
-    for (const Node *item = type->kind == NODE_TYPE_OBJECT ? type->items : NULL; item; item = item->next)
-        if (item->kind == NODE_PROPERTY && item->key->kind == NODE_STRING && item->key->name == key)
-            return item->annotation;
-    return NULL;
 }
 
 Value annotate(Eval *e, Value value, const Node *annotation) {
@@ -115,6 +50,10 @@ Value annotate(Eval *e, Value value, const Node *annotation) {
 }
 
 static Value sample_of(Eval *e, Host *host) {
+    if (host->sample.kind == VALUE_UNSET && host->annotation) {
+        host->sample = UNDEFINED; // `typeof x` may lead back here
+        host->sample = annotated_sample(e, host->annotation, host->annotation_env);
+    }
     return host->sample = force(e, host->sample);
 }
 
@@ -135,6 +74,17 @@ static Value sample_member(Eval *e, Value sample, const Atom *key) {
     return member;
 }
 
+// Of the browser's objects, and by convention of any other.
+bool is_number_key(const Atom *key) {
+    static const char *const KEYS[] = {"length",        "width",        "height",        "clientWidth",
+                                       "clientHeight",  "innerWidth",   "innerHeight",   "videoWidth",
+                                       "videoHeight",   "naturalWidth", "naturalHeight", "devicePixelRatio",
+                                       "valueAsNumber", "currentTime"};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        if (atom_is(key, KEYS[i])) return true;
+    return false;
+}
+
 // An array that the app replaces as a whole keeps its first length.
 Value host_member(Eval *e, Host *host, const Atom *key) {
     Value sample = sample_of(e, host);
@@ -148,7 +98,10 @@ Value host_member(Eval *e, Host *host, const Atom *key) {
     member->parent = host;
     member->key = key;
     member->assigned_elsewhere = host->assigned_elsewhere;
+    uint32_t index;
     member->type = part_type(declared, key);
+    if (!member->type && key_as_index(key, &index)) member->type = annotated_element(e, host->annotation);
+    member->is_number = sample.kind != VALUE_STRING && is_number_key(key);
     member->annotation = member_annotation(e, host->annotation, key);
     member->annotation_env = host->annotation_env;
     member->sample = member_sample;

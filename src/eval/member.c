@@ -31,6 +31,15 @@ static bool is_overridden(const Object *object, const Atom *key) {
     return property && (uint32_t)(property - object->properties.items) < object->overridden_count;
 }
 
+// What a spread may replace shows the type of its replacement, as in `{ ...defaults, ...options }`.
+static Value overridden_member(Eval *e, Object *object, const Atom *key) {
+    Value member = host_member(e, object->unknown_rest, key);
+    const Property *replaced = find_property(object, key);
+    if (member.kind == VALUE_HOST && member.host->sample.kind == VALUE_UNSET && !replaced->is_getter)
+        member.host->sample = replaced->value;
+    return member;
+}
+
 static Value object_member(Eval *e, Value base, const Atom *key) {
     Object *object = base.object;
     Value value = UNSET;
@@ -43,7 +52,7 @@ static Value object_member(Eval *e, Value base, const Atom *key) {
     case OBJECT_SET: value = collection_member(e, base, key); break;
     case OBJECT_PLAIN: break;
     }
-    if (value.kind == VALUE_UNSET && is_overridden(object, key)) return host_member(e, object->unknown_rest, key);
+    if (value.kind == VALUE_UNSET && is_overridden(object, key)) return overridden_member(e, object, key);
     if (value.kind == VALUE_UNSET) value = read_property(e, object, key);
     if (value.kind == VALUE_UNSET && object->unknown_rest) return host_member(e, object->unknown_rest, key);
     if (value.kind == VALUE_UNSET && e->now.gpu && atom_is(key, "copy"))
@@ -223,12 +232,10 @@ static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
     return true;
 }
 
-// What a program lists must be static, so it is worth seeing how a module fills it.
+// What a program lists must be static.
 static Value as_listed(Eval *e, Value value) {
     if (e->now.gpu) value = settle_unless_data(e, value);
-    if (value.kind == VALUE_OBJECT && (e->now.gpu || e->now.is_settling) && new_keys(e, value.object))
-        value.object = filled_copy(e, value.object);
-    return value;
+    return e->now.gpu || e->now.is_settling ? as_filled(e, value) : value;
 }
 
 bool list_keys(Eval *e, Value object, Keys *keys) {

@@ -4,16 +4,24 @@
 
 enum { MOST_KEPT = 100, MOST_CALL_NOTES = 6, MOST_HOST_NOTES = 8, LONGEST_QUOTE = 48 };
 
+static const char MAKE_IT_STATIC[] = "make it a constant, or a choice among a few constants";
+
+// An error that follows from the same host value as another, such as a layout that is not known, adds nothing.
+static bool repeats(const Diagnostic *diagnostic, const Diagnostic *other) {
+    if (strcmp(other->message, diagnostic->message) != 0) return false;
+    if (other->span.start == diagnostic->span.start) return true;
+    if (diagnostic->help != MAKE_IT_STATIC || !diagnostic->notes.count || !other->notes.count) return false;
+    return diagnostic->notes.items[0].span.start == other->notes.items[0].span.start;
+}
+
 void keep_diagnostic(Eval *e, Diagnostic *diagnostic) {
     Gpu *gpu = e->now.gpu;
     Diagnostics *kept = &gpu->diagnostics;
     bool is_error = diagnostic->severity == SEVERITY_ERROR;
     if (kept->count >= MOST_KEPT && (gpu->has_failed || !is_error)) return;
     gpu->has_failed |= is_error;
-    for (uint32_t i = 0; i < kept->count; i++) {
-        const Diagnostic *other = kept->items[i];
-        if (other->span.start == diagnostic->span.start && !strcmp(other->message, diagnostic->message)) return;
-    }
+    for (uint32_t i = 0; i < kept->count; i++)
+        if (repeats(diagnostic, kept->items[i])) return;
     vec_push(e->arena, kept, diagnostic);
 }
 
@@ -81,7 +89,7 @@ Value fail_expecting(Eval *e, Value found, const char *what, const char *expecte
     if (found.kind == VALUE_ERROR) return found;
     if (found.kind == VALUE_HOST) {
         const char *message = text_format(e->arena, "%s must be known at build time", what);
-        return fail_for_host(e, found.host, "make it a constant, or a choice among a few constants", message);
+        return fail_for_host(e, found.host, MAKE_IT_STATIC, message);
     }
     const char *help = text_format(e->arena, "give it %s", expected);
     return fail(e, help, "%s must be %s, but is %s", what, expected, describe(e, found));

@@ -55,12 +55,16 @@ static void add_option(Eval *e, Host *host, Value option) {
     vec_push(e->arena, &host->options, option);
 }
 
-// The expression whose value a write stores, or NULL.
-static const Node *stored_by(const Node *write) {
+static bool is_push(const Node *write) {
+    return write->kind == NODE_CALL && write->callee->kind == NODE_MEMBER && atom_is(write->callee->name, "push");
+}
+
+// The expression whose value a write stores, or NULL. A call by name is that of a hook's setter.
+static const Node *stored_by(const Host *host, const Node *write) {
     if (write->kind == NODE_CALL) {
-        bool is_push = write->callee->kind == NODE_MEMBER && atom_is(write->callee->name, "push");
-        return is_push && list_length(write->arguments) == 1 && write->arguments->kind != NODE_SPREAD ? write->arguments
-                                                                                                      : NULL;
+        bool stores = is_push(write) || (!host->holder && write->callee->kind == NODE_IDENTIFIER);
+        return stores && list_length(write->arguments) == 1 && write->arguments->kind != NODE_SPREAD ? write->arguments
+                                                                                                     : NULL;
     }
     const Node *assignment = write->parent;
     if (assignment->kind != NODE_ASSIGN || assignment->left != write) return NULL;
@@ -69,12 +73,12 @@ static const Node *stored_by(const Node *write) {
 }
 
 static bool add_assigned(Eval *e, Host *host, const Node *write) {
-    const Node *stored = stored_by(write);
+    const Node *stored = stored_by(host, write);
     if (!stored) return false;
     Envs contexts = contexts_of(e, stored);
     for (uint32_t i = 0; i < contexts.count; i++) {
         Value option = eval_as_host(e, stored, contexts.items[i]);
-        if (write->kind == NODE_CALL && (host->type || is_primitive(option))) return false;
+        if (is_push(write) && (!host->key || atom_is(host->key, "length") || is_primitive(option))) return false;
         add_option(e, host, option);
     }
     return true;

@@ -75,13 +75,14 @@ typedef enum {
                      // A function or class declaration is its expression's kind with FLAG_DECLARATION.
 
     // Types, as far as they can tell what a host value is
-    NODE_TYPE_NAME,   // callee (an identifier or members of one; `number` too), arguments[] of types
-    NODE_TYPE_QUERY,  // operand: `typeof x.y`
-    NODE_TYPE_ARRAY,  // operand
-    NODE_TYPE_TUPLE,  // items[]
-    NODE_TYPE_OBJECT, // items[] of NODE_PROPERTY with an annotation; also an interface's body
-    NODE_TYPE_UNION,  // items[]; a literal type is its literal's node
-    NODE_TYPE_OTHER,  //
+    NODE_TYPE_NAME,         // callee (an identifier or members of one; `number` too), arguments[] of types
+    NODE_TYPE_QUERY,        // operand: `typeof x.y`
+    NODE_TYPE_ARRAY,        // operand
+    NODE_TYPE_TUPLE,        // items[]
+    NODE_TYPE_OBJECT,       // items[] of NODE_PROPERTY with an annotation; also an interface's body
+    NODE_TYPE_UNION,        // items[]; a literal type is its literal's node
+    NODE_TYPE_INTERSECTION, // items[]; also an interface's bases and its body
+    NODE_TYPE_OTHER,        //
 } NodeKind;
 
 typedef enum {

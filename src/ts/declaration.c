@@ -107,14 +107,19 @@ static Node *type_alias(Parser *p) {
     return finish(p, node);
 }
 
+// type,+ object-type
+static Node *extended_interface(Parser *p) {
+    Node *node = begin_at(p, NODE_TYPE_INTERSECTION, here(p)), **tail = &node->items;
+    do append(&tail, ts_type(p));
+    while (accept(p, TOKEN_COMMA));
+    append(&tail, ts_object_type(p));
+    return finish(p, node);
+}
+
 // 'interface' name type-parameters? ('extends' type,+)? object-type
 static Node *interface_declaration(Parser *p) {
     Node *node = begin_type_declaration(p);
-    if (accept(p, TOKEN_EXTENDS)) {
-        do ts_type(p);
-        while (accept(p, TOKEN_COMMA));
-    }
-    node->annotation = ts_object_type(p);
+    node->annotation = accept(p, TOKEN_EXTENDS) ? extended_interface(p) : ts_object_type(p);
     return finish(p, node);
 }
 

@@ -269,10 +269,12 @@ static Node *prefix_type(Parser *p) {
 static Node *intersection_type(Parser *p) {
     uint32_t start = here(p);
     accept(p, TOKEN_AMPERSAND);
-    Node *type = prefix_type(p);
-    if (!at(p, TOKEN_AMPERSAND)) return type;
-    while (accept(p, TOKEN_AMPERSAND)) prefix_type(p);
-    return other(p, start);
+    Node *first = prefix_type(p), **tail = &first->next;
+    if (!at(p, TOKEN_AMPERSAND)) return first;
+    while (accept(p, TOKEN_AMPERSAND)) append(&tail, prefix_type(p));
+    Node *node = begin_at(p, NODE_TYPE_INTERSECTION, start);
+    node->items = first;
+    return finish(p, node);
 }
 
 // '|'? intersection-type ('|' intersection-type)*

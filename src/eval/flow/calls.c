@@ -105,6 +105,7 @@ static bool is_assigned_back(const Flow *flow, const Node *call, const Node *arg
 }
 
 // Whether an operation on vectors or matrices is given more than its operands: `mat4.mul(a, b, out)`.
+// An operation on matrices that is not listed is taken to be.
 static bool has_spare_argument(const Call *call) {
     const Node *callee = call->node->callee;
     static const struct {
@@ -118,7 +119,9 @@ static bool has_spare_argument(const Call *call) {
                       {"rotate", 3},    {"lerp", 3},      {"lookAt", 3},      {"perspective", 4}, {"ortho", 6}};
     for (size_t i = 0; callee->kind == NODE_MEMBER && i < COUNT_OF(OPERATIONS); i++)
         if (atom_is(callee->name, OPERATIONS[i].name)) return call->arguments.count > OPERATIONS[i].operands;
-    return false;
+    const Node *owner = callee->kind == NODE_MEMBER ? callee->object : callee;
+    bool is_named = owner->kind == NODE_IDENTIFIER || owner->kind == NODE_MEMBER;
+    return is_named && call->arguments.count > 1 && (atom_is(owner->name, "mat4") || atom_is(owner->name, "mat3"));
 }
 
 static bool fills_its_argument(const Node *callee) {
@@ -145,7 +148,8 @@ static void mark_out_parameters(Flow *flow, const Call *call, ThingKind owner) {
 }
 
 static void on_bound_object(Flow *flow, const Watcher *watcher, Thing *thing) {
-    if (thing->site && thing->kind != THING_FUNCTION) flow_record_write(flow, thing, watcher->key, watcher->node);
+    if (!thing->site || thing->kind == THING_FUNCTION) return;
+    flow_record_write(flow, thing, watcher->key, watcher->node);
 }
 
 static void mark_bound(Flow *flow, const Call *call, const Atom *key) {

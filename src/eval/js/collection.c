@@ -137,6 +137,12 @@ static Value for_each(Call *call) {
     return UNDEFINED;
 }
 
+static Value changing_size(Eval *e, Host *collection) {
+    Value size = host_member(e, collection, atom(e, "size"));
+    size.host->type = scalar(e, TYPE_U32);
+    return size;
+}
+
 Value collection_member(Eval *e, Value collection, const Atom *key) {
     static const Native METHODS[] = {
         {"set", add, 0, NULL},           {"add", add, 0, NULL},
@@ -146,7 +152,10 @@ Value collection_member(Eval *e, Value collection, const Atom *key) {
         {"forEach", for_each, 0, NULL},  {0},
     };
     uint32_t size = collection.object->items.count / entry_size(collection.object);
-    if (atom_is(key, "size")) return is_known(e, collection.object) ? number_value(size) : failure(e);
+    if (atom_is(key, "size")) {
+        Host *changing = changing_property(e, collection.object, NULL);
+        return changing ? changing_size(e, changing) : number_value(size);
+    }
     Value method =
         collection.object->kind == OBJECT_SET && atom_is(key, "get") ? UNSET : find_method(e, METHODS, collection, key);
     return method.kind != VALUE_UNSET

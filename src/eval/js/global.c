@@ -142,7 +142,8 @@ static Value drop_log(Call *call) {
 
 static Value console_member(Eval *e, const Atom *key) {
     static const Native LOG = {"log", drop_log, 0, NULL};
-    (void)e, (void)key;
+    (void)e;
+    (void)key;
     return pointer_value(VALUE_NATIVE, &LOG);
 }
 

@@ -86,6 +86,10 @@ const Native TYPED_ARRAYS[] = {
     {"Uint8Array", new_typed_array, ELEMENT(U32, 1), NULL},   {0},
 };
 
+const Type *typed_array_element(Eval *e, const Native *constructor) {
+    return scalar(e, (TypeKind)(constructor->variant & KIND_MASK));
+}
+
 static Value typed_from(Call *call) {
     return make_typed(call, array_from(call));
 }

@@ -198,9 +198,15 @@ static const char *text_to_parse(Call *call) {
     return text && is_ascii(call->e, text) ? text->text + strspn(text->text, BLANKS) : NULL;
 }
 
+static Value unknown_number(Eval *e) {
+    Value number = failure(e);
+    if (number.kind == VALUE_HOST) number.host->is_number = true;
+    return number;
+}
+
 Value parse_float(Call *call) {
     const char *text = text_to_parse(call), *end;
-    return text ? number_value(parse_decimal(text, &end)) : failure(call->e);
+    return text ? number_value(parse_decimal(text, &end)) : unknown_number(call->e);
 }
 
 static int digit_value(char character) {
@@ -211,7 +217,7 @@ static int digit_value(char character) {
 
 Value parse_int(Call *call) {
     const char *text = text_to_parse(call);
-    if (!text) return failure(call->e);
+    if (!text) return unknown_number(call->e);
     Value given = static_argument(call, 1);
     if (!is_primitive(given)) return fail_expecting(call->e, given, "a radix", "a constant number");
     int32_t radix = (int32_t)number_to_uint32(to_number(given));

@@ -63,9 +63,11 @@ static bool read_shell(Eval *e, Entry *entry) {
 static bool describe_entry(Eval *e, Entry *entry, Value function, Stage stage) {
     *entry = (Entry){.stage = stage, .body = settle(e, function)};
     const Entity *entity = is_entity(entry->body, ENTITY_FUNCTION) ? entry->body.entity : NULL;
-    if (!entity || !entity->stage)
-        return is_callable(entry->body) ||
-               (fail_expecting(e, entry->body, "a pipeline's function", "a GPU function"), false);
+    if (!is_callable(entry->body)) {
+        fail_expecting(e, entry->body, "a pipeline's function", "a GPU function");
+        return false;
+    }
+    if (!entity || !entity->stage) return true;
     if (entity->stage != stage) {
         fail(e, "check which function goes where", "this entry function is for another stage");
         return false;

@@ -137,9 +137,11 @@ static WgslExternal look_up(void *user, void *container, const Atom *name, Span 
     Eval *e = names->e;
     const Node *outer = e->now.at;
     e->now.at = arena_copy(e->arena, &(Node){.kind = NODE_EMPTY, .span = span, .parent = (Node *)outer}, sizeof(Node));
-    WgslExternal external =
-        descend(e) ? find_external(names, container, name) : (e->depth++, (WgslExternal){.has_failed = true});
-    e->depth--;
+    WgslExternal external = {.has_failed = true};
+    if (descend(e)) {
+        external = find_external(names, container, name);
+        e->depth--;
+    }
     e->now.at = outer;
     return external;
 }

@@ -1,0 +1,87 @@
+// Host JavaScript: what is compiled in, what is left to the app, and what can still be told where a constant is required.
+import assert from 'node:assert/strict';
+import { suite } from '../rig.mjs';
+import { compile, HEADER, programsOf, storedBy } from './compile.mjs';
+
+const callback = (value) => `() => { 'use gpu'; out.$ = ${value}; }`;
+const storing = (value, receiver = 'root') => `${receiver}.createGuardedComputePipeline(${callback(value)});`;
+
+/** Each expression is compiled to the number that Node gives. */
+const agree = (...expressions) => async () => {
+  const source = expressions.map((text, i) => `const n${i} = ${text}; ${storing(`n${i}`)}`).join('\n');
+  assert.deepEqual(storedBy(await programsOf(source)), expressions.map((text) => Number(new Function(`return ${text}`)())));
+};
+
+const isRead = (setup, value) => async () => {
+  const [program] = await programsOf(`${setup} ${storing(value)}`);
+  assert(program.overrides.length > 0, program.code);
+};
+
+const stores = (source, expected) => async () => assert.deepEqual(storedBy(await programsOf(source)), expected);
+
+const binds = (source, count) => async () => {
+  const programs = await programsOf(source);
+  assert.equal(Math.max(...programs.map(({ bindings }) => bindings.length)), count + 2); // with `out` and the dispatch's size
+};
+
+const refuses = (source, text) => async () => {
+  const { errors, stderr } = await compile(source);
+  assert(errors.length === 1 && stderr.includes(text), stderr);
+};
+
+const UNIFORM = 'root.createUniform(d.f32)';
+const KERNEL = `(() => { 'use gpu'; out.$ = 1; })`;
+
+await suite({
+  'parsing numbers': agree(`parseFloat(' 1.5e1px')`, `parseInt('-0x1f')`, `Number.parseInt('z', 36)`, `+isNaN(parseInt('px'))`, `+isNaN('1e')`),
+  'strings': agree(`+'#1234'.substring(3, 1)`, `'A'.charCodeAt(0)`, `'xyx'.indexOf('x', 1)`, `+'123'[1]`, `'ab'.charAt(5).length`),
+  'typed arrays': agree('new Uint8Array([300])[0]', 'Int16Array.of(40000)[0]', 'Uint16Array.from([1, 2]).byteLength', 'Float32Array.BYTES_PER_ELEMENT'),
+  'objects and functions': agree('structuredClone({ a: [1, 2] }).a[1]', `+Object.hasOwn({ a: 1 }, 'a')`, 'Math.max.apply(null, [1, 3])',
+    '((parts, n) => parts[1].length + n)`a${4}bc`', '(() => { const m = new Map([[1, 2], [3, 4]]); m.delete(1); return m.get(3) + m.size; })()'),
+  'writes to a temporary': agree('[3, 1, 2].sort()[0]', '[1, 2].slice().reverse()[0]', 'Object.assign({}, { n: 1 }, { n: 2 }).n', 'new Map().set(1, 2).set(3, 4).get(1)'),
+
+  'a control panel': isRead(`const c = { n: 1 }; gui.add(c, 'n').onChange(draw);`, 'c.n'),
+  'a control for each key': isRead('const c = { n: 1 }; for (const key in c) gui.add(c, key);', 'c.n'),
+  'a property without a control': stores(`const c = { n: 1, m: 2 }; gui.add(c, 'n'); console.log(c, 'm'); ${storing('c.m')}`, [2]),
+  'an animation': isRead('const c = { n: 1 }; tween.to(c, { n: 5 });', 'c.n'),
+  'a destination whose result is used': isRead(`import { mat4 } from 'matrices'; const m = d.mat4x4f(); send(mat4.mul(a, b, m));`, 'm.columns[0].x'),
+  'a data view': isRead('const a = new Float32Array(1); new DataView(a.buffer).setFloat32(0, 3);', 'a[0]'),
+  "a literal's setter": isRead('const c = { m: 1, get n() { return this.m; }, set n(n) { this.m = n; } }; on(() => { c.n = 3; });', 'c.n'),
+  'a later call of the same function': isRead('class Link { n = 1; constructor(last) { if (last) last.n = 5; } } const a = new Link(); new Link(a);', 'a.n'),
+  'a result that a handler may replace': isRead('function f() { try { risky(); return 1; } catch { return 2; } } const n = f();', 'n'),
+  async 'a handler that other code calls'() {
+    const programs = await programsOf(`function make(n: number) { ${storing('n')} } make(1); export const controls = { onChange: make };`);
+    assert.deepEqual(programs.map(({ overrides }) => overrides.length), [0, 1]);
+  },
+
+  'types from interfaces and intersections': isRead('interface A { n: number } interface B extends A {} const c: Partial<B> & { v: d.v2f } = load();', 'c.n + c.v.x'),
+  'types from defaults': isRead('const first = { v: d.vec2f() }; const a = { ...first, ...load() }, b: typeof first = load();', 'a.v.x + b.v.y'),
+  'types from names': isRead(`const t = Date.now(), n = parseFloat(text), has = root.enabledFeatures.has('subgroups');`, 'has ? t + n : window.innerWidth + 1'),
+
+  'a list that its module fills': stores(`const sizes = []; for (let i = 1; i < 3; i++) sizes.push(i); sizes.forEach((n) => { ${storing('n')} });`, [1, 2]),
+  'a layout that its module fills': binds(`const entries = {}; for (const key of ['a', 'b']) entries[key] = { uniform: d.f32 };
+    const layout = tgpu.bindGroupLayout(entries); ${storing('layout.$.b')}`, 2),
+  'a layout that only the app can fill': refuses(`const entries = {}; if (wanted) entries.a = { uniform: d.f32 };
+    const layout = tgpu.bindGroupLayout(entries); ${storing('layout.$.a + layout.$.a')}`, '`entries` is written here'),
+  'resources that take turns': binds(`const a = ${UNIFORM}, b = ${UNIFORM}; let x = a, y = a; on(() => { x = b; y = b; }); ${storing('x.$ + y.$')}`, 2),
+  'resources that a function pushes': binds(`const all = []; on(() => { all.push(${UNIFORM}); all.push(${UNIFORM}); }); ${storing('all[0].$ + all[1].$')}`, 2),
+  'a resource at an index of the app': binds(`const all = [${UNIFORM}, ${UNIFORM}]; export let i = 0; ${storing('all[i].$')}`, 1),
+  'a resource that may fail to load': binds(`function load() { if (failed) return null; return root.createBuffer(d.f32); }
+    const u = load().as('uniform'); ${storing('u.$')}`, 1),
+  'resources in hooks': binds(`function App() { const [a, setA] = useState(null), b = useRef(); const [c] = useState(() => ${UNIFORM});
+    useEffect(() => { setA(${UNIFORM}); b.current = ${UNIFORM}; }); useEffect(() => { ${storing('a.$ + b.current.$ + c.$')} }); }`, 3),
+  'a slot that unknown code may bind': refuses(`const slot = tgpu.slot(0); ${storing('slot.$', 'root.pipe(configure)')}`, 'whether this slot is bound'),
+  'a root that extends itself': async () => assert((await compile(`const slot = tgpu.slot(0); let r = root; r = r.with(slot, 1); ${storing('slot.$', 'r')}`)).errors.length),
+
+  'a method under another name': stores(`const { createGuardedComputePipeline: make } = root; make(${callback(1)});
+    const bound = root.createGuardedComputePipeline.bind(root); bound(${callback(2)}); root['createGuardedComputePipeline'](${callback(3)});`, [1, 2, 3]),
+  'a root in a generator': stores(`function* steps() { yield 0; ${storing('1')} }`, [1]),
+  'a dynamic import': stores(`async function f() { const { tgpu: late } = await import('typegpu'); late.resolve([${KERNEL}]); }`, [1]),
+  async 'entry functions from factories and imported shells'() {
+    const programs = await programsOf({
+      'main.ts': `${HEADER} import { shell } from './shell'; const make = () => shell${KERNEL}; export const a = make(), b = shell${KERNEL};`,
+      'shell.ts': `import { tgpu } from 'typegpu'; export const shell = tgpu.computeFn({ workgroupSize: [1] });`,
+    });
+    assert.deepEqual(programs.map(({ name }) => name), ['a', 'b']);
+  },
+});
