@@ -141,7 +141,7 @@ static Value with_default(Eval *e, const Node **pattern, Value value) {
     *pattern = (*pattern)->left;
     if (value.kind == VALUE_HOST && !e->now.gpu && value.host->sample.kind == VALUE_UNSET)
         value.host->sample = defer(e, fallback);
-    return value.kind == VALUE_UNDEFINED ? eval_expression(e, fallback) : value;
+    return or_default(e, value, fallback);
 }
 
 static void bind_items(Eval *e, const Node *pattern, Value value) {

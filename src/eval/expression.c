@@ -74,20 +74,13 @@ static Value eval_object(Eval *e, const Node *node) {
     return is_whole || !e->now.gpu ? object_value(object) : POISON;
 }
 
-static bool is_in_chain(const Node *link) {
-    for (; link->kind == NODE_MEMBER || link->kind == NODE_INDEX; link = link->object)
-        if (link->flags & FLAG_OPTIONAL) return true;
-    return false;
-}
-
 static Value eval_access(Eval *e, const Node *node) {
     if (node->object->kind == NODE_SUPER && node->kind == NODE_MEMBER) return super_member(e, node->name);
     Value base = eval_expression(e, node->object);
     if (skips_chain(node, base)) return SKIPPED;
     Value part = node->kind == NODE_MEMBER ? get_member(e, base, node->name)
                                            : get_index(e, base, eval_expression(e, node->index));
-    const Optional *optional = optional_of(e, base);
-    return optional && is_in_chain(node) ? as_optional(e, part, (Optional){optional->is_present, UNDEFINED}) : part;
+    return through_chain(e, node, base, part);
 }
 
 bool skips_chain(const Node *link, Value base) {

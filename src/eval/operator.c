@@ -108,7 +108,7 @@ static Value compare(Eval *e, JsOperator op, Value left, Value right) {
 static Value has_key(Eval *e, Value key, Value object) {
     const Atom *name = to_string(e, key);
     if (!name) return fail_expecting(e, key, "the key of `in`", "a string");
-    if (object.kind == VALUE_OBJECT && object.object->kind == OBJECT_PLAIN)
+    if (is_object(object, OBJECT_PLAIN) && !object.object->unknown_rest && !new_keys(e, object.object))
         return boolean_value(read_property(e, object.object, name).kind != VALUE_UNSET);
     Keys keys = {0};
     if (!list_keys(e, object, &keys)) return failure(e);
@@ -157,7 +157,10 @@ Value apply_binary(Eval *e, JsOperator op, Value left, Value right) {
     if (op == JS_IN) return has_key(e, left, right);
     if (op == JS_INSTANCEOF) return is_instance(e, left, right);
     if (is_primitive(left) && is_primitive(right)) return on_primitives(e, op, left, right);
-    return publish(e, gpu_binary(e, op, left, right));
+    Value result = gpu_binary(e, op, left, right);
+    if (is_comparison(op) && missing_of(e, left).kind == VALUE_UNDEFINED) result = if_present(e, left, result);
+    if (is_comparison(op) && missing_of(e, right).kind == VALUE_UNDEFINED) result = if_present(e, right, result);
+    return publish(e, result);
 }
 
 static Value type_of_operator(Eval *e, Value value) {
@@ -167,7 +170,7 @@ static Value type_of_operator(Eval *e, Value value) {
                                         [VALUE_NUMBER] = "number",
                                         [VALUE_STRING] = "string"};
     if (is_primitive(value)) return text_value(e, NAMES[value.kind]);
-    if (optional_of(e, value) && optional_of(e, value)->missing.kind == VALUE_UNDEFINED)
+    if (missing_of(e, value).kind == VALUE_UNDEFINED)
         return fail(e, "compare it with `undefined`", "the type of this is known only at run time");
     if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");

@@ -107,10 +107,10 @@ Value apply_op(Eval *e, Op op, const Value *given, uint32_t count) {
         !resolve_with_splats(e, op, types, count, &signature))
         return fail_for_overload(e, op, types, count);
     IrInst *insts[MOST_OP_OPERANDS];
-    for (uint32_t i = 0; i < count; i++)
-        if (!(insts[i] =
-                  op_operand(e, operands[i], types[i], signature.parameters[i], signature.must_be_constant >> i & 1)))
-            return failure(e);
+    for (uint32_t i = 0; i < count; i++) {
+        insts[i] = op_operand(e, operands[i], types[i], signature.parameters[i], signature.must_be_constant >> i & 1);
+        if (!insts[i]) return failure(e);
+    }
     if (!e->now.gpu && !op_has(op, OP_IS_CONST)) return fail(e, NULL, "`%s` runs only on the GPU", OPS[op].wgsl);
     return gpu_value(e, ir_op(builder(e), op, signature.result, insts, count));
 }

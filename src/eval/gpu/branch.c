@@ -92,8 +92,8 @@ const Type *type_of_arms(Eval *e, Arms *arms) {
     const Type *common = NULL;
     for (uint32_t i = 0; i < arms->count; i++) {
         if (needs_no_value(&arms->items[i]) && arms->count > 1) continue;
-        const Type *type = type_of_arm(e, &arms->items[i]),
-                   *joined = type && common ? join_types(e, common, type) : type;
+        const Type *type = type_of_arm(e, &arms->items[i]);
+        const Type *joined = type && common ? join_types(e, common, type) : type;
         if (type && !joined)
             fail(e, "convert one of them", "this is a `%s` here, but a `%s` on another path", type_name(e, type),
                  type_name(e, common));

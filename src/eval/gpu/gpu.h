@@ -22,6 +22,7 @@ struct SlotReads {
 typedef struct {
     const Type *type;
     bool is_exact; // a pointer parameter chose it
+    Value missing; // `undefined` or `null`, if that flows into a variable too
 } Fact;
 
 // The other half of a value that may be missing: see optional.c.
@@ -36,6 +37,7 @@ struct Cell {
     IrInst *presence; // a boolean variable, if it may be missing
     Fact *fact;       // NULL when a cast fixed its type
     const Atom *name;
+    const Binding *binding; // NULL for a part of a literal
     const IrBlock *block;
     Value latest; // the last value that was stored, in `latest_block`
     const IrBlock *latest_block;
@@ -221,9 +223,12 @@ const Optional *optional_of(Eval *e, Value value); // NULL unless only the run d
 Value as_optional(Eval *e, Value value, Optional optional);
 Value is_present(Eval *e, Value value);                  // a static boolean or a GPU boolean
 Value if_present(Eval *e, Value value, Value condition); // false while the value is missing
+Value missing_of(Eval *e, Value value); // `undefined` or `null` if it may be that, and otherwise VALUE_UNSET
+Value or_default(Eval *e, Value value, const Node *fallback);
+Value through_chain(Eval *e, const Node *link, Value base, Value result); // missing if `?.` meets a missing base
 bool expects_missing(Eval *e, const Node *expression);
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
-Value equals_nullish(Eval *e, Value optional, Value nullish, bool is_strict);
+Value equals_nullish(Eval *e, Value value, Value nullish, bool is_strict);
 
 // sign.c
 
@@ -242,7 +247,7 @@ bool is_only_opened(const Binding *binding); // by reading a member, or by a cal
 bool is_subtracted_from(const Binding *binding);
 bool is_ever_tested(const Binding *binding); // for being missing
 bool counts_below_zero(const Binding *binding);
-bool is_given_bits(const Binding *binding, bool *is_last); // by `>>> 0`, and whether its last assignment is such
+bool is_given_bits(const Binding *binding, bool *is_last); // by `>>> 0`, and whether that has the last word
 
 // arithmetic.c, quotient.c, bits.c, power.c
 
@@ -321,7 +326,7 @@ Value inline_call(Eval *e, Closure *closure, Value self, Value *arguments, uint3
 
 // plain.c, typed.c
 
-Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count);
+Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uint32_t count);
 IrFunction *plain_function(Eval *e, Closure *closure); // typed by its annotations
 IrFunction *typed_function(Eval *e, Entity *function);
 Value call_typed_function(Eval *e, Entity *function, const Value *arguments, uint32_t count);

@@ -40,7 +40,7 @@ static void end_loop(Eval *e, const Exit *exit) {
     close_region(e, exit->region, exit->is_taken);
 }
 
-// WGSL refuses a loop with no way out, and so would the user's patience.
+// WGSL refuses a loop with no way out.
 static void check_ends(Eval *e, const Exit *exit, const Node *node) {
     if (!exit->is_taken && !has_return(node) && !jumps_out(node))
         fail(e, "give it a condition or a `break`", "this loop never ends");

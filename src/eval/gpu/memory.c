@@ -53,7 +53,8 @@ bool adopt_type(Eval *e, const IrInst *pointer, const Fact *wanted) {
     if (!wanted->is_exact || pointer->op == OP_ACCESS) return widen(e, pointer, wanted->type);
     if (!fact || fact->is_exact || !join_types(e, pointee(pointer), wanted->type)) return false;
     *fact = *wanted;
-    return e->now.gpu->has_learnt = true;
+    e->now.gpu->has_learnt = true;
+    return true;
 }
 
 bool is_loose(Eval *e, Value value) {

@@ -35,6 +35,33 @@ Value equals_nullish(Eval *e, Value value, Value nullish, bool is_strict) {
     return gpu_value(e, ir_unary(builder(e), OP_NOT, optional->is_present));
 }
 
+Value missing_of(Eval *e, Value value) {
+    const Optional *optional = optional_of(e, value);
+    if (optional) return optional->missing;
+    return is_nullish(value) ? value : UNSET;
+}
+
+Value or_default(Eval *e, Value value, const Node *fallback) {
+    if (missing_of(e, value).kind != VALUE_UNDEFINED) return value;
+    if (!is_gpu(value)) return eval_expression(e, fallback);
+    const Node *outer = e->now.at;
+    e->now.at = fallback;
+    value = branch(e, is_present(e, value).inst, (Branch){give_value, &value}, (Branch){give_expression, fallback});
+    e->now.at = outer;
+    return value;
+}
+
+static bool is_in_chain(const Node *link) {
+    for (; link->kind == NODE_MEMBER || link->kind == NODE_INDEX || link->kind == NODE_CALL; link = link->object)
+        if (link->flags & FLAG_OPTIONAL) return true;
+    return false;
+}
+
+Value through_chain(Eval *e, const Node *link, Value base, Value result) {
+    const Optional *optional = optional_of(e, base);
+    return optional && is_in_chain(link) ? as_optional(e, result, (Optional){optional->is_present, UNDEFINED}) : result;
+}
+
 // Elsewhere a missing value is more likely a mistake, and is refused.
 bool expects_missing(Eval *e, const Node *expression) {
     const Node *user = expression->parent;
@@ -54,8 +81,7 @@ bool expects_missing(Eval *e, const Node *expression) {
 static Value missing_of_arms(Eval *e, const Arms *arms) {
     Value missing = UNSET;
     for (uint32_t i = 0; i < arms->count; i++) {
-        const Optional *optional = optional_of(e, arms->items[i].value);
-        Value value = optional ? optional->missing : arms->items[i].value;
+        Value value = missing_of(e, arms->items[i].value);
         if (!is_nullish(value)) continue;
         if (arms->items[i].at->kind == NODE_FUNCTION || (is_nullish(missing) && missing.kind != value.kind))
             return UNSET;

@@ -53,14 +53,13 @@ IrInst *part_index(Eval *e, Value base, Value key) {
     uint32_t count = name && type->kind == TYPE_VECTOR ? read_swizzle(name, type->count, components) : 0;
     int index = count == 1 ? components[0] : name && type->kind == TYPE_STRUCT ? type_find_member(type, name) : -1;
     if (index >= 0) return ir_index(builder(e), (uint32_t)index);
+    const char *help = type->kind == TYPE_MATRIX ? "read it through `.columns[i]`" : "use an array of one type";
     if (count)
         fail(e, "assign its components one by one, or a whole new vector", "a swizzle cannot be assigned");
     else if (name)
         fail_for_member(e, type, name);
     else
-        fail(e,
-             type->kind == TYPE_MATRIX ? "read it through `.columns[i]`" : "use an array whose elements have one type",
-             "a `%s` cannot be indexed at run time", type_name(e, type));
+        fail(e, help, "a `%s` cannot be indexed at run time", type_name(e, type));
     return NULL;
 }
 

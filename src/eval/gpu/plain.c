@@ -153,8 +153,9 @@ static uint32_t taken_count(const Node *function, uint32_t count) {
 static bool tests_optional(Eval *e, const Node *function, const Value *arguments, uint32_t count) {
     const Node *parameter = function->parameters;
     for (uint32_t i = 0; i < count && parameter; i++, parameter = parameter->next) {
-        bool is_named = parameter->target->kind == NODE_IDENTIFIER;
-        if (is_named && optional_of(e, arguments[i]) && is_ever_tested(parameter->target->binding)) return true;
+        const Node *target = parameter->target;
+        if (!optional_of(e, arguments[i])) continue;
+        if (parameter->value || (target->kind == NODE_IDENTIFIER && is_ever_tested(target->binding))) return true;
     }
     return false;
 }

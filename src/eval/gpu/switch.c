@@ -2,8 +2,6 @@
 // be integer constants, so other labels are first compared in order, which gives the number of the clause.
 #include "eval/typegpu/typegpu.h"
 
-#include <math.h>
-
 static void build_from(Eval *e, const Node *node, const Node *clause) {
     Env *outer = enter_scope(e, node->scope);
     for (; clause && is_reachable(e); clause = clause->next) build_statements(e, clause->statements);
@@ -77,7 +75,8 @@ static void build_clauses(Eval *e, const Node *node, IrInst *selector, const Val
     for (const Node *clause = node->cases; clause; clause = clause->next, number++) {
         if (clause->test)
             add_label(e, &gathered, selector->type, labels ? labels->items[number] : number_value(number), &seen);
-        has_default |= gathered.is_default |= !clause->test;
+        else
+            has_default = gathered.is_default = true;
         if ((!clause->statements && clause->next) || (!gathered.cases.count && !gathered.is_default)) continue;
         IrBlock *block = ir_add_block(builder(e), region);
         block->cases = gathered.cases;
@@ -108,8 +107,8 @@ void build_switch(Eval *e, const Node *node) {
         return;
     }
     if (selector.kind == VALUE_HOST) selector = gpu_value(e, to_gpu(e, selector));
-    has_labels &=
-        selector.kind == VALUE_GPU && type_is_scalar(selector.inst->type) && type_is_integer(selector.inst->type);
+    has_labels &= !optional_of(e, selector) && selector.kind == VALUE_GPU && type_is_scalar(selector.inst->type) &&
+                  type_is_integer(selector.inst->type);
     if (!has_labels) selector = search_clauses(e, &(Search){selector, node->cases, 0});
     IrInst *inst = to_gpu(e, selector);
     if (inst) build_clauses(e, node, inst, has_labels ? &labels : NULL);

@@ -53,7 +53,8 @@ IrFunction *typed_function(Eval *e, Entity *function) {
 static IrInst *pass_pointer(Eval *e, Value value, const Type *wanted) {
     if (value.kind == VALUE_GPU || is_literal(value)) value = give_identity(e, value, NULL);
     bool is_pointer = value.kind == VALUE_REF || value.kind == VALUE_PLACE;
-    if (is_pointer && (pointee(value.inst) == wanted || adopt_type(e, value.inst, &(Fact){wanted, true})))
+    if (is_pointer &&
+        (pointee(value.inst) == wanted || adopt_type(e, value.inst, &(Fact){.type = wanted, .is_exact = true})))
         return value.inst;
     if (value.kind != VALUE_ERROR)
         fail(e, "pass `d.ref(…)` of a variable of that type", "a pointer to a `%s` is needed here, but this is %s",

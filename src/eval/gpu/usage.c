@@ -99,6 +99,17 @@ static bool assigns_bits(const Node *assignment) {
     return is_operator && shift->op == JS_SHIFT_RIGHT_UNSIGNED && is_literal_zero(shift->right);
 }
 
+// Whether only blocks and loops stand between a use and the scope of its name.
+static bool is_unconditional(const Node *use) {
+    const Node *node = use->parent->parent;
+    for (; node && node->kind != NODE_FUNCTION; node = node->parent) {
+        bool has_scope = node->kind == NODE_BLOCK || node->kind == NODE_FOR;
+        if (has_scope && node->scope == use->binding->scope) return true;
+        if (node->kind != NODE_EXPRESSION && node->kind != NODE_BLOCK && !is_loop(node)) return false;
+    }
+    return true;
+}
+
 bool is_given_bits(const Binding *binding, bool *is_last) {
     const Node *last = NULL;
     bool is_given = false;
@@ -107,6 +118,6 @@ bool is_given_bits(const Binding *binding, bool *is_last) {
         is_given |= assigns_bits(use->parent);
         if (!last || use->span.start > last->span.start) last = use;
     }
-    *is_last = last && assigns_bits(last->parent);
+    *is_last = last && assigns_bits(last->parent) && is_unconditional(last);
     return is_given;
 }

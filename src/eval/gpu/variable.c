@@ -23,9 +23,9 @@ static void note_store(Eval *e, Cell *cell, Value value) {
 }
 
 static void allow_missing(Eval *e, Cell *cell, Value initial) {
-    const Optional *optional = optional_of(e, initial);
-    if (!optional && !is_nullish(initial)) return;
-    cell->held = optional ? optional->missing : initial;
+    cell->held = missing_of(e, initial);
+    if (cell->held.kind == VALUE_UNSET && cell->fact) cell->held = cell->fact->missing;
+    if (cell->held.kind == VALUE_UNSET) return;
     cell->presence = ir_var(builder(e), scalar(e, TYPE_BOOL), NULL);
 }
 
@@ -94,13 +94,22 @@ static bool becomes_unsigned(Eval *e, const Cell *cell, const Type *given) {
     return true;
 }
 
+static bool learns_missing(Eval *e, const Cell *cell, Value value) {
+    Value missing = missing_of(e, value);
+    if (cell->presence || missing.kind == VALUE_UNSET || !cell->fact || !cell->binding) return false;
+    if (!is_ever_tested(cell->binding)) return false;
+    cell->fact->missing = missing;
+    e->now.gpu->has_learnt = true;
+    return true;
+}
+
 static void write_var(Eval *e, Cell *cell, Value value, const Type *given) {
     const Type *type = pointee(cell->var);
     if (cell->started_whole && given && type_is_float(given)) warn_of_typegpu(e, "keeps this variable an integer");
     if ((cell->may_be_unsigned || cell->holds_bits) && given == type && type->kind == TYPE_U32)
         warn_of_typegpu(e, "keeps this variable an `i32`");
     bool are_bits = cell->holds_bits && type_is_integer(type) && given && type_is_integer(given);
-    bool goes_missing = cell->presence && value.kind == cell->held.kind;
+    bool goes_missing = cell->presence ? value.kind == cell->held.kind : learns_missing(e, cell, value);
     if (are_bits)
         write_slot(e, cell->var, gpu_value(e, coerce(e, value, type, COERCE_QUIETLY)));
     else if (!goes_missing && !becomes_unsigned(e, cell, given))
@@ -156,10 +165,12 @@ static Value declare_variable(Eval *e, const Node *id, Value initial) {
     bool is_signed = is_integer && (is_authors_u32 ? counts_below_zero : is_subtracted_from)(binding);
     if (is_signed && is_authors_u32) warn_of_typegpu(e, "wraps this variable at zero");
     Value stored = is_signed ? as_signed(e, initial) : initial;
-    if (ends_unsigned) stored = gpu_value(e, coerce(e, initial, scalar(e, TYPE_U32), COERCE_QUIETLY));
+    if (ends_unsigned && !(initial.kind == VALUE_NUMBER && initial.number < 0))
+        stored = gpu_value(e, coerce(e, initial, scalar(e, TYPE_U32), COERCE_QUIETLY));
     Value variable = new_cell(e, id, id->name, stored);
     variable.cell->may_be_unsigned &= !is_signed;
     variable.cell->stays_static = binding->kind == BINDING_PARAMETER && initial.kind == VALUE_NUMBER;
+    variable.cell->binding = binding;
     variable.cell->holds_bits = holds_bits;
     if (holds_bits) variable.cell->latest = initial;
     return variable;

@@ -34,10 +34,9 @@ static IrInst *construct_matrix(Eval *e, const Type *type, const Value *argument
     uint32_t total = type->count * type->element->count;
     if (count != type->count && count != total) return wrong_count(e, type, count);
     IrInst *parts[16];
+    const Type *part = count == total ? type_scalar_of(type) : type->element;
     for (uint32_t i = 0; i < count; i++)
-        if (!(parts[i] =
-                  coerce(e, arguments[i], count == total ? type_scalar_of(type) : type->element, COERCE_EXPLICITLY)))
-            return NULL;
+        if (!(parts[i] = coerce(e, arguments[i], part, COERCE_EXPLICITLY))) return NULL;
     return ir_construct(builder(e), type, parts, count);
 }
 
