@@ -24,24 +24,6 @@ typedef struct {
 
 // ---- Host values
 
-static IrInst *read_parts(IrBuilder *b, IrInst *pointer) {
-    if (pointer->op != OP_ACCESS) return ir_load(b, pointer);
-    return ir_extract(b, read_parts(b, pointer->operands[0]), pointer->operands[1]);
-}
-
-// `lights[i].color` becomes parts of the whole value, any of which can cross.
-static void load_whole_host_values(Placement *p, IrFunction *function) {
-    FOR_EACH_INST (inst, function) {
-        ir_update_operands(inst);
-        if (inst->op != OP_LOAD || inst->operands[0]->op != OP_ACCESS) continue;
-        if (!is_host_global(ir_root(inst->operands[0]))) continue;
-        IrBuilder b = ir_builder_before(p->module, function, inst);
-        ir_replace(inst, read_parts(&b, inst->operands[0]));
-        inst->replacement->name = inst->name;
-        ir_remove(inst);
-    }
-}
-
 static bool is_host_load(const IrInst *inst) {
     return inst->op == OP_LOAD && is_host_global(inst->operands[0]);
 }
@@ -109,7 +91,6 @@ static void add_reader(Raiser *r, IrFunction *function) {
 
 // Also finds the callees that shaders may go on calling.
 static const Graph *add_candidates(Raiser *r, IrFunction *function) {
-    if (r->p->reads_uniforms) load_whole_host_values(r->p, function);
     const Graph *graph = graph_of(r->p, function, NULL);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         Node *node = graph->order.items[i];
@@ -169,6 +150,7 @@ static void copy_crossings(const Graph *graph, CpuValues *all, IrBuilder *sectio
 CpuValues *stage_raise_to_cpu(Placement *p) {
     Raiser r = {p, {.placement = p}, .is_reader = arena_array(&p->arena, bool, p->module->functions.count)};
     CpuValues *values = arena_new(&p->arena, CpuValues);
+    if (p->reads_uniforms) read_whole_inputs(p);
     for (uint32_t i = 0; i < p->functions.count; i++)
         if (p->functions.items[i]->entry || p->functions.items[i]->is_exported) add_reader(&r, p->functions.items[i]);
     for (uint32_t i = 0; i < r.readers.count; i++) {

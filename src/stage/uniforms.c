@@ -45,7 +45,7 @@ static const Type *stored_type(Placement *p, const Type *type) {
 
 static const char *path_of(Arena *arena, const IrInst *value) {
     if (value->op == OP_GLOBAL) return value->global->name->text;
-    if (value->name) return value->name->text;
+    if (value->name && !(value->op == OP_LOAD && is_host_global(value->operands[0]))) return value->name->text;
     if (value->op == OP_LOAD || is_pin(value->op)) return path_of(arena, value->operands[0]);
     if (value->op != OP_EXTRACT || !ir_is_constant(value->operands[1])) return "value";
     const Type *whole = value->operands[0]->type;

@@ -20,4 +20,9 @@ uint64_t block_size(const Boundary *boundary);
 // Orders the members so that little padding is left, and ends the CPU section by returning them.
 void return_members(Placement *p, CpuValues *values, IrBuilder *section);
 
+// ---- inputs.c
+
+// Afterwards a host value is only ever loaded whole.
+void read_whole_inputs(Placement *p);
+
 #endif
