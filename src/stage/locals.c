@@ -66,19 +66,32 @@ static const Graph *live_graph(Placement *p, IrFunction *function) {
 
 // ---- Before placement
 
+// A host value goes by its name, and so do the objects that hold it.
+static void note_use(Placement *p, Map *in_use, IrInst *global) {
+    map_put(&p->arena, in_use, global, global);
+    if (!is_host_global(global)) return;
+    const char *name = global->global->name->text;
+    for (int length = 1; name[length - 1]; length++)
+        if (!name[length] || name[length] == '.')
+            map_put(&p->arena, in_use, intern_text(p->context, text_format(&p->arena, "%.*s", length, name)), global);
+}
+
 static Map globals_in_use(const Graph *graph) {
     Map globals = {0};
     for (uint32_t i = 0; i < graph->order.count; i++) {
         const Node *node = graph->order.items[i];
         for (uint32_t j = 0; node->is_live && j < node->inst->count; j++)
-            if (node->inst->operands[j]->op == OP_GLOBAL)
-                map_put(&graph->placement->arena, &globals, node->inst->operands[j], node);
+            if (node->inst->operands[j]->op == OP_GLOBAL) note_use(graph->placement, &globals, node->inst->operands[j]);
     }
     return globals;
 }
 
 static bool names_host_value(const IrInst *value, const Map *in_use) {
-    if (value->op == OP_LOAD) return is_host_global(value->operands[0]) && map_get(in_use, value->operands[0]);
+    while (value->op == OP_EXTRACT) value = value->operands[0];
+    if (value->op == OP_LOAD) {
+        const IrInst *root = ir_root(value->operands[0]);
+        return is_host_global(root) && map_get(in_use, root->global->name);
+    }
     for (uint32_t i = 0; value->op == OP_CONSTRUCT && is_aggregate(value->type) && i < value->count; i++)
         if (names_host_value(value->operands[i], in_use)) return true;
     return false;
@@ -87,7 +100,7 @@ static bool names_host_value(const IrInst *value, const Map *in_use) {
 // In `const view = camera.view` or `const boid = boids.$[i]`, each use reads for itself and none needs the marked read.
 static void follow_alias(const Graph *graph, IrInst *marker, const Map *in_use) {
     const IrInst *read = marker->operands[0];
-    if (names_host_value(read, in_use) && graph->placement->render) {
+    if (graph->placement->render && fits_cpu(origins_of(graph, read)) && names_host_value(read, in_use)) {
         local_of(graph->placement, marker)->first_needed = PLACED_CPU;
     } else if (read->op == OP_LOAD && ir_root(read->operands[0])->op == OP_GLOBAL) {
         if (read->operands[0]->id || map_get(in_use, read->operands[0])) marker->operands[0] = read->operands[0];

@@ -1,5 +1,6 @@
 const viewProj = mat4x4f(1.9, 0.1, 0.1, 0.15, -0.1, 1.8, 0.2, 0.25, 0.2, -0.1, -0.95, -1, 0, 0, 1.6, 2.4);
 const time = 1.3;
+const lamps_0_power = 0.25;
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -13,5 +14,5 @@ struct Varyings {
 
 @fragment fn fs(v: Varyings) -> @location(0) vec4f {
   let turn = mat2x2f(cos(time), sin(time), -sin(time), cos(time));
-  return vec4f(turn * sin(v.uv), select(vec2f(time, 1), vec2f(0, 2), v.red > 0.5));
+  return vec4f(turn * sin(v.uv), select(vec2f(time * lamps_0_power, 1), vec2f(0, 2), v.red > 0.5));
 }
