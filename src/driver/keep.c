@@ -43,14 +43,14 @@ static void search_global(Search *search, IrGlobal *global) {
     search_type(search, global->type);
 }
 
-static void keep_alias(IrModule *module, IrAlias alias) {
+static void keep_alias(IrModule *module, IrNamedType alias) {
     for (uint32_t i = 0; i < module->kept_aliases.count; i++)
         if (module->kept_aliases.items[i].name == alias.name) return;
     vec_push(&module->context->arena, &module->kept_aliases, alias);
     export_type(module, alias.type);
 }
 
-static void search_declared_type(Search *search, IrAlias declared) {
+static void search_declared_type(Search *search, IrNamedType declared) {
     if (declared.name != search->name) return;
     if (declared.type->kind == TYPE_STRUCT && declared.type->name == declared.name)
         search_type(search, declared.type);

@@ -154,7 +154,7 @@ static void make_symbols(Wgsl *e) {
     }
 }
 
-static void write_alias(Wgsl *e, IrAlias alias) {
+static void write_alias(Wgsl *e, IrNamedType alias) {
     wgsl_start_declaration(e, (Span){0}, false);
     write_text(&e->writer, "alias ");
     write_symbol(&e->writer, new_symbol(e, alias.name, true));

@@ -2,6 +2,7 @@
 //
 // The IR returns outputs one by one. Where they are all the members of one of the author's structs, that struct gets
 // the attributes and is returned whole. Otherwise a new one is made. Entry points with the same outputs share it.
+// A kept struct has the attributes that its author gave it.
 // Inputs are parameters, unless they match a vertex shader's struct or, when minifying, another entry point's inputs.
 #include "emit/wgsl.h"
 
@@ -101,13 +102,41 @@ static const TypeSymbols *give_fields(Wgsl *e, const Type *type, const IrIos *fi
     return symbols;
 }
 
-static const TypeSymbols *output_struct(Wgsl *e, const IrFunction *function, IoStructs *known) {
+static bool has_attributes(IrNamedType declared) {
+    for (uint32_t i = 0; declared.ios && i < declared.type->count; i++)
+        if (declared.ios[i].type) return true;
+    return false;
+}
+
+static IoStructs kept_structs(Wgsl *e) {
+    IoStructs kept = {0};
+    for (uint32_t i = 0; i < e->module->declared_types.count; i++) {
+        IrNamedType declared = e->module->declared_types.items[i];
+        if (!has_attributes(declared) || !declared.type->keeps_name) continue;
+        IrIos fields = {.items = declared.ios, .count = declared.type->count};
+        vec_push(e->arena, &kept, give_fields(e, declared.type, arena_copy(e->arena, &fields, sizeof fields), true));
+    }
+    return kept;
+}
+
+static const TypeSymbols *find_struct(const Wgsl *e, const IoStructs *structs, const IrIos *fields) {
+    for (uint32_t i = 0; i < structs->count; i++)
+        if (are_same_fields(e, structs->items[i]->fields, fields)) return structs->items[i];
+    return NULL;
+}
+
+static const TypeSymbols *new_output_struct(Wgsl *e, const IrFunction *function) {
     const IrIos *fields = &function->entry->outputs;
-    for (uint32_t i = 0; i < known->count; i++)
-        if (are_same_fields(e, known->items[i]->fields, fields)) return known->items[i];
     const Type *type = struct_to_adopt(e, function);
-    const TypeSymbols *symbols =
-        give_fields(e, type ? type : new_struct(e, function, fields), fields, function->entry->stage == STAGE_VERTEX);
+    return give_fields(e, type ? type : new_struct(e, function, fields), fields,
+                       function->entry->stage == STAGE_VERTEX);
+}
+
+static const TypeSymbols *output_struct(Wgsl *e, const IrFunction *function, IoStructs *known, const IoStructs *kept) {
+    const TypeSymbols *symbols = find_struct(e, known, &function->entry->outputs);
+    if (symbols) return symbols;
+    symbols = find_struct(e, kept, &function->entry->outputs);
+    if (!symbols) symbols = new_output_struct(e, function);
     if (known->count < MOST_STRUCTS_COMPARED) vec_push(e->arena, known, symbols);
     return symbols;
 }
@@ -213,12 +242,12 @@ static void choose_input_structs(Wgsl *e, const IoStructs *varyings) {
 }
 
 void wgsl_choose_io_structs(Wgsl *e) {
-    IoStructs varyings = {0}, targets = {0};
+    IoStructs varyings = {0}, targets = {0}, kept = kept_structs(e);
     for (uint32_t i = 0; i < e->declarations.functions.count; i++) {
         IrFunction *function = e->declarations.functions.items[i];
         if (!function->entry || function->entry->outputs.count < 2) continue;
         const TypeSymbols *symbols =
-            output_struct(e, function, function->entry->stage == STAGE_VERTEX ? &varyings : &targets);
+            output_struct(e, function, function->entry->stage == STAGE_VERTEX ? &varyings : &targets, &kept);
         map_put(e->arena, &e->output_structs, function, symbols);
         return_whole_structs(e, function, symbols->type);
     }

@@ -108,7 +108,7 @@ static void write_loop_head(Wgsl *e, const LoopShape *shape) {
         return;
     }
     write_text(w, "for (");
-    if (shape->counter) wgsl_declaration(e, shape->counter);
+    if (shape->counter && !wgsl_takes_over(e, shape->counter)) wgsl_declaration(e, shape->counter);
     write_text(w, shape->condition.value ? "; " : ";");
     if (shape->condition.value) wgsl_condition(e, shape->condition);
     write_text(w, "; ");

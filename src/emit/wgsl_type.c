@@ -154,7 +154,8 @@ void wgsl_struct(Wgsl *e, const Type *type) {
     for (uint32_t i = 0; i < type->count; i++) {
         const Member *member = &type->members[i];
         write_text(w, "\n");
-        if (symbols->fields) wgsl_io_attributes(e, &symbols->fields->items[i], symbols->holds_varyings);
+        if (symbols->fields && symbols->fields->items[i].type)
+            wgsl_io_attributes(e, &symbols->fields->items[i], symbols->holds_varyings);
         if (member->explicit_align) wgsl_attribute(e, "@align(", member->explicit_align);
         if (member->explicit_size) wgsl_attribute(e, "@size(", member->explicit_size);
         writer_note_origin(w, &symbols->members[i], symbols->name, member->name, member->span);

@@ -140,7 +140,8 @@ typedef enum { PROGRAM_LIBRARY, PROGRAM_COMPUTE, PROGRAM_RENDER } ProgramKind;
 typedef struct {
     const Atom *name;
     const Type *type;
-} IrAlias;
+    IrIo *ios; // for a struct, one for each member, with no type where it has no attribute
+} IrNamedType;
 
 // One program. Emitters write only what entry points and exported definitions reach, so nothing is ever removed
 // from these lists. The globals include every entry of each bind group layout in use.
@@ -155,8 +156,8 @@ typedef struct {
     Vec(IrFunction *) functions;
     IrGlobals globals;
     Vec(const Type *) exported_types;
-    Vec(IrAlias) declared_types;             // the structs and aliases of WGSL text, for `--keep` to find
-    Vec(IrAlias) kept_aliases;               // their types are exported too
+    Vec(IrNamedType) declared_types;         // the structs and aliases of WGSL text, for `--keep` to find
+    Vec(IrNamedType) kept_aliases;           // their types are exported too
     Map kept_names;                          // see ir_list_kept_names
     Vec(const Atom *) enables, requirements; // those asked for by name; emitters add what the code needs
     Vec(const char *) diagnostic_filters;

@@ -227,8 +227,9 @@ static void publish_functions(Reader *r, const Declarations *functions) {
 static void publish_types(Reader *r, const Declarations *values) {
     for (uint32_t i = 0; i < values->count; i++) {
         const Symbol *symbol = &values->items[i]->symbol;
-        if (symbol->term.kind == TERM_TYPE)
-            vec_push(&r->context->arena, &r->module->declared_types, (IrAlias){symbol->name, symbol->term.type});
+        if (symbol->term.kind != TERM_TYPE) continue;
+        IrNamedType declared = {symbol->name, symbol->term.type, map_get(&r->member_ios, symbol->term.type)};
+        vec_push(&r->context->arena, &r->module->declared_types, declared);
     }
 }
 

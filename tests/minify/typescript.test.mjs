@@ -43,6 +43,16 @@ await suite({
     const source = "export const code = tgpu.resolve({ template: 'struct Ray { origin: vec3f } alias Time = f32;', externals: {} });";
     assert.equal(build(source, '--keep', 'Ray', '--keep', 'Time').stdout.trim(), 'struct Ray{origin:vec3f}alias Time=f32;');
   },
+  async 'a kept struct keeps its attributes, and is still returned'() {
+    const source = `export const code = tgpu.resolve({ externals: {}, template: \`
+      struct Corner { @location(2) index: u32, unused: f32 }
+      struct Varyings { @builtin(position) clip: vec4f, @location(1) uv: vec2f }
+      @vertex fn main() -> Varyings { return Varyings(vec4f(1), vec2f()); }\` });`;
+    const code = build(source, '--keep', 'Corner', '--keep', 'Varyings').stdout;
+    await checked(gpu, () => gpu.createShaderModule({ code }));
+    assert.match(code, /struct Corner\{@location\(2\).*index:u32,unused:f32\}/);
+    assert.match(code, /struct Varyings\{@builtin\(position\)clip:vec4f,@location\(1\)uv:vec2f\}.*->Varyings/);
+  },
   "an entry function's WGSL body may name an input on its own"() {
     const { stdout } = build(`export const main = tgpu.fragmentFn({ in: { at: d.builtin.position }, out: d.vec4f })
       \`{ return at * in.at.w; }\`;`);
