@@ -193,13 +193,14 @@ static Envs run_probe(Eval *e, const Node *function, bool is_blind) {
     if (!descend(e)) return (Envs){0};
     Focus outer = e->now;
     Probe *outer_probe = e->probe, probe = {.function = function};
+    e->depth += CALL_DEPTH_COST;
     if (is_blind)
         call_blindly(e, &probe, NULL);
     else
         probe_callers(e, &probe);
     e->probe = outer_probe;
     e->now = outer;
-    e->depth--;
+    e->depth -= 1 + CALL_DEPTH_COST;
     return probe.found;
 }
 

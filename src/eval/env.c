@@ -125,6 +125,7 @@ Value read_dynamic_import(Eval *e, const Node *specifier) {
 
 static Value read_import(Eval *e, const Binding *import) {
     Value value = read_origin(e, loader_follow_import(e->loader, import), import->name);
+    name_after_import(value, import);
     if (value.kind != VALUE_UNSET) return value;
     const char *specifier = import->source->specifier->text;
     const char *name = import->imported ? import->imported->text : "*";

@@ -18,6 +18,9 @@ typedef struct Probe Probe;
 enum {
     MOST_DEPTH = 2000,     // of nested expressions, statements and calls
     OBJECT_DEPTH_COST = 8, // the share of that for each level of nested objects
+    CALL_DEPTH_COST = 2,   // for a call of host code, whose frames are larger than an expression's
+    TYPED_DEPTH_COST = 5,  // for a call of a `tgpu.fn`
+    WGSL_DEPTH_COST = 8,   // for a name in WGSL text, below which lies the front end
     MOST_TYPE_DEPTH = 64,  // of nested schemas
     MOST_STEPS = 4000000,  // for one program
     MOST_ITEMS = 1 << 20,  // in a static array or string
@@ -154,6 +157,7 @@ Value eval_as_host(Eval *e, const Node *node, Env *env);
 
 Value give_name(Eval *e, Value value, const Path *parent, const Atom *key); // of a property, or a wish
 Value name_after_variable(Eval *e, Value value, const Binding *binding);
+void name_after_import(Value value, const Binding *import); // a default export, which has no name of its own
 const Path *new_path(Eval *e, const Path *parent, const Atom *key);
 const char *path_text(Eval *e, const Path *path);
 
@@ -297,8 +301,6 @@ Nodes member_writes(Eval *e, const Module *module, const Atom *key); // every `x
 bool uses_this(Eval *e, const Node *function);
 bool is_result_used(const Node *expression);
 bool is_tested(const Node *expression); // for being missing
-bool is_only_read(const Binding *binding, const Type *type);
-bool is_subtracted_from(const Binding *binding);
 
 // js/
 

@@ -13,7 +13,7 @@ static Value array_member(Eval *e, Value base, const Atom *key) {
     Value size = base.object->element ? typed_array_size(base.object, key) : UNSET;
     if (size.kind != VALUE_UNSET) return size;
     Value method = find_method(e, ARRAY_METHODS, base, key);
-    if (method.kind == VALUE_UNSET && !e->now.gpu) method = find_method(e, ARRAY_CHANGES, base, key);
+    if (method.kind == VALUE_UNSET) method = find_method(e, e->now.gpu ? GPU_ARRAY_CHANGES : ARRAY_CHANGES, base, key);
     if (method.kind == VALUE_UNSET && atom_is(key, "copy")) method = find_method(e, VECTOR_METHODS, base, key);
     return method.kind != VALUE_UNSET || find_property(base.object, key)
                ? method
@@ -92,6 +92,7 @@ static Value member_of_host(Eval *e, Value base, const Atom *key) {
 }
 
 static Value closure_member(Eval *e, Closure *closure, const Atom *key) {
+    if (closure->statics && closure->name.text) give_name(e, object_value(closure->statics), NULL, closure->name.text);
     Value value = closure->statics ? read_property(e, closure->statics, key) : UNSET;
     if (value.kind != VALUE_UNSET) return value;
     if (atom_is(key, "length")) return number_value(function_length(closure->node));

@@ -56,12 +56,19 @@ Value give_name(Eval *e, Value value, const Path *parent, const Atom *key) {
     return value;
 }
 
+static Path *path_of(Value value) {
+    if (value.kind == VALUE_HOST) return (Path *)value.host->path;
+    return value.kind == VALUE_OBJECT ? (Path *)value.object->path : NULL;
+}
+
+void name_after_import(Value value, const Binding *import) {
+    Path *path = path_of(value);
+    if (path && !path->parent && atom_is(path->key, "default")) path->key = import->name;
+}
+
 Value name_after_variable(Eval *e, Value value, const Binding *binding) {
     value = give_name(e, value, NULL, binding->name);
-    const Path *named = value.kind == VALUE_HOST     ? value.host->path
-                        : value.kind == VALUE_OBJECT ? value.object->path
-                                                     : NULL;
-    Path *path = (Path *)named;
+    Path *path = path_of(value);
     if (!path) return value;
     path->is_variable = true;
     path->is_exported |= binding->is_exported;

@@ -186,8 +186,10 @@ Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
         if (!property) continue;
         Value value = property->value;
         if (!property->is_getter) return read_stored(e, object, key, value);
-        bool is_gpu_code = value.closure->node->flags & FLAG_USE_GPU || value.closure->env->activation->gpu;
-        return (is_gpu_code ? call_value : call_as_host)(e, value, self, NULL, 0);
+        if (value.closure->node->flags & FLAG_USE_GPU || value.closure->env->activation->gpu)
+            return call_value(e, value, self, NULL, 0);
+        value = call_as_host(e, value, self, NULL, 0);
+        return value.kind == VALUE_HOST && object->path ? give_name(e, value, object->path, key) : value;
     }
     return UNSET;
 }

@@ -255,6 +255,7 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
         return fail(e, NULL, "these calls take too many steps, so they are left to the app");
     Focus outer = e->now;
     e->host_calls++;
+    e->depth += CALL_DEPTH_COST;
     activate(e, closure, self);
     Activation *activation = e->now.env->activation;
     activation->runs_in_order =
@@ -270,6 +271,7 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     else
         run.result = eval_expression(e, node->body);
     run.result = annotate(e, run.result, node->returns);
+    e->depth -= CALL_DEPTH_COST;
     e->host_calls--;
     e->now = outer;
     return run.result;

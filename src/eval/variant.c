@@ -104,6 +104,15 @@ static bool are_choices(Eval *e, Host *host) {
     return true;
 }
 
+// A variable that starts empty has the type of the numbers or vectors that the app computes for it.
+static void learn_type(Eval *e, Host *host) {
+    for (uint32_t i = 0; i < host->options.count && !host_type(e, host); i++) {
+        Value option = host->options.items[i];
+        const Type *type = option.kind == VALUE_HOST ? host_type(e, option.host) : NULL;
+        if (type && type_scalar_of(type)) host->sample = option;
+    }
+}
+
 // All the values that assignments give it, or none if they cannot be listed.
 static void find_options(Eval *e, Host *host) {
     if (host->has_options || !descend(e)) return;
@@ -114,6 +123,7 @@ static void find_options(Eval *e, Host *host) {
     for (uint32_t i = 0; is_complete && i < host->writes.count; i++)
         is_complete = add_assigned(e, host, host->writes.items[i]);
     if (!is_complete || !are_choices(e, host)) host->options.count = 0;
+    learn_type(e, host);
     e->depth--;
 }
 

@@ -58,6 +58,16 @@ await suite({
   'types from defaults': isRead('const first = { v: d.vec2f() }; const a = { ...first, ...load() }, b: typeof first = load();', 'a.v.x + b.v.y'),
   'types from names': isRead(`const t = Date.now(), n = parseFloat(text), has = root.enabledFeatures.has('subgroups');`, 'has ? t + n : window.innerWidth + 1'),
 
+  'types from assignments': isRead('let v; on(() => { v = d.vec2f(Math.random()); });', 'v.x'),
+  async 'the paths of default exports, static fields and getters'() {
+    const [{ overrides }] = await programsOf({
+      'main.ts': `${HEADER} import state from './state'; class Sun { static power = 1; } on(() => { state.time++; Sun.power++; });
+        ${storing('state.time + state.twice + Sun.power')}`,
+      'state.ts': 'export default { time: 0, get twice() { return this.time * 2; } };',
+    });
+    assert.deepEqual(overrides.map(({ name }) => name), ['state.time', 'state.twice', 'Sun.power']);
+  },
+
   'a list that its module fills': stores(`const sizes = []; for (let i = 1; i < 3; i++) sizes.push(i); sizes.forEach((n) => { ${storing('n')} });`, [1, 2]),
   'a layout that its module fills': binds(`const entries = {}; for (const key of ['a', 'b']) entries[key] = { uniform: d.f32 };
     const layout = tgpu.bindGroupLayout(entries); ${storing('layout.$.b')}`, 2),

@@ -186,5 +186,9 @@ Value call_entity(Call *call, Entity *entity) {
     if (entity->stage)
         return fail(e, "move what they share into a function of its own", "an entry function cannot be called");
     if (!e->now.gpu) return run_on_cpu(call, entity);
-    return entity->is_typed ? call_typed_function(e, entity, call->arguments, call->count) : call_untyped(call, entity);
+    e->depth += TYPED_DEPTH_COST;
+    Value result =
+        entity->is_typed ? call_typed_function(e, entity, call->arguments, call->count) : call_untyped(call, entity);
+    e->depth -= TYPED_DEPTH_COST;
+    return result;
 }

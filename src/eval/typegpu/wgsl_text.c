@@ -139,8 +139,9 @@ static WgslExternal look_up(void *user, void *container, const Atom *name, Span 
     e->now.at = arena_copy(e->arena, &(Node){.kind = NODE_EMPTY, .span = span, .parent = (Node *)outer}, sizeof(Node));
     WgslExternal external = {.has_failed = true};
     if (descend(e)) {
+        e->depth += WGSL_DEPTH_COST;
         external = find_external(names, container, name);
-        e->depth--;
+        e->depth -= 1 + WGSL_DEPTH_COST;
     }
     e->now.at = outer;
     return external;
