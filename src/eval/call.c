@@ -53,7 +53,7 @@ static Value parameter_value(Eval *e, const Node *parameter, Value given) {
     if (!parameter->value) return given;
     if (given.kind == VALUE_HOST && given.host->sample.kind == VALUE_UNSET && !e->now.gpu)
         given.host->sample = defer(e, parameter->value);
-    return given.kind == VALUE_UNDEFINED ? eval_expression(e, parameter->value) : given;
+    return or_default(e, given, parameter->value);
 }
 
 void bind_parameters(Eval *e, const Node *function, const Value *arguments, uint32_t count) {
@@ -221,5 +221,5 @@ Value eval_call(Eval *e, const Node *node) {
     Value result =
         list_call_arguments(e, node, callee, &arguments) ? dispatch(e, node, callee, self, &arguments) : failure(e);
     if (result.kind == VALUE_HOST) skip(e, node->span);
-    return result;
+    return through_chain(e, node, self, result);
 }
