@@ -42,7 +42,8 @@ int main(int count, char **arguments) {
     tc_options options = {.size = sizeof options, .read_file = read_file, .host = TC_HOST_JS};
     tc_result *result = tc_build((const char *const *)arguments + 2, (size_t)count - 6, &options);
     bool is_done = tc_status_of(result) == TC_DONE;
-    for (size_t i = 0; tc_output_at(result, i); i++) is_done &= write_output(arguments[count - 1], tc_output_at(result, i));
+    for (size_t i = 0; tc_output_at(result, i); i++)
+        is_done &= write_output(arguments[count - 1], tc_output_at(result, i));
     tc_free(result);
     return !is_done;
 }
