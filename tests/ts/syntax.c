@@ -10,13 +10,13 @@
 #include "ts/parse.h"
 
 static const char *const KINDS[] = {
-    "number",  "bigint",   "string", "boolean",    "null",   "regex",       "template", "identifier", "this",
-    "super",   "meta",     "array",  "hole",       "object", "property",    "spread",   "function",   "class",
-    "member",  "index",    "call",   "new",        "tagged", "chain",       "unary",    "update",     "binary",
-    "assign",  "?:",       "await",  "yield",      "cast",   "jsx",         "block",    "expression", "variables",
-    "declare", "if",       "for",    "for-of",     "for-in", "while",       "do",       "switch",     "case",
-    "break",   "continue", "return", "throw",      "try",    "label",       "with",     "enum",       "namespace",
-    "empty",   "type",     "typeof", "array-type", "tuple",  "object-type", "union",    "other-type"};
+    "number",  "bigint",   "string", "boolean",    "null",   "regex",       "template", "identifier",   "this",
+    "super",   "meta",     "array",  "hole",       "object", "property",    "spread",   "function",     "class",
+    "member",  "index",    "call",   "new",        "tagged", "chain",       "unary",    "update",       "binary",
+    "assign",  "?:",       "await",  "yield",      "cast",   "jsx",         "block",    "expression",   "variables",
+    "declare", "if",       "for",    "for-of",     "for-in", "while",       "do",       "switch",       "case",
+    "break",   "continue", "return", "throw",      "try",    "label",       "with",     "enum",         "namespace",
+    "empty",   "type",     "typeof", "array-type", "tuple",  "object-type", "union",    "intersection", "other-type"};
 _Static_assert(COUNT_OF(KINDS) == NODE_TYPE_OTHER + 1, "one name for each kind");
 
 static void print_place(Context *context, Span span) {

@@ -121,9 +121,11 @@ static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arg
 }
 
 // A literal that is passed is given its memory first, which may have widened it.
-static void prepare_arguments(Eval *e, Value *arguments, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        pin_if_shared(e, arguments[i]);
+static void prepare_arguments(Eval *e, const Node *function, Value *arguments, uint32_t count) {
+    const Node *parameter = function->parameters;
+    for (uint32_t i = 0; i < count; i++, parameter = parameter ? parameter->next : NULL) {
+        bool is_named = parameter && parameter->target->kind == NODE_IDENTIFIER;
+        if (!is_named || is_only_opened(parameter->target->binding)) pin_if_shared(e, arguments[i]);
         bool is_new = is_literal(arguments[i]) || arguments[i].kind == VALUE_GPU;
         if (is_new && type_of(e, arguments[i])) arguments[i] = give_identity(e, arguments[i], NULL);
     }
@@ -171,7 +173,7 @@ Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uin
     if (closure->env->activation->gpu || tests_optional(e, closure->node, given, count))
         return inline_call(e, closure, self, given, count);
     Value *arguments = arena_copy(e->arena, given, count * sizeof *given);
-    prepare_arguments(e, arguments, count);
+    prepare_arguments(e, closure->node, arguments, count);
     Instance wanted = {.self = uses_this(e, closure->node) ? self : UNDEFINED, .count = count};
     if (!describe_call(e, &wanted, arguments, false)) return inline_call(e, closure, self, arguments, count);
     Instance *instance = plain_instance(e, closure, &wanted, false);
