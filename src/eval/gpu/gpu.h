@@ -253,7 +253,7 @@ bool is_given_bits(const Binding *binding, bool *is_last); // by `>>> 0`, and wh
 
 Value gpu_binary(Eval *e, JsOperator op, Value left, Value right);
 Value gpu_unary(Eval *e, JsOperator op, Value operand);
-Value apply_op(Eval *e, Op op, const Value *operands, uint32_t count);
+Value apply_op(Eval *e, Op op, const Value *given, uint32_t count);
 Value divide_integers(Eval *e, Value dividend, Value divisor);
 IrInst *round_quotient(Eval *e, Op rounding, IrInst *value); // exactly, if it is one of two integers; else NULL
 bool is_quotient(Eval *e, Value value);
