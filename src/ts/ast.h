@@ -233,6 +233,14 @@ typedef struct {
     const Atom *imported; // NULL for `export *` and `export * as`
 } Export;
 
+// A wrapper from `unplugin-typegpu` that the parser took off: a function's registration, or an automatic name.
+typedef struct {
+    const Node *kept; // what stands in its place; it has no parent if the parser went on to discard it
+    Span wrapper;
+    Span code;     // the JavaScript of the function or the value
+    Span metadata; // nowhere for a name
+} Prebuilt;
+
 struct Module {
     const Source *source;
     Node *body; // a block whose scope is the module's; NULL after a syntax error. JSON is a default export
@@ -243,6 +251,7 @@ struct Module {
     Vec(Export) exports;
     Map exported_values, exported_types; // name to Export
     Vec(Node *) calls;                   // every call, `new`, tagged template and JSX element, in source order
+    Vec(Prebuilt) prebuilt;
 };
 
 const char *js_operator_text(JsOperator op);

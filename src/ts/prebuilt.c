@@ -43,6 +43,7 @@ Node *ts_returned_expression(const Node *function) {
 static Node *unwrap_registration(Parser *p, Node *call) {
     Node *keeper = call->arguments, **function = keeper->kind == NODE_ASSIGN ? &keeper->right : NULL;
     if (!function || (*function)->kind != NODE_FUNCTION) return call;
+    Span code = (*function)->span;
     Node *rebuilt = ts_function_from_metadata(p, keeper->next);
     if (rebuilt) {
         rebuilt->span.start = (*function)->span.start;
@@ -50,15 +51,25 @@ static Node *unwrap_registration(Parser *p, Node *call) {
         *function = rebuilt;
     }
     (*function)->flags |= FLAG_USE_GPU;
+    vec_push(p->arena, &p->module->prebuilt, (Prebuilt){*function, code, code, keeper->next->span});
     return first_argument(call);
 }
 
+static Node *unwrap_name(Parser *p, const Node *call) {
+    Node *value = first_argument(call);
+    vec_push(p->arena, &p->module->prebuilt, (Prebuilt){.kept = value, .wrapper = call->span, .code = value->span});
+    return value;
+}
+
 // `($ => ($.f = FUNCTION) && $.f)({})`
-static Node *unwrap_keeper(Node *call) {
+static Node *unwrap_keeper(const Parser *p, Node *call) {
     const Node *both = ts_returned_expression(call->callee);
     if (!both || both->kind != NODE_BINARY || both->op != JS_AND || both->left->kind != NODE_ASSIGN) return call;
     Node *kept = both->left->right;
-    return kept->kind == NODE_FUNCTION && kept->flags & FLAG_USE_GPU ? kept : call;
+    Prebuilt *registration = p->module->prebuilt.count ? &vec_last(&p->module->prebuilt) : NULL;
+    if (!registration || registration->kept != kept) return call;
+    registration->wrapper = call->span;
+    return kept;
 }
 
 static Node *unwrap_operator(Node *call) {
@@ -79,11 +90,11 @@ static Node *unwrap_operator(Node *call) {
 Node *ts_unwrap_prebuilt(Parser *p, Node *call) {
     enum { REACH = 5 };
     const Node *callee = call->callee;
-    if (callee->kind == NODE_FUNCTION) return unwrap_keeper(call);
+    if (callee->kind == NODE_FUNCTION) return unwrap_keeper(p, call);
     if (!has_two_arguments(call)) return call;
     if (callee->kind == NODE_IDENTIFIER) return unwrap_operator(call);
     if (callee->kind != NODE_MEMBER)
-        return mentions_global(callee, "__TYPEGPU_AUTONAME__", REACH) ? first_argument(call) : call;
+        return mentions_global(callee, "__TYPEGPU_AUTONAME__", REACH) ? unwrap_name(p, call) : call;
     bool registers = atom_is(callee->name, "set") && mentions_global(callee->object, "__TYPEGPU_META__", REACH);
     return registers ? unwrap_registration(p, call) : call;
 }
