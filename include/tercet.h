@@ -11,7 +11,7 @@
 //     tc_free(result);
 //
 // The library has no global state and does no I/O, so calls may run on any threads at once. A call needs 1 MB of
-// stack, and aborts if memory runs out. All text is UTF-8 and ends with a NUL.
+// stack. If memory runs out, its result has that error and no outputs. All text is UTF-8 and ends with a NUL.
 //
 // Later versions only add functions, enumerators and fields at the end of a struct. Skip outputs of a kind that you
 // do not know.
@@ -53,9 +53,13 @@ typedef struct {
     tc_host host;
     tc_place place;
     bool minify;
-    bool map;          // adds a TC_OUTPUT_MAP for each shader
-    bool warn_typegpu; // warns where TypeGPU 0.12 computes something else
-    bool color;        // terminal colours in tc_diagnostic.text
+    bool map;            // adds a TC_OUTPUT_MAP for each shader
+    bool warn_typegpu;   // warns where TypeGPU 0.12 computes something else
+    bool color;          // terminal colours in tc_diagnostic.text
+    size_t memory_limit; // in bytes, past which the input is refused; 0 for 768 MB
+    // Optional, in place of malloc and free. They get `user`, and tc_free calls `release` too.
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory);
 } tc_options;
 
 #ifdef __cplusplus
@@ -93,7 +97,7 @@ tc_result *tc_unmap(const char *map_path, const char *message, const tc_options 
 typedef enum {
     TC_DONE,        // perhaps with warnings
     TC_BAD_INPUT,   // errors in the files; the outputs are those of the roots that had none
-    TC_BAD_REQUEST, // an input that cannot be read, or options that make no sense
+    TC_BAD_REQUEST, // an input that cannot be read, options that make no sense, or a failed allocation
 } tc_status;
 
 typedef enum {

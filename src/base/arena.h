@@ -2,37 +2,41 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/heap.h"
+
 #include <stdint.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-typedef struct ArenaChunk ArenaChunk;
-
-// A zeroed Arena is ready for use.
+// Start with `{.heap = heap}`.
 typedef struct Arena {
     char *next, *end;
-    ArenaChunk *chunks; // newest first
-    ArenaChunk *spare;  // handed back by arena_rewind, and used again before new ones
-    size_t reserved;    // bytes taken from the system
+    Chunk *chunks; // newest first
+    Heap *heap;
 } Arena;
 
 typedef struct {
-    ArenaChunk *chunk;
+    Chunk *chunk;
     char *next;
 } ArenaMark;
 
-void *arena_refill(Arena *arena, size_t size);
+void arena_refill(Arena *arena, size_t size);
 
 // Uninitialised memory, aligned for pointers and doubles.
 static inline void *arena_take(Arena *arena, size_t size) {
-    size = (size + 7) & ~(size_t)7;
-    if (size >= (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next)) return arena_refill(arena, size);
+    size_t padded = (size + RED_ZONE + 7) & ~(size_t)7;
+    if (padded >= (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next)) arena_refill(arena, padded);
     void *memory = arena->next;
-    arena->next += size;
+    arena->next += padded;
+    mark_used(memory, size);
     return memory;
+}
+
+// Where size_t has 32 bits the product could wrap round to a size that a heap has room for.
+static inline size_t size_of_array(size_t count, size_t item_size) {
+    uint64_t size = (uint64_t)count * item_size;
+    return size > SIZE_MAX / 2 ? SIZE_MAX / 2 : (size_t)size;
 }
 
 static inline void *arena_zeroed(Arena *arena, size_t size) {
@@ -40,7 +44,7 @@ static inline void *arena_zeroed(Arena *arena, size_t size) {
 }
 
 #define arena_new(arena, T) ((T *)arena_zeroed(arena, sizeof(T)))
-#define arena_array(arena, T, count) ((T *)arena_zeroed(arena, sizeof(T) * (size_t)(count)))
+#define arena_array(arena, T, count) ((T *)arena_zeroed(arena, size_of_array(count, sizeof(T))))
 
 void *arena_copy(Arena *arena, const void *data, size_t size);
 

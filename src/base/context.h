@@ -22,6 +22,8 @@ typedef struct {
 } Diagnostic;
 
 typedef struct {
+    Heap heap;
+    Span at_work;  // the file or the root in hand, to blame if memory runs out
     Arena arena;   // lives as long as the compilation
     Arena scratch; // for a pass's own tables: mark it on entry, rewind it on exit
     Atoms atoms;

@@ -48,10 +48,11 @@ const Source *sources_find(const Sources *sources, uint32_t position) {
 static uint32_t line_index(Arena *arena, Source *source, uint32_t offset) {
     if (!source->line_starts.count) {
         const char *text = source->text.data;
-        vec_push(arena, &source->line_starts, 0);
+        Source whole = {0}; // since running out of memory must not leave half a table
+        vec_push(arena, &whole.line_starts, 0);
         for (uint32_t i = 0; i < source->text.length; i++)
-            if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
-                vec_push(arena, &source->line_starts, i + 1);
+            if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) vec_push(arena, &whole.line_starts, i + 1);
+        source->line_starts = whole.line_starts;
     }
     uint32_t low = 0, high = source->line_starts.count;
     while (high - low > 1) {

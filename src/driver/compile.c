@@ -137,6 +137,7 @@ static void add_js_host(Compilation *c, Files files, const Program *twin) {
 
 static void compile_root(Compilation *c, uint32_t index) {
     IrModule *root = c->roots.items[index];
+    c->context->at_work = root->span;
     bool needs_twin = c->options->host == TC_HOST_JS && has_clip_planes(root);
     PipelineOptions passes = pipeline_options(c->options);
     passes.dumped_pass = c->options->dump_ir;
@@ -188,42 +189,55 @@ static void explain_roots(Compilation *c, Buffer *text, Buffer *json) {
 // ---- The calls
 
 // With unusable options there are no roots, so the rest of each call has nothing to do.
-static void begin(Compilation *c, const tc_options *options, Inputs inputs) {
-    *c = (Compilation){.context = &c->request.context, .options = &c->request.options, .inputs = inputs};
-    if (!request_begin(&c->request, options)) return;
+static void begin(Compilation *c) {
+    if (!c->request.is_usable) return;
     types_init(&c->types, c->context);
-    c->roots = read_roots(&c->request, &c->types, inputs);
+    c->roots = read_roots(&c->request, &c->types, c->inputs);
+}
+
+static void build(void *user) {
+    Compilation *c = user;
+    begin(c);
+    compile_roots(c);
+    Buffer manifest = {.arena = &c->context->arena};
+    drop_repeated_diagnostics(c->context);
+    emit_manifest(c->context, c->programs.items, c->programs.count, &manifest);
+    request_output(&c->request, TC_OUTPUT_MANIFEST, "manifest.json", NULL, buffer_finish(&manifest));
+}
+
+static void minify(void *user) {
+    Compilation *c = user;
+    c->request.options.minify = true;
+    begin(c);
+    compile_roots(c);
+}
+
+static void explain(void *user) {
+    Compilation *c = user;
+    begin(c);
+    Buffer text = {.arena = &c->context->arena}, programs = text, json = text;
+    explain_roots(c, &text, &programs);
+    buffer_format(&json, "{\n  \"programs\": [\n%s\n  ],\n  ", buffer_finish(&programs).data);
+    drop_repeated_diagnostics(c->context);
+    write_diagnostics(c->context, &json);
+    buffer_text(&json, "\n}\n");
+    request_output(&c->request, TC_OUTPUT_REPORT, "explanation.txt", NULL, buffer_finish(&text));
+    request_output(&c->request, TC_OUTPUT_REPORT_JSON, "explanation.json", NULL, buffer_finish(&json));
+}
+
+static tc_result *run(void (*work)(void *), Inputs inputs, const tc_options *options) {
+    Compilation c = {.context = &c.request.context, .options = &c.request.options, .inputs = inputs};
+    return request_run(&c.request, options, work, &c);
 }
 
 tc_result *tc_build(const char *const *paths, size_t count, const tc_options *options) {
-    Compilation c;
-    begin(&c, options, (Inputs){.paths = paths, .count = count});
-    compile_roots(&c);
-    Buffer manifest = {.arena = &c.context->arena};
-    drop_repeated_diagnostics(c.context);
-    emit_manifest(c.context, c.programs.items, c.programs.count, &manifest);
-    request_output(&c.request, TC_OUTPUT_MANIFEST, "manifest.json", NULL, buffer_finish(&manifest));
-    return request_end(&c.request);
+    return run(build, (Inputs){.paths = paths, .count = count}, options);
 }
 
 tc_result *tc_minify(const char *path, const tc_options *options) {
-    Compilation c;
-    begin(&c, options, (Inputs){.paths = &path, .count = 1, .is_all_wgsl = true});
-    c.request.options.minify = true;
-    compile_roots(&c);
-    return request_end(&c.request);
+    return run(minify, (Inputs){.paths = &path, .count = 1, .is_all_wgsl = true}, options);
 }
 
 tc_result *tc_explain(const char *path, const tc_options *options) {
-    Compilation c;
-    begin(&c, options, (Inputs){.paths = &path, .count = 1, .marks_locals = true});
-    Buffer text = {.arena = &c.context->arena}, programs = text, json = text;
-    explain_roots(&c, &text, &programs);
-    buffer_format(&json, "{\n  \"programs\": [\n%s\n  ],\n  ", buffer_finish(&programs).data);
-    drop_repeated_diagnostics(c.context);
-    write_diagnostics(c.context, &json);
-    buffer_text(&json, "\n}\n");
-    request_output(&c.request, TC_OUTPUT_REPORT, "explanation.txt", NULL, buffer_finish(&text));
-    request_output(&c.request, TC_OUTPUT_REPORT_JSON, "explanation.json", NULL, buffer_finish(&json));
-    return request_end(&c.request);
+    return run(explain, (Inputs){.paths = &path, .count = 1, .marks_locals = true}, options);
 }

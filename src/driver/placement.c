@@ -209,6 +209,7 @@ bool run_placement(IrModule *module, const PipelineOptions *options) {
     Placement p = {
         .module = module,
         .context = module->context,
+        .arena.heap = &module->context->heap,
         .raises = options->raises,
         .is_for_webgl = options->is_for_webgl,
         .is_for_opengl = options->is_for_opengl,

@@ -1,18 +1,23 @@
 #include "driver/result.h"
 
-#include <stdlib.h>
-
 // The size of tc_options when it was first released. No caller's is smaller.
 #define FIRST_OPTIONS_SIZE (offsetof(tc_options, color) + sizeof(bool))
 
 enum { LONGEST_STEM = 128, LARGEST_SOURCE = 256 << 20, LARGEST_TOTAL = 1 << 30 };
+enum { USUAL_MEMORY_LIMIT = 768 << 20, ROOM_TO_REPORT = 64 << 20 };
 
+// It lies in its own arena, whose chunks are all that is left of the heap after the call.
 struct tc_result {
+    Heap heap;
     Arena arena;
     tc_status status;
     Vec(tc_output) outputs;
     Vec(tc_diagnostic) diagnostics;
 };
+
+// For when there is not even the memory to say so.
+static const tc_diagnostic NO_MEMORY = {.message = "out of memory", .text = "error: out of memory\n"};
+static const tc_result NO_MEMORY_RESULT = {.status = TC_BAD_REQUEST, .diagnostics = {(tc_diagnostic *)&NO_MEMORY, 1}};
 
 const char *tc_version(void) {
     return TC_VERSION;
@@ -31,8 +36,9 @@ const tc_diagnostic *tc_diagnostic_at(const tc_result *result, size_t index) {
 }
 
 void tc_free(tc_result *result) {
-    if (result) arena_free(&result->arena);
-    free(result);
+    if (!result) return;
+    Heap heap = result->heap;
+    heap_free_except(&heap, NULL);
 }
 
 Diagnostic *request_refuse(Request *request, const char *format, ...) {
@@ -46,6 +52,8 @@ Diagnostic *request_refuse(Request *request, const char *format, ...) {
 
 static const char *fault_in_options(const tc_options *options) {
     if (!options->read_file) return "the options have no `read_file`";
+    if (!options->allocate != !options->release)
+        return "the options must have both `allocate` and `release`, or neither";
     if (options->keep_count && !options->keep) return "the options have a `keep_count` but no `keep`";
     if (options->host == TC_HOST_JS && options->target == TC_TARGET_GLSL_450)
         return "JavaScript cannot run GLSL 4.50: the target for WebGL 2 is `glsl-es`";
@@ -54,17 +62,17 @@ static const char *fault_in_options(const tc_options *options) {
     return is_known ? NULL : "the options name a target, a host or a placement that this version does not have";
 }
 
-bool request_begin(Request *request, const tc_options *options) {
-    *request = (Request){.result = calloc(1, sizeof(tc_result))};
-    if (!request->result) abort();
-    context_init(&request->context);
-    const char *fault = "the options must start from `TC_OPTIONS_INIT`, of this version or an earlier one";
-    if (options && options->size >= FIRST_OPTIONS_SIZE && options->size <= sizeof *options) {
-        memcpy(&request->options, options, options->size);
-        fault = fault_in_options(&request->options);
-    }
-    if (fault) request_refuse(request, "%s", fault);
-    return !fault;
+// What is wrong with the options, or NULL.
+static const char *take_options(Request *request, const tc_options *options) {
+    if (!options || options->size < FIRST_OPTIONS_SIZE || options->size > sizeof *options)
+        return "the options must start from `TC_OPTIONS_INIT`, of this version or an earlier one";
+    memcpy(&request->options, options, options->size);
+    options = &request->options;
+    const char *fault = fault_in_options(options);
+    if (fault) return fault;
+    request->context.heap = (Heap){options->allocate, options->release, options->user,
+                                   options->memory_limit ? options->memory_limit : USUAL_MEMORY_LIMIT};
+    return NULL;
 }
 
 // Positions are 32 bits for all files together, so a file that would not fit counts as unreadable.
@@ -143,13 +151,63 @@ static void publish_diagnostic(Request *request, const Diagnostic *diagnostic) {
     vec_push(&result->arena, &result->diagnostics, published);
 }
 
-tc_result *request_end(Request *request) {
+static void start_result(Request *request) {
+    Arena arena = {.heap = &request->context.heap};
+    request->result = arena_new(&arena, tc_result);
+    request->result->arena = arena;
+}
+
+typedef struct {
+    Request *request;
+    const char *fault;
+    void (*work)(void *user);
+    void *user;
+} Call;
+
+static void make_call(void *user) {
+    const Call *call = user;
+    Request *request = call->request;
     Context *context = &request->context;
+    start_result(request);
+    if (call->fault) request_refuse(request, "%s", call->fault);
+    call->work(call->user);
+
     tc_result *result = request->result;
     drop_repeated_diagnostics(context);
     for (uint32_t i = 0; i < context->diagnostics.count; i++)
         publish_diagnostic(request, context->diagnostics.items[i]);
     if (result->status == TC_DONE && has_errors_since(context, 0)) result->status = TC_BAD_INPUT;
-    context_free(context);
-    return result;
+}
+
+// Tables may have been left half grown, so this trusts nothing but the sources.
+static void report_no_memory(void *user) {
+    Request *request = user;
+    Context *context = &request->context;
+    Heap *heap = &context->heap;
+    bool is_at_limit = heap->is_at_limit;
+    size_t limit = heap->limit;
+    heap->limit = heap->reserved + ROOM_TO_REPORT;
+    start_result(request);
+    request->result->status = is_at_limit ? TC_BAD_INPUT : TC_BAD_REQUEST;
+    Diagnostic error = {.span = context->at_work, .message = NO_MEMORY.message};
+    if (is_at_limit) {
+        error.message = text_format(&context->arena, "compiling this takes more than %zu MB of memory", limit >> 20);
+        error.help = "split it into smaller shaders, and keep large data in buffers";
+    }
+    publish_diagnostic(request, &error);
+}
+
+tc_result *request_run(Request *request, const tc_options *options, void (*work)(void *user), void *user) {
+    *request = (Request){0};
+    context_init(&request->context);
+    Call call = {request, take_options(request, options), work, user};
+    request->is_usable = !call.fault;
+    Heap *heap = &request->context.heap;
+    if (!heap_guard(heap, make_call, &call) && !heap_guard(heap, report_no_memory, request)) {
+        context_free(&request->context);
+        return (tc_result *)&NO_MEMORY_RESULT;
+    }
+    heap_free_except(heap, request->result->arena.chunks);
+    request->result->heap = *heap;
+    return request->result;
 }

@@ -8,15 +8,14 @@
 typedef struct {
     Context context;
     tc_options options;
+    bool is_usable;
     tc_result *result;
     Map taken_names, real_paths;
 } Request;
 
-// False, with an error, when the options cannot be used. Either way, request_end must follow.
-bool request_begin(Request *request, const tc_options *options);
-
-// Frees all but the result.
-tc_result *request_end(Request *request);
+// Does the work of a call, and frees all but its result. `work` also runs when the options cannot be used, which
+// `is_usable` tells. If memory runs out, the result has that error and nothing else.
+tc_result *request_run(Request *request, const tc_options *options, void (*work)(void *user), void *user);
 
 // Reports an error that is the caller's and not the input's.
 PRINTF_LIKE(2) Diagnostic *request_refuse(Request *request, const char *format, ...);

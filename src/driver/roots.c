@@ -37,7 +37,7 @@ static void read_wgsl(Request *request, Types *types, const char *path, Roots *r
     WgslText text = {
         .text = source->text, .span = {source->base, source->base + source->text.length}, .is_exact = true};
     module->name = name_after_file(&request->context, path);
-    module->span = text.span;
+    module->span = request->context.at_work = text.span;
     if (!wgsl_read_module(module, &text, NULL)) return;
     if (request->options.entry && !select_entry(module, request->options.entry)) return;
     module->kind = kind_of(module);

@@ -150,7 +150,17 @@ static void trace_message(Tracer *t, const char *at) {
     }
 }
 
-static void trace(Request *request, const Source *map, const char *message) {
+typedef struct {
+    Request request;
+    const char *map_path, *message;
+} Question;
+
+static void trace(void *user) {
+    Question *question = user;
+    Request *request = &question->request;
+    const char *message = question->message;
+    const Source *map = request->is_usable ? request_open(request, question->map_path) : NULL;
+    if (!map) return;
     Context *context = &request->context;
     Tracer t = {.context = context, .out.arena = &context->arena};
     if (!read_map(&t, map)) {
@@ -166,8 +176,6 @@ static void trace(Request *request, const Source *map, const char *message) {
 }
 
 tc_result *tc_unmap(const char *map_path, const char *message, const tc_options *options) {
-    Request request;
-    const Source *map = request_begin(&request, options) ? request_open(&request, map_path) : NULL;
-    if (map) trace(&request, map, message);
-    return request_end(&request);
+    Question question = {.map_path = map_path, .message = message};
+    return request_run(&question.request, options, trace, &question);
 }

@@ -311,7 +311,7 @@ static void publish(Glsl *e, Shaders shaders, Emitted *out) {
 }
 
 bool emit_glsl(IrModule *module, bool minifies, Emitted *out, GlProgram *program) {
-    Arena arena = {0};
+    Arena arena = {.heap = &module->context->heap};
     Glsl e = {
         .writer = {module->context, &arena, minifies, glsl_is_reserved, out},
         .arena = &arena,

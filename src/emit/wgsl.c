@@ -185,7 +185,7 @@ static const char **chosen_names(Context *context, Symbol *const *symbols, uint3
 
 bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     Context *context = module->context;
-    Arena arena = {0};
+    Arena arena = {.heap = &context->heap};
     Wgsl e = {
         .writer = {context, &arena, minifies, is_wgsl_reserved, out, .is_legal = is_wgsl_name},
         .arena = &arena,

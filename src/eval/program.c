@@ -35,7 +35,7 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
     e->program = program;
     e->steps = 0;
     program->module = ir_module_new(e->types);
-    program->module->span = root->at->span;
+    program->module->span = e->context->at_work = root->at->span;
     e->now = (Focus){.env = root->env, .at = root->at};
     Gpu gpu;
     begin_function(e, &gpu, ir_function_new(program->module, NULL, root->at->span));

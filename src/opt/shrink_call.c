@@ -239,7 +239,7 @@ static void mark_shared(Calls *c) {
 }
 
 void shrink_calls(IrModule *module) {
-    Arena arena = {0};
+    Arena arena = {.heap = &module->context->heap};
     Calls c = {module, &arena, .callees = arena_array(&arena, Callee, module->functions.count)};
     ir_summarize_module(module);
     mark_shared(&c);

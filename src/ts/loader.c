@@ -64,6 +64,7 @@ static File *read_file(Loader *loader, const Atom *real, const char *shown, bool
     if (file || !loader->resolver.files.read(loader->resolver.files.user, shown, &bytes)) return file;
     file = arena_new(&context->arena, File);
     file->source = sources_add(&context->sources, shown, bytes);
+    context->at_work = (Span){file->source->base, file->source->base};
     file->folder = folder_of(&context->arena, real->text);
     file->is_package = is_package;
     map_put(&context->arena, &loader->files, real, file);

@@ -8,6 +8,7 @@ enum { DEEPEST_NESTING = 200 };
 
 bool wgsl_open(Reader *r, IrModule *module, const WgslText *text) {
     *r = (Reader){.context = module->context, .types = module->types, .module = module, .text = text};
+    r->arena.heap = &r->context->heap;
     if (wgsl_tag_keywords(r->context)) wgsl_tag_types(r->context);
     r->extensions = UINT32_MAX; // a piece of a program has no directives of its own
     Tokens tokens = wgsl_tokenize(r->types, &r->arena, text);

@@ -70,13 +70,14 @@ static void check_javascript_text(void) {
     } CASES[] = {
         {-0.0, "0"},    {0.1 + 0.2, "0.30000000000000004"}, {1e21, "1e+21"},      {1e20, "100000000000000000000"},
         {1e-7, "1e-7"}, {-0.000001, "-0.000001"},           {123.456, "123.456"}, {-INFINITY, "-Infinity"}};
-    Arena arena = {0};
+    Heap heap = {0};
+    Arena arena = {.heap = &heap};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Buffer text = {.arena = &arena};
         buffer_js_number(&text, CASES[i].value);
         CHECK_TEXT(buffer_finish(&text).data, CASES[i].text);
     }
-    arena_free(&arena);
+    heap_free_except(&heap, NULL);
     CHECK(number_to_uint32(-1.5) == 0xffffffff && number_to_uint32(0x1p32 + 5) == 5 && number_to_uint32(NAN) == 0);
 }
 

@@ -145,7 +145,7 @@ static uint32_t start_of(const IrGlobal *global) {
 
 // Prints one line: each number in a buffer that changed.
 static void interpret(IrModule *module, const IrFunction *entry) {
-    Arena arena = {0};
+    Arena arena = {.heap = &module->context->heap};
     Machine m = {module, &arena, arena_array(&arena, Place, module->globals.count), 0};
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const IrGlobal *global = module->globals.items[i];

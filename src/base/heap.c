@@ -1,0 +1,109 @@
+#include "base/heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { FIRST_CHUNK = 64 << 10, LARGEST_CHUNK = 4 << 20 };
+
+#ifdef __wasm__
+// WebAssembly has no setjmp, so its host does the same with an exception.
+#define FROM_HOST(name) __attribute__((import_module("tercet"), import_name(name)))
+FROM_HOST("guard") bool host_guard(void (*work)(void *), void *user);
+FROM_HOST("escape") _Noreturn void host_escape(void);
+
+// Its one use is to give heap_guard a stack frame, whose end puts the stack pointer back.
+struct Escape {
+    char unused;
+};
+#define TRY(escape, work, user) host_guard(work, user)
+#define THROW(escape) host_escape()
+#else
+#include <setjmp.h>
+
+struct Escape {
+    jmp_buf jump;
+};
+
+static bool try_work(struct Escape *escape, void (*work)(void *), void *user) {
+    if (setjmp(escape->jump)) return false;
+    work(user);
+    return true;
+}
+#define TRY(escape, work, user) try_work(escape, work, user)
+#define THROW(escape) longjmp((escape)->jump, 1)
+#endif
+
+bool heap_guard(Heap *heap, void (*work)(void *user), void *user) {
+    struct Escape escape, *outer = heap->escape;
+    heap->escape = &escape;
+    bool is_done = TRY(&escape, work, user);
+    heap->escape = outer;
+    return is_done;
+}
+
+void heap_escape(Heap *heap) {
+    if (!heap->escape) abort();
+    THROW(heap->escape);
+}
+
+static Chunk *take_spare(Heap *heap, size_t size) {
+    for (Chunk **link = &heap->spare; *link; link = &(*link)->next) {
+        Chunk *chunk = *link;
+        if (chunk->size < size) continue;
+        *link = chunk->next;
+        return chunk;
+    }
+    return NULL;
+}
+
+// Chunks grow with the heap, so a small compilation stays small and a large one seldom allocates.
+static Chunk *new_chunk(Heap *heap, size_t size) {
+    size_t usual = heap->reserved < FIRST_CHUNK ? FIRST_CHUNK : heap->reserved;
+    if (usual > LARGEST_CHUNK) usual = LARGEST_CHUNK;
+    size_t room = (heap->limit ? heap->limit : SIZE_MAX / 2) - heap->reserved;
+    heap->is_at_limit = size > room;
+    if (heap->is_at_limit) heap_escape(heap);
+    if (size < usual) size = usual < room ? usual : room;
+
+    Chunk *chunk = heap->allocate ? heap->allocate(heap->user, sizeof *chunk + size) : malloc(sizeof *chunk + size);
+    if (!chunk) heap_escape(heap);
+    *chunk = (Chunk){.older = heap->all, .size = size};
+    mark_unused(chunk->data, size);
+    heap->reserved += size;
+    return heap->all = chunk;
+}
+
+Chunk *heap_take(Heap *heap, size_t size) {
+    Chunk *chunk = take_spare(heap, size);
+    return chunk ? chunk : new_chunk(heap, size);
+}
+
+void heap_give_back(Heap *heap, Chunk *chunk) {
+    mark_unused(chunk->data, chunk->size);
+    chunk->next = heap->spare;
+    heap->spare = chunk;
+}
+
+static void release(Heap *heap, Chunk *chunk) {
+    heap->reserved -= chunk->size;
+    mark_used(chunk->data, chunk->size);
+    if (heap->release)
+        heap->release(heap->user, chunk);
+    else
+        free(chunk);
+}
+
+void heap_free_except(Heap *heap, Chunk *kept) {
+    for (; kept; kept = kept->next) kept->is_kept = true;
+    heap->spare = NULL;
+    for (Chunk **link = &heap->all; *link;) {
+        Chunk *chunk = *link;
+        if (chunk->is_kept) {
+            chunk->is_kept = false;
+            link = &chunk->older;
+        } else {
+            *link = chunk->older;
+            release(heap, chunk);
+        }
+    }
+}
