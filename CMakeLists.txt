@@ -27,6 +27,11 @@ set_target_properties(tercet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tercet_objects PRIVATE include src)
 target_compile_definitions(tercet_objects PRIVATE TC_VERSION="${PROJECT_VERSION}")
 
+if(TERCET_CHECKED AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+  # Counters cost the suites little, and let the fuzzers use the same objects.
+  target_compile_options(tercet_objects PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 set(library_objects $<TARGET_OBJECTS:tercet_objects>)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release
    AND NOT TERCET_CHECKED)
@@ -95,5 +100,8 @@ if(TERCET_CHECKED)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY tests)
     target_include_directories(${target} PRIVATE src tests)
     target_link_libraries(${target} PRIVATE libtercet Threads::Threads)
+    if(name MATCHES "^fuzz_")
+      target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    endif()
   endforeach()
 endif()
