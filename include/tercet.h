@@ -60,6 +60,15 @@ typedef struct {
     // Optional, in place of malloc and free. They get `user`, and tc_free calls `release` too.
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
+
+    // For tc_bundle.
+    // Optional. Gives the file that the bundler takes an import to mean, valid until the next callback: "" for one
+    // that has no GPU code, or NULL to resolve it by the usual rules.
+    const char *(*resolve_import)(void *user, const char *importer, const char *specifier);
+    bool has_unseen_modules; // the app may have code that the entries' imports do not lead to
+    bool for_development;    // no metadata or code is dropped, and a mistake in a shader is an error
+    bool strict;             // a pipeline that is left to TypeGPU is an error
+    bool without_auto_names; // definitions are not named after their variables
 } tc_options;
 
 #ifdef __cplusplus
@@ -92,6 +101,14 @@ tc_result *tc_explain(const char *path, const tc_options *options);
 // file that holds the shader's TC_OUTPUT_MAP.
 tc_result *tc_unmap(const char *map_path, const char *message, const tc_options *options);
 
+// For a bundler: compiles the pipelines of the app that has these entry modules, and rewrites its modules to use
+// them. Gives a TC_OUTPUT_MODULE for each module that changes, even after errors, with a TC_OUTPUT_MODULE_MAP if `map`
+// is set. Then comes a report, once as text and once as JSON: see docs/plugin.md.
+tc_result *tc_bundle(const char *const *entries, size_t count, const tc_options *options);
+
+// Rewrites one module by itself, and leaves its pipelines to TypeGPU. No output means no change.
+tc_result *tc_transform(const char *path, const tc_options *options);
+
 // ---- What came of it. All of it lasts until tc_free.
 
 typedef enum {
@@ -106,8 +123,10 @@ typedef enum {
     TC_OUTPUT_MAP,
     TC_OUTPUT_IR,
     TC_OUTPUT_MANIFEST,
-    TC_OUTPUT_REPORT,      // from tc_explain and tc_unmap
-    TC_OUTPUT_REPORT_JSON, // from tc_explain
+    TC_OUTPUT_REPORT,      // from tc_explain, tc_unmap and tc_bundle
+    TC_OUTPUT_REPORT_JSON, // from tc_explain and tc_bundle
+    TC_OUTPUT_MODULE,      // its name is the module's whole path
+    TC_OUTPUT_MODULE_MAP,  // likewise: the `mappings` of a source map for it
 } tc_output_kind;
 
 typedef struct {

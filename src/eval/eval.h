@@ -12,7 +12,9 @@ typedef struct {
 } EvalOptions;
 
 typedef struct {
-    const Atom *name; // no two have the same
+    const Atom *name;     // no two have the same
+    const Atom *wish;     // its name before it was made unique
+    bool is_unused_entry; // an exported entry function that no pipeline has
     Span span;
     IrModule *module;                            // NULL when the root failed
     uint32_t first_diagnostic, diagnostic_count; // its own, among the context's

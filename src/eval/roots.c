@@ -7,7 +7,7 @@ typedef struct {
     Vec(Module *) modules;
     EvalPrograms programs;
     Map names; // from a name to how many programs have had it
-    bool has_entry;
+    bool has_entry, is_at_unused_entries;
     bool has_entry_factory; // some function makes an entry function, so any call may give one
 } Search;
 
@@ -62,6 +62,8 @@ static void add_programs(Search *search, const Variants *variants, const Atom *n
     search->has_entry |= variants->count > 0;
     for (uint32_t i = 0; i < variants->count; i++) {
         EvalProgram program = finish_variant(search->e, &variants->items[i], unique_name(search, name), at->span);
+        program.wish = name;
+        program.is_unused_entry = search->is_at_unused_entries;
         vec_push(search->e->arena, &search->programs, program);
     }
 }
@@ -267,6 +269,7 @@ EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, 
     load_project(&search, inputs, count);
     e.flow = flow_new(e.context, loader, search.modules.items, search.modules.count);
     for (uint32_t i = 0; i < search.modules.count; i++) compile_sites(&search, search.modules.items[i]);
+    search.is_at_unused_entries = !options.entry;
     for (uint32_t i = 0; !options.entry && i < search.modules.count; i++)
         compile_unused_entries(&search, search.modules.items[i]);
     if (options.entry && !search.has_entry && search.modules.count) compile_named(&search);
