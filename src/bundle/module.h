@@ -17,7 +17,7 @@ typedef struct {
     bool minifies;              // its metadata has no names
     bool drops_metadata;        // TypeGPU never reads it
     bool drops_body;            // the CPU never calls it
-    const char *before, *after; // text around the expression that gives the function: a call that returns it, say
+    const char *before, *after; // text around the expression that gives the function; the whole must give it too
 } GpuFunction;
 
 typedef Vec(GpuFunction) GpuFunctions;
@@ -36,5 +36,11 @@ Inexpressible find_inexpressible(Context *context, const Node *function);
 
 // Edits that were made before lie outside these, where their spans are equal.
 void rewrite_module(Edits *edits, const Module *module, GpuFunctions functions, bool keeps_names);
+
+// Puts text around a function that is no GPU function, as `before` and `after` do.
+void wrap_function(Edits *edits, const Node *function, const char *before, const char *after);
+
+// The node's span, with the wrappers that the parser took off it.
+Span written_span(const Module *module, const Node *node);
 
 #endif

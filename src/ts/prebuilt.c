@@ -38,12 +38,18 @@ Node *ts_returned_expression(const Node *function) {
     return statement && statement->kind == NODE_RETURN ? statement->operand : NULL;
 }
 
+static Prebuilt *last_unwrapped(const Parser *p, const Node *kept) {
+    Prebuilt *last = p->module->prebuilt.count ? &vec_last(&p->module->prebuilt) : NULL;
+    return last && last->kept == kept ? last : NULL;
+}
+
 // The metadata is what TypeGPU compiles, and a minifier may have changed the function in ways that only JavaScript
 // allows. So the function stands only when the metadata is of a kind that is not known.
 static Node *unwrap_registration(Parser *p, Node *call) {
     Node *keeper = call->arguments, **function = keeper->kind == NODE_ASSIGN ? &keeper->right : NULL;
     if (!function || (*function)->kind != NODE_FUNCTION) return call;
-    Span code = (*function)->span;
+    const Prebuilt *inner = last_unwrapped(p, *function); // a library may have been built twice
+    Span code = inner ? inner->code : (*function)->span;
     Node *rebuilt = ts_function_from_metadata(p, keeper->next);
     if (rebuilt) {
         rebuilt->span.start = (*function)->span.start;
@@ -66,8 +72,8 @@ static Node *unwrap_keeper(const Parser *p, Node *call) {
     const Node *both = ts_returned_expression(call->callee);
     if (!both || both->kind != NODE_BINARY || both->op != JS_AND || both->left->kind != NODE_ASSIGN) return call;
     Node *kept = both->left->right;
-    Prebuilt *registration = p->module->prebuilt.count ? &vec_last(&p->module->prebuilt) : NULL;
-    if (!registration || registration->kept != kept) return call;
+    Prebuilt *registration = last_unwrapped(p, kept);
+    if (!registration) return call;
     registration->wrapper = call->span;
     return kept;
 }

@@ -4,38 +4,7 @@
 // declare is a key of `externals`, which gives the expression to put in its place. Every node has the span of the piece
 // of metadata that it comes from.
 #include "ts/parser.h"
-
-enum {
-    TINY_BLOCK,
-    TINY_BINARY,
-    TINY_ASSIGN,
-    TINY_LOGICAL,
-    TINY_UNARY,
-    TINY_NUMBER,
-    TINY_CALL,
-    TINY_MEMBER,
-    TINY_INDEX,
-    TINY_IDENTIFIER,
-    TINY_RETURN,
-    TINY_IF,
-    TINY_LET,
-    TINY_CONST,
-    TINY_FOR,
-    TINY_WHILE,
-    TINY_CONTINUE,
-    TINY_BREAK,
-    TINY_FOR_OF,
-    TINY_SWITCH,
-    TINY_ARRAY = 100,
-    TINY_PREFIX,
-    TINY_POSTFIX,
-    TINY_STRING,
-    TINY_OBJECT,
-    TINY_CONDITIONAL,
-    TINY_NULL,
-    TINY_BOOLEAN,
-    TINY_OTHER,
-};
+#include "ts/tinyest.h"
 
 enum { MOST_PARTS = 4 };
 

@@ -1,0 +1,114 @@
+// Makes a GPU function's body compute on the CPU what it computes in a shader.
+//
+// Arithmetic goes through the global functions that TypeGPU installs for operators on vectors, which fall back on
+// JavaScript's own. Every operand is still evaluated once, and in the same order.
+#include "bundle/rewriter.h"
+
+#include "ts/lexer.h"
+
+#define COPIER "__tercet_copier"
+
+static const char *overload_of(JsOperator op) {
+    static const char *const CALLS[] = {[JS_ADD] = "__tsover_add(",
+                                        [JS_SUBTRACT] = "__tsover_sub(",
+                                        [JS_MULTIPLY] = "__tsover_mul(",
+                                        [JS_DIVIDE] = "__tsover_div(",
+                                        [JS_REMAINDER] = "__tsover_mod("};
+    return op < COUNT_OF(CALLS) ? CALLS[op] : NULL;
+}
+
+// The tree has no positions for signs, and parentheses, types and comments may stand beside them. Nowhere if none fits.
+static Span last_token_in(const Rewriter *r, Span gap, TokenKind kind, JsOperator op) {
+    Lexer lexer = ts_lexer(r->context, r->module->source);
+    Span found = {0};
+    lexer.at = text_at(&lexer, gap.start);
+    for (ts_next(&lexer); lexer.token.kind != TOKEN_END && lexer.token.span.start < gap.end; ts_next(&lexer))
+        if (op ? lexer.token.op == op : lexer.token.kind == kind) found = lexer.token.span;
+    return found;
+}
+
+static Span operator_of(const Rewriter *r, const Node *node) {
+    return last_token_in(r, (Span){node->left->span.end, node->right->span.start}, TOKEN_OPERATOR, node->op);
+}
+
+static bool is_number(const Node *node) {
+    return (node->kind == NODE_UNARY && node->op == JS_NEGATE ? node->operand : node)->kind == NODE_NUMBER;
+}
+
+static void overload_binary(Rewriter *r, const Node *node) {
+    Span sign = operator_of(r, node);
+    if (!sign.start || (is_number(node->left) && is_number(node->right))) return;
+    edit_wrap(r->edits, node->span, overload_of(node->op), ")");
+    edit_replace(r->edits, sign, ",");
+}
+
+static void overload_negation(Rewriter *r, const Node *node) {
+    edit_wrap(r->edits, node->span, overload_of(JS_MULTIPLY), ")");
+    edit_replace(r->edits, (Span){node->span.start, node->span.start + 1}, "-1, ");
+}
+
+// `a[i++] += b` becomes `0 || ((o, k) => (o = a)[k = i++] = add(o[k], b))()`. The zero is there because a statement
+// that began with a parenthesis could continue the line before.
+static void save_place(Rewriter *r, const Node *assignment, Buffer *reread) {
+    const Node *place = assignment->left;
+    edit_wrap(r->edits, assignment->span, "0 || ((__object, __key) => ", ")()");
+    if (place->object->kind != NODE_SUPER) edit_wrap(r->edits, place->object->span, "(__object = ", ")");
+    buffer_text(reread, place->object->kind == NODE_SUPER ? "super" : "__object");
+    if (place->kind == NODE_MEMBER) {
+        buffer_format(reread, ".%s", place->name->text);
+    } else {
+        edit_wrap(r->edits, place->index->span, "(__key = (", "))");
+        buffer_text(reread, "[__key]");
+    }
+}
+
+static void overload_assignment(Rewriter *r, const Node *node) {
+    Buffer text = {.arena = r->arena};
+    buffer_format(&text, "= %s", overload_of(node->op));
+    if (is_path(node->left))
+        write_path(&text, node->left);
+    else
+        save_place(r, node, &text);
+    buffer_char(&text, ',');
+    edit_wrap(r->edits, node->span, "", ")");
+    edit_replace(r->edits, operator_of(r, node), buffer_finish(&text).data);
+}
+
+bool is_copy_call(const Node *node) {
+    return node->kind == NODE_CALL && !node->arguments && node->callee->kind == NODE_MEMBER &&
+           atom_is(node->callee->name, "copy") && node->callee->object->kind != NODE_SUPER;
+}
+
+static bool may_be_skipped(const Node *link) {
+    for (; link->kind == NODE_MEMBER || link->kind == NODE_INDEX || link->kind == NODE_CALL; link = link->object)
+        if (link->flags & FLAG_OPTIONAL) return true;
+    return false;
+}
+
+// Only the receiver is wrapped. That ends a `?.` inside it, so another takes over.
+static void rewrite_copy(Rewriter *r, const Node *member) {
+    r->uses_copy = true;
+    edit_wrap(r->edits, member->object->span, COPIER "(", ")");
+    if (member->flags & FLAG_OPTIONAL || !may_be_skipped(member->object)) return;
+    edit_replace(r->edits, last_token_in(r, (Span){member->object->span.end, member->span.end}, TOKEN_DOT, JS_NONE),
+                 "?.");
+}
+
+void define_copy_helper(Rewriter *r) {
+    edit_insert(r->edits, r->module->body->span.end,
+                "\nimport { copy as " STD_COPY " } from \"typegpu/std\";"
+                "\nfunction " COPIER "(value) {"
+                " return value == null || typeof value.copy == \"function\" ? value : { copy: () => " STD_COPY
+                "(value) };"
+                " }\n");
+}
+
+void rewrite_for_cpu(Rewriter *r, const Node *node) {
+    if (node->kind == NODE_IDENTIFIER || (node->kind == NODE_FUNCTION && node->flags & FLAG_REBUILT)) return;
+    if (node->kind == NODE_BINARY && overload_of(node->op)) overload_binary(r, node);
+    if (node->kind == NODE_ASSIGN && overload_of(node->op)) overload_assignment(r, node);
+    if (node->kind == NODE_UNARY && node->op == JS_NEGATE && !is_number(node)) overload_negation(r, node);
+    if (is_copy_call(node)) rewrite_copy(r, node->callee);
+    for (int i = 0; i < 4; i++)
+        for (const Node *child = node->children[i]; child; child = child->next) rewrite_for_cpu(r, child);
+}

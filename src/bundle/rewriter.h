@@ -1,0 +1,43 @@
+// What the files of the step for one module share.
+#ifndef BUNDLE_REWRITER_H
+#define BUNDLE_REWRITER_H
+
+#include "bundle/module.h"
+
+// TypeGPU's `std.copy`, as a module imports it when it has a `.copy()`.
+#define STD_COPY "__tercet_copy"
+
+typedef struct {
+    Edits *edits;
+    Context *context;
+    Arena *arena;
+    const Module *module;
+    bool uses_copy;
+} Rewriter;
+
+// gpu_functions.c
+bool is_shell_call(const Node *node); // `tgpu.fn(…)(implementation)`
+
+// metadata.c
+// An object literal. NULL for a prebuilt function that is better left with the one it has.
+const char *write_metadata(Rewriter *r, const GpuFunction *function);
+
+// on_cpu.c
+void rewrite_for_cpu(Rewriter *r, const Node *node);
+bool is_copy_call(const Node *node);
+void define_copy_helper(Rewriter *r);
+
+// automatic_names.c
+Str label_of(const Node *value); // the variable or property that it is given to; empty if there is none
+void add_automatic_names(Rewriter *r);
+void remove_automatic_names(Rewriter *r);
+
+// place.c
+const Node *without_casts(const Node *node);
+bool is_path(const Node *node); // such as `a.b[c][0]`, which can be evaluated twice
+void write_path(Buffer *out, const Node *node);
+
+// prebuilt_wrapper.c
+void replace_wrapper(Rewriter *r, const Prebuilt *prebuilt, const char *before, const char *after);
+
+#endif
