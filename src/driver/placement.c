@@ -175,6 +175,7 @@ static bool place(Placement *p, const PipelineOptions *options) {
     after_pass(module, options, "raise");
 
     stage_settle_locals(p);
+    stage_explain_lines(p);
     if (has_cpu_work || p->explanation) stage_remove_pins(p);
     stage_make_holes(p);
     if (p->vertex && !finish_varyings(p, options->discards_clipped)) return false;

@@ -1,24 +1,102 @@
+// Prints what placement decided, as JSON and as a listing of the source.
 #include "emit/explain.h"
+
+#include "base/number.h"
+#include "emit/json.h"
+#include "ir/constant.h"
+
+#include <math.h>
 
 enum { WIDEST_ALIGNED_LINE = 72 };
 
 static const char *const STAGE_NAMES[] = {"unused", "constant", "cpu", "vertex", "fragment", "compute"};
 
-void explain_as_json(const IrModule *module, const Explanation *explanation, Buffer *out) {
-    buffer_text(out, "{ \"name\": ");
-    buffer_quoted(out, atom_str(module->name));
+// ---- JSON
+
+static void write_values(const IrModule *module, const Explanation *explanation, Buffer *out) {
     buffer_text(out, ", \"values\": [");
     for (uint32_t i = 0; i < explanation->locals.count; i++) {
         const ExplainedLocal *local = &explanation->locals.items[i];
         Location at = sources_locate(&module->context->sources, local->span.start);
-        buffer_text(out, i ? ",\n    { \"name\": " : "\n    { \"name\": ");
+        json_open_item(out, 4);
+        buffer_text(out, " \"name\": ");
         buffer_quoted(out, atom_str(local->name));
         buffer_format(out, ", \"line\": %u, \"column\": %u, \"stage\": \"%s\", \"reason\": ", at.line, at.column,
                       STAGE_NAMES[local->stage]);
         buffer_quoted(out, str_of(local->reason));
         buffer_text(out, " }");
     }
-    buffer_text(out, explanation->locals.count ? "\n  ] }" : "] }");
+    json_close_list(out, 2);
+}
+
+static void write_lines(const IrModule *module, const Explanation *explanation, Buffer *out) {
+    buffer_text(out, ", \"lines\": [");
+    for (uint32_t i = 0; i < explanation->lines.count; i++) {
+        const ExplainedLine *line = &explanation->lines.items[i];
+        Location at = sources_locate(&module->context->sources, line->start);
+        json_open_item(out, 4);
+        buffer_text(out, " \"file\": ");
+        json_string(out, at.source->path);
+        buffer_format(out, ", \"line\": %u, \"stage\": \"%s\", \"stages\": [", at.line, STAGE_NAMES[line->stage]);
+        for (uint32_t stage = 0, count = 0; stage < COUNT_OF(STAGE_NAMES); stage++)
+            if (line->stages >> stage & 1) buffer_format(out, "%s\"%s\"", count++ ? ", " : "", STAGE_NAMES[stage]);
+        buffer_text(out, "], \"reason\": ");
+        json_string(out, line->reason);
+        buffer_text(out, " }");
+    }
+    json_close_list(out, 2);
+}
+
+static void write_scalars(Types *types, const Constant *value, Buffer *out) {
+    if (type_is_scalar(value->type)) {
+        double number = constant_to_double(value);
+        if (type_is_float(value->type))
+            number = copysign(number_from_decimal(number_shortest(number, PRECISION_SINGLE)), number);
+        buffer_js_number(out, number);
+        return;
+    }
+    for (uint32_t i = 0; i < value->type->count; i++) {
+        if (i) buffer_text(out, ", ");
+        write_scalars(types, constant_part(types, value, i), out);
+    }
+}
+
+// A struct or an array has a row for each scalar, vector and matrix in it.
+static void write_input(const IrModule *module, const char *name, const Constant *value, Buffer *out) {
+    const Type *type = value->type;
+    if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
+        for (uint32_t i = 0; i < type->count; i++) {
+            const char *part = type->kind == TYPE_ARRAY
+                                   ? text_format(out->arena, "%s.%u", name, i)
+                                   : text_format(out->arena, "%s.%s", name, type->members[i].name->text);
+            write_input(module, part, constant_part(module->types, value, i), out);
+        }
+        return;
+    }
+    json_open_item(out, 4);
+    buffer_text(out, " \"name\": ");
+    json_string(out, name);
+    buffer_format(out, ", \"type\": \"%s\", \"initial\": [", type_text(module->context, type));
+    write_scalars(module->types, value, out);
+    buffer_text(out, "] }");
+}
+
+static void write_inputs(const IrModule *module, Buffer *out) {
+    buffer_text(out, ", \"inputs\": [");
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        if (global->first_value) write_input(module, global->name->text, global->first_value, out);
+    }
+    json_close_list(out, 2);
+}
+
+void explain_as_json(const IrModule *module, const Explanation *explanation, Buffer *out) {
+    buffer_text(out, "{ \"name\": ");
+    buffer_quoted(out, atom_str(module->name));
+    write_values(module, explanation, out);
+    write_lines(module, explanation, out);
+    write_inputs(module, out);
+    buffer_text(out, " }");
 }
 
 // ---- Text

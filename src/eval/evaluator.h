@@ -176,6 +176,9 @@ Value annotate(Eval *e, Value value, const Node *annotation);
 // Its type on the GPU, abstract for a bare `number`; NULL if nothing shows one.
 const Type *host_type(Eval *e, Host *host);
 
+// What the source starts a value at, with zero for each part that it does not show.
+const Constant *first_value(Eval *e, Value value, const Type *type);
+
 // annotation.c
 
 const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // as host_type gives it

@@ -127,3 +127,25 @@ const Type *host_type(Eval *e, Host *host) {
     if (sampled) return type_is_scalar(sampled) ? sampled : concrete_as(e, sampled, TYPE_F32);
     return host->is_number ? scalar(e, TYPE_ABSTRACT_FLOAT) : NULL;
 }
+
+static const Constant *first_parts(Eval *e, Value whole, const Type *type) {
+    const Constant **parts = arena_array(e->arena, const Constant *, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        const Atom *key = type->kind == TYPE_STRUCT ? type->members[i].name : index_key(e, i);
+        parts[i] = first_value(e, sample_member(e, whole, key), type_part(type, i));
+    }
+    return constant_composite(e->types, type, parts);
+}
+
+const Constant *first_value(Eval *e, Value value, const Type *type) {
+    enum { MOST_HOPS = 8 }; // samples can form a cycle
+    for (int i = 0; i < MOST_HOPS && value.kind == VALUE_HOST; i++) value = sample_of(e, value.host);
+    const Constant *known = NULL;
+    if (value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN)
+        known = type_is_scalar(type) ? constant_number(e->types, type, to_number(value)) : NULL;
+    else if (is_object(value, OBJECT_VECTOR))
+        known = value.object->constant;
+    else if (value.kind == VALUE_OBJECT && (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY))
+        known = first_parts(e, value, type);
+    return known && known->type == type ? known : constant_zero(e->types, type);
+}

@@ -21,6 +21,13 @@ typedef struct {
     const char *reason;
 } ExplainedLocal;
 
+typedef struct {
+    uint32_t start;  // the position of its first character
+    Placed stage;    // the latest among its locals, or else among its work
+    uint32_t stages; // a bit for each in which some part of it runs
+    const char *reason;
+} ExplainedLine;
+
 // A value that one stage hands to the next.
 typedef struct {
     const Atom *name;
@@ -33,6 +40,7 @@ typedef Vec(ExplainedCrossing) ExplainedCrossings;
 // A zeroed one is ready to be filled in.
 typedef struct Explanation {
     Vec(ExplainedLocal) locals; // in the order of the source
+    Vec(ExplainedLine) lines;   // likewise
     ExplainedCrossings uniforms, varyings;
     uint32_t uniform_bytes, varying_slots;
 } Explanation;

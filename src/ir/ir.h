@@ -132,7 +132,8 @@ struct IrGlobal {
 
     // Host values. The name is the path joined by dots. The type may be an array or a struct, shaped as in the app.
     Vec(const Atom *) path;
-    Span assigned_elsewhere; // where another function of the app assigns it, if one does
+    const Constant *first_value; // only for `explain`: what the source starts it at
+    Span assigned_elsewhere;     // where another function of the app assigns it, if one does
 };
 
 typedef enum { PROGRAM_LIBRARY, PROGRAM_COMPUTE, PROGRAM_RENDER } ProgramKind;

@@ -5,6 +5,7 @@
 
 #include "stage/boundary.h"
 #include "stage/demand.h"
+#include "stage/reasons.h"
 #include "stage/slice.h"
 #include "stage/varyings.h"
 
@@ -35,15 +36,9 @@ static void reach(Placed *stage, Placed other) {
     if (other > *stage) *stage = other;
 }
 
-static Placed stage_of(const Placement *p, const IrFunction *function) {
-    if (function == p->module->cpu_section) return PLACED_CPU;
-    Stage stage = function->entry ? function->entry->stage : STAGE_COMPUTE;
-    return stage == STAGE_VERTEX ? PLACED_VERTEX : stage == STAGE_COMPUTE ? PLACED_COMPUTE : PLACED_FRAGMENT;
-}
-
 static Placed stage_of_marker(const Graph *graph, const IrInst *marker) {
     const Node *node = marked_node(graph, marker);
-    Placed stage = stage_of(graph->placement, graph->function);
+    Placed stage = stage_of_function(graph->placement, graph->function);
     if (!marker->count) return marker->index ? PLACED_UNUSED : PLACED_CONSTANT;
     if (!node) return origins_of(graph, marker->operands[0]) ? stage : PLACED_CONSTANT;
     if (!node->is_live) return PLACED_UNUSED;
@@ -150,41 +145,7 @@ void stage_follow_variables(Placement *p, IrFunction *function) {
     }
 }
 
-// ---- Reasons
-
-typedef struct {
-    const char **reasons; // by id
-    const char *reason;
-} Blame;
-
-static bool blame(void *user, Node *node) {
-    const Blame *b = user;
-    if (b->reasons[node->inst->id]) return false;
-    b->reasons[node->inst->id] = b->reason;
-    return true;
-}
-
-static const char **vertex_reasons(const Graph *graph) {
-    Placement *p = graph->placement;
-    const IrIos *outputs = &graph->function->entry->outputs;
-    Blame b = {.reasons = arena_array(&p->arena, const char *, graph->function->next_id)};
-    IrInsts returns = returns_of(p, graph->function);
-    for (uint32_t i = 0; i < outputs->count; i++) {
-        if (!is_vertex_output(&outputs->items[i])) continue;
-        b.reason = text_format(&p->context->arena, "%s needs it", name_of_output(&outputs->items[i]));
-        for (uint32_t j = 0; j < returns.count; j++)
-            graph_walk(graph, node_of(graph, returns.items[j]->operands[i]), blame, &b);
-    }
-    for (uint32_t i = graph->order.count; i--;) {
-        Node *node = graph->order.items[i];
-        b.reason = node->inst->op == OP_PIN_VERTEX ? "pinned by `vertex(…)`"
-                   : node->inst->op == OP_PIN_FLAT ? "pinned by `flat(…)`"
-                   : node_is_input(node)           ? "an attribute"
-                                                   : "a per-vertex integer cannot be interpolated";
-        if (node->is_per_vertex) graph_walk(graph, node, blame, &b);
-    }
-    return b.reasons;
-}
+// ---- During placement
 
 static bool is_bent_unasked(const Node *node) {
     return node->crosses && node->origins & IS_BENT && type_is_float(node->inst->type) &&
@@ -264,31 +225,6 @@ void forget_moved_locals(const Graph *graph) {
     }
 }
 
-static const char *why_bent(const Graph *graph, Node *node) {
-    Arena *arena = &graph->placement->context->arena;
-    const Node *source = find_source(graph, node, IS_BENT);
-    const char *op = describe_source(graph, source, IS_BENT);
-    if (source->inst->op == OP_MULTIPLY) op = "a product of interpolated values";
-    if (source->inst->op == OP_DIVIDE) op = "division by an interpolated value";
-    if (source == node) return text_format(arena, "%s does not commute with interpolation", op);
-    return text_format(arena, "depends on %s, which does not commute with interpolation", op);
-}
-
-static const char *why_per_fragment(const Graph *graph, Node *node) {
-    Arena *arena = &graph->placement->context->arena;
-    Origins fixed = node->origins & IS_LATE ? IS_LATE : node->origins & FROM_RESOURCE;
-    if (node->pin) return "pinned by `fragment(…)`";
-    if (node->own & IS_BENT && !(node->own & fixed)) return why_bent(graph, node);
-    if (fixed)
-        return text_format(arena, "depends on %s", describe_source(graph, find_source(graph, node, fixed), fixed));
-    if (node->origins & IS_BENT) return why_bent(graph, node);
-    if (node->origins & IS_STUCK) return "depends on a loop that might not end";
-    if (!fits_vertex(node->origins)) return "combines values that are interpolated in different ways";
-    if (node->loops) return "differs on each pass of a loop";
-    if (!graph->placement->raises) return "only the fragment stage needs it";
-    return node->origins & FROM_ATTRIBUTES ? "cheaper than a varying" : "cheaper than handing it over";
-}
-
 // ---- After placement
 
 // Only the components that are read cross, so the vertex stage does the picking.
@@ -324,14 +260,6 @@ static int compare_places(const void *a, const void *b) {
 }
 
 void stage_settle_locals(Placement *p) {
-    static const char *const USUAL_REASONS[] = {
-        [PLACED_UNUSED] = "nothing needs it",
-        [PLACED_CONSTANT] = "known while compiling",
-        [PLACED_CPU] = "depends only on host values",
-        [PLACED_VERTEX] = "comes from the vertex function",
-        [PLACED_FRAGMENT] = "only the fragment stage needs it",
-        [PLACED_COMPUTE] = "computed by each invocation",
-    };
     Explanation *explanation = p->explanation;
     if (!explanation || !explanation->locals.count) return;
     for (uint32_t i = 0; i < p->functions.count; i++) {
@@ -343,7 +271,7 @@ void stage_settle_locals(Placement *p) {
         const Local *local = local_at(p, row->name, row->span);
         bool is_seen = local->last_seen > (local->has_lost_value ? PLACED_CONSTANT : PLACED_UNUSED);
         row->stage = is_seen || !local->first_needed ? local->last_seen : local->first_needed;
-        row->reason = local->reasons[row->stage] ? local->reasons[row->stage] : USUAL_REASONS[row->stage];
+        row->reason = local->reasons[row->stage] ? local->reasons[row->stage] : usual_reason(row->stage);
     }
     qsort(explanation->locals.items, explanation->locals.count, sizeof(ExplainedLocal), compare_places);
 }

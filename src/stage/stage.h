@@ -92,10 +92,11 @@ bool stage_read_uniforms(Placement *p, const CpuValues *values);
 // Turns the host values that shaders still read into overrides.
 void stage_make_holes(Placement *p);
 
-// ---- locals.c. These do nothing without an explanation.
+// ---- locals.c and lines.c. These do nothing without an explanation.
 
 void stage_list_locals(Placement *p);
 void stage_follow_variables(Placement *p, IrFunction *function); // before they are promoted
 void stage_settle_locals(Placement *p);
+void stage_explain_lines(Placement *p); // after that
 
 #endif

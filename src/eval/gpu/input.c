@@ -4,6 +4,8 @@
 // been built, so a program whose guess turns out wrong is built again.
 #include "eval/typegpu/typegpu.h"
 
+enum { LARGEST_UNIFORM_BLOCK = 65536 };
+
 static const Type *number_type(Eval *e, const Host *host, const Type *meets) {
     MapValue *evidence = map_slot(e->arena, e->program->evidence, key_of(host));
     if (meets && type_scalar_of(meets) && !type_is_abstract(meets)) evidence->number |= type_scalar_of(meets)->contents;
@@ -36,7 +38,7 @@ static void add_keys(Eval *e, IrGlobal *global, const Path *path) {
     vec_push(e->arena, &global->path, key);
 }
 
-static IrGlobal *new_input(Eval *e, const Host *host, Space space, const Type *type) {
+static IrGlobal *new_input(Eval *e, Host *host, Space space, const Type *type) {
     IrGlobal *global = ir_global_new(e->program->module, NULL, e->now.at->span, space, ACCESS_READ, type);
     const Path *path = host->path;
     if (!path) path = new_path(e, NULL, atom(e, source_text(e, host->at)));
@@ -46,7 +48,8 @@ static IrGlobal *new_input(Eval *e, const Host *host, Space space, const Type *t
         buffer_format(&name, "%s%s", i ? "." : "", global->path.items[i]->text);
     global->name = intern(e->context, buffer_finish(&name));
     global->assigned_elsewhere = host->assigned_elsewhere;
-
+    if (e->options.marks_locals && type->size <= LARGEST_UNIFORM_BLOCK)
+        global->first_value = first_value(e, host_value(host), type);
     return global;
 }
 
