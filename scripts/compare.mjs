@@ -4,23 +4,14 @@
 //   node scripts/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]
 //
 // It runs the projects' code, with a mock of the browser, so point it only at code that you trust. The options are
-// those of survey.mjs. The exit status is 0 when every pipeline compiled and none differs.
-import { existsSync } from 'node:fs';
-import { parseArgs } from 'node:util';
+// those of projects.mjs. The exit status is 0 when every pipeline compiled and none differs.
 import { execute } from '../tests/rig.mjs';
 import { isFault, OUTCOMES } from '../tests/typegpu/compare.mjs';
-import { projectsUnder } from './projects.mjs';
+import { projectsFromArguments } from './projects.mjs';
 
 const TRIALS = 3;
 
-const { values: { skip, quiet }, positionals: [top, ...filters] } = parseArgs({
-  allowPositionals: true,
-  options: { skip: { type: 'string' }, quiet: { type: 'boolean' } },
-});
-if (!top || !existsSync(top)) {
-  console.error('usage: node scripts/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]');
-  process.exit(2);
-}
+const { projects, quiet } = projectsFromArguments();
 
 /** On random input a shader may loop for ever, and only the end of its process stops it. */
 function compareApart(entry, trials) {
@@ -35,7 +26,7 @@ function compareApart(entry, trials) {
 }
 
 const all = [];
-for (const { name, entry } of projectsUnder(top, { filters, skip })) {
+for (const { name, entry } of projects) {
   const { rows, stop } = compareApart(entry, TRIALS);
   const shown = rows.filter((row) => !quiet || isFault(row));
   if (shown.length || !quiet) console.log(stop ? `${name} (stopped early: ${stop})` : name);

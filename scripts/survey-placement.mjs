@@ -1,17 +1,12 @@
 // Counts the render pipelines under a folder of projects that placement changes:
 //
-//   node scripts/survey-placement.mjs FOLDER
+//   node scripts/survey-placement.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]
 //
 // Work has risen where the shader differs from that of `--place off`. Varyings are counted before and after.
-import { existsSync } from 'node:fs';
 import { tercet } from '../tests/rig.mjs';
-import { projectsUnder } from './projects.mjs';
+import { projectsFromArguments } from './projects.mjs';
 
-const [top] = process.argv.slice(2);
-if (!top || !existsSync(top)) {
-  console.error('usage: node scripts/survey-placement.mjs FOLDER');
-  process.exit(2);
-}
+const { projects, quiet } = projectsFromArguments();
 
 const programsOf = (entry, ...flags) => JSON.parse(tercet(['build', entry, '--json', ...flags]).stdout).programs;
 
@@ -23,7 +18,7 @@ function varyingsAsWritten(dump, { name, code }) {
 }
 
 const totals = { pipelines: 0, 'with raised work': 0, 'with fewer slots': 0, changed: 0 };
-for (const { name, entry } of projectsUnder(top)) {
+for (const { name, entry } of projects) {
   const dump = tercet(['build', entry, '--dump-ir=read']).stdout;
   const unraised = programsOf(entry, '--place', 'off');
   for (const program of programsOf(entry).filter(({ entryPoints }) => entryPoints.length === 2)) {
@@ -34,7 +29,7 @@ for (const { name, entry } of projectsUnder(top)) {
     totals['with raised work'] += hasRisen;
     totals['with fewer slots'] += hasShrunk;
     totals.changed += hasRisen || hasShrunk;
-    if (hasRisen || hasShrunk) console.log(`${name} ${program.name}: ${hasRisen ? 'raised, ' : ''}${written} to ${program.varyingSlots} slots`);
+    if (!quiet && (hasRisen || hasShrunk)) console.log(`${name} ${program.name}: ${hasRisen ? 'raised, ' : ''}${written} to ${program.varyingSlots} slots`);
   }
 }
 console.log(Object.entries(totals).map(([what, count]) => `${count} ${what}`).join(', '));

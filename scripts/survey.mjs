@@ -3,23 +3,13 @@
 //
 //   node scripts/survey.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]
 //
-// With FILTER, only the projects whose path has that text. --skip leaves out those whose entry file matches a regular
-// expression, and --quiet prints only what went wrong. The exit status is 0 when every project compiled.
-import { existsSync } from 'node:fs';
+// The options are those of projects.mjs. The exit status is 0 when every project compiled.
 import { relative } from 'node:path';
-import { parseArgs } from 'node:util';
 import { createPipelines } from '../tests/pipelines.mjs';
 import { device, tercet } from '../tests/rig.mjs';
-import { projectsUnder } from './projects.mjs';
+import { projectsFromArguments } from './projects.mjs';
 
-const { values: options, positionals: [top, ...filters] } = parseArgs({
-  allowPositionals: true,
-  options: { skip: { type: 'string' }, quiet: { type: 'boolean' } },
-});
-if (!top || !existsSync(top)) {
-  console.error('usage: node scripts/survey.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet]');
-  process.exit(2);
-}
+const { top, projects, quiet } = projectsFromArguments();
 
 function build(entry, flags) {
   const { status, stdout, stderr } = tercet(['build', entry, '--json', ...flags]);
@@ -53,13 +43,12 @@ async function survey(entry) {
 }
 
 const gpu = await device({ execute: false });
-const projects = projectsUnder(top, { filters, skip: options.skip });
 
 const counts = { ok: 0, invalid: 0, refused: 0, crashed: 0, empty: 0 };
 let whole = 0;
 for (const { name, entry } of projects) {
   const rows = await survey(entry);
-  const shown = rows.filter(({ outcome }) => !options.quiet || outcome !== 'ok');
+  const shown = rows.filter(({ outcome }) => !quiet || outcome !== 'ok');
   if (shown.length) console.log(name);
   for (const { outcome, text } of shown) console.log(`  ${outcome.padEnd(8)} ${text}`);
   for (const { outcome } of rows) counts[outcome]++;
