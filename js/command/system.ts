@@ -1,0 +1,71 @@
+// The operating system, for the command in WebAssembly: the imports of js/native/posix.c, and those of WASI that libc's
+// streams use. Each gives 0 or the number of an error.
+import * as fs from 'node:fs';
+import { isatty } from 'node:tty';
+import type { Imports, Instance } from '../engine/instance.js';
+import { withSlashes } from '../engine/node.js';
+
+const WASI_ERRORS: Record<string, number> = {
+  EACCES: 2, EBADF: 8, EBUSY: 10, EDQUOT: 19, EEXIST: 20, EFBIG: 22, EINTR: 27, EINVAL: 28, EIO: 29, EISDIR: 31,
+  ELOOP: 32, EMFILE: 33, ENAMETOOLONG: 37, ENOENT: 44, ENOSPC: 51, ENOTDIR: 54, ENOTEMPTY: 55, ENXIO: 60, EPERM: 63,
+  EPIPE: 64, EROFS: 69, EXDEV: 75,
+};
+const WASI_CHARACTER_DEVICE = 2;
+const WASI_FDSTAT_SIZE = 24;
+
+const sleep = (milliseconds: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+
+/** A stream that this process inherits may not block, and C expects that it does. */
+function errorNumberOf(work: () => unknown): number {
+  for (;;) {
+    try {
+      work();
+      return 0;
+    } catch (error) {
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (!syscall) throw error;
+      if (code !== 'EAGAIN') return WASI_ERRORS[code!] ?? WASI_ERRORS['EIO']!;
+      sleep(1);
+    }
+  }
+}
+
+export function systemOf(instance: Instance): Imports {
+  const text = (address: number) => instance.text(address);
+  const store = (address: number, word: number) => instance.words(address, 1).set([word]);
+  const storeText = (address: number, value?: string) => store(address, value ? instance.copyIn(value).address : 0);
+  const storeLongs = (address: number, longs: bigint[]) =>
+    new BigUint64Array(instance.exports.memory.buffer, address >>> 0).set(longs);
+
+  /** Moves only the first piece that is not empty, which C allows. */
+  const transfer = (move: (file: number, bytes: Uint8Array) => number) => (file: number, pieces: number, count: number, moved: number) => {
+    const list = instance.words(pieces, 2 * count);
+    const length = list.findIndex((word, i) => i % 2 === 1 && word > 0);
+    store(moved, length < 0 ? 0 : move(file, instance.bytes(list[length - 1]!, list[length])));
+  };
+
+  const calls: Record<string, (...numbers: number[]) => unknown> = {
+    open: (path, writes, creates, file) => store(file, fs.openSync(text(path), creates ? 'wx' : writes ? fs.constants.O_WRONLY : 'r')),
+    stat(path, followsLinks, into) {
+      const status = (followsLinks ? fs.statSync : fs.lstatSync)(text(path), { bigint: true });
+      storeLongs(into, [status.mode, status.dev, status.ino, status.size, status.mtimeNs]);
+    },
+    realpath: (path, real) => storeText(real, withSlashes(fs.realpathSync.native(text(path)))),
+    mkdir: (path) => fs.mkdirSync(text(path)),
+    rename: (from, to) => fs.renameSync(text(from), text(to)),
+    unlink: (path) => fs.unlinkSync(text(path)),
+    getenv: (name, value) => storeText(value, process.env[text(name)]),
+    getpid: (id) => store(id, process.pid),
+    sleep,
+
+    fd_read: transfer(fs.readSync),
+    fd_write: transfer(fs.writeSync),
+    fd_close: fs.closeSync,
+    fd_fdstat_get: (file, into) => instance.bytes(into, WASI_FDSTAT_SIZE).fill(0).set([isatty(file) ? WASI_CHARACTER_DEVICE : 0]),
+    clock_time_get: (_clock, _precision, into) => storeLongs(into, [process.hrtime.bigint()]),
+    proc_exit: (status) => process.exit(status),
+  };
+  return Object.fromEntries(
+    Object.entries(calls).map(([name, work]) => [name, (...numbers) => errorNumberOf(() => work(...numbers))]),
+  );
+}

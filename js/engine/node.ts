@@ -1,0 +1,46 @@
+// The library and the disk, in Node. A package holds either tercet.wasm or, if it was built without a WebAssembly
+// toolchain, tercet.node and a native command.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Engine, Files } from './call.js';
+import { wasmEngine } from './wasm.js';
+
+export const inPackage = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
+
+export function compileWasm(): WebAssembly.Module | undefined {
+  const path = inPackage('tercet.wasm');
+  return existsSync(path) ? new WebAssembly.Module(readFileSync(path)) : undefined;
+}
+
+function loadEngine(): Engine {
+  const module = compileWasm();
+  if (module) return wasmEngine(module);
+  const addon = inPackage('tercet.node');
+  if (!existsSync(addon)) throw new Error(`tercet: the package is not built: run \`npm install\` in ${inPackage('..')}`);
+  return createRequire(import.meta.url)(addon);
+}
+
+let loaded: Engine | undefined;
+
+export const nodeEngine: Engine = (words, files) => (loaded ??= loadEngine())(words, files);
+
+/** The library's paths are separated by `/` on every system. */
+export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
+
+/** What cannot be read is not there. Most paths are not, and a thrown error costs far more than a `stat`. */
+function ifPresent<T>(path: string, read: (isFile: boolean) => T): T | undefined {
+  try {
+    const status = statSync(path, { throwIfNoEntry: false });
+    return status && read(status.isFile());
+  } catch {
+    return undefined;
+  }
+}
+
+export const disk: Files = {
+  readFile: (path) => ifPresent(path, (isFile) => (isFile ? readFileSync(path) : undefined)),
+  realPath: (path) => ifPresent(path, () => withSlashes(realpathSync.native(path))),
+  resolveImport: () => undefined,
+};
