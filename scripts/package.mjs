@@ -4,7 +4,7 @@
 // Node addon and a native command. CC, WASM_CC and CFLAGS are obeyed. Only what has changed is compiled again.
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism, devNull } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -21,31 +21,38 @@ const filesIn = (folder, pattern) =>
 const packageFolder = (name) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
 
 const LIBRARY = filesIn('src', /\.c$/);
-const COMMAND = filesIn('cli', /^cli\/(?!system_).*\.c$/);
+const COMMAND = filesIn('cli', /\.c$/);
 const COMMON_FLAGS = ['-std=c11', '-ffp-contract=off', '-DNDEBUG', `-DTC_VERSION="${version}"`, '-Isrc', '-Iinclude', '-Icli'];
 const WASM_CC = [...wordsOf(process.env.WASM_CC ?? 'clang'), '--target=wasm32-wasi', '-mexec-model=reactor'];
 
 const KINDS = {
   wasm: () => ({
     compiler: WASM_CC,
-    flags: ['-Os', '-flto', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Wno-unused-command-line-argument'],
+    // The multi-value ABI passes small structs in locals, not through memory. No function of libc that we call takes one.
+    flags: [
+      ...['-flto', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Wno-unused-command-line-argument'],
+      ...['-mmultivalue', '-Xclang', '-target-abi', '-Xclang', 'experimental-mv'],
+    ],
+    level: '-Oz',
+    extraFlags: (source) => (source.startsWith('cli/') ? ['-include', 'js/native/posix.h'] : []),
     products: {
       'tercet.wasm': {
-        sources: [...LIBRARY, 'js/native/bridge.c'],
+        sources: [...LIBRARY, ...COMMAND, 'js/native/bridge.c', 'js/native/posix.c'],
         // With the stack first, an overflow traps where it would otherwise overwrite data.
-        flags: ['-Wl,--strip-all,--stack-first,-z,stack-size=1048576,--export=malloc,--export=free'],
+        flags: ['-Wl,--strip-all,--stack-first,-z,stack-size=1048576,--export=malloc,--export=free,--export-table,--compress-relocations'],
       },
     },
   }),
   addon: () => ({
     compiler: wordsOf(process.env.CC ?? 'cc'),
-    flags: ['-O2', '-fPIC', '-fvisibility=hidden', '-pthread', `-I${packageFolder('node-api-headers')}/include`],
+    level: '-O2',
+    flags: ['-fPIC', '-fvisibility=hidden', '-pthread', `-I${packageFolder('node-api-headers')}/include`],
     products: {
       'tercet.node': {
         sources: [...LIBRARY, 'js/native/bridge.c', 'js/native/addon.c'],
         flags: ['-shared', '-lm', ...(process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : [])],
       },
-      tercet: { sources: [...LIBRARY, ...COMMAND, 'cli/system_posix.c'], flags: ['-lm'] },
+      tercet: { sources: [...LIBRARY, ...COMMAND], flags: ['-lm'] },
     },
   }),
 };
@@ -77,8 +84,9 @@ async function make(output, command, inputs) {
 }
 
 async function buildCompiler(kind) {
-  const { compiler, flags, products } = KINDS[kind]();
-  const command = [...compiler, ...COMMON_FLAGS, ...flags, ...wordsOf(process.env.CFLAGS)];
+  const { compiler, flags, level, extraFlags = () => [], products } = KINDS[kind]();
+  const command = [...compiler, ...COMMON_FLAGS, ...flags];
+  const userFlags = wordsOf(process.env.CFLAGS);
   const headers = ['include', 'src', 'cli', 'js'].flatMap((folder) => filesIn(folder, /\.(h|def)$/));
   const headerText = headers.map((file) => readFileSync(file, 'utf8')).join('');
   const objectOf = (source) => join(WORK, kind, `${source}.o`);
@@ -86,13 +94,13 @@ async function buildCompiler(kind) {
   const queue = [...new Set(Object.values(products).flatMap(({ sources }) => sources))];
   const compileQueue = async () => {
     for (let source; (source = queue.pop()); )
-      await make(objectOf(source), [...command, '-c', source], [headerText, readFileSync(source)]);
+      await make(objectOf(source), [...command, level, ...extraFlags(source), ...userFlags, '-c', source], [headerText, readFileSync(source)]);
   };
   await Promise.all(Array.from({ length: availableParallelism() }, compileQueue));
 
   for (const [name, product] of Object.entries(products)) {
     const objects = product.sources.map(objectOf);
-    await make(join(WORK, kind, name), [...command, ...objects, ...product.flags], objects.map((file) => readFileSync(file)));
+    await make(join(WORK, kind, name), [...command, ...userFlags, ...objects, ...product.flags], objects.map((file) => readFileSync(file)));
   }
   return Object.keys(products);
 }
@@ -103,6 +111,8 @@ try {
   const products = await buildCompiler(kind);
   rmSync('dist', { recursive: true, force: true });
   execFileSync(process.execPath, [join(packageFolder('typescript'), 'bin/tsc')], { stdio: ['ignore', 2, 2] });
+  for (const file of filesIn('js', /\.d\.ts$/)) copyFileSync(file, file.replace('js', 'dist'));
+  chmodSync('dist/command/main.js', 0o755);
   for (const name of products) copyFileSync(join(WORK, kind, name), join('dist', name));
 } catch (error) {
   console.error(`tercet: cannot build the package: ${error.code === 'ENOENT' && error.cmd ? `\`${error.path}\` is not installed` : error.stderr || error.message}`);
