@@ -39,7 +39,7 @@ static void write_variable(Eval *e, const Node *identifier, Value value) {
     Env *env;
     Value *slot = find_slot(e, binding, &env);
     if (!e->now.gpu) {
-        if (has_run(env->activation, identifier) || env->is_one_pass) *slot = value;
+        if (has_run(env->activation, identifier, binding->id) || env->is_one_pass) *slot = value;
     } else if (env->activation->gpu != e->now.gpu) {
         refuse_host_write(e, identifier);
     } else if (binding->kind == BINDING_CONST) {

@@ -220,6 +220,6 @@ Value eval_call(Eval *e, const Node *node) {
     Values arguments = {0};
     Value result =
         list_call_arguments(e, node, callee, &arguments) ? dispatch(e, node, callee, self, &arguments) : failure(e);
-    if (result.kind == VALUE_HOST) skip(e, node->span);
+    if (result.kind == VALUE_HOST || (callee.kind == VALUE_CLOSURE && is_array_call(node))) skip(e, node->span);
     return through_chain(e, node, self, result);
 }

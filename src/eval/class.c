@@ -136,7 +136,8 @@ Value construct(Eval *e, Value class, Value *arguments, uint32_t count) {
 }
 
 Value eval_enum(Eval *e, const Node *node) {
-    Object *object = new_own_object(e, OBJECT_PLAIN);
+    Object *object = new_object(e, OBJECT_PLAIN);
+    object->site = object->package ? object->site : node;
     Env *outer = enter_scope(e, node->scope);
     Value next = number_value(0);
     uint32_t slot = 0;

@@ -204,7 +204,7 @@ static Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value 
     bool is_exported = binding->is_exported && !binding->scope->module->is_package;
     if (is_exported) host = new_changing_variable(e, binding, env, *slot);
     for (const Node *use = binding->references; use; use = use->next_reference) {
-        if (!(use->flags & FLAG_ASSIGNED) || has_run(env->activation, use) || is_gpu_code(use)) continue;
+        if (!(use->flags & FLAG_ASSIGNED) || has_run(env->activation, use, binding->id) || is_gpu_code(use)) continue;
         if (!host) host = new_changing_variable(e, binding, env, *slot);
         if (!host->writes.count) {
             host->at = use;

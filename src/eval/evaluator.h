@@ -69,6 +69,7 @@ struct Eval {
     Map string_literals; // from a long string to the node that spells it
     Map contexts;        // from a function to its activations
     Map member_writes;   // by module
+    Map origins;         // see construction.c
     Map function_traits; // see syntax.c
     Map used_entries;    // the sites of the entry functions that a pipeline has
 };
@@ -130,8 +131,11 @@ Host *new_keys(Eval *e, Object *object); // why the app may add keys to it, or N
 // The host value that stands for a property (any, with a NULL key) which the app writes after construction; or NULL.
 Host *changing_property(Eval *e, Object *object, const Atom *key);
 
-// Whether a write is part of the construction that the compiler has run for this activation.
-bool has_run(const Activation *activation, const Node *write);
+// construction.c
+
+// Whether the compiler has run a write for this activation. `made` is where in it the object or the variable arose.
+bool has_run(const Activation *activation, const Node *write, const Node *made);
+bool is_construction(Eval *e, const Object *object, const Node *write);
 
 // filling.c
 
@@ -291,11 +295,14 @@ const Node *home_function(const Node *node); // looks past callbacks that arrays
 const Node *jump_target(const Node *jump);
 bool is_in_package(const Env *env);
 bool is_gpu_code(const Node *node);
+bool is_array_call(const Node *call); // by its name, one that runs its callback at once
 bool is_array_callback(const Node *function);
 bool is_constructor(const Node *function);
 bool is_field_initialiser(const Node *statement); // `this.x = …;` in a constructor
 bool is_loop(const Node *node);
 bool jumps_out(const Node *statement); // by a break or a continue
+bool only_throws(const Node *statement);
+bool goes_on_after_throw(const Node *try);
 bool has_return(const Node *statement);
 bool returns_early(Eval *e, const Node *function);
 bool mentions_reassigned(const Node *expression);

@@ -6,8 +6,8 @@
 // that the project never constructs is also the site of its instances.
 //
 // Answers may say too much, but never too little about the project's own code. Code outside it is assumed to write
-// nothing but out parameters (see flow/calls.c). If a program exhausts the analysis, every write with the right key
-// counts, and a function's callers are those found so far.
+// nothing but out parameters (flow/out_parameters.c), though it may hand an object back (flow/escape.c). If a program
+// exhausts the analysis, every write with the right key counts, and a function's callers are those found so far.
 #ifndef EVAL_FLOW_H
 #define EVAL_FLOW_H
 
@@ -23,6 +23,9 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 // as `push` and `Object.assign`. An element's key is its index as text; a write at an unknown index counts for every
 // key but `length`. With a NULL key, writes to any property. A GPU function writes only if host code calls it.
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key);
+
+// Whether one of the site's objects may be the variable's value, or lie anywhere inside it.
+bool flow_may_hold(Flow *flow, const Binding *variable, const Node *site);
 
 // The calls, `new`s and JSX elements that may run the function, or that hand it to code outside the project (as
 // `list.map(f)` does), in source order. Give a class for its constructor and field initialisers.

@@ -52,46 +52,6 @@ void set_property(Eval *e, Object *object, const Atom *key, Value value) {
         map_slot(e->arena, &object->index, key_of(object->properties.items[i].key))->number = i;
 }
 
-static bool is_initialiser(const Node *write) {
-    return write->kind == NODE_MEMBER && write->object->kind == NODE_THIS && is_constructor(enclosing_function(write));
-}
-
-bool has_run(const Activation *activation, const Node *write) {
-    const Node *function = activation->function; // a module's body, while it fills an object
-    if (!function || home_function(write) != (function->parent ? function : NULL)) return false;
-    if (!activation->runs_in_order && !is_initialiser(write)) return false;
-    for (uint32_t i = 0; i < activation->skipped.count; i++) {
-        Span span = activation->skipped.items[i];
-        if (write->span.start >= span.start && write->span.start < span.end) return false;
-    }
-    return true;
-}
-
-// `[…].sort()` and `Object.assign({}, …)` write an object that nothing else has seen yet.
-static bool writes_temporary(const Node *write, const Node *site) {
-    if (write->kind != NODE_CALL || write->callee->kind != NODE_MEMBER) return false;
-    if (write->arguments == site) return atom_is(write->callee->name, "assign");
-    const Node *receiver = write->callee->object;
-    while (receiver->kind == NODE_CAST) receiver = receiver->operand;
-    return receiver == site || writes_temporary(receiver, site);
-}
-
-// What a function is given was made before the call, so the object can only get there in a later one.
-static bool writes_argument(const Node *write) {
-    const Node *target = write->kind == NODE_MEMBER || write->kind == NODE_INDEX ? write->object : write;
-    const Binding *binding = target->kind == NODE_IDENTIFIER ? target->binding : NULL;
-    if (!binding || binding->kind != BINDING_PARAMETER || binding->is_reassigned) return false;
-    return !binding->declaration->value && binding->scope->function == home_function(write);
-}
-
-static bool is_construction(const Object *object, const Node *write) {
-    if (!object->package && writes_temporary(write, object->site)) return true;
-    if (writes_argument(write)) return false;
-    for (const Activation *activation = object->maker; activation; activation = activation->caller)
-        if (has_run(activation, write)) return true;
-    return false;
-}
-
 static Value stored_value(Object *object, const Atom *key) {
     uint32_t index;
     if (!key) return UNSET;
@@ -128,7 +88,7 @@ static bool is_exported(const Path *path) {
 
 static Host *add_late_writes(Eval *e, Object *object, const Atom *key, Nodes writes, Host *host) {
     for (uint32_t i = 0; i < writes.count; i++) {
-        if (is_construction(object, writes.items[i])) continue;
+        if (is_construction(e, object, writes.items[i])) continue;
         if (!host) host = new_changing(e, object, key, writes.items[i]);
         vec_push(e->arena, &host->writes, writes.items[i]);
     }
@@ -180,8 +140,18 @@ static Value read_stored(Eval *e, Object *object, const Atom *key, Value stored)
     return object->owner ? stored : give_name(e, force(e, stored), object->path, key);
 }
 
+static bool has_getter(const Object *object, const Atom *key) {
+    for (; object; object = object->prototype) {
+        const Property *property = find_property(object, key);
+        if (property) return property->is_getter;
+    }
+    return false;
+}
+
 Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
     for (Object *holder = object; holder; holder = holder->prototype) {
+        Host *changing = holder != object ? changing_property(e, holder, key) : NULL;
+        if (changing && !has_getter(holder, key)) return host_value(changing);
         const Property *property = find_property(holder, key);
         if (!property) continue;
         Value value = property->value;
@@ -192,14 +162,6 @@ Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
         return value.kind == VALUE_HOST && object->path ? give_name(e, value, object->path, key) : value;
     }
     return UNSET;
-}
-
-static bool has_getter(const Object *object, const Atom *key) {
-    for (; object; object = object->prototype) {
-        const Property *property = find_property(object, key);
-        if (property) return property->is_getter;
-    }
-    return false;
 }
 
 // Assigning to an accessor runs its setter, whose own writes count instead. A host value takes its name from the

@@ -69,12 +69,6 @@ static void run_expression(Eval *e, const Node *statement) {
         set_static_member(e, e->now.env->activation->self, string_value(node->left->name), defer(e, node->right));
 }
 
-static bool only_throws(const Node *node) {
-    if (node->kind != NODE_BLOCK) return node->kind == NODE_THROW;
-    for (node = node->items; node && node->next;) node = node->next;
-    return node && node->kind == NODE_THROW;
-}
-
 // A shader is only ever needed where the app did not throw.
 static Completion run_if(Run *run, const Node *node) {
     bool is_guard = only_throws(node->then);
@@ -177,14 +171,26 @@ static Completion run_switch(Run *run, const Node *node) {
     return completion;
 }
 
-// A definition that is made in the attempt is the one that a shader needs, but a number may as well be the handler's.
+enum { DATA_DEPTH = 3 };
+
+static bool holds_data(Eval *e, Value value, int depth) {
+    value = force(e, value);
+    if (value.kind != VALUE_OBJECT) return value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN;
+    const Object *object = value.object;
+    bool has_data = depth && object->kind == OBJECT_VECTOR;
+    for (uint32_t i = 0; depth && !has_data && i < object->properties.count; i++)
+        has_data = holds_data(e, object->properties.items[i].value, depth - 1);
+    return has_data || (depth && object->items.count && holds_data(e, object->items.items[0], depth - 1));
+}
+
+// A definition that is made in the attempt is the one that a shader needs, but data may as well be the handler's.
 static Completion run_try(Run *run, const Node *node) {
     if (node->handler) skip(run->e, node->handler->span);
     Completion completion = run_statement(run, node->attempt);
-    bool is_data = run->result.kind == VALUE_NUMBER || run->result.kind == VALUE_BOOLEAN;
-    if (completion == RETURNS && is_data && node->handler && !only_throws(node->handler)) {
+    if (completion == RETURNS && goes_on_after_throw(node) && holds_data(run->e, run->result, DATA_DEPTH)) {
         Host *host = new_host(run->e, "only the app knows whether this throws", UNDEFINED);
         host->sample = run->result;
+        host->is_closed = run->result.kind == VALUE_OBJECT;
         run->result = host_value(host);
     }
     Completion last = node->finalizer ? run_statement(run, node->finalizer) : GOES_ON;

@@ -41,10 +41,14 @@ bool is_gpu_code(const Node *node) {
     return false;
 }
 
-bool is_array_callback(const Node *function) {
+bool is_array_call(const Node *call) {
     static const char *const METHODS[] = {"forEach", "map",   "flatMap", "filter", "reduce",
                                           "some",    "every", "from",    NULL};
-    return is_one_of(method_name(function->parent), METHODS);
+    return is_one_of(method_name(call), METHODS);
+}
+
+bool is_array_callback(const Node *function) {
+    return is_array_call(function->parent);
 }
 
 const Node *home_function(const Node *node) {
@@ -195,6 +199,16 @@ static bool is_jump_out(const Node *node, const Node *statement) {
 
 bool jumps_out(const Node *statement) {
     return holds_in(statement, is_jump_out, statement, NULL);
+}
+
+bool only_throws(const Node *node) {
+    if (node->kind != NODE_BLOCK) return node->kind == NODE_THROW;
+    for (node = node->items; node && node->next;) node = node->next;
+    return node && node->kind == NODE_THROW;
+}
+
+bool goes_on_after_throw(const Node *try) {
+    return try->handler && !only_throws(try->handler);
 }
 
 static bool is_return(const Node *node, const Node *scope) {

@@ -83,7 +83,7 @@ const cases = {
   ],
   prototypes: ['function P() {} P.prototype.move = function () { this.x++ }; const p = /*?x*/new P(); p.move()', 'this.x'],
   namespaces: ['namespace N { export const a = /*?x*/{} } N.a.x = 1', 'N.a.x'],
-  'through a global': ['window.state = /*?x*/{}; window.state.x = 1; window.other.x = 2', 'window.state.x'],
+  'through a global': ['window.state = /*?x*/{}; window.state.x = 1; window.other.x = 2', 'window.state.x | window.other.x'],
   'other modules': [
     {
       'a.ts': 'export const a = /*?*/{}; export default /*?*/{}',

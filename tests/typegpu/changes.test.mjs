@@ -9,6 +9,27 @@ const later = (code) => `addEventListener('click', () => { ${code} });`;
 const light = `const light = { power: ${N}, far: 2 };`;
 const Light = `class Light { power = ${N}; set level(v) { this.power = v } dim() { this.power /= 2 } }`;
 
+// Ways for `light` to leave the project and reach `dim`.
+const COMES_BACK = {
+  "a timer's argument": 'setTimeout(dim, 10, light);',
+  "a global's wrapper": `const slow = throttle(dim, 10); ${later('slow(light)')}`,
+  "a package's wrapper": `import { debounce } from 'timing'; const slow = debounce(10, dim); ${later('slow(light)')}`,
+  'a global variable': `globalThis.lamp = light; ${later('dim(lamp)')}`,
+  'an element': "const button = document.querySelector('a'); button.lamp = light; button.onclick = (event) => dim(event.target.lamp);",
+  'an event': "addEventListener('lit', (event) => dim(event.detail)); dispatchEvent(new CustomEvent('lit', { detail: light }));",
+  'an emitter': `import bus from 'bus'; bus.on('lit', dim); ${later("bus.emit('lit', light)")}`,
+  'a context': `import { provide, inject } from 'views'; provide('scene', { light }); ${later("dim(inject('scene').light)")}`,
+  'a weak reference': `const weak = new WeakRef(light); ${later('dim(weak.deref())')}`,
+  'Reflect.apply': later('Reflect.apply(dim, null, [light])'),
+  'a rejection': 'new Promise((_, reject) => reject(light)).then(null, dim);',
+  'a thrown value': '(async () => { throw light })().catch(dim);',
+  'a generator': `function* steps() { dim(yield) } const running = steps(); running.next(); ${later('running.next(light)')}`,
+  'an iterator': 'const all = { [Symbol.iterator]() { return { next: () => ({ value: light }) } } }; for (const item of all) dim(item);',
+  'a trap': `const watched = new Proxy(light, { get: dim }); ${later('watched.far')}`,
+  'a subclass of Map': `class Lights extends Map {} const all = new Lights(); all.set(1, light); ${later('dim(all.get(1))')}`,
+  'a method that is not modelled': later('[light].values().take(1).forEach(dim)'),
+};
+
 // [what the shader reads, the code before it, other files]
 const CHANGED = {
   'a reassigned let': ['power', `let power = ${N}; ${later('power++')}`],
@@ -32,6 +53,37 @@ const CHANGED = {
   'a typed array': ['list[0]', `const list = new Float32Array([${N}]); ${later('list.set([1])')}`],
   'a component': ['sun.x', `const sun = d.vec2f(${N}, 1); ${later('sun.x = 1')}`],
   'an out parameter': ['sun.x', `import { vec2 } from 'vectors'; const sun = d.vec2f(${N}, 1); ${later('vec2.scale(sun, 2, sun)')}`],
+  'a view': ['list[0]', `const list = new Float32Array([${N}]); const { buffer } = list; ${later('new DataView(buffer).setInt8(0, 1)')}`],
+  'a borrowed method': ['list[0]', `const list = [${N}, 1]; ${later('Array.prototype.reverse.call(list)')}`],
+  'a base class': ['Lamp.power', `class Base { static power = ${N} } class Lamp extends Base {} ${later('Base.power = 1')}`],
+  'this.constructor': ['Lamp.power', `class Lamp { static power = ${N}; dim() { this.constructor.power = 1 } } ${later('new Lamp().dim()')}`],
+  'an enum': ['Level.High', `enum Level { High = ${N} } ${later('(Level as any).High = 1')}`],
+  'a GPU function on a timer': ['light.power', `${light} setTimeout(() => { 'use gpu'; light.power = 1 });`],
+  'a forEach that is not an array\'s': ['light.power', `const queue = { forEach(job) { setTimeout(job) } };
+    function make() { const made = { power: ${N} }; queue.forEach(() => { made.power = 1 }); return made } const light = make();`],
+
+  'a factory that is given its result': ['light.power', `function make(power, old) { const made = old ?? {}; made.power = power; return made }
+    const light = make(${N}); ${later('make(1, light)')}`],
+  'a default out parameter': ['light.power', `function make(power, out = {}) { out.power = power; return out }
+    const light = make(${N}); ${later('make(1, light)')}`],
+  'a write in an attempt': ['light.power', `function make() { const made = { power: 1 }; try { risk(); made.power = ${N} } catch {} return made }
+    const light = make();`],
+  'an assignment in an attempt': ['power', `function pick() { let picked = 1; try { risk(); picked = ${N} } catch {} return picked }
+    const power = pick();`],
+  'a result of an attempt': ['light.power', `function make() { try { risk(); return { power: ${N} } } catch { return { power: 1 } } }
+    const light = make();`],
+
+  ...Object.fromEntries(Object.entries(COMES_BACK).map(([name, code]) =>
+    [name, ['light.power', `${light} const dim = (item) => { item.power = 1 }; ${code}`]])),
+
+  'a method that the outside calls': ['light.power', `${Light} const light = new Light(); new Light().dim(); hold(light); held().dim();`],
+  'a setter that the outside calls': ['light.power', `${Light} const light = new Light(); new Light().level = 1; hold(light); held().level = 1;`],
+  'a listener object': ['light.power', `class Lamp { power = ${N}; handleEvent() { this.power = 1 } }
+    const light = new Lamp(); new Lamp().handleEvent(); addEventListener('click', light);`],
+  'a list that comes back': ['list[0]', `const list = [${N}]; hold({ list }); held().list.unshift(1);`],
+  'a vector that comes back': ['sun.x', `const sun = d.vec2f(${N}, 1); setTimeout((item) => { item.x = 1 }, 0, sun);`],
+  'a merge': ['light.power', `import { merge } from 'objects'; ${light} merge(light, JSON.parse(location.hash));`],
+
   'Math.random()': ['d.f32(power)', `const power = Math.random() > 2 ? 1 : ${N};`],
   'Date.now()': ['d.f32(power)', `const power = Date.now() * 0 + ${N};`],
 };
@@ -43,6 +95,13 @@ const UNCHANGED = {
   'a copy': ['light.power', light + later('const copy = { ...light }; copy.power = 1')],
   'a copied vector': ['sun.x', `const sun = d.vec2f(${N}, 1); ${later('const copy = d.vec2f(sun); copy.x = 1')}`],
   'what a constructor sets': ['light.power', `class Light { constructor(power) { this.power = power } } const light = new Light(${N});`],
+  'what a factory fills in': ['light.power', `function make(power, old) { const made = { ...old }; made.power = power; return made }
+    const light = make(${N}); ${later('make(1, light)')}`],
+  'what an attempt both makes and fills': ['light.power', `function make() { try { const made = {}; made.power = ${N}; return made } finally { done() } }
+    const light = make();`],
+  'what never leaves': ['light.power', light + later("document.querySelector('a').power = 1")],
+  'what the platform only reads': ['light.power', light + later('console.log(light); JSON.stringify(light); held().power = 1')],
+  'what leaves, under another key': ['light.power', light + later('hold(light); held().far = 1; held().width = 1; held().classList.add(1)')],
   'what is only read': ['light.power', light + later('console.log(light); root.createUniform(d.struct({ power: d.f32 }), light)')],
 };
 

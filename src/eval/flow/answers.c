@@ -3,9 +3,17 @@
 
 #include <stdlib.h>
 
-// In the table of writes a site is a number. These come first: one for each kind's crowd, then one for every write in
-// the project wherever it may land, and one for the NULL site.
-enum { FIRST_CROWD = 1, ANYWHERE = FIRST_CROWD + THING_KINDS, NO_SITE, FIRST_SITE };
+// In the table of writes a site is a number. These come first.
+enum {
+    FIRST_CROWD = 1,                      // one for each kind
+    ANYWHERE = FIRST_CROWD + THING_KINDS, // every write in the project, wherever it may land
+    ESCAPED,
+    ESCAPED_LISTS,
+    ESCAPED_KEYED, // maps, sets and typed arrays
+    ESCAPED_VECTORS,
+    NO_SITE,
+    FIRST_SITE
+};
 
 Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_t count) {
     Flow *flow = arena_new(&context->arena, Flow);
@@ -29,13 +37,31 @@ static void file_write(Flow *flow, uint32_t site, const Atom *key, const Node *w
     vec_push(flow->arena, writes, write);
 }
 
+static void file_change(Flow *flow, uint32_t site, const Atom *key, const Node *write) {
+    file_write(flow, site, key, write);
+    file_write(flow, site, NULL, write);
+}
+
+// Most of these are to the page's own objects, so they are taken to add no property to one of the project's.
+static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
+    bool is_element = key == flow->keys.any || key == flow->keys.every || (key->text[0] >= '0' && key->text[0] <= '9');
+    file_write(flow, ESCAPED, key, write);
+    if (is_element) file_write(flow, ESCAPED, NULL, write);
+    if (key->length == 1 && strchr("xyzwrgba", key->text[0])) file_write(flow, ESCAPED_VECTORS, NULL, write);
+    if (key == flow->keys.length) file_change(flow, ESCAPED_LISTS, flow->keys.every, write);
+}
+
 // With no thing, the write is only filed as one that exists. Setting an array's length drops elements too.
 void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write) {
+    if (write && thing && is_outside(thing)) file_outside_write(flow, key, write);
     if (!write || (thing && !thing->site && thing->kind != THING_PACKAGE)) return;
     uint32_t site = !thing ? ANYWHERE : thing->incoming ? FIRST_CROWD + thing->kind : site_number(thing->site);
     bool truncates = key == flow->keys.length && (!thing || (thing->site && thing->kind >= THING_ARRAY));
-    file_write(flow, site, truncates ? flow->keys.every : key, write);
-    file_write(flow, site, NULL, write);
+    file_change(flow, site, truncates ? flow->keys.every : key, write);
+}
+
+void flow_record_outside_change(Flow *flow, bool is_keyed, const Atom *key, const Node *call) {
+    file_change(flow, is_keyed ? ESCAPED_KEYED : ESCAPED_LISTS, key, call);
 }
 
 // Walking a module can bring up another, such as a JSON file.
@@ -78,7 +104,14 @@ static bool solve_all(Flow *flow) {
         if (!call->is_resolved) flow_call_outside(flow, call, flow_thing(flow, NULL, THING_PLATFORM));
         has_budget = settle(flow);
     }
-    return has_budget;
+    flow_follow_escapes(flow);
+    for (uint32_t i = 0; has_budget && i < flow->calls.count; i++) {
+        const Call *call = flow->calls.items[i];
+        const Node *callee = call->node->callee;
+        if (call->outside_kinds & ~(1u << THING_NATIVE) && callee && callee->kind == NODE_MEMBER)
+            flow_call_escaped(flow, callee->name);
+    }
+    return has_budget && settle(flow);
 }
 
 static void solve(Flow *flow) {
@@ -88,6 +121,9 @@ static void solve(Flow *flow) {
         (Keys){intern_text(context, "[[any]]"), intern_text(context, "[[every]]"), intern_text(context, "[[callee]]"),
                intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "0"),
                intern_text(context, "1")};
+    flow->escaped = flow_cell(flow);
+    flow->escaped_instances = flow_cell(flow);
+    flow->escaped->is_exact = flow->escaped_instances->is_exact = true;
     flow_list_methods(flow);
     flow->is_solved = true;
     flow->is_cut_short = !solve_all(flow);
@@ -127,17 +163,26 @@ static void gather_writes(Flow *flow, Nodes *writes, uint32_t site, const Atom *
 static uint32_t sites_of(const Flow *flow, const Node *site, uint32_t *sites) {
     uint32_t count = 0;
     if (filed(flow, site_number(site), NULL)) sites[count++] = site_number(site);
-    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
-        const Thing *thing = flow->crowds[kind] ? flow_find_thing(flow, site, kind) : NULL;
-        if (thing && thing->crowd) sites[count++] = FIRST_CROWD + kind;
+    bool has_escaped = false, is_list = false, is_vector = false;
+    for (ThingKind kind = 0; site && kind < THING_KINDS; kind++) {
+        const Thing *thing = flow_find_thing(flow, site, kind);
+        if (!thing) continue;
+        if (thing->crowd) sites[count++] = FIRST_CROWD + kind;
+        has_escaped |= thing->has_escaped || (thing->crowd && thing->crowd->has_escaped);
+        is_list |= kind >= THING_ARRAY && kind != THING_NATIVE;
+        is_vector |= kind == THING_NATIVE;
     }
+    if (has_escaped) sites[count++] = ESCAPED;
+    if (has_escaped && is_vector) sites[count++] = ESCAPED_VECTORS;
+    if (has_escaped && is_list) sites[count++] = ESCAPED_LISTS;
+    if (has_escaped && is_list && site->kind == NODE_NEW) sites[count++] = ESCAPED_KEYED;
     if (flow->is_cut_short) sites[count++] = ANYWHERE;
     return count;
 }
 
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
     solve(flow);
-    uint32_t sites[THING_KINDS + 2], count = sites_of(flow, site, sites);
+    uint32_t sites[FIRST_SITE], count = sites_of(flow, site, sites);
     if (!count) return (Nodes){0};
     uint32_t asked = sites[0] == ANYWHERE ? ANYWHERE : site_number(site);
     MapValue *known = map_slot(flow->arena, &flow->known, write_key(asked, key));
@@ -148,6 +193,34 @@ Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
         known->pointer = arena_copy(flow->arena, &writes, sizeof writes);
     }
     return *(const Nodes *)known->pointer;
+}
+
+static const Map *held_by(Flow *flow, const Binding *variable) {
+    Map *sites = map_get(&flow->held, variable), seen = {0};
+    if (sites) return sites;
+    map_put(flow->arena, &flow->held, variable, sites = arena_new(flow->arena, Map));
+    Vec(const Cell *) cells = {0};
+    vec_push(flow->arena, &cells, map_get(&flow->variables, variable));
+    while (cells.count) {
+        const Cell *cell = cells.items[--cells.count];
+        for (uint32_t i = 0; cell && i < cell->things.count; i++) {
+            const Thing *thing = cell->things.items[i];
+            if (!thing->site || map_slot(flow->arena, &seen, key_of(thing))->number++) continue;
+            map_put(flow->arena, sites, thing->incoming ? (const void *)thing : thing->site, thing);
+            for (uint32_t j = 0; j < thing->fields.count; j++) vec_push(flow->arena, &cells, thing->fields.items[j]);
+        }
+    }
+    return sites;
+}
+
+bool flow_may_hold(Flow *flow, const Binding *variable, const Node *site) {
+    solve(flow);
+    const Map *sites = held_by(flow, variable);
+    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
+        const Thing *thing = flow_find_thing(flow, site, kind);
+        if (thing && thing->crowd && map_get(sites, thing->crowd)) return true;
+    }
+    return flow->is_cut_short || map_get(sites, site);
 }
 
 // A constructor is run by the `new`s that made its instances, those of derived classes included.

@@ -101,8 +101,11 @@ static void define_property(const Walk *w, const Node *property, Thing *holder, 
     if (property->flags & FLAG_GETTER) flow_walk_body(method->callable);
     flow_copy(flow, property->flags & FLAG_GETTER ? method->callable->result : method->alone,
               flow_field(flow, holder, key));
-    if (key == flow->keys.any)
-        flow_copy(flow, flow_load(flow, method->callable->result, key), flow_field(flow, holder, key));
+    if (key != flow->keys.any) return;
+    flow_copy(flow, flow_load(flow, method->callable->result, key), flow_field(flow, holder, key));
+    if (property->value->flags & FLAG_GENERATOR || property->key->kind != NODE_MEMBER) return;
+    flow_copy(flow, method->callable->result, flow->escaped); // an iterator written by hand, whose `next` a loop calls
+    flow_copy(flow, flow_outside(flow), flow_field(flow, holder, key));
 }
 
 static bool has_spread(const Node *object) {
@@ -147,6 +150,7 @@ Cell *flow_class(const Walk *w, const Node *node) {
     class->callable->base = base;
     class->callable->self->is_exact = true; // their sites are its callers
     flow_copy(flow, prototype->alone, flow_field(flow, class, flow->keys.prototype));
+    flow_copy(flow, class->alone, flow_field(flow, prototype, intern_text(flow->context, "constructor")));
     Walk statics = {flow, w->module, .class = class->callable, .self = class->alone, .super = base};
     Walk instances = {flow, w->module, .class = class->callable, .self = class->callable->self, .super = inherited};
     for (const Node *member = node->members; member; member = member->next) {

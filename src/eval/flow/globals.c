@@ -45,15 +45,28 @@ static Cell *heir(Flow *flow, const Call *call) {
 static Cell *promise(Flow *flow, const Call *call) {
     Thing *resolver = flow_thing(flow, call->node, THING_RESOLVER);
     resolver->settled = flow_cell(flow);
-    flow_invoke(flow, call->node, argument_of(call, 0), NULL, &resolver->alone, 1);
+    Thing *rejecter = flow_thing(flow, NULL, THING_RESOLVER);
+    rejecter->settled = flow_thrown(flow);
+    flow_invoke(flow, call->node, argument_of(call, 0), NULL, (Cell *[]){resolver->alone, rejecter->alone}, 2);
     return resolver->settled;
+}
+
+static Cell *rejection(Flow *flow, const Call *call) {
+    flow_copy(flow, argument_of(call, 0), flow_thrown(flow));
+    return NULL;
+}
+
+// The traps get the target, and whatever is stored in the proxy.
+static Cell *proxy(Flow *flow, const Call *call) {
+    flow_copy(flow, flow_all_arguments(flow, call, 0), flow->escaped);
+    return flow_either(flow, argument_of(call, 0), flow_outside(flow));
 }
 
 // A typed array over another's `buffer` is a view of it, and a foreign thing is its own `buffer`.
 static Cell *typed_array(Flow *flow, const Call *call) {
     const Node *source = call->node->arguments;
     const Node *made = source ? constant_initialiser(source) : NULL;
-    bool is_view = source && ((source->kind == NODE_MEMBER && atom_is(source->name, "buffer")) ||
+    bool is_view = source && (is_named_like(source, "buf*") || is_named_like(call->node->callee, "DataView") ||
                               (made && made->kind == NODE_NEW && made->callee->kind == NODE_IDENTIFIER &&
                                str_ends_with(atom_str(made->callee->name), "Buffer")));
     Thing *array = flow_thing(flow, call->node, THING_PLATFORM);
@@ -128,7 +141,8 @@ static const struct {
     {"WeakSet", NULL, list_of_elements},
     {"Map", NULL, map_of_entries},
     {"WeakMap", NULL, map_of_entries},
-    {"Proxy", NULL, first_argument},
+    {"Proxy", NULL, proxy},
+    {"Promise", "reject", rejection},
     {"Promise", NULL, promise},
     {"Promise", "resolve", first_argument},
     {"Promise", "all", list_of_elements},

@@ -182,8 +182,12 @@ static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     if (watcher->other)
         flow_copy(flow, watcher->other,
                   flow_field(flow, store_of(thing), key == flow->keys.every ? flow->keys.any : key));
-    if (setter_key && !is_foreign(thing))
-        flow_invoke(flow, NULL, flow_field(flow, thing, setter_key), thing->alone, &watcher->other, 1);
+    if (watcher->node && is_foreign(thing) && thing->kind != THING_NATIVE)
+        flow_copy(flow, watcher->other, flow->escaped);
+    if (!setter_key || (is_foreign(thing) && !is_outside(thing))) return;
+    Cell *setters =
+        is_outside(thing) ? flow_load(flow, flow->escaped, setter_key) : flow_field(flow, thing, setter_key);
+    flow_invoke(flow, NULL, setters, thing->alone, &watcher->other, 1);
 }
 
 void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write) {

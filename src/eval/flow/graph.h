@@ -38,6 +38,7 @@ struct Thing {
     ThingKind kind;
     uint32_t id;
     const Node *site;
+    bool has_escaped;
     Thing *crowd;    // that it has joined
     Thing *incoming; // of a crowd: holds what is stored through it
     Cell *alone;     // holds just this
@@ -129,15 +130,18 @@ struct Flow {
     uint32_t id_count;
     uint64_t steps;
     Thing *crowds[THING_KINDS];
+    Cell *escaped, *escaped_instances;
     Watcher *queue, **queue_end;
-    Map members;       // pairs of ids: the things of large cells, and the classes that a call has reached
-    Map things;        // by site and kind
-    Map fields;        // by thing and key
-    Map variables;     // binding, import source or module to cell
-    Map own_keys;      // under which the project defines, stores or exports anything
-    Map setter_keys;   // a property's name to the key under which its setters are kept
-    Map methods;       // name to built-in
-    Map writes, known; // by site and key: as recorded, and as answered
+    Map escaped_methods; // by name
+    Map held;            // from a variable, to the sites that can be reached from it
+    Map members;         // pairs of ids: the things of large cells, and the classes that a call has reached
+    Map things;          // by site and kind
+    Map fields;          // by thing and key
+    Map variables;       // binding, import source or module to cell
+    Map own_keys;        // under which the project defines, stores or exports anything
+    Map setter_keys;     // a property's name to the key under which its setters are kept
+    Map methods;         // name to built-in
+    Map writes, known;   // by site and key: as recorded, and as answered
     Vec(Callable *) callables;
     Vec(Call *) calls;
 };
@@ -168,6 +172,8 @@ void flow_share_field(Flow *flow, const Thing *member, Cell *field);
 
 // answers.c
 void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write);
+void flow_record_outside_change(Flow *flow, bool is_keyed, const Atom *key,
+                                const Node *call); // by a collection's method
 
 // variables.c
 Cell *flow_variable(Flow *flow, const Binding *binding);
@@ -178,6 +184,7 @@ void flow_add_module(Flow *flow, Module *module);
 // walk.c
 Cell *flow_walk(const Walk *w, const Node *node);
 void flow_assign(const Walk *w, const Node *target, Cell *value);
+Cell *flow_thrown(Flow *flow);
 const Atom *flow_key(Flow *flow, const Node *key, bool is_computed);
 
 // definitions.c
@@ -190,8 +197,20 @@ void flow_walk_body(Callable *function);
 Cell *flow_call(const Walk *w, const Node *node);
 Cell *flow_invoke(Flow *flow, const Node *node, Cell *callee, Cell *receiver, Cell *const *arguments, uint32_t count);
 Cell *flow_all_arguments(Flow *flow, const Call *call, uint32_t from);
-void flow_call_outside(Flow *flow, Call *call, Thing *callee);
+void flow_add_caller(Flow *flow, Callable *callable, const Node *call);
+void flow_call_function(Flow *flow, const Call *call, Callable *function, Cell *receiver);
 void flow_run(Flow *flow, Call *call, Cell *callee);
+
+// outside.c, out_parameters.c
+void flow_call_outside(Flow *flow, Call *call, Thing *callee);
+void flow_mark_outside_writes(Flow *flow, const Call *call, ThingKind owner);
+bool is_named_like(const Node *callee, const char *names); // one of "get* read", where `*` is any ending
+
+// escape.c
+Cell *flow_outside(Flow *flow);
+bool is_outside(const Thing *thing);
+void flow_follow_escapes(Flow *flow);
+void flow_call_escaped(Flow *flow, const Atom *name);
 
 // methods.c, globals.c
 void flow_list_methods(Flow *flow);

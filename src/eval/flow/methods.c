@@ -11,6 +11,7 @@ enum {
     VISITS = 1 << 4,  // calls back with each element
     PAIRS = 1 << 5,   // calls back with two elements, or a total and an element
     COMMON = 1 << 6,  // a name that vectors, and the modules of packages, use for what writes nothing
+    KEYED = 1 << 7,   // plain arrays do not have it
 };
 
 typedef enum {
@@ -42,11 +43,15 @@ static const Method METHODS[] = {
     {"reverse", WRITES | MOVES | COMMON, GIVES_SELF},
     {"copyWithin", WRITES | MOVES, GIVES_SELF},
     {"fill", WRITES | STORES | COMMON, GIVES_SELF},
-    {"set", WRITES | COMMON, GIVES_SELF},
-    {"add", RESIZES | STORES | COMMON, GIVES_SELF},
-    {"delete", RESIZES | COMMON, GIVES_NOTHING},
-    {"clear", RESIZES | COMMON, GIVES_NOTHING},
+    {"set", WRITES | COMMON | KEYED, GIVES_SELF},
+    {"add", RESIZES | STORES | COMMON | KEYED, GIVES_SELF},
+    {"delete", RESIZES | COMMON | KEYED, GIVES_NOTHING},
+    {"clear", RESIZES | COMMON | KEYED, GIVES_NOTHING},
+    {"setFloat64", WRITES, GIVES_NOTHING},
     {"setFloat32", WRITES, GIVES_NOTHING},
+    {"setFloat16", WRITES, GIVES_NOTHING},
+    {"setInt16", WRITES, GIVES_NOTHING},
+    {"setInt8", WRITES, GIVES_NOTHING},
     {"setInt32", WRITES, GIVES_NOTHING},
     {"setUint32", WRITES, GIVES_NOTHING},
     {"setUint16", WRITES, GIVES_NOTHING},
@@ -137,6 +142,7 @@ static Cell *result_of(const Use *use, Cell *returned) {
     case GIVES_KEYS: return flow_list(flow, site, use->keys);
     case GIVES_ENTRIES: return flow_list(flow, site, flow_pair(flow, site, use->keys, use->elements));
     case GIVES_STEP:
+        flow_copy(flow, argument_of(use->call, 0), flow->escaped);
         flow_copy(flow, use->elements, flow_field(flow, flow_thing(flow, site, THING_OBJECT), flow->keys.any));
         return flow_thing(flow, site, THING_OBJECT)->alone;
     case GIVES_COPY:
@@ -164,6 +170,9 @@ static void start_use(Flow *flow, Use *use) {
 // What the platform makes is text or numbers, so a copy of it shares nothing. A set's keys are its elements.
 static void on_collection(Flow *flow, const Watcher *watcher, Thing *thing) {
     Use *use = watcher->use;
+    unsigned effects = use->method->effects;
+    if (is_outside(thing) && effects & (WRITES | RESIZES))
+        flow_record_outside_change(flow, effects & KEYED, flow->keys.every, use->call->node);
     if (!may_have_method(thing, use->method)) return;
     if (thing->kind == THING_PLATFORM && use->method->gives == GIVES_COPY && !use->method->effects) return;
     if (!use->collections) start_use(flow, use);
@@ -205,14 +214,17 @@ static void call_indirectly(Flow *flow, Call *call, const Atom *name) {
         inner->result = flow_cell(flow);
         flow_watch(flow, call->receiver, (Watcher){.react = on_bound, .call = call});
     }
+    const Node *borrowed = call->node->callee->object;
+    if (!call->is_implied && borrowed->kind == NODE_MEMBER && map_get(&flow->methods, borrowed->name))
+        flow_call_method(flow, inner, borrowed->name);
     flow_run(flow, inner, call->receiver);
 }
 
 static void continue_promise(Flow *flow, const Call *call, bool takes_value) {
     if (!takes_value) flow_copy(flow, call->receiver, call->result);
-    flow_copy(flow,
-              flow_invoke(flow, call->node, flow_all_arguments(flow, call, 0), NULL, &call->receiver, takes_value),
-              call->result);
+    Cell *given = takes_value ? call->receiver : flow_thrown(flow), *thrown = flow_thrown(flow);
+    flow_copy(flow, flow_invoke(flow, call->node, argument_of(call, 0), NULL, &given, 1), call->result);
+    flow_copy(flow, flow_invoke(flow, call->node, argument_of(call, 1), NULL, &thrown, 1), call->result);
 }
 
 void flow_call_method(Flow *flow, Call *call, const Atom *name) {

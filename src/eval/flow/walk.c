@@ -116,7 +116,7 @@ static Cell *walk_identifier(const Walk *w, const Node *node) {
     Flow *flow = w->flow;
     if (node->binding) return flow_variable(flow, node->binding);
     if (atom_is(node->name, "undefined") || atom_is(node->name, "Math")) return NULL;
-    if (!atom_is(node->name, "arguments") || !w->plain_function) return flow_thing(flow, NULL, THING_PLATFORM)->alone;
+    if (!atom_is(node->name, "arguments") || !w->plain_function) return flow_outside(flow);
     if (!w->plain_function->arguments) w->plain_function->arguments = flow_cell(flow);
     return flow_list(flow, node, w->plain_function->arguments);
 }
@@ -157,13 +157,13 @@ static void walk_iteration(const Walk *w, const Node *loop) {
 }
 
 // All that is thrown is kept in one place, from which every `catch` takes it.
-static Cell *thrown(Flow *flow) {
+Cell *flow_thrown(Flow *flow) {
     return flow_field(flow, flow_thing(flow, NULL, THING_ARRAY), flow->keys.any);
 }
 
 static void walk_try(const Walk *w, const Node *node) {
     flow_walk(w, node->attempt);
-    if (node->caught) flow_assign(w, node->caught, thrown(w->flow));
+    if (node->caught) flow_assign(w, node->caught, flow_thrown(w->flow));
     walk_children(w, node, 2);
 }
 
@@ -184,18 +184,21 @@ static void walk_statement(const Walk *w, const Node *node) {
     case NODE_FOR_OF:
     case NODE_FOR_IN: walk_iteration(w, node); break;
     case NODE_RETURN: flow_copy(w->flow, flow_walk(w, node->operand), w->function ? w->function->result : NULL); break;
-    case NODE_THROW: flow_copy(w->flow, flow_walk(w, node->operand), thrown(w->flow)); break;
+    case NODE_THROW: flow_copy(w->flow, flow_walk(w, node->operand), flow_thrown(w->flow)); break;
     case NODE_TRY: walk_try(w, node); break;
     case NODE_NAMESPACE: walk_namespace(w, node); break;
+    case NODE_ENUM: flow_assign(w, node->id, flow_thing(w->flow, node, THING_OBJECT)->alone); break;
     case NODE_EMPTY: break;
     default: walk_children(w, node, 0);
     }
 }
 
-static void walk_yield(const Walk *w, const Node *node) {
+// Gives what `next` was given.
+static Cell *walk_yield(const Walk *w, const Node *node) {
     Cell *value = flow_walk(w, node->operand);
     if (node->flags & FLAG_GENERATOR) value = flow_elements(w->flow, value);
     if (w->function) flow_copy(w->flow, value, w->function->yielded);
+    return flow_outside(w->flow);
 }
 
 static Cell *walk_conditional(const Walk *w, const Node *node) {
@@ -228,7 +231,7 @@ Cell *flow_walk(const Walk *w, const Node *node) {
     case NODE_BINARY: return walk_operator(w, node);
     case NODE_ASSIGN: return walk_assignment(w, node);
     case NODE_CONDITIONAL: return walk_conditional(w, node);
-    case NODE_YIELD: walk_yield(w, node); return NULL;
+    case NODE_YIELD: return walk_yield(w, node);
     default: walk_statement(w, node); return NULL;
     }
 }

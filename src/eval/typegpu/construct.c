@@ -9,6 +9,7 @@ static IrInst *wrong_count(Eval *e, const Type *type, uint32_t given) {
 }
 
 static IrInst *component_part(Eval *e, Value value, const Type *component, uint32_t untyped_width) {
+    if (e->now.gpu) value = settle_unless_data(e, value);
     const Type *given = type_of(e, value);
     uint32_t width = given && !is_object(value, OBJECT_ARRAY) ? type_width(given)
                      : value.kind == VALUE_HOST               ? untyped_width
