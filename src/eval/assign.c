@@ -235,6 +235,7 @@ static Value store(Eval *e, const void *data) {
 
 static Value assign_logically(Eval *e, const Node *node, const Target *target) {
     Value old = read_target(e, target);
+    if (node->op == JS_NULLISH && !can_test_presence(e, old)) return POISON;
     Value test = node->op != JS_NULLISH ? as_condition(e, old) : old.kind == VALUE_HOST ? old : is_present(e, old);
     Store assignment = {target, node->right};
     if (test.kind == VALUE_BOOLEAN) return test.boolean == (node->op == JS_AND) ? store(e, &assignment) : old;

@@ -78,6 +78,7 @@ static Value eval_access(Eval *e, const Node *node) {
     if (node->object->kind == NODE_SUPER && node->kind == NODE_MEMBER) return super_member(e, node->name);
     Value base = eval_expression(e, node->object);
     if (skips_chain(node, base)) return SKIPPED;
+    if (node->flags & FLAG_OPTIONAL && !can_test_presence(e, base)) return POISON;
     Value part = node->kind == NODE_MEMBER ? get_member(e, base, node->name)
                                            : get_index(e, base, eval_expression(e, node->index));
     return through_chain(e, node, base, part);
@@ -101,7 +102,7 @@ Value as_condition(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
     const Type *type = need_type(e, &value);
     if (!type) return POISON;
-    if (!type_is_scalar(type)) return is_present(e, value);
+    if (!type_is_scalar(type)) return can_test_presence(e, value) ? is_present(e, value) : POISON;
     if (type->kind == TYPE_BOOL) return if_present(e, value, gpu_value(e, to_gpu(e, value)));
     return if_present(e, value, gpu_binary(e, JS_NOT_EQUAL, value, number_value(0)));
 }
@@ -152,6 +153,7 @@ static Value eval_nullish(Eval *e, const Node *node) {
         return fail_for_host(e, left.host, "apply the `??` outside the GPU function",
                              "the GPU cannot tell whether this is missing");
     if (is_nullish(left)) return eval_expression(e, node->right);
+    if (!can_test_presence(e, left)) return POISON;
     if (optional_of(e, left))
         return branch(e, is_present(e, left).inst, (Branch){give_value, &left}, (Branch){give_expression, node->right});
     if (left.kind != VALUE_HOST) return left;

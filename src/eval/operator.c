@@ -85,6 +85,7 @@ static Value compare_present(Eval *e, JsOperator op, Value left, Value right) {
     if (is_static(left) && is_static(right))
         return boolean_value((is_strict ? same_value(left, right) : are_loosely_equal(left, right)) == wants_equal);
     bool mixes_kinds = are_data && is_strict && type_is_bool(type_of(e, left)) != type_is_bool(type_of(e, right));
+    if (mixes_kinds && !(can_test_for_boolean(e, left) && can_test_for_boolean(e, right))) return POISON;
     if (!mixes_kinds && are_data) return gpu_binary(e, op, left, right);
     if (left.kind == VALUE_HOST || right.kind == VALUE_HOST)
         return fail_expecting(e, left.kind == VALUE_HOST ? left : right, "this comparison", "");
@@ -92,6 +93,8 @@ static Value compare_present(Eval *e, JsOperator op, Value left, Value right) {
 }
 
 static Value compare(Eval *e, JsOperator op, Value left, Value right) {
+    if ((is_nullish(left) || is_nullish(right)) && !can_test_presence(e, is_nullish(left) ? right : left))
+        return POISON;
     if (!optional_of(e, left) && !optional_of(e, right)) return compare_present(e, op, left, right);
     bool is_strict = op >= JS_STRICT_EQUAL;
     Value is_equal;
@@ -172,6 +175,7 @@ static Value type_of_operator(Eval *e, Value value) {
     if (is_primitive(value)) return text_value(e, NAMES[value.kind]);
     if (missing_of(e, value).kind == VALUE_UNDEFINED)
         return fail(e, "compare it with `undefined`", "the type of this is known only at run time");
+    if (!can_test_presence(e, value) || (is_number_like(e, value) && !can_test_for_boolean(e, value))) return POISON;
     if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");
     return text_value(e, is_callable(value) ? "function" : "object");

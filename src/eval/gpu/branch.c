@@ -94,6 +94,7 @@ const Type *type_of_arms(Eval *e, Arms *arms) {
         if (needs_no_value(&arms->items[i]) && arms->count > 1) continue;
         const Type *type = type_of_arm(e, &arms->items[i]);
         const Type *joined = type && common ? join_types(e, common, type) : type;
+        if (type && common) note_join(e, common, type);
         if (type && !joined)
             fail(e, "convert one of them", "this is a `%s` here, but a `%s` on another path", type_name(e, type),
                  type_name(e, common));

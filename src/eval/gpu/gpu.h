@@ -125,6 +125,7 @@ struct Program {
 
     Map *evidence; // from a host `number` to the kinds of number that it has met, over all attempts
     bool has_learnt;
+    bool has_tested_kind; // see blur.c
 
     Decisions *decisions;
     uint32_t decision_count;
@@ -229,6 +230,13 @@ Value through_chain(Eval *e, const Node *link, Value base, Value result); // mis
 bool expects_missing(Eval *e, const Node *expression);
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
 Value equals_nullish(Eval *e, Value value, Value nullish, bool is_strict);
+
+// blur.c
+
+void note_stored(Eval *e, Value value); // in an array or a struct
+void note_join(Eval *e, const Type *a, const Type *b);
+bool can_test_presence(Eval *e, Value value); // both fail if not
+bool can_test_for_boolean(Eval *e, Value value);
 
 // sign.c
 

@@ -190,6 +190,7 @@ void write_slot(Eval *e, IrInst *slot, Value value) {
     if (value.kind == VALUE_HOST && loose_fact(e, slot) && type_of(e, value)) value = gpu_value(e, to_gpu(e, value));
     const Type *type = pointee(slot), *given = type_of(e, value);
     const Type *joined = given && given != type ? join_types(e, type, given) : NULL;
+    if (joined) note_join(e, type, given);
     Coercion coercion = joined && joined != type && widen(e, slot, joined) ? COERCE_QUIETLY : COERCE_IMPLICITLY;
     if (!type_is_scalar(type)) {
         write_object(e, slot, value, coercion);

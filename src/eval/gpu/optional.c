@@ -42,6 +42,7 @@ Value missing_of(Eval *e, Value value) {
 }
 
 Value or_default(Eval *e, Value value, const Node *fallback) {
+    if (!can_test_presence(e, value)) return POISON;
     if (missing_of(e, value).kind != VALUE_UNDEFINED) return value;
     if (!is_gpu(value)) return eval_expression(e, fallback);
     const Node *outer = e->now.at;

@@ -145,6 +145,7 @@ static bool is_writable(Eval *e, const IrInst *pointer) {
 
 void write_pointer(Eval *e, IrInst *pointer, Value value) {
     if (!is_writable(e, pointer)) return;
+    note_stored(e, value);
     if (pointee(pointer)->is_constructible)
         write_slot(e, pointer, value);
     else if (pointee(pointer)->contents & HOLDS_ATOMIC)
