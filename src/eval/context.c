@@ -164,11 +164,20 @@ static bool is_outside_handler(const Node *function, Nodes callers) {
     return false;
 }
 
+// An export or a method, of a module that code outside the project can import.
+static bool is_public(const Eval *e, const Node *function) {
+    if (!e->options.public_modules || !map_get(e->options.public_modules, function->scope->module)) return false;
+    while (function->parent->kind == NODE_PROPERTY) function = function->parent->parent;
+    const Node *id = function->parent->kind == NODE_DECLARATOR ? function->parent->target : NULL;
+    if (!id && function->kind != NODE_OBJECT) id = function->id;
+    return id && id->kind == NODE_IDENTIFIER && id->binding && id->binding->is_exported;
+}
+
 // False if some calls were beyond the compiler.
 static bool try_callers(Eval *e, Probe *probe) {
     Nodes callers =
         flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
-    bool is_complete = !is_outside_handler(probe->function, callers);
+    bool is_complete = !is_outside_handler(probe->function, callers) && !is_public(e, probe->function);
     for (uint32_t i = 0; i < callers.count && !is_overwhelmed(e, probe); i++) {
         e->probe = NULL;
         Envs contexts = find_contexts(e, callers.items[i], FOR_CALLER);

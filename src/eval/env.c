@@ -1,5 +1,5 @@
 // Names. Host code is evaluated by need: a binding's declaration runs when something first reads it.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 Env *new_env(Eval *e, Env *parent, const Scope *scope) {
     Env *env = arena_zeroed(e->arena, sizeof(Env) + scope->bindings.count * sizeof(Value));
@@ -266,7 +266,11 @@ static Value fail_for_unknown(Eval *e, const Atom *name) {
 }
 
 Value read_identifier(Eval *e, const Node *identifier) {
-    if (identifier->binding) return read_binding(e, identifier->binding);
+    if (identifier->binding) {
+        Value value = read_binding(e, identifier->binding);
+        trace_variable(e, identifier->binding, NULL, value);
+        return value;
+    }
     const Atom *name = identifier->name;
     Value known = js_global(e, name);
     if (known.kind != VALUE_UNSET) return known;
@@ -278,5 +282,6 @@ Value read_identifier(Eval *e, const Node *identifier) {
         host->is_number = is_number_key(name);
         map_put(e->arena, &e->hosts, name, host);
     }
+    trace_variable(e, NULL, name, host_value(host));
     return host_value(host);
 }

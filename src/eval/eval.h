@@ -2,14 +2,30 @@
 #ifndef EVAL_EVAL_H
 #define EVAL_EVAL_H
 
-#include "ir/ir.h"
+#include "eval/trace.h"
 #include "ts/loader.h"
+
+// A call that makes a pipeline or resolves WGSL. It has no programs if it never runs, or is WebGPU's own.
+typedef struct {
+    const Node *call;
+    const Atom *name;
+    uint32_t first_program, program_count;
+    bool is_doubtful; // nothing shows whether it is TypeGPU's
+} EvalSite;
+
+typedef Vec(EvalSite) EvalSites;
 
 typedef struct {
     const char *entry;  // only the root or top-level GPU function of this name; NULL for all roots
     bool marks_locals;  // with OP_LOCAL, for `explain`
     bool warns_typegpu; // where TypeGPU 0.12 computes something else
+
+    // For a bundler. With `sites` to fill in, only those are compiled, and each program is traced.
+    EvalSites *sites;
+    const Map *public_modules; // whose exports code outside the project may call
 } EvalOptions;
+
+typedef Vec(const Trace *) Traces;
 
 typedef struct {
     const Atom *name;     // no two have the same
@@ -18,11 +34,15 @@ typedef struct {
     Span span;
     IrModule *module;                            // NULL when the root failed
     uint32_t first_diagnostic, diagnostic_count; // its own, among the context's
+    Traces traces;                               // one for each way in which the app comes to this program
 } EvalProgram;
 
 typedef Vec(EvalProgram) EvalPrograms;
 
 // Compiles the roots in the inputs and in the project files that they import. Reports an `entry` that names nothing.
 EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, uint32_t count, EvalOptions options);
+
+// Whether the call is spelt as one that makes a pipeline, whatever its receiver.
+bool makes_pipeline(const Node *call);
 
 #endif

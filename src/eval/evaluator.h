@@ -14,6 +14,7 @@ typedef struct Program Program;
 typedef struct SlotBinding SlotBinding;
 typedef struct SlotReads SlotReads;
 typedef struct Probe Probe;
+typedef struct Trail Trail;
 
 enum {
     MOST_DEPTH = 2000,     // of nested expressions, statements and calls
@@ -71,6 +72,7 @@ struct Eval {
     Map member_writes;   // by module
     Map origins;         // see construction.c
     Map function_traits; // see syntax.c
+    Map routes;          // by a hash: see trace.h
     Map used_entries;    // the sites of the entry functions that a pipeline has
 };
 

@@ -1,5 +1,5 @@
 // Reading members, elements and keys, of every kind of value.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 static Value array_length(Eval *e, Object *array, const Atom *key) {
     Host *changing = changing_property(e, array, key);
@@ -115,13 +115,24 @@ static Value part_of(Eval *e, Value object, Value part) {
     return object.flags & IS_UNWRAPPED ? unwrap(e, part) : realize(e, part);
 }
 
+static Value traced(Eval *e, Value base, const Atom *key, Value member) {
+    trace_member(e, base, key, member);
+    return member;
+}
+
+static Value traced_item(Eval *e, Value array, uint32_t index) {
+    Value item = read_item(e, array.object, index);
+    trace_item(e, array, index, item);
+    return item;
+}
+
 Value get_member(Eval *e, Value base, const Atom *key) {
     Value value = UNSET;
     switch (base.kind) {
     case VALUE_ERROR: return base;
-    case VALUE_OBJECT: return part_of(e, base, object_member(e, base, key));
+    case VALUE_OBJECT: return part_of(e, base, traced(e, base, key, object_member(e, base, key)));
     case VALUE_NAMESPACE: return namespace_member(e, base.namespace, key);
-    case VALUE_HOST: return member_of_host(e, base, key);
+    case VALUE_HOST: return traced(e, base, key, member_of_host(e, base, key));
     case VALUE_GPU:
     case VALUE_PLACE:
     case VALUE_REF: return gpu_member(e, base, key);
@@ -133,7 +144,7 @@ Value get_member(Eval *e, Value base, const Atom *key) {
     case VALUE_STRING: value = primitive_member(e, base, key); break;
     default: break;
     }
-    if (value.kind != VALUE_UNSET) return value;
+    if (value.kind != VALUE_UNSET) return traced(e, base, key, value);
     if (is_nullish(base)) rule_out_variant(e);
     const char *help = base.kind == VALUE_ENTITY ? "read its value through `.$`" : "check what it is given";
     return fail(e, help, "`%s` cannot be read from %s%s", key->text, describe(e, base),
@@ -161,7 +172,7 @@ Value get_field(Eval *e, Value base, const char *key) {
 static Value static_index(Eval *e, Value base, Value index) {
     bool is_item = index.kind == VALUE_NUMBER && is_object(base, OBJECT_ARRAY);
     if (is_item && index.number >= 0 && index.number < MOST_ITEMS && index.number == (uint32_t)index.number) {
-        Value item = read_item(e, base.object, (uint32_t)index.number);
+        Value item = traced_item(e, base, (uint32_t)index.number);
         if (index.number < base.object->items.count || item.kind == VALUE_HOST) return part_of(e, base, item);
     }
     if (is_item)
@@ -176,8 +187,11 @@ static Value index_by_host(Eval *e, Value base, Value index) {
     Keys keys = {0};
     if (base.kind != VALUE_OBJECT || !list_keys(e, base, &keys) || !keys.count)
         return derived_host(e, base.kind == VALUE_HOST ? base : index);
-    if ((e->now.is_settling || e->now.gpu) && keys.count <= MOST_VARIANTS)
-        return get_member(e, base, keys.items[decide(e, index.host, keys.count)]);
+    if ((e->now.is_settling || e->now.gpu) && keys.count <= MOST_VARIANTS) {
+        const Atom *key = keys.items[decide(e, index.host, keys.count)];
+        trace_choice(e, index.host, string_value(key));
+        return get_member(e, base, key);
+    }
     Value sample = get_member(e, base, keys.items[0]), result = derived_host(e, index);
     result.host->sample = sample;
     return result;
@@ -273,7 +287,8 @@ bool list_items(Eval *e, Value iterable, Values *items) {
         return list_collection(e, iterable.object, items);
     if (iterable.kind == VALUE_STRING) return list_characters(e, iterable.string, items);
     if (!is_object(iterable, OBJECT_ARRAY)) return list_parts(e, iterable, items);
-    Value length = array_length(e, iterable.object, atom(e, "length"));
+    const Atom *key = atom(e, "length");
+    Value length = traced(e, iterable, key, array_length(e, iterable.object, key));
     if (length.kind == VALUE_HOST) {
         fail_expecting(e, length, "this array's length", "");
         return false;
@@ -284,7 +299,7 @@ bool list_items(Eval *e, Value iterable, Values *items) {
         return false;
     }
     for (uint32_t i = 0; i < iterable.object->items.count; i++) {
-        Value item = part_of(e, iterable, read_item(e, iterable.object, i));
+        Value item = part_of(e, iterable, traced_item(e, iterable, i));
         vec_push(e->arena, items, item);
     }
     return true;

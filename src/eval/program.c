@@ -1,7 +1,7 @@
 // One root to its programs: one for each variant, without those that come out the same.
 #include "eval/program.h"
 #include "eval/identity.h"
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 #include "ir/print.h"
 
 // What the evaluator built and then abandoned must not meet the passes.
@@ -31,11 +31,26 @@ static void classify(IrModule *module, Value root) {
         is_entity(root, ENTITY_PIPELINE) || (is_entity(root, ENTITY_FUNCTION) && root.entity->stage == STAGE_RENDER);
 }
 
+static Trail *new_trail(Eval *e) {
+    Trail *trail = arena_new(e->arena, Trail);
+    trail->trace = arena_new(e->arena, Trace);
+    return trail;
+}
+
+static Traces traces_of(Eval *e, const Program *program) {
+    Traces traces = {0};
+    if (!program->trail) return traces;
+    program->trail->trace->needs_tercet = program->is_render_fn || program->has_cpu_pins;
+    vec_push(e->arena, &traces, program->trail->trace);
+    return traces;
+}
+
 static Variant build_once(Eval *e, const Root *root, Program *program) {
     e->program = program;
     e->steps = 0;
     program->module = ir_module_new(e->types);
     program->module->span = e->context->at_work = root->at->span;
+    if (e->options.sites) program->trail = new_trail(e);
     e->now = (Focus){.env = root->env, .at = root->at};
     Gpu gpu;
     begin_function(e, &gpu, ir_function_new(program->module, NULL, root->at->span));
@@ -43,13 +58,16 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
     Value value = settle(e, root->value);
     compile_item(e, value);
     if (!gpu.has_failed) assign_groups(e);
+    if (!gpu.has_failed && program->trail) find_routes(e, value.entity);
     end_attempt(e, &gpu);
     e->program = NULL;
-    if (gpu.has_failed) return (Variant){.diagnostics = gpu.diagnostics};
+    Variant variant = {.diagnostics = gpu.diagnostics, .traces = traces_of(e, program)};
+    if (gpu.has_failed) return variant;
     keep_reachable(e, program->module);
     classify(program->module, value);
-    return (Variant){
-        .module = program->module, .diagnostics = gpu.diagnostics, .fixed_signatures = program->fixed_signatures};
+    variant.module = program->module;
+    variant.fixed_signatures = program->fixed_signatures;
+    return variant;
 }
 
 // False if these decisions lead nowhere.
@@ -75,8 +93,11 @@ static Str fingerprint(Eval *e, Variant *variant) {
 }
 
 static void add_variant(Eval *e, Variants *variants, Variant variant) {
-    for (uint32_t i = 0; i < variants->count; i++)
-        if (str_equal(fingerprint(e, &variants->items[i]), fingerprint(e, &variant))) return;
+    for (uint32_t i = 0; i < variants->count; i++) {
+        if (!str_equal(fingerprint(e, &variants->items[i]), fingerprint(e, &variant))) continue;
+        if (variant.traces.count) vec_push(e->arena, &variants->items[i].traces, variant.traces.items[0]);
+        return;
+    }
     vec_push(e->arena, variants, variant);
 }
 
@@ -129,6 +150,7 @@ EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Sp
     Context *context = e->context;
     EvalProgram program = {
         .name = name, .span = span, .module = variant->module, .first_diagnostic = context->diagnostics.count};
+    program.traces = variant->traces;
     for (uint32_t i = 0; i < variant->diagnostics.count; i++)
         vec_push(e->arena, &context->diagnostics, variant->diagnostics.items[i]);
     if (program.module) program.module->name = name;

@@ -14,6 +14,7 @@ typedef struct {
     IrModule *module; // in reference form; NULL if it failed
     Diagnostics diagnostics;
     Map fixed_signatures;
+    Traces traces;
     Str text; // to compare variants by, once it is needed
 } Variant;
 

@@ -1,6 +1,6 @@
 // Failures and warnings, and the words that they use.
 #include "base/number.h"
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 enum { MOST_KEPT = 100, MOST_CALL_NOTES = 6, MOST_HOST_NOTES = 8, LONGEST_QUOTE = 48 };
 
@@ -60,6 +60,7 @@ static void report(Eval *e, Severity severity, const char *help, const char *mes
 
 Value fail_for_host(Eval *e, const Host *host, const char *help, const char *message) {
     if (!e->now.gpu) return host_value(new_host(e, message, host ? pointer_value(VALUE_HOST, host) : UNDEFINED));
+    if (host && current_trace(e)) current_trace(e)->depends_on_app = true;
     report(e, SEVERITY_ERROR, help, message, host);
     return POISON;
 }

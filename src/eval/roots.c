@@ -6,7 +6,8 @@ typedef struct {
     Eval *e;
     Vec(Module *) modules;
     EvalPrograms programs;
-    Map names; // from a name to how many programs have had it
+    EvalSite site; // the one that is being compiled
+    Map names;     // from a name to how many programs have had it
     bool has_entry, is_at_unused_entries;
     bool has_entry_factory; // some function makes an entry function, so any call may give one
 } Search;
@@ -107,7 +108,7 @@ static bool finishes_draft(const Node *call) {
     return false;
 }
 
-static bool makes_pipeline(const Node *call) {
+bool makes_pipeline(const Node *call) {
     if (finishes_draft(call)) return true;
     const Atom *name = callee_name(call);
     return atom_is(name, "createRenderPipeline") || atom_is(name, "createComputePipeline") ||
@@ -127,12 +128,14 @@ static bool may_resolve(Eval *e, const Node *call, Module *module) {
 }
 
 // WebGPU's own methods have the same names, and take shader modules.
-static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
+static bool is_webgpu_pipeline(Search *search, const Entity *pipeline) {
+    Eval *e = search->e;
     if (pipeline->is_guarded || pipeline->options.kind != VALUE_HOST) return false;
     Value stage = get_field(e, pipeline->value, pipeline->stage == STAGE_COMPUTE ? "compute" : "vertex");
     const Node *callee = pipeline->site->callee;
     bool is_on_device = callee->kind == NODE_MEMBER && atom_is(own_name(callee->object), "device");
     if (pipeline->value.kind == VALUE_HOST && !is_on_device) {
+        search->site.is_doubtful = true;
         Diagnostic *warning = report_warning(e->context, pipeline->site->span,
                                              "neither the receiver nor the descriptor is known, so this is left alone");
         add_help(e->context, warning, "if it is TypeGPU's pipeline, write its functions in the descriptor here");
@@ -141,8 +144,9 @@ static bool is_webgpu_pipeline(Eval *e, const Entity *pipeline) {
            !is_nullish(get_field(e, pipeline->value, "layout"));
 }
 
-static bool is_root(Eval *e, const Node *call, Value value) {
-    if (is_entity(value, ENTITY_PIPELINE)) return value.entity->site == call && !is_webgpu_pipeline(e, value.entity);
+static bool is_root(Search *search, const Node *call, Value value) {
+    if (is_entity(value, ENTITY_PIPELINE))
+        return value.entity->site == call && !is_webgpu_pipeline(search, value.entity);
     if (is_entity(value, ENTITY_FUNCTION)) return value.entity->stage == STAGE_RENDER;
     if (is_entity(value, ENTITY_RESOLUTION)) return true;
     return value.kind == VALUE_HOST && makes_pipeline(call) && call->callee->kind == NODE_MEMBER &&
@@ -167,6 +171,7 @@ static void compile_site(Search *search, const Node *call, const char *fallback_
     Eval *e = search->e;
     const Atom *name = root_name(e, call, fallback_name);
     if (!is_wanted(search, name) || is_gpu_code(call)) return;
+    search->site = (EvalSite){call, name, search->programs.count};
     e->has_lost_contexts = false;
     e->steps = 0;
     Envs contexts = contexts_of(e, call);
@@ -178,9 +183,12 @@ static void compile_site(Search *search, const Node *call, const char *fallback_
         e->now = (Focus){.env = contexts.items[i], .at = call};
         Root root = {eval_expression(e, with_settings(call)), call, contexts.items[i]};
         if (is_entity(root.value, ENTITY_FUNCTION)) give_name(e, root.value, NULL, name);
-        if (is_root(e, call, root.value)) build_variants(e, &root, &variants);
+        if (is_root(search, call, root.value)) build_variants(e, &root, &variants);
     }
     add_programs(search, &variants, name, call);
+    search->site.program_count = variants.count;
+    if (e->options.sites && (variants.count || !contexts.count || makes_pipeline(call)))
+        vec_push(e->arena, e->options.sites, search->site);
 }
 
 static bool is_entry_function(Eval *e, const Node *value) {
@@ -194,7 +202,7 @@ static void compile_sites(Search *search, Module *module) {
         const Node *call = module->calls.items[i];
         search->e->now = (Focus){.env = module_env(search->e, module), .at = call};
         search->has_entry_factory |= is_entry_function(search->e, call) && enclosing_function(call);
-        if (makes_pipeline(call) || atom_is(shell_name(search->e, call), "renderFn"))
+        if (makes_pipeline(call) || (!search->e->options.sites && atom_is(shell_name(search->e, call), "renderFn")))
             compile_site(search, call, "pipeline");
         else if (may_resolve(search->e, call, module))
             compile_site(search, call, "shader");
@@ -269,6 +277,7 @@ EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, 
     load_project(&search, inputs, count);
     e.flow = flow_new(e.context, loader, search.modules.items, search.modules.count);
     for (uint32_t i = 0; i < search.modules.count; i++) compile_sites(&search, search.modules.items[i]);
+    if (options.sites) return search.programs;
     search.is_at_unused_entries = !options.entry;
     for (uint32_t i = 0; !options.entry && i < search.modules.count; i++)
         compile_unused_entries(&search, search.modules.items[i]);

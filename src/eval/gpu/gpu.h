@@ -109,7 +109,9 @@ typedef struct {
 // One root in one context and one variant.
 struct Program {
     IrModule *module;
+    Trail *trail; // NULL unless it is traced
     bool is_render_fn;
+    bool has_cpu_pins;
     Value extensions; // what `std.extensionEnabled` sees; unset for the device's
 
     Map instances; // from a function to its specialisations

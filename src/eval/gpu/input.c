@@ -2,7 +2,7 @@
 //
 // A bare `number` is an f32 unless it meets only integers. What it meets is known only once the whole program has
 // been built, so a program whose guess turns out wrong is built again.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 enum { LARGEST_UNIFORM_BLOCK = 65536 };
 
@@ -72,7 +72,10 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
         return NULL;
     }
     IrGlobal *global = map_get(&e->program->globals, host);
-    if (!global) map_put(e->arena, &e->program->globals, host, global = new_input(e, host, SPACE_HOST, type));
+    if (!global) {
+        map_put(e->arena, &e->program->globals, host, global = new_input(e, host, SPACE_HOST, type));
+        trace_input(e, global, host);
+    }
     if (global->type == type) return ir_load(builder(e), &global->value);
     if (type_is_scalar(type) && type_is_scalar(global->type)) {
         e->program->has_learnt = true;
@@ -85,12 +88,14 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
 
 // A size is named after the variable that it came from, not the option that it was put in.
 IrInst *host_override(Eval *e, Host *host) {
+    const Host *given = host;
     while (host->path && !host->path->is_variable && host->parent && !host->key && host->parent->path)
         host = host->parent;
     has_value(e, host);
     IrGlobal *global = map_get(&e->program->globals, &host->options);
     if (!global) {
         global = new_input(e, host, SPACE_OVERRIDE, scalar(e, TYPE_U32));
+        trace_input(e, global, given);
         global->override_id = (int32_t)e->program->override_count++;
         map_put(e->arena, &e->program->globals, &host->options, global);
     }

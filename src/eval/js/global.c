@@ -1,5 +1,5 @@
 // JavaScript's global objects, as far as shaders are set up with them. All others are left to the app.
-#include "eval/gpu/gpu.h"
+#include "eval/trace/trail.h"
 
 #include <float.h>
 #include <math.h>
@@ -135,6 +135,7 @@ static Value number_member(Eval *e, const Atom *key) {
 }
 
 static Value drop_log(Call *call) {
+    if (call->e->now.gpu) trace_objection(call->e, "the shader logs, which needs TypeGPU's log buffers");
     warn(call->e, "remove it, or leave this pipeline to TypeGPU",
          "logging needs TypeGPU's log buffers, so this call is dropped");
     return UNDEFINED;

@@ -35,8 +35,9 @@ static Value give_receiver(Call *call) {
 
 static Value set_externals(Call *call) {
     Entity *entity = call->receiver.entity;
-    (entity->kind == ENTITY_FUNCTION && entity->base ? entity->base : entity)->externals =
-        call->count ? call->arguments[0] : UNDEFINED;
+    if (entity->kind == ENTITY_FUNCTION && entity->base) entity = entity->base;
+    entity->externals = call->count ? call->arguments[0] : UNDEFINED;
+    entity->uses_site = call->e->now.at;
     return call->receiver;
 }
 

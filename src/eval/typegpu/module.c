@@ -186,6 +186,7 @@ static Value pin(Call *call) {
     if (op != OP_PIN_CPU && !e->program->is_render_fn)
         return fail(e, "remove it: here the entry function says which stage this is",
                     "this pin works only in a `renderFn`");
+    e->program->has_cpu_pins |= op == OP_PIN_CPU;
     IrInst *value = to_gpu(e, argument(call, 0));
     return gpu_value(e, value ? ir_emit(builder(e), op, value->type, &value, 1) : NULL);
 }

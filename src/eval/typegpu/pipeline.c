@@ -1,5 +1,5 @@
 // Entry points, and the pipelines that join them.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 #include "ir/clone.h"
 
 typedef struct {
@@ -310,6 +310,7 @@ static void compile_guarded(Eval *e, Value function) {
     vec_push(e->arena, &entry.inputs, io_of(e, atom(e, "id"), builtin_schema(e, atom(e, "globalInvocationId")).schema));
     entry.guard = new_binding(e, plain_schema(e, entry.inputs.items[0].type), USAGE_UNIFORM);
     entry.guard->name.text = atom(e, "sizeUniform");
+    trace_guard(e, entry.guard, dimensions);
     build_entry(e, &entry);
 }
 
@@ -319,7 +320,11 @@ static const SlotBinding *pipeline_bindings(Eval *e, const Entity *pipeline) {
     for (int steps = 0; steps < MOST_VARIANTS; steps++) {
         bindings = bind_slots(e, bindings, pipeline->bindings);
         Value root = settle(e, pipeline->options);
-        if (!is_entity(root, ENTITY_ROOT)) return bind_slots(e, bindings, e->now.slots);
+        if (!is_entity(root, ENTITY_ROOT)) {
+            bindings = bind_slots(e, bindings, e->now.slots);
+            trace_root(e, root, pipeline->extra_options, bindings);
+            return bindings;
+        }
         pipeline = root.entity;
     }
     fail_for_host(e, pipeline->options.host, "chain the calls of `with`, or give each step a constant of its own",

@@ -1,5 +1,5 @@
 // `tgpu.resolve`, and anything else that is compiled for its own sake and so stays in the output.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 IrFunction *function_for(Eval *e, Value function) {
     if (function.kind == VALUE_CLOSURE && function.closure->node->kind == NODE_FUNCTION)
@@ -80,6 +80,7 @@ static void configure(Eval *e, Value options) {
         e->now.slots = root.entity->bindings;
     else
         fail_expecting(e, root, "the configuration", "a function that binds slots");
+    trace_resolution(e, options, e->now.slots);
     Values names = {0};
     e->program->extensions = settle(e, get_field(e, options, "enableExtensions"));
     if (!is_nullish(e->program->extensions) && !list_items(e, e->program->extensions, &names)) return;
@@ -109,4 +110,6 @@ void compile_resolution(Eval *e, const Entity *resolution) {
         compile_template(e, given);
     else if (list_items(e, given, &items))
         for (uint32_t i = 0; i < items.count; i++) compile_item(e, items.items[i]);
+    if (current_trace(e))
+        current_trace(e)->is_one_pipeline = items.count == 1 && is_entity(items.items[0], ENTITY_PIPELINE);
 }

@@ -2,7 +2,7 @@
 //
 // TypeGPU numbers a resource when its text is first joined into something larger: in `a.$ + b.$ * c.$` that is b, c, a.
 // A use therefore waits until the expression around it is finished.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 static const Type *held_type(Eval *e, const Entity *resource) {
     Schema *schema = resource->schema;
@@ -129,6 +129,11 @@ static void place(const Program *program, const Entity *resource, uint32_t group
     global->binding = binding;
 }
 
+// Under the plugin, the uniform block is one more resource without a layout.
+static bool may_have_block(const Program *program) {
+    return program->trail && (program->has_cpu_pins || (program->is_render_fn && program->trail->inputs.count));
+}
+
 // Resources without a layout share the first free group. Layouts without an `$idx` follow.
 void assign_groups(Eval *e) {
     const Program *program = e->program;
@@ -137,6 +142,12 @@ void assign_groups(Eval *e) {
         if (program->units.items[i]->kind == ENTITY_LAYOUT) continue;
         if (!count) shared = free_group(program, &next);
         place(program, program->units.items[i], shared, count++);
+    }
+    if (may_have_block(program)) {
+        Trace *trace = program->trail->trace;
+        trace->has_block = true;
+        trace->block_group = count ? shared : free_group(program, &next);
+        trace->block_binding = count;
     }
     for (uint32_t i = 0; i < program->units.count; i++) {
         const Entity *layout = program->units.items[i];

@@ -4,14 +4,18 @@
 #include "eval/typegpu/typegpu.h"
 
 Value new_root(Call *call) {
-    return entity_value(new_entity(call->e, ENTITY_ROOT));
+    Entity *root = new_entity(call->e, ENTITY_ROOT);
+    if (call->count) root->extra_options = call->arguments[0];
+    return entity_value(root);
 }
 
 // A root that is not known may be one of several with slots bound, which each program settles.
 Entity *extend_root(Eval *e, Value root, EntityKind kind) {
     Entity *entity = new_entity(e, kind);
     entity->options = is_entity(root, ENTITY_ROOT) ? root.entity->options : root;
-    entity->bindings = is_entity(root, ENTITY_ROOT) ? root.entity->bindings : NULL;
+    if (!is_entity(root, ENTITY_ROOT)) return entity;
+    entity->bindings = root.entity->bindings;
+    entity->extra_options = root.entity->extra_options;
     return entity;
 }
 

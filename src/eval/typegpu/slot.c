@@ -2,7 +2,7 @@
 //
 // Slots are bound dynamically, along the chain of calls. Whatever is cached records the slots that it read, and is
 // used again wherever they have the same values.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 typedef struct Computed {
     struct Computed *next;
@@ -80,6 +80,7 @@ bool reads_hold(Eval *e, const SlotReads *reads) {
 Value slot_value(Eval *e, const Entity *slot) {
     Value value = look_up(e->now.slots, slot);
     record_read(e, slot, value);
+    trace_slot(e, slot, value.kind != VALUE_UNSET);
     Value unknown = value.kind == VALUE_UNSET && slot != e->stage_slot ? look_up(e->now.slots, NULL) : UNSET;
     if (unknown.kind != VALUE_UNSET) return as_mistake(fail_expecting(e, unknown, "whether this slot is bound", ""));
     if (value.kind == VALUE_UNSET) value = force(e, slot->value);

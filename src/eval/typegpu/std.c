@@ -1,5 +1,5 @@
 // `std.*`. Most are WGSL's builtin of the same name, straight from the op table; the rest are here.
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 #include <math.h>
 
@@ -184,7 +184,11 @@ static Value is_extension_enabled(Call *call) {
     Values enabled = {0};
     if (!e->now.reads || name.kind != VALUE_STRING)
         return fail_expecting(e, name, "an extension's name", "a string, in GPU code");
-    if (e->program->extensions.kind == VALUE_UNSET) return boolean_value(decide(e, name.string, 2) == 1);
+    if (e->program->extensions.kind == VALUE_UNSET) {
+        bool is_enabled = decide(e, name.string, 2) == 1;
+        trace_extension(e, name.string, is_enabled);
+        return boolean_value(is_enabled);
+    }
     if (!is_nullish(e->program->extensions) && !list_items(e, e->program->extensions, &enabled)) return failure(e);
     for (uint32_t i = 0; i < enabled.count; i++)
         if (same_value(enabled.items[i], name)) return boolean_value(true);

@@ -55,10 +55,12 @@ struct Entity {
     EntityKind kind;
     Name name;
     const Node *site;
-    Schema *schema;               // what it holds, or a function's result
-    Value value;                  // its default, initial value, body, descriptor or entries
-    Value options, extra_options; // a shell's; a root's or a pipeline's receiver, if that is not known
-    Value externals;              // from `$uses`
+    Schema *schema; // what it holds, or a function's result
+    Value value;    // its default, initial value, body, descriptor or entries
+    Value options,
+        extra_options;     // a shell's; a root's or a pipeline's receiver if that is not known, and `init`'s argument
+    Value externals;       // from `$uses`
+    const Node *uses_site; // that call
     const SlotBinding *bindings;
     Entity *base; // what `.with` was called on; an entry's layout; a usage's buffer
 

@@ -1,0 +1,61 @@
+// The trail of one program: each read of the app's values that is made on its behalf.
+#ifndef EVAL_TRACE_TRAIL_H
+#define EVAL_TRACE_TRAIL_H
+
+#include "eval/typegpu/typegpu.h"
+
+typedef struct {
+    Route step; // with no `from`
+    Value value;
+} Read;
+
+typedef Vec(Read) Reads;
+
+typedef struct {
+    const IrGlobal *global;
+    const Host *host;
+} HostInput;
+
+struct Trail {
+    Trace *trace;
+    Map reads;   // from a closure, an object, a host value or an entity to its Reads
+    Map seen;    // by a hash of the read
+    Map choices; // from a host value to the Check that a variant's decision amounts to
+    Map read_slots;
+    Vec(Check) extensions;
+    Vec(HostInput) inputs;
+
+    // Of the outermost pipeline or `resolve`.
+    const SlotBinding *bindings;
+    bool has_bindings, has_unknown_root;
+    const Entity *size_uniform;
+};
+
+// record.c. These do nothing unless a program is being traced.
+
+void trace_variable(Eval *e, const Binding *binding, const Atom *global, Value value); // with neither, `this`
+void trace_member(Eval *e, Value base, const Atom *key, Value value);
+void trace_item(Eval *e, Value array, uint32_t index, Value value);
+void trace_slot(Eval *e, const Entity *slot, bool is_bound);
+void trace_choice(Eval *e, const Host *host, Value chosen); // a key, or a boolean for its truth
+void trace_extension(Eval *e, const Atom *name, bool is_enabled);
+void trace_input(Eval *e, const IrGlobal *global, const Host *host);
+void trace_guard(Eval *e, const Entity *size_uniform, uint32_t dimensions);
+// The receiver is `undefined` where it is TypeGPU's root, made with these options.
+void trace_root(Eval *e, Value receiver, Value options, const SlotBinding *bindings);
+void trace_resolution(Eval *e, Value options, const SlotBinding *bindings);
+void trace_objection(Eval *e, const char *message);
+
+static inline Trace *current_trace(const Eval *e) {
+    return e->program && e->program->trail ? e->program->trail->trace : NULL;
+}
+
+const Route *intern_route(Eval *e, Route route);
+const Atom *js_literal(Eval *e, Value primitive);
+const Diagnostic *new_objection(Eval *e, Span span, const char *message);
+
+// routes.c
+
+void find_routes(Eval *e, const Entity *root);
+
+#endif
