@@ -30,6 +30,11 @@ const char *tc_version(void);
 
 // ---- What to compile, and how
 
+typedef struct tc_result tc_result;
+
+// In bytes. A larger file is an error, so `read_file` need give only one byte more.
+#define TC_LARGEST_FILE (64 << 20)
+
 typedef enum { TC_TARGET_WGSL, TC_TARGET_GLSL_ES_300, TC_TARGET_GLSL_450 } tc_target;
 typedef enum { TC_HOST_NONE, TC_HOST_JS, TC_HOST_C } tc_host;
 typedef enum { TC_PLACE_AUTO, TC_PLACE_OFF } tc_place;
@@ -61,6 +66,14 @@ typedef struct {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
 
+    // Optional. Calls `job(data, index)` once for each index below `count`, on any threads, and returns when all are
+    // done. The result is the same however they are run. Each job needs 1 MB of stack. Jobs use the callbacks above,
+    // so those must then be safe on several threads, and "the next callback" is the next on the same thread.
+    void (*run_jobs)(void *user, void (*job)(void *data, size_t index), void *data, size_t count);
+
+    bool incremental;          // makes the result of tc_build fit to be `previous`
+    const tc_result *previous; // its roots that no change has reached are not compiled again; may be NULL
+
     // For tc_bundle.
     // Optional. Gives the file that the bundler takes an import to mean, valid until the next callback: "" for one
     // that has no GPU code, or NULL to resolve it by the usual rules.
@@ -84,8 +97,6 @@ typedef struct {
 #endif
 
 // ---- The calls. None returns NULL, and none keeps its arguments.
-
-typedef struct tc_result tc_result;
 
 // Compiles every root in these files and in the project files that they import. A `.wgsl` file is one root. A root
 // that fails does not stop the others. The last output is the manifest.
@@ -135,6 +146,7 @@ typedef struct {
     const char *program; // the root's name, or NULL for an output that covers all roots
     const char *text;
     size_t length;
+    bool is_reused; // taken from `previous`
 } tc_output;
 
 typedef enum { TC_ERROR, TC_WARNING } tc_severity;

@@ -35,6 +35,10 @@ typedef struct {
 void context_init(Context *context);
 void context_free(Context *context);
 
+// Starts a context afresh as a fork: it has the parent's names and files, and keeps to itself all that it adds. Forks
+// only read the parent, so they may work on several threads while it rests. Its files' lines must have been indexed.
+void context_fork(Context *context, const Context *parent);
+
 static inline const Atom *intern(Context *context, Str text) {
     return atoms_intern(&context->atoms, text);
 }

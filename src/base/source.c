@@ -15,10 +15,14 @@ static Str from_utf16(Arena *arena, Str bytes, bool big_endian) {
 }
 
 static Str decode(Arena *arena, Str bytes) {
-    if (str_starts_with(bytes, "\xff\xfe")) return from_utf16(arena, bytes, false);
-    if (str_starts_with(bytes, "\xfe\xff")) return from_utf16(arena, bytes, true);
-    if (str_starts_with(bytes, "\xef\xbb\xbf")) bytes = (Str){bytes.data + 3, bytes.length - 3};
-    return (Str){str_terminated(arena, bytes), bytes.length};
+    if (str_starts_with(bytes, "\xff\xfe") || str_starts_with(bytes, "\xfe\xff"))
+        bytes = from_utf16(arena, bytes, bytes.data[0] == '\xfe');
+    else if (str_starts_with(bytes, "\xef\xbb\xbf"))
+        bytes = (Str){bytes.data + 3, bytes.length - 3};
+    char *text = arena_take(arena, (size_t)bytes.length + SOURCE_PADDING);
+    if (bytes.length) memcpy(text, bytes.data, bytes.length);
+    memset(text + bytes.length, 0, SOURCE_PADDING);
+    return (Str){text, bytes.length};
 }
 
 const Source *sources_add(Sources *sources, const char *path, Str bytes) {
@@ -45,15 +49,30 @@ const Source *sources_find(const Sources *sources, uint32_t position) {
     return find(sources, position);
 }
 
+// NULL on the last line.
+static const char *next_line(const char *at, const char *end, bool has_returns) {
+    if (!has_returns) return (at = memchr(at, '\n', (size_t)(end - at))) ? at + 1 : NULL;
+    for (; at < end; at++)
+        if (*at == '\n' || (*at == '\r' && at[1] != '\n')) return at + 1;
+    return NULL;
+}
+
+static void index_lines(Arena *arena, Source *source) {
+    if (source->line_starts.count) return;
+    const char *text = source->text.data, *end = text + source->text.length;
+    bool has_returns = memchr(text, '\r', source->text.length);
+    Source whole = {0}; // since running out of memory must not leave half a table
+    for (const char *line = text; line; line = next_line(line, end, has_returns))
+        vec_push(arena, &whole.line_starts, (uint32_t)(line - text));
+    source->line_starts = whole.line_starts;
+}
+
+void sources_index_lines(Sources *sources) {
+    for (uint32_t i = 0; i < sources->files.count; i++) index_lines(sources->arena, sources->files.items[i]);
+}
+
 static uint32_t line_index(Arena *arena, Source *source, uint32_t offset) {
-    if (!source->line_starts.count) {
-        const char *text = source->text.data;
-        Source whole = {0}; // since running out of memory must not leave half a table
-        vec_push(arena, &whole.line_starts, 0);
-        for (uint32_t i = 0; i < source->text.length; i++)
-            if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) vec_push(arena, &whole.line_starts, i + 1);
-        source->line_starts = whole.line_starts;
-    }
+    index_lines(arena, source);
     uint32_t low = 0, high = source->line_starts.count;
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;

@@ -9,9 +9,12 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+// So that a lexer may load several bytes at once.
+enum { SOURCE_PADDING = 16 };
+
 typedef struct {
     const char *path;
-    Str text;                  // UTF-8 with no byte order mark, followed by a NUL
+    Str text;                  // UTF-8 with no byte order mark, followed by SOURCE_PADDING NULs
     uint32_t base;             // the position of text.data[0]
     Vec(uint32_t) line_starts; // filled on first use
 } Source;
@@ -32,6 +35,7 @@ typedef struct {
 const Source *sources_add(Sources *sources, const char *path, Str bytes);
 const Source *sources_find(const Sources *sources, uint32_t position);
 Location sources_locate(Sources *sources, uint32_t position);
+void sources_index_lines(Sources *sources); // after which locating changes nothing
 Str sources_text(const Sources *sources, Span span);
 
 #endif

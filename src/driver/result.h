@@ -1,38 +1,68 @@
-// One call of the public API: its options, its memory and the result that it fills in.
+// One call of the public API, or one job within it: its options, its memory and the result that it fills in.
 #ifndef DRIVER_RESULT_H
 #define DRIVER_RESULT_H
 
-#include "base/diagnostic.h"
-#include "tercet.h"
+#include "driver/product.h"
 
+// It lies in its own arena, whose chunks are all that is left of the heap after the call.
+struct tc_result {
+    Heap heap;
+    Arena arena;
+    Product product;
+    const struct History *history; // of an incremental build
+};
+
+// What a callback said of a path.
 typedef struct {
+    const char *path;
+    bool is_real_path; // or else its contents
+    uint64_t hash;
+} Answer;
+
+typedef Vec(Answer) Answers;
+
+typedef struct Request {
     Context context;
     tc_options options;
     bool is_usable;
     tc_result *result;
-    Map taken_names, real_paths;
+    Map real_paths;
+    Answers answers; // kept only in an incremental build
+    Vec(struct Request *) parts;
+    const struct Request *starved_part;
 } Request;
 
 // Does the work of a call, and frees all but its result. `work` also runs when the options cannot be used, which
 // `is_usable` tells. If memory runs out, the result has that error and nothing else.
 tc_result *request_run(Request *request, const tc_options *options, void (*work)(void *user), void *user);
 
+// Gives each of `count` jobs a request of its own, with a heap of its own, and runs them as the options say. The parts
+// last until the call ends. If one runs out of memory, so does the call.
+void request_run_parts(Request *request, uint32_t count, void (*work)(Request *part, void *user, uint32_t index),
+                       void *user);
+
+// Frees all but the result, for a part whose context nobody needs any more.
+void request_trim(Request *request);
+
 // Reports an error that is the caller's and not the input's.
 PRINTF_LIKE(2) Diagnostic *request_refuse(Request *request, const char *format, ...);
-
-// A FileSystem's `read`, with the request as its user.
-bool request_read(void *request, const char *path, Str *bytes);
-
-// NULL, with an error, when the file cannot be read.
-const Source *request_open(Request *request, const char *path);
-
-// A file name without its extension: like `wish`, but safe on every system, and unlike those given before.
-const char *request_file_stem(Request *request, const char *wish);
 
 // Copies the name and the text.
 void request_output(Request *request, tc_output_kind kind, const char *name, const Atom *program, Str text);
 
-// Several roots often meet the same mistake.
-void drop_repeated_diagnostics(Context *context);
+// Moves the context's diagnostics to the result. The end of the call does that too.
+void request_publish(Request *request);
+
+// ---- files.c
+
+// A FileSystem's `read` and `real_path`, with the request as their user.
+bool request_read(void *request, const char *path, Str *bytes);
+const char *request_real_path(void *request, const char *path);
+
+// NULL, with an error, when the file cannot be read.
+const Source *request_open(Request *request, const char *path);
+
+// Whether the callbacks still give these answers.
+bool request_confirm(const Request *request, Answers answers);
 
 #endif

@@ -41,22 +41,12 @@ static void read_wgsl(Request *request, Types *types, const char *path, Roots *r
     if (!wgsl_read_module(module, &text, NULL)) return;
     if (request->options.entry && !select_entry(module, request->options.entry)) return;
     module->kind = kind_of(module);
-    vec_push(&request->context.arena, roots, module);
-}
-
-// Every import of a file asks again, and the answer costs a system call for each folder in the path.
-static const char *real_path(void *user, const char *path) {
-    Request *request = user;
-    const Atom *key = intern_text(&request->context, path), *known = map_get(&request->real_paths, key);
-    if (known) return known->text;
-    const char *real = request->options.real_path ? request->options.real_path(request->options.user, path) : NULL;
-    if (real) map_put(&request->context.arena, &request->real_paths, key, intern_text(&request->context, real));
-    return real;
+    vec_push(&request->context.arena, roots, (ReadRoot){module, module->name, module->span, FROM_WGSL});
 }
 
 static void read_scripts(Request *request, Types *types, Inputs scripts, Roots *roots) {
     Arena *arena = &request->context.arena;
-    Loader *loader = loader_new(&request->context, (FileSystem){request, request_read, real_path});
+    Loader *loader = loader_new(&request->context, (FileSystem){request, request_read, request_real_path});
     Module **modules = arena_array(arena, Module *, scripts.count);
     for (size_t i = 0; i < scripts.count; i++) {
         modules[i] = loader_open(loader, scripts.paths[i]);
@@ -66,11 +56,18 @@ static void read_scripts(Request *request, Types *types, Inputs scripts, Roots *
 
     EvalOptions options = {request->options.entry, scripts.marks_locals, request->options.warn_typegpu};
     EvalPrograms programs = eval_programs(types, loader, modules, (uint32_t)scripts.count, options);
-    for (uint32_t i = 0; i < programs.count; i++)
-        if (programs.items[i].module) vec_push(arena, roots, programs.items[i].module);
+    for (uint32_t i = 0; i < programs.count; i++) {
+        const EvalProgram *program = &programs.items[i];
+        RootSource source = program->is_unused_entry ? FROM_EXPORT : FROM_CALL;
+        vec_push(arena, roots, (ReadRoot){program->module, program->wish, program->span, source});
+    }
 }
 
-static void report_no_roots(Context *context, const char *entry) {
+void report_no_roots(Request *request) {
+    Context *context = &request->context;
+    const char *entry = request->options.entry;
+    request_publish(request);
+    if (tc_status_of(request->result) != TC_DONE) return;
     if (entry) {
         report_error(context, (Span){0}, "there is no function named `%s`", entry);
         return;
@@ -84,7 +81,7 @@ Roots read_roots(Request *request, Types *types, Inputs inputs) {
     Roots roots = {0};
     Vec(const char *) scripts = {0};
     for (size_t i = 0; i < inputs.count; i++) {
-        if (inputs.is_all_wgsl || str_ends_with(str_of(inputs.paths[i]), ".wgsl"))
+        if (is_wgsl_input(inputs, i))
             read_wgsl(request, types, inputs.paths[i], &roots);
         else
             vec_push(&context->arena, &scripts, inputs.paths[i]);
@@ -93,6 +90,5 @@ Roots read_roots(Request *request, Types *types, Inputs inputs) {
     inputs.count = scripts.count;
     bool has_found_entry = request->options.entry && roots.count;
     if (scripts.count && !has_found_entry) read_scripts(request, types, inputs, &roots);
-    if (!roots.count && !has_errors_since(context, 0)) report_no_roots(context, request->options.entry);
     return roots;
 }

@@ -5,7 +5,16 @@
 #include "driver/result.h"
 #include "ir/ir.h"
 
-typedef Vec(IrModule *) Roots;
+typedef enum { FROM_WGSL, FROM_CALL, FROM_EXPORT } RootSource; // in the order in which they are listed
+
+typedef struct {
+    IrModule *module; // NULL when it has errors
+    const Atom *wish; // its name before it was made unique
+    Span span;
+    RootSource source;
+} ReadRoot;
+
+typedef Vec(ReadRoot) Roots;
 
 typedef struct {
     const char *const *paths;
@@ -14,7 +23,13 @@ typedef struct {
     bool marks_locals; // for `explain`
 } Inputs;
 
-// The roots that have no errors. Reports the others, and that there are none.
+static inline bool is_wgsl_input(Inputs inputs, size_t index) {
+    return inputs.is_all_wgsl || str_ends_with(str_of(inputs.paths[index]), ".wgsl");
+}
+
 Roots read_roots(Request *request, Types *types, Inputs inputs);
+
+// For when no root was found. Says nothing if the result already has an error.
+void report_no_roots(Request *request);
 
 #endif

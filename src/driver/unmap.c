@@ -53,7 +53,6 @@ static Rows read_rows(Arena *arena, const Node *list, bool are_names) {
 }
 
 static bool read_map(Tracer *t, const Source *source) {
-    ts_frontend(t->context); // which makes `null` a keyword
     const Node *map = ts_parse_settings(t->context, source);
     t->code = text_field(map, "code");
     t->names = read_rows(&t->context->arena, field(map, "names", NODE_ARRAY), true);

@@ -287,12 +287,11 @@ static void write_overrides(const Writer *w) {
     close_list(w);
 }
 
-static void write_program(const Program *program, Buffer *out) {
+void write_program(const Program *program, Buffer *out) {
     static const char *const KINDS[] = {"library", "compute", "render"};
     const IrModule *module = program->module;
     Writer w = {module->context, module, &program->emitted, out};
-    json_open_item(out, 4);
-    buffer_text(out, "\n      \"name\": ");
+    buffer_text(out, "{\n      \"name\": ");
     json_string(out, module->name->text);
     buffer_format(out, ", \"kind\": \"%s\", ", KINDS[module->kind]);
     json_position(module->context, module->span, out);
@@ -317,9 +316,8 @@ static void write_message(Context *context, Span span, const char *message, Buff
     json_string(out, message);
 }
 
-static void write_diagnostic(Context *context, const Diagnostic *diagnostic, Buffer *out) {
-    json_open_item(out, 4);
-    buffer_format(out, " \"severity\": \"%s\", ", diagnostic->severity == SEVERITY_ERROR ? "error" : "warning");
+void write_diagnostic(Context *context, const Diagnostic *diagnostic, Buffer *out) {
+    buffer_format(out, "{ \"severity\": \"%s\", ", diagnostic->severity == SEVERITY_ERROR ? "error" : "warning");
     write_message(context, diagnostic->span, diagnostic->message, out);
     buffer_text(out, ", \"help\": ");
     json_string(out, diagnostic->help);
@@ -332,18 +330,19 @@ static void write_diagnostic(Context *context, const Diagnostic *diagnostic, Buf
     buffer_text(out, "] }");
 }
 
-void write_diagnostics(Context *context, Buffer *out) {
-    buffer_text(out, "\"diagnostics\": [");
-    for (uint32_t i = 0; i < context->diagnostics.count; i++)
-        write_diagnostic(context, context->diagnostics.items[i], out);
+void write_json_list(const char *name, JsonItems items, Buffer *out) {
+    buffer_format(out, "\"%s\": [", name);
+    for (uint32_t i = 0; i < items.count; i++) {
+        buffer_text(out, i ? ",\n    " : "\n    ");
+        buffer_str(out, items.items[i]);
+    }
     json_close_list(out, 2);
 }
 
-void emit_manifest(Context *context, const Program *programs, uint32_t count, Buffer *out) {
-    buffer_text(out, "{\n  \"version\": 1,\n  \"programs\": [");
-    for (uint32_t i = 0; i < count; i++) write_program(&programs[i], out);
-    json_close_list(out, 2);
+void emit_manifest(JsonItems programs, JsonItems diagnostics, Buffer *out) {
+    buffer_text(out, "{\n  \"version\": 1,\n  ");
+    write_json_list("programs", programs, out);
     buffer_text(out, ",\n  ");
-    write_diagnostics(context, out);
+    write_json_list("diagnostics", diagnostics, out);
     buffer_text(out, "\n}\n");
 }

@@ -11,11 +11,16 @@ typedef struct {
     Vec(const char *) files; // the names of its outputs
 } Program;
 
-// The programs, then the context's diagnostics.
-void emit_manifest(Context *context, const Program *programs, uint32_t count, Buffer *out);
+// Each is written on its own, perhaps on a thread of its own, as an item of one of the manifest's lists.
+void write_program(const Program *program, Buffer *out);
+void write_diagnostic(Context *context, const Diagnostic *diagnostic, Buffer *out);
 
-// `"diagnostics": […]`, as a field of the outermost object.
-void write_diagnostics(Context *context, Buffer *out);
+typedef Vec(Str) JsonItems;
+
+void emit_manifest(JsonItems programs, JsonItems diagnostics, Buffer *out);
+
+// `"name": […]`, as a field of the outermost object.
+void write_json_list(const char *name, JsonItems items, Buffer *out);
 
 // Whether it is an entry of a bind group. The uniform block is one.
 bool is_binding(const IrGlobal *global);

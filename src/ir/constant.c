@@ -22,7 +22,7 @@ static bool has_parts(const Constant *constant, const Constant *const *parts) {
 static const Constant *interned(Types *types, const Type *type, uint64_t bits, const Constant *const *parts) {
     Arena *arena = &types->context->arena;
     for (uint64_t key = hash_mix(hash_mix(0, type->id), bits) | 1;; key += 2) {
-        MapValue *slot = map_slot(arena, &types->constants, key);
+        MapValue *slot = types_slot(types, constants, key);
         Constant *constant = slot->pointer;
         if (!constant) {
             slot->pointer = constant = new_constant(types, type, !bits && !parts);

@@ -292,6 +292,7 @@ bool op_resolve(Types *types, Op op, const Type *const *arguments, uint32_t coun
     Arena *arena = &types->context->arena;
     uint64_t key = call_key(op, arguments, count, conversion);
     const MapValue *known = key ? map_find(&types->signatures, key) : NULL;
+    if (key && !known && types->parent) known = map_find(&types->parent->signatures, key);
     if (known) *signature = *(const Signature *)known->pointer;
     if (known || !search(types, op, arguments, count, conversion, signature)) return known;
     if (key) map_slot(arena, &types->signatures, key)->pointer = arena_copy(arena, signature, sizeof *signature);

@@ -76,7 +76,7 @@ static MapValue *slot_of(Types *types, const Type *model) {
     uint64_t detail = detail_of(model);
     uint64_t hash = hash_mix(hash_mix((uint64_t)model->count << 8 | model->kind, key_of(model->element)), detail);
     for (uint64_t key = hash | 1;; key += 2) {
-        MapValue *slot = map_slot(&types->context->arena, &types->interned, key);
+        MapValue *slot = types_slot(types, interned, key);
         const Type *type = slot->pointer;
         if (!type || (type->kind == model->kind && type->count == model->count && type->element == model->element &&
                       detail_of(type) == detail))
@@ -100,6 +100,13 @@ void types_init(Types *types, Context *context) {
     }
     for (Op op = OP_NONE; op < OP_COUNT; op++)
         if (op_has(op, OP_IS_BUILTIN)) atoms_tag(&context->atoms, OPS[op].wgsl, TAG_OP, (uint16_t)op);
+}
+
+void types_fork(Types *types, const Types *parent, Context *context) {
+    *types = *parent;
+    types->context = context;
+    types->parent = parent;
+    types->interned = types->constants = types->signatures = (Map){0};
 }
 
 const Type *type_vector(Types *types, const Type *scalar, uint32_t count) {

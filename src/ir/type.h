@@ -106,8 +106,9 @@ struct Type {
 };
 
 // The types and constants of one compilation, which all its modules share.
-typedef struct {
+typedef struct Types {
     Context *context;
+    const struct Types *parent;        // see types_fork
     const Type *scalars[TYPE_F16 + 1]; // by kind, void included
     const Type *vectors[TYPE_F16 + 1][5];
     Map interned, constants, signatures;
@@ -116,6 +117,18 @@ typedef struct {
 
 // Also tags the atoms of the op table's WGSL names.
 void types_init(Types *types, Context *context);
+
+// For a context that is a fork of the parent's: it has all that the parent has, and only reads that.
+void types_fork(Types *types, const Types *parent, Context *context);
+
+// The key's slot in one of the tables: the parent's if that has it, or else the fork's own.
+#define types_slot(types, table, key) \
+    map_slot_over(&(types)->context->arena, &(types)->table, (types)->parent ? &(types)->parent->table : NULL, key)
+
+static inline MapValue *map_slot_over(Arena *arena, Map *map, const Map *under, uint64_t key) {
+    MapValue *slot = under ? map_find(under, key) : NULL;
+    return slot && slot->pointer ? slot : map_slot(arena, map, key);
+}
 
 static inline const Type *type_scalar(const Types *types, TypeKind kind) {
     return types->scalars[kind];

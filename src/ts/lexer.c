@@ -139,7 +139,7 @@ static inline void scan_name(Lexer *lexer, const char *start, const char *at) {
     if (*at == '\\' || (*at & 0x80))
         scan_unusual_name(lexer, start);
     else
-        lexer->token.name = intern(lexer->context, (Str){start, (uint32_t)(at - start)});
+        lexer->token.name = atoms_intern_padded(&lexer->context->atoms, (Str){start, (uint32_t)(at - start)});
 }
 
 static void scan_word(Lexer *lexer, const char *start) {

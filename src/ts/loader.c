@@ -16,6 +16,7 @@ typedef struct {
 struct Loader {
     Context *context;
     Frontend frontend;
+    Module *(*parse)(Frontend *frontend, const Source *source);
     Resolver resolver;
     Map files;        // by real path
     Map module_files; // by module
@@ -23,12 +24,16 @@ struct Loader {
 
 Loader *loader_new(Context *context, FileSystem files) {
     Loader *loader = arena_new(&context->arena, Loader);
-    *loader = (Loader){context, ts_frontend(context), .resolver = {.context = context, .files = files}};
+    *loader = (Loader){context, ts_frontend(context), ts_parse_module, .resolver = {.context = context, .files = files}};
     return loader;
 }
 
 Context *loader_context(const Loader *loader) {
     return loader->context;
+}
+
+void loader_read_outlines(Loader *loader) {
+    loader->parse = ts_outline_module;
 }
 
 uint32_t loader_node_count(const Loader *loader) {
@@ -74,7 +79,7 @@ static File *read_file(Loader *loader, const Atom *real, const char *shown, bool
 static Module *module_of(Loader *loader, File *file, bool is_text) {
     Module **module = is_text ? &file->text : &file->code;
     if (*module) return *module;
-    *module = (is_text ? ts_text_module : ts_parse_module)(&loader->frontend, file->source);
+    *module = (is_text ? ts_text_module : loader->parse)(&loader->frontend, file->source);
     (*module)->is_package = file->is_package;
     map_put(&loader->context->arena, &loader->module_files, *module, file);
     return *module;

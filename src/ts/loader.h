@@ -17,6 +17,9 @@ typedef struct Loader Loader;
 Loader *loader_new(Context *context, FileSystem files);
 Context *loader_context(const Loader *loader);
 
+// From now on its modules have nothing but their imports: see ts_outline_module.
+void loader_read_outlines(Loader *loader);
+
 // Each file is parsed once. NULL, with no diagnostic, when it cannot be read.
 Module *loader_open(Loader *loader, const char *path);
 

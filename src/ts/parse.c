@@ -107,6 +107,7 @@ Module *ts_text_module(Frontend *frontend, const Source *source) {
 }
 
 const Node *ts_parse_settings(Context *context, const Source *source) {
+    if (!context->atoms.count) ts_tag_keywords(context);
     Parser p = {.lexer = ts_lexer(context, source), .arena = &context->arena};
     const Node *value = ts_json(&p);
     return p.lexer.error.message ? NULL : value;

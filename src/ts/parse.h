@@ -17,6 +17,9 @@ Frontend ts_frontend(Context *context);
 // The path's extension picks the language, and an unknown one means TypeScript. Reports the first syntax error.
 Module *ts_parse_module(Frontend *frontend, const Source *source);
 
+// A module with only its `imports`, among which may be some that it does not have, and none of text.
+Module *ts_outline_module(Frontend *frontend, const Source *source);
+
 // A module whose default export is the source's text.
 Module *ts_text_module(Frontend *frontend, const Source *source);
 
