@@ -1,6 +1,6 @@
 #include "arguments.h"
 
-#include "system.h"
+#include "text.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -61,8 +61,8 @@ static const Flag FLAGS[FLAG_COUNT] = {
     [FLAG_MAP] = {"--map", NULL, BUILD | MINIFY, "write a .map file beside each shader, for `unmap`"},
     [FLAG_TYPEGPU] = {"--typegpu", NULL, BUILD | CHECK, "warn where TypeGPU 0.12 computes something else"},
     [FLAG_DEPFILE] = {"--depfile", "FILE", BUILD, "list the files that were read, as a Makefile rule"},
-    [FLAG_THREADS] = {"-j", "N", BUILD | MINIFY, "use at most this many threads"},
-    [FLAG_WATCH] = {"--watch", NULL, COMPILING, "run again whenever a file changes"},
+    [FLAG_THREADS] = {"-j", "N", COMPILING, "use at most this many threads, not one for each core"},
+    [FLAG_WATCH] = {"--watch", NULL, COMPILING, "rebuild what a change reaches, until interrupted"},
     [FLAG_DUMP_IR] = {"--dump-ir", "PASS", BUILD | MINIFY, "print the IR after this pass, in place of the shader"},
     [FLAG_HELP] = {"--help", NULL, ANY, "print this text"},
     [FLAG_VERSION] = {"--version", NULL, ANY, "print the version"},

@@ -1,5 +1,8 @@
 #include "deliver.h"
 
+#include "depfile.h"
+#include "save.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,39 +56,70 @@ static void print_output(const tc_output *output, size_t index, size_t total) {
     if (!ends_line && (total > 1 || is_terminal(stdout))) putchar('\n');
 }
 
-static bool print_outputs(const Arguments *arguments, const Job *jobs, size_t count) {
+static bool is_new(const Job *job, const tc_output *output) {
+    return job->is_fresh && !output->is_reused;
+}
+
+static bool print_outputs(const Round *round) {
     size_t total = 0, printed = 0;
     const tc_output *output;
-    for (size_t job = 0; job < count; job++)
-        for (size_t i = 0; (output = tc_output_at(jobs[job].result, i)); i++) total += is_printed(arguments, output);
-    for (size_t job = 0; job < count; job++)
-        for (size_t i = 0; (output = tc_output_at(jobs[job].result, i)); i++)
-            if (is_printed(arguments, output)) print_output(output, printed++, total);
+    for (const Job *job = round->jobs; job < round->jobs + round->count; job++)
+        for (size_t i = 0; (output = tc_output_at(job->result, i)); i++) total += is_printed(round->arguments, output);
+    for (const Job *job = round->jobs; job < round->jobs + round->count; job++)
+        for (size_t i = 0; (output = tc_output_at(job->result, i)); i++)
+            if (is_printed(round->arguments, output) && is_new(job, output)) print_output(output, printed++, total);
     return flush_stdout();
 }
 
+// A root's outputs follow one another.
+static void print_rebuilt(const Round *round) {
+    Bytes names = {0};
+    for (const Job *job = round->jobs; job < round->jobs + round->count; job++) {
+        const char *last = "";
+        const tc_output *output;
+        for (size_t i = 0; (output = tc_output_at(job->result, i)); i++) {
+            if (!output->program || !is_new(job, output) || !strcmp(output->program, last)) continue;
+            bytes_append_text(&names, names.length ? ", " : "");
+            bytes_append_printable(&names, last = output->program);
+        }
+    }
+    if (names.length) fprintf(stderr, "tercet: rebuilt %s\n", names.data);
+    free(names.data);
+}
+
 static const char *file_name(const Arguments *arguments, const char *input) {
-    const char *slash = strrchr(input, '/');
-    return input == arguments->stdin_name ? "stdin.wgsl" : slash ? slash + 1 : input;
+    return input == arguments->stdin_name ? "stdin.wgsl" : file_name_of(input);
+}
+
+typedef struct {
+    const char *name, *input;
+    size_t place;
+} Naming;
+
+static int compare_namings(const void *first, const void *second) {
+    const Naming *a = first, *b = second;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->place > b->place) - (a->place < b->place);
 }
 
 bool check_output_names(const Arguments *arguments) {
     if (arguments->command != MINIFY || !arguments->output) return true;
-    const char **inputs = arguments->inputs;
-    for (size_t i = 0; i < arguments->input_count; i++)
-        for (size_t j = 0; j < i; j++)
-            if (!strcmp(file_name(arguments, inputs[i]), file_name(arguments, inputs[j])))
-                return complain("`%s` and `%s` would be written to the same file", inputs[j], inputs[i]);
-    return true;
-}
-
-static bool is_written(const tc_output *output) {
-    return output->kind != TC_OUTPUT_IR;
+    size_t count = arguments->input_count;
+    Naming *namings = resize(NULL, count * sizeof *namings);
+    for (size_t i = 0; i < count; i++)
+        namings[i] = (Naming){file_name(arguments, arguments->inputs[i]), arguments->inputs[i], i};
+    qsort(namings, count, sizeof *namings, compare_namings);
+    bool are_distinct = true;
+    for (const Naming *naming = namings + 1; are_distinct && naming < namings + count; naming++)
+        if (!strcmp(naming[-1].name, naming->name))
+            are_distinct = complain("`%s` and `%s` would be written to the same file", naming[-1].input, naming->input);
+    free(namings);
+    return are_distinct;
 }
 
 static char *output_path(const Job *job, const tc_output *output) {
     const Arguments *arguments = job->arguments;
-    const char *place = arguments->output, *slash = place[strlen(place) - 1] == '/' ? "" : "/";
+    const char *place = arguments->output, *slash = *file_name_of(place) ? "/" : "";
     if (arguments->command == BUILD) return join(place, slash, output->name);
 
     bool is_folder = arguments->input_count > 1 || !*slash || file_state(place).kind == FILE_FOLDER;
@@ -95,65 +129,36 @@ static char *output_path(const Job *job, const tc_output *output) {
     return path;
 }
 
-static bool save(const Job *job, const char *path, const char *text, size_t length) {
-    if (job_has_read(job, file_state(path))) return complain("`%s` is an input, so it is not overwritten", path);
-    return write_file(path, text, length);
-}
-
-static bool write_outputs(const Job *job) {
-    bool is_done = true;
+static void add_files(FileSet *files, const Job *job) {
+    for (const Visit *visit = job->reader.visits; visit; visit = visit->next)
+        if (visit->state.kind == FILE_PLAIN) file_set_protect(files, visit->state);
+    if (!job->is_fresh || tc_status_of(job->result) == TC_BAD_REQUEST) return;
     const tc_output *output;
-    for (size_t i = 0; is_done && (output = tc_output_at(job->result, i)); i++) {
-        if (!is_written(output)) continue;
-        char *path = output_path(job, output);
-        is_done = save(job, path, output->text, output->length);
-        free(path);
-    }
-    return is_done;
+    for (size_t i = 0; (output = tc_output_at(job->result, i)); i++)
+        if (output->kind != TC_OUTPUT_IR) file_set_add(files, output_path(job, output), output->text, output->length);
 }
 
-static void append_make_word(Bytes *rule, const char *path, const char *after) {
-    for (; *path; path++) {
-        if (strchr(" \t#:$", *path)) bytes_append(rule, *path == '$' ? "$" : "\\", 1);
-        bytes_append(rule, path, 1);
-    }
-    bytes_append(rule, after, strlen(after));
-}
-
-static void append_dependencies(Bytes *rule, const Job *job, const char *before, const char *after) {
-    for (size_t i = 0; i < job->visit_count; i++) {
-        if (job->visits[i].state.kind != FILE_PLAIN) continue;
-        bytes_append(rule, before, strlen(before));
-        append_make_word(rule, job->visits[i].path, after);
-    }
-}
-
-// Each file that was read also gets an empty rule, so that deleting it does not stop `make`.
-static bool write_depfile(const Job *job) {
+static bool write_files(const Round *round) {
+    FileSet files = {.leaves_equal_files = round->is_repeat};
+    for (size_t i = 0; i < round->count; i++) add_files(&files, &round->jobs[i]);
     Bytes rule = {0};
-    const tc_output *output;
-    for (size_t i = 0; (output = tc_output_at(job->result, i)); i++) {
-        char *path = output_path(job, output);
-        if (is_written(output)) append_make_word(&rule, path, output->kind == TC_OUTPUT_MANIFEST ? ":" : " ");
-        free(path);
+    if (round->arguments->depfile && files.count) {
+        for (size_t i = 0; i < files.count; i++) depfile_add_target(&rule, files.files[i].path);
+        depfile_add_sources(&rule, &round->jobs->reader);
+        file_set_add(&files, join(round->arguments->depfile, "", ""), rule.data, rule.length);
     }
-    append_dependencies(&rule, job, " \\\n  ", "");
-    bytes_append(&rule, "\n", 1);
-    append_dependencies(&rule, job, "", ":\n");
-    bool is_done = save(job, job->arguments->depfile, rule.data, rule.length);
+    bool is_saved = file_set_save(&files, &round->runner);
     free(rule.data);
-    return is_done;
+    return is_saved;
 }
 
-tc_status deliver(const Arguments *arguments, const Job *jobs, size_t count) {
-    print_diagnostics(jobs, count);
-    bool is_done = print_outputs(arguments, jobs, count);
-    tc_status worst = TC_DONE;
-    for (const Job *job = jobs; job < jobs + count; job++) {
-        tc_status status = tc_status_of(job->result);
-        if (status > worst) worst = status;
-        if (status == TC_BAD_REQUEST || !arguments->output) continue;
-        is_done &= write_outputs(job) && (!arguments->depfile || write_depfile(job));
-    }
-    return is_done ? worst : TC_BAD_REQUEST;
+tc_status deliver(const Round *round) {
+    print_diagnostics(round->jobs, round->count);
+    bool is_done = print_outputs(round);
+    if (round->arguments->output) is_done &= write_files(round);
+    if (round->is_repeat && is_done) print_rebuilt(round);
+    tc_status worst = is_done ? TC_DONE : TC_BAD_REQUEST;
+    for (size_t i = 0; i < round->count; i++)
+        if (tc_status_of(round->jobs[i].result) > worst) worst = tc_status_of(round->jobs[i].result);
+    return worst;
 }

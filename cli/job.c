@@ -1,43 +1,29 @@
 #include "job.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static FileState visit(Job *job, const char *path) {
-    if (job->visit_count == job->visit_capacity) {
-        job->visit_capacity = 2 * job->visit_capacity + 16;
-        job->visits = resize(job->visits, job->visit_capacity * sizeof *job->visits);
-    }
-    FileState state = file_state(path);
-    job->visits[job->visit_count++] = (Visit){join(path, "", ""), state};
-    return state;
+static bool is_standard_input(const Job *job, const char *path) {
+    return job->arguments->stdin_name && !strcmp(path, job->arguments->stdin_name);
 }
 
-static bool is_input(const Job *job, const char *path) {
-    for (size_t i = 0; i < job->input_count; i++)
-        if (!strcmp(job->inputs[i], path)) return true;
-    return false;
-}
-
-static const char *read_file(void *user, const char *path, size_t *length) {
+static const char *give_file(void *user, const char *path, size_t *length) {
     Job *job = user;
     const Bytes *bytes = job->standard_input;
-    if (!job->arguments->stdin_name || strcmp(path, job->arguments->stdin_name) != 0) {
-        // A pipe may never end, so it is read only when the user names it.
-        FileKind kind = visit(job, path).kind;
-        bool is_readable = kind == FILE_PLAIN || (kind == FILE_SPECIAL && is_input(job, path));
-        if (!is_readable || !try_read_file(path, &job->contents)) return NULL;
-        bytes = &job->contents;
+    if (!is_standard_input(job, path)) {
+        const Visit *visit = reader_read(&job->reader, path);
+        if (visit->error) return NULL;
+        bytes = &visit->contents;
     }
     *length = bytes->length;
     return bytes->data;
 }
 
-static const char *real_path(void *user, const char *path) {
-    Job *job = user;
-    char *real = try_real_path(path);
-    free(job->real_path);
-    return job->real_path = real;
+static const char *give_real_path(void *user, const char *path) {
+    return reader_real_path(&((Job *)user)->reader, path);
+}
+
+static void run_jobs(void *user, Work *work, void *data, size_t count) {
+    runner_run(((Job *)user)->runner, "compiling", work, data, count);
 }
 
 static tc_result *call_library(const Job *job, const tc_options *options) {
@@ -52,36 +38,31 @@ static tc_result *call_library(const Job *job, const tc_options *options) {
 
 void job_run(Job *job) {
     tc_options options = job->arguments->options;
-    options.read_file = read_file;
-    options.real_path = real_path;
+    options.read_file = give_file;
+    options.real_path = give_real_path;
+    options.run_jobs = run_jobs;
     options.user = job;
-    job->result = call_library(job, &options);
-    free(job->contents.data);
-    free(job->real_path);
-    job->contents = (Bytes){0};
-    job->real_path = NULL;
-}
-
-bool job_has_read(const Job *job, FileState file) {
-    for (size_t i = 0; file.kind == FILE_PLAIN && i < job->visit_count; i++)
-        if (is_same_file(job->visits[i].state, file)) return true;
-    return false;
-}
-
-bool job_is_stale(const Job *job) {
-    for (size_t i = 0; i < job->visit_count; i++) {
-        FileState then = job->visits[i].state, now = file_state(job->visits[i].path);
-        if (!is_same_file(then, now)) return true;
-        if (now.kind == FILE_PLAIN && (then.size != now.size || then.modified != now.modified)) return true;
-    }
-    return false;
-}
-
-void job_reset(Job *job) {
-    for (size_t i = 0; i < job->visit_count; i++) free(job->visits[i].path);
-    free(job->visits);
+    options.incremental = job->arguments->watch;
+    options.previous = job->result;
+    reader_free(&job->reader);
+    job->reader = (Reader){job->inputs, job->input_count};
+    tc_result *result = call_library(job, &options);
+    reader_close(&job->reader);
     tc_free(job->result);
-    job->visits = NULL;
-    job->visit_count = job->visit_capacity = 0;
-    job->result = NULL;
+    job->result = result;
+}
+
+bool job_check_inputs(Job *job) {
+    bool are_read = true;
+    for (size_t i = 0; tc_status_of(job->result) == TC_BAD_REQUEST && i < job->input_count; i++) {
+        const char *path = job->inputs[i];
+        int error = is_standard_input(job, path) ? 0 : reader_read(&job->reader, path)->error;
+        if (error) are_read = complain("cannot read `%s`: %s", path, strerror(error));
+    }
+    return are_read;
+}
+
+void job_free(Job *job) {
+    reader_free(&job->reader);
+    tc_free(job->result);
 }

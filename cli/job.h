@@ -1,33 +1,29 @@
-// One call of the library, with a record of each path that it asked for.
+// One call of the library.
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
 #include "arguments.h"
-#include "system.h"
-
-typedef struct {
-    char *path;
-    FileState state; // before it was read; missing files are recorded too, since making one changes the result
-} Visit;
+#include "progress.h"
+#include "reader.h"
 
 typedef struct {
     const Arguments *arguments;
     const Bytes *standard_input;
+    const Runner *runner;
     const char *const *inputs;
     size_t input_count;
 
-    Visit *visits;
-    size_t visit_count, visit_capacity;
-    Bytes contents;  // of the last file read
-    char *real_path; // the last one given
+    Reader reader;
     tc_result *result;
+    bool is_fresh; // it ran in this round of `--watch`
 } Job;
 
+// Replaces what an earlier run left.
 void job_run(Job *job);
-bool job_has_read(const Job *job, FileState file);
-bool job_is_stale(const Job *job);
 
-// Frees what the run left, so that it can run again.
-void job_reset(Job *job);
+// After a run. Says why each input that could not be read could not.
+bool job_check_inputs(Job *job);
+
+void job_free(Job *job);
 
 #endif

@@ -1,50 +1,43 @@
-// All that the command needs of the operating system. A function that gives false has said why on standard error.
+// All that the command needs of the operating system, but threads. A function that gives an int gives 0 or an `errno`.
 #ifndef CLI_SYSTEM_H
 #define CLI_SYSTEM_H
 
-#include <stdarg.h>
-#include <stdbool.h>
+#include "text.h"
+
 #include <stdint.h>
-#include <stdio.h>
 
-// These exit when memory runs out.
-void *resize(void *memory, size_t size);
-char *join(const char *a, const char *b, const char *c);
+// Makes a closed pipe or a file size limit a failed write like any other, and the standard streams carry plain bytes.
+void system_start(void);
 
-// Prints `tercet: error: …`, and gives false.
-bool complain(const char *format, ...);
-void vcomplain(const char *format, va_list arguments);
-
-typedef struct {
-    char *data; // followed by a NUL
-    size_t length, capacity;
-} Bytes;
-
-void bytes_append(Bytes *bytes, const char *data, size_t length);
-
-typedef enum { FILE_MISSING, FILE_PLAIN, FILE_FOLDER, FILE_SPECIAL } FileKind;
+typedef enum { FILE_MISSING, FILE_PLAIN, FILE_FOLDER, FILE_SPECIAL, FILE_LINK } FileKind;
 
 typedef struct {
     FileKind kind;
+    int error; // why it is missing
     uint64_t device, inode, size, modified;
 } FileState;
 
-FileState file_state(const char *path);
-bool is_same_file(FileState a, FileState b);
+FileState file_state(const char *path);  // follows links
+FileState entry_state(const char *path); // does not
 
-bool check_readable(const char *path);
-bool read_stdin(Bytes *into);
-bool try_read_file(const char *path, Bytes *into); // says nothing
-char *try_real_path(const char *path);             // NULL when there is no such file; free it
+// With links followed and `/` between its parts. NULL when there is no such file. Free it.
+char *real_path_of(const char *path);
 
-// Makes missing folders. The file is replaced whole or not at all.
-bool write_file(const char *path, const char *data, size_t length);
-bool flush_stdout(void);
+// Stops once it has more than `limit` bytes. A NULL path is standard input.
+int read_file(const char *path, size_t limit, Bytes *into);
+
+int create_file(const char *path, const char *data, size_t length); // which must not exist
+int write_device(const char *path, const char *data, size_t length);
+int replace_file(const char *path, const char *replacement);
+void remove_file(const char *path);
+int make_folder(const char *path);
+
+// Where the last part of a path starts.
+const char *file_name_of(const char *path);
 
 bool is_terminal(FILE *stream);
+unsigned long process_number(void);
+uint64_t milliseconds_now(void);
 void sleep_milliseconds(unsigned milliseconds);
-
-// Calls `work` once with each index below `count`. With 0 threads, there is one for each core.
-void run_in_parallel(void (*work)(void *user, size_t index), void *user, size_t count, unsigned threads);
 
 #endif
