@@ -163,5 +163,5 @@ void rewrite_module(Edits *edits, const Module *module, GpuFunctions functions, 
     (keeps_names ? add_automatic_names : remove_automatic_names)(&r);
     for (uint32_t i = 0; i < functions.count; i++)
         (functions.items[i].prebuilt ? rewrite_prebuilt : rewrite_function)(&r, &functions.items[i]);
-    if (r.uses_copy) define_copy_helper(&r);
+    define_helpers(&r);
 }

@@ -1,20 +1,24 @@
 // Makes a GPU function's body compute on the CPU what it computes in a shader.
 //
-// Arithmetic goes through the global functions that TypeGPU installs for operators on vectors, which fall back on
-// JavaScript's own. Every operand is still evaluated once, and in the same order.
+// Arithmetic on objects goes through the global functions that TypeGPU installs for operators on vectors.
+// Every operand is still evaluated once, and in the same order.
 #include "bundle/rewriter.h"
 
 #include "ts/lexer.h"
 
 #define COPIER "__tercet_copier"
 
-static const char *overload_of(JsOperator op) {
-    static const char *const CALLS[] = {[JS_ADD] = "__tsover_add(",
-                                        [JS_SUBTRACT] = "__tsover_sub(",
-                                        [JS_MULTIPLY] = "__tsover_mul(",
-                                        [JS_DIVIDE] = "__tsover_div(",
-                                        [JS_REMAINDER] = "__tsover_mod("};
-    return op < COUNT_OF(CALLS) ? CALLS[op] : NULL;
+static const char *const OVERLOADS[] = {
+    [JS_ADD] = "add", [JS_SUBTRACT] = "sub", [JS_MULTIPLY] = "mul", [JS_DIVIDE] = "div", [JS_REMAINDER] = "mod"};
+
+static bool is_overloaded(JsOperator op) {
+    return op >= JS_ADD && op <= JS_REMAINDER;
+}
+
+// The start of a call of the operator's helper.
+static const char *overload_of(Rewriter *r, JsOperator op) {
+    r->used_operators |= 1u << op;
+    return text_format(r->arena, "__tercet_%s(", OVERLOADS[op]);
 }
 
 // The tree has no positions for signs, and parentheses, types and comments may stand beside them. Nowhere if none fits.
@@ -38,12 +42,12 @@ static bool is_number(const Node *node) {
 static void overload_binary(Rewriter *r, const Node *node) {
     Span sign = operator_of(r, node);
     if (!sign.start || (is_number(node->left) && is_number(node->right))) return;
-    edit_wrap(r->edits, node->span, overload_of(node->op), ")");
+    edit_wrap(r->edits, node->span, overload_of(r, node->op), ")");
     edit_replace(r->edits, sign, ",");
 }
 
 static void overload_negation(Rewriter *r, const Node *node) {
-    edit_wrap(r->edits, node->span, overload_of(JS_MULTIPLY), ")");
+    edit_wrap(r->edits, node->span, overload_of(r, JS_MULTIPLY), ")");
     edit_replace(r->edits, (Span){node->span.start, node->span.start + 1}, "-1, ");
 }
 
@@ -64,7 +68,7 @@ static void save_place(Rewriter *r, const Node *assignment, Buffer *reread) {
 
 static void overload_assignment(Rewriter *r, const Node *node) {
     Buffer text = {.arena = r->arena};
-    buffer_format(&text, "= %s", overload_of(node->op));
+    buffer_format(&text, "= %s", overload_of(r, node->op));
     if (is_path(node->left))
         write_path(&text, node->left);
     else
@@ -94,19 +98,30 @@ static void rewrite_copy(Rewriter *r, const Node *member) {
                  "?.");
 }
 
-void define_copy_helper(Rewriter *r) {
-    edit_insert(r->edits, r->module->body->span.end,
-                "\nimport { copy as " STD_COPY " } from \"typegpu/std\";"
-                "\nfunction " COPIER "(value) {"
-                " return value == null || typeof value.copy == \"function\" ? value : { copy: () => " STD_COPY
-                "(value) };"
-                " }\n");
+// The global functions are in a bundle only if it has vectors, so numbers must do without them.
+static void define_operator(Buffer *out, JsOperator op) {
+    buffer_format(out,
+                  "\nfunction __tercet_%s(a, b) {"
+                  " return typeof a == \"object\" || typeof b == \"object\" ? __tsover_%s(a, b) : a %s b; }",
+                  OVERLOADS[op], OVERLOADS[op], js_operator_text(op));
+}
+
+void define_helpers(Rewriter *r) {
+    Buffer text = {.arena = r->arena};
+    for (JsOperator op = JS_ADD; op <= JS_REMAINDER; op++)
+        if (r->used_operators >> op & 1) define_operator(&text, op);
+    if (r->uses_copy)
+        buffer_text(&text,
+                    "\nimport { copy as " STD_COPY " } from \"typegpu/std\";"
+                    "\nfunction " COPIER "(a) {"
+                    " return a == null || typeof a.copy == \"function\" ? a : { copy: () => " STD_COPY "(a) }; }");
+    if (text.length) edit_insert(r->edits, r->module->body->span.end, buffer_finish(&text).data);
 }
 
 void rewrite_for_cpu(Rewriter *r, const Node *node) {
     if (node->kind == NODE_IDENTIFIER || (node->kind == NODE_FUNCTION && node->flags & FLAG_REBUILT)) return;
-    if (node->kind == NODE_BINARY && overload_of(node->op)) overload_binary(r, node);
-    if (node->kind == NODE_ASSIGN && overload_of(node->op)) overload_assignment(r, node);
+    if (node->kind == NODE_BINARY && is_overloaded(node->op)) overload_binary(r, node);
+    if (node->kind == NODE_ASSIGN && is_overloaded(node->op)) overload_assignment(r, node);
     if (node->kind == NODE_UNARY && node->op == JS_NEGATE && !is_number(node)) overload_negation(r, node);
     if (is_copy_call(node)) rewrite_copy(r, node->callee);
     for (int i = 0; i < 4; i++)

@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     const Module *module;
     bool uses_copy;
+    unsigned used_operators; // a bit for each JsOperator
 } Rewriter;
 
 // gpu_functions.c
@@ -25,7 +26,7 @@ const char *write_metadata(Rewriter *r, const GpuFunction *function);
 // on_cpu.c
 void rewrite_for_cpu(Rewriter *r, const Node *node);
 bool is_copy_call(const Node *node);
-void define_copy_helper(Rewriter *r);
+void define_helpers(Rewriter *r);
 
 // automatic_names.c
 Str label_of(const Node *value); // the variable or property that it is given to; empty if there is none
