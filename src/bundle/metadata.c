@@ -10,6 +10,8 @@
 #include "bundle/rewriter.h"
 #include "ts/tinyest.h"
 
+#include <math.h>
+
 typedef struct {
     Context *context;
     const Node *function;
@@ -114,6 +116,10 @@ static const char *outer_chain(Writer *w, const Node *node) {
 
 // Expressions
 
+static bool has_idle_point(const Node *number) {
+    return number->flags & FLAG_HAS_POINT && number->number < 1e21 && floor(number->number) == number->number;
+}
+
 static void literal(Writer *w, const Node *node) {
     begin(w, node->kind == NODE_STRING ? TINY_STRING : TINY_NUMBER);
     put(w, ",");
@@ -122,6 +128,7 @@ static void literal(Writer *w, const Node *node) {
     } else {
         put(w, "\"");
         buffer_js_number(&w->tree, node->number);
+        if (has_idle_point(node)) put(w, "."); // nothing to TypeGPU, but a float to this compiler
         put(w, "\"");
     }
 }
@@ -141,7 +148,9 @@ static void one_operand(Writer *w, const Node *node) {
     bool updates = node->kind == NODE_UPDATE;
     // In a prebuilt function this came from a getter, as in `copy_call`, and TypeGPU could not evaluate it.
     if (node->op == JS_TYPEOF && w->function->flags & FLAG_REBUILT) refuse(w, node, "`typeof`");
-    begin(w, updates ? TINY_POSTFIX : TINY_UNARY); // TypeGPU takes an update only as a statement
+    bool is_statement =
+        node->parent->kind == NODE_EXPRESSION || (node->parent->kind == NODE_FOR && node->parent->step == node);
+    begin(w, !updates ? TINY_UNARY : node->flags & FLAG_PREFIX && !is_statement ? TINY_PREFIX : TINY_POSTFIX);
     string_part(w, !updates ? js_operator_text(node->op) : node->op == JS_ADD ? "++" : "--");
     part(w, node->operand, expression);
 }

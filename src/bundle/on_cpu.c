@@ -101,11 +101,13 @@ static void rewrite_copy(Rewriter *r, const Node *member) {
 // The global functions are in a bundle only if it has vectors, so numbers must do without them.
 static void define_operator(Buffer *out, JsOperator op) {
     buffer_format(out,
-                  "\nfunction __tercet_%s(a, b) {"
+                  "\nfunction __tercet_%s(a, b) { 'use gpu';"
                   " return typeof a == \"object\" || typeof b == \"object\" ? __tsover_%s(a, b) : a %s b; }",
                   OVERLOADS[op], OVERLOADS[op], js_operator_text(op));
 }
 
+// They have the directive for the sake of a library, whose functions a later build may have to compile from their
+// bodies.
 void define_helpers(Rewriter *r) {
     Buffer text = {.arena = r->arena};
     for (JsOperator op = JS_ADD; op <= JS_REMAINDER; op++)
@@ -113,7 +115,7 @@ void define_helpers(Rewriter *r) {
     if (r->uses_copy)
         buffer_text(&text,
                     "\nimport { copy as " STD_COPY " } from \"typegpu/std\";"
-                    "\nfunction " COPIER "(a) {"
+                    "\nfunction " COPIER "(a) { 'use gpu';"
                     " return a == null || typeof a.copy == \"function\" ? a : { copy: () => " STD_COPY "(a) }; }");
     if (text.length) edit_insert(r->edits, r->module->body->span.end, buffer_finish(&text).data);
 }
