@@ -1,7 +1,7 @@
 // The walk over expressions. What an operator does depends on its operands, not on where it is written: static ones
 // give a static result in GPU code too, and an arm that a static condition rules out is never looked at.
 #include "base/number.h"
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 enum { LONGEST_NAME = 12 };
 
@@ -94,11 +94,17 @@ static Value eval_chain(Eval *e, const Node *node) {
     return value;
 }
 
+static Value decide_truth(Eval *e, Host *host) {
+    Value truth = boolean_value(decide(e, host, 2) == 0);
+    trace_choice(e, host, truth);
+    return truth;
+}
+
 Value as_condition(Eval *e, Value value) {
     if (e->now.gpu) value = settle_unless_data(e, value);
     value = known_scalar(value);
     if (is_static(value)) return boolean_value(is_truthy(value));
-    if (value.kind == VALUE_HOST && e->now.is_settling) return boolean_value(decide(e, value.host, 2) == 0);
+    if (value.kind == VALUE_HOST && e->now.is_settling) return decide_truth(e, value.host);
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
     const Type *type = need_type(e, &value);
     if (!type) return POISON;
@@ -187,6 +193,12 @@ static Value eval_unary(Eval *e, const Node *node) {
     return apply_unary(e, node->op, (node->op == JS_NOT ? eval_condition : eval_expression)(e, node->operand));
 }
 
+static Value eval_this(Eval *e) {
+    Value self = give_name(e, e->now.env->activation->self, NULL, atom(e, "this"));
+    trace_variable(e, NULL, NULL, self);
+    return self;
+}
+
 static Value eval_node(Eval *e, const Node *node) {
     switch (node->kind) {
     case NODE_NUMBER:
@@ -198,7 +210,7 @@ static Value eval_node(Eval *e, const Node *node) {
     case NODE_HOLE: return UNDEFINED;
     case NODE_TEMPLATE: return eval_template(e, node);
     case NODE_IDENTIFIER: return read_identifier(e, node);
-    case NODE_THIS: return give_name(e, e->now.env->activation->self, NULL, atom(e, "this"));
+    case NODE_THIS: return eval_this(e);
     case NODE_ARRAY: return eval_array(e, node);
     case NODE_OBJECT: return eval_object(e, node);
     case NODE_FUNCTION: return new_closure(e, node);
