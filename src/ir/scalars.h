@@ -9,7 +9,7 @@ static inline uint32_t type_scalar_count(const Type *type) {
     enum { MOST_SCALARS = 1 << 20 };
     if (!type_is_composite(type)) return type_is_scalar(type);
     uint64_t count = type->kind == TYPE_STRUCT ? 0 : (uint64_t)type->count * type_scalar_count(type->element);
-    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count && count < MOST_SCALARS; i++)
         count += type_scalar_count(type->members[i].type);
     return count < MOST_SCALARS ? (uint32_t)count : MOST_SCALARS;
 }

@@ -37,7 +37,9 @@ static const char *read_filter(Reader *r) {
     return text_format(&r->context->arena, "%s,%s", severity, rule);
 }
 
-static const char **find_rule(const char **filters, uint32_t count, const char *filter) {
+static const char **find_rule(Reader *r, const char **filters, uint32_t count, const char *filter) {
+    enum { MOST_RULES = 256 };
+    if (count > MOST_RULES) wgsl_fail(r, here(r), "there are filters for more than %d rules here", MOST_RULES);
     for (uint32_t i = 0; i < count; i++)
         if (!strcmp(strchr(filters[i], ','), strchr(filter, ','))) return &filters[i];
     return NULL;
@@ -45,14 +47,14 @@ static const char **find_rule(const char **filters, uint32_t count, const char *
 
 static void read_filter_attribute(Reader *r, Filters *filters, Span span) {
     const char *filter = read_filter(r);
-    if (find_rule(filters->items, filters->count, filter)) wgsl_fail(r, span, "this rule already has a filter here");
+    if (find_rule(r, filters->items, filters->count, filter)) wgsl_fail(r, span, "this rule already has a filter here");
     vec_push(&r->arena, filters, filter);
 }
 
 // The IR has filters only on functions. Widening one must never bring a new error, so the mildest wins.
 static void widen_filter(Reader *r, IrFunction *function, const char *filter) {
     if (str_starts_with(str_of(filter), "error")) return;
-    const char **same = find_rule(function->diagnostic_filters.items, function->diagnostic_filters.count, filter);
+    const char **same = find_rule(r, function->diagnostic_filters.items, function->diagnostic_filters.count, filter);
     if (!same)
         vec_push(&r->context->arena, &function->diagnostic_filters, filter);
     else if (!str_starts_with(str_of(*same), "off"))
@@ -196,7 +198,7 @@ static void read_filter_directive(Reader *r, Span span) {
     const char *filter = read_filter(r);
     accept(r, TOKEN_COMMA);
     expect(r, TOKEN_CLOSE_PAREN);
-    const char **same = find_rule(module->diagnostic_filters.items, module->diagnostic_filters.count, filter);
+    const char **same = find_rule(r, module->diagnostic_filters.items, module->diagnostic_filters.count, filter);
     if (!same)
         vec_push(&r->context->arena, &module->diagnostic_filters, filter);
     else if (strcmp(*same, filter) != 0)

@@ -276,6 +276,9 @@ Term wgsl_read_term(Reader *r) {
 
 // ---- Expressions that are evaluated before the shader runs
 
+// They cannot be cut into statements, so the emitters recurse through them, and from each to those that it names.
+enum { MOST_EARLY_VALUES = 2048 };
+
 Term wgsl_read_early(Reader *r, Phase latest, IrFunction *code) {
     IrBuilder outer = r->b;
     ir_function_clear(r->module, code);
@@ -293,6 +296,9 @@ void wgsl_initialize(Reader *r, IrGlobal *global, Term value, const IrFunction *
         global->initial = value.inst->constant;
         return;
     }
+    r->early_values += code->next_id;
+    if (r->early_values > MOST_EARLY_VALUES)
+        wgsl_fail(r, value.span, "this module computes more than %d values from its overrides", MOST_EARLY_VALUES);
     IrFunction *function = global->initializer = ir_function_new(r->module, NULL, value.span);
     function->body = code->body;
     function->next_id = code->next_id;

@@ -6,6 +6,9 @@
 
 #include "ir/uniformity.h"
 
+// Each entry point's uses are found by a walk of their own.
+enum { MOST_WALKED_DECLARATIONS = 1 << 22 };
+
 typedef struct {
     Declarations values, functions; // `values` is all the rest
 } Outline;
@@ -178,6 +181,9 @@ static void find_static_uses(Reader *r, Declaration *declaration) {
     IrFunction *function = declaration->symbol.term.function;
     ArenaMark mark = arena_mark(&r->arena);
     Declarations used = in_order(r, &declaration, 1);
+    r->walked_declarations += used.count;
+    if (r->walked_declarations > MOST_WALKED_DECLARATIONS)
+        wgsl_fail(r, function->span, "this module has too many entry points for its size");
     Map seen = {0};
     for (uint32_t i = 0; i < used.count; i++) {
         IrGlobal *global = binding_of(used.items[i]);

@@ -6,9 +6,13 @@
 // WGSL promises 127 levels of braces. Each `else if` is a level too.
 enum { DEEPEST_NESTING = 200 };
 
+enum { MOST_PASTED_TOKENS = 1 << 20 };
+
 bool wgsl_open(Reader *r, IrModule *module, const WgslText *text) {
     *r = (Reader){.context = module->context, .types = module->types, .module = module, .text = text};
     r->arena.heap = &r->context->heap;
+    ir_function_clear(module, &r->nowhere);
+    r->b = ir_builder_at_end(module, &r->nowhere, r->nowhere.body);
     if (wgsl_tag_keywords(r->context)) wgsl_tag_types(r->context);
     r->extensions = UINT32_MAX; // a piece of a program has no directives of its own
     Tokens tokens = wgsl_tokenize(r->types, &r->arena, text);
@@ -179,7 +183,11 @@ static void make_room(Reader *r, size_t count) {
 static void paste(Reader *r, const Atom *words, Span span) {
     WgslText text = {.text = atom_str(words), .span = span, .look_up = r->text->look_up};
     Tokens tokens = wgsl_tokenize(r->types, &r->arena, &text);
-    if (!tokens.count) {
+    r->pasted_tokens += tokens.count;
+    if (r->pasted_tokens > MOST_PASTED_TOKENS)
+        wgsl_fail(r, span, "the strings that are pasted into this code come to more than %d tokens",
+                  MOST_PASTED_TOKENS);
+    if (!tokens.count || r->has_failed) {
         stop(r, span);
         return;
     }

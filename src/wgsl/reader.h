@@ -100,8 +100,10 @@ typedef struct {
     Map named_arrays;              // from a constant to the module-scope `const` that holds it
     Map override_ids;
     uint32_t visit;
+    uint32_t pasted_tokens, early_values, walked_declarations; // so far, since each has a limit
 
     IrBuilder b;
+    IrFunction nowhere;   // takes the code of a value that stands by mistake where a type should
     Declaration *current; // the function whose body is being read, if it is declared in a module
     const Type *result;   // its result as written
     IrInst *inputs;       // a TypeGPU entry function's `in`, or NULL
