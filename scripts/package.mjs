@@ -21,23 +21,22 @@ const filesIn = (folder, pattern) =>
 const packageFolder = (name) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
 
 const LIBRARY = filesIn('src', /\.c$/);
-const COMMAND = filesIn('cli', /\.c$/);
+const COMMAND = filesIn('cli', /(?<!system_native)\.c$/);
 const COMMON_FLAGS = ['-std=c11', '-ffp-contract=off', '-DNDEBUG', `-DTC_VERSION="${version}"`, '-Isrc', '-Iinclude', '-Icli'];
-const WASM_CC = [...wordsOf(process.env.WASM_CC ?? 'clang'), '--target=wasm32-wasi', '-mexec-model=reactor'];
+const WASM_CC = [...wordsOf(process.env.WASM_CC ?? 'clang-19'), '--target=wasm32-wasi', '-mexec-model=reactor'];
 
 const KINDS = {
   wasm: () => ({
     compiler: WASM_CC,
     // The multi-value ABI passes small structs in locals, not through memory. No function of libc that we call takes one.
     flags: [
-      ...['-flto', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Wno-unused-command-line-argument'],
+      ...['-flto', '-Dmain=command_main', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Wno-unused-command-line-argument'],
       ...['-mmultivalue', '-Xclang', '-target-abi', '-Xclang', 'experimental-mv'],
     ],
     level: '-Oz',
-    extraFlags: (source) => (source.startsWith('cli/') ? ['-include', 'js/native/posix.h'] : []),
     products: {
       'tercet.wasm': {
-        sources: [...LIBRARY, ...COMMAND, 'js/native/bridge.c', 'js/native/posix.c'],
+        sources: [...LIBRARY, ...COMMAND, 'js/native/bridge.c', 'js/native/system_node.c'],
         // With the stack first, an overflow traps where it would otherwise overwrite data.
         flags: ['-Wl,--strip-all,--stack-first,-z,stack-size=1048576,--export=malloc,--export=free,--export-table,--compress-relocations'],
       },
@@ -52,7 +51,7 @@ const KINDS = {
         sources: [...LIBRARY, 'js/native/bridge.c', 'js/native/addon.c'],
         flags: ['-shared', '-lm', ...(process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : [])],
       },
-      tercet: { sources: [...LIBRARY, ...COMMAND], flags: ['-lm'] },
+      tercet: { sources: [...LIBRARY, ...COMMAND, 'cli/system_native.c'], flags: ['-lm'] },
     },
   }),
 };
@@ -84,7 +83,7 @@ async function make(output, command, inputs) {
 }
 
 async function buildCompiler(kind) {
-  const { compiler, flags, level, extraFlags = () => [], products } = KINDS[kind]();
+  const { compiler, flags, level, products } = KINDS[kind]();
   const command = [...compiler, ...COMMON_FLAGS, ...flags];
   const userFlags = wordsOf(process.env.CFLAGS);
   const headers = ['include', 'src', 'cli', 'js'].flatMap((folder) => filesIn(folder, /\.(h|def)$/));
@@ -94,7 +93,7 @@ async function buildCompiler(kind) {
   const queue = [...new Set(Object.values(products).flatMap(({ sources }) => sources))];
   const compileQueue = async () => {
     for (let source; (source = queue.pop()); )
-      await make(objectOf(source), [...command, level, ...extraFlags(source), ...userFlags, '-c', source], [headerText, readFileSync(source)]);
+      await make(objectOf(source), [...command, level, ...userFlags, '-c', source], [headerText, readFileSync(source)]);
   };
   await Promise.all(Array.from({ length: availableParallelism() }, compileQueue));
 

@@ -2,7 +2,7 @@
 // The package's `tercet` command. It is cli/ itself: as WebAssembly, or native in a package that was built so.
 import { spawn } from 'node:child_process';
 import { explainStop, Instance } from '../engine/instance.js';
-import { compileWasm, inPackage } from '../engine/node.js';
+import { compileWasm, inPackage, withSlashes } from '../engine/node.js';
 import { systemOf } from './system.js';
 
 const FAILED = 2;
@@ -29,5 +29,5 @@ function runNative(words: string[]): void {
 }
 
 const module = compileWasm();
-if (module) runWasm(module, process.argv.slice(2));
+if (module) runWasm(module, process.argv.slice(2).map(withSlashes));
 else runNative(process.argv.slice(2));

@@ -1,5 +1,5 @@
-// The operating system, for the command in WebAssembly: the imports of js/native/posix.c, and those of WASI that libc's
-// streams use. Each gives 0 or the number of an error.
+// The operating system, for the command in WebAssembly: the imports of js/native/system_node.c, and those of WASI that
+// libc's streams use. Each gives 0 or the number of an error.
 import * as fs from 'node:fs';
 import { isatty } from 'node:tty';
 import type { Imports, Instance } from '../engine/instance.js';
@@ -12,6 +12,9 @@ const WASI_ERRORS: Record<string, number> = {
 };
 const WASI_CHARACTER_DEVICE = 2;
 const WASI_FDSTAT_SIZE = 24;
+
+/** As FileKind in cli/system.h. */
+const fileKindOf = (status: fs.BigIntStats) => (status.isFile() ? 1n : status.isDirectory() ? 2n : status.isSymbolicLink() ? 4n : 3n);
 
 const sleep = (milliseconds: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
@@ -37,32 +40,31 @@ export function systemOf(instance: Instance): Imports {
   const storeLongs = (address: number, longs: bigint[]) =>
     new BigUint64Array(instance.exports.memory.buffer, address >>> 0).set(longs);
 
-  /** Moves only the first piece that is not empty, which C allows. */
-  const transfer = (move: (file: number, bytes: Uint8Array) => number) => (file: number, pieces: number, count: number, moved: number) => {
-    const list = instance.words(pieces, 2 * count);
-    const length = list.findIndex((word, i) => i % 2 === 1 && word > 0);
-    store(moved, length < 0 ? 0 : move(file, instance.bytes(list[length - 1]!, list[length])));
-  };
-
   const calls: Record<string, (...numbers: number[]) => unknown> = {
-    open: (path, writes, creates, file) => store(file, fs.openSync(text(path), creates ? 'wx' : writes ? fs.constants.O_WRONLY : 'r')),
-    stat(path, followsLinks, into) {
+    status(path, followsLinks, into) {
       const status = (followsLinks ? fs.statSync : fs.lstatSync)(text(path), { bigint: true });
-      storeLongs(into, [status.mode, status.dev, status.ino, status.size, status.mtimeNs]);
+      storeLongs(into, [fileKindOf(status), status.dev, status.ino, status.size, status.mtimeNs]);
     },
-    realpath: (path, real) => storeText(real, withSlashes(fs.realpathSync.native(text(path)))),
-    mkdir: (path) => fs.mkdirSync(text(path)),
+    resolve: (path, real) => storeText(real, withSlashes(fs.realpathSync.native(text(path)))),
+    open: (path, file) => store(file, fs.openSync(text(path), 'r')),
+    read: (file, into, room, count) => store(count, fs.readSync(file, instance.bytes(into, room))),
+    close: fs.closeSync,
+    write: (path, data, length, creates) => fs.writeFileSync(text(path), instance.bytes(data, length), { flag: creates ? 'wx' : 'w' }),
     rename: (from, to) => fs.renameSync(text(from), text(to)),
-    unlink: (path) => fs.unlinkSync(text(path)),
-    getenv: (name, value) => storeText(value, process.env[text(name)]),
-    getpid: (id) => store(id, process.pid),
+    remove: (path) => fs.unlinkSync(text(path)),
+    makeFolder: (path) => fs.mkdirSync(text(path)),
+    variable: (name, value) => storeText(value, process.env[text(name)]),
+    processNumber: (number) => store(number, process.pid),
+    now: (into) => storeLongs(into, [BigInt(Math.floor(performance.now()))]),
     sleep,
 
-    fd_read: transfer(fs.readSync),
-    fd_write: transfer(fs.writeSync),
-    fd_close: fs.closeSync,
+    // Writes only the first piece that is not empty, and libc asks again for the rest.
+    fd_write(file, pieces, count, written) {
+      const list = instance.words(pieces, 2 * count);
+      const length = list.findIndex((word, i) => i % 2 === 1 && word > 0);
+      store(written, length < 0 ? 0 : fs.writeSync(file, instance.bytes(list[length - 1]!, list[length])));
+    },
     fd_fdstat_get: (file, into) => instance.bytes(into, WASI_FDSTAT_SIZE).fill(0).set([isatty(file) ? WASI_CHARACTER_DEVICE : 0]),
-    clock_time_get: (_clock, _precision, into) => storeLongs(into, [process.hrtime.bigint()]),
     proc_exit: (status) => process.exit(status),
   };
   return Object.fromEntries(

@@ -86,7 +86,24 @@ export interface ExplainedValue {
   reason: string;
 }
 
+export interface ExplainedLine {
+  file: string;
+  line: number;
+  stage: ExplainedValue['stage'];
+  stages: ExplainedValue['stage'][];
+  reason: string;
+}
+
+/** A host value, with the components that the source starts it with. */
+export interface ExplainedInput {
+  name: string;
+  type: string;
+  initial: number[];
+}
+
 export interface ExplainedProgram {
   name: string;
   values: ExplainedValue[];
+  lines: ExplainedLine[];
+  inputs: ExplainedInput[];
 }

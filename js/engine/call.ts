@@ -49,7 +49,7 @@ export interface Request {
   inputs: readonly string[];
   keep?: readonly string[] | undefined;
   /** Fields of tc_options, with enumerators as numbers. */
-  options?: Record<string, string | number | boolean | undefined>;
+  options?: Record<string, string | number | boolean | undefined> | undefined;
 }
 
 function wordsOf({ name, inputs, keep = [], options = {} }: Request): string[] {
