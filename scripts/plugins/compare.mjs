@@ -1,9 +1,9 @@
 // Builds every example under a folder with Vite, once with `unplugin-typegpu` and once with tercet's plugin, runs both
 // in Chromium and compares what they show: their canvases, their text and what they log.
 //
-//   node scripts/plugins/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--keep FOLDER] [--reference]
+//   node scripts/plugins/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet] [--keep FOLDER] [--reference]
 //
-// FILTER and --skip are those of survey.mjs. --keep is where bundles, pictures and results stay: a later run uses
+// FILTER, --skip and --quiet are those of survey.mjs. --keep is where bundles, pictures and results stay: a later run uses
 // those of `unplugin-typegpu` again, and tercet's if its bundle is the same. --reference makes only the former.
 // An example's imports must resolve from its own folder, and its page can reach nothing but its bundle.
 import { createHash } from 'node:crypto';
@@ -11,27 +11,19 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { build } from 'vite';
 import { launchChromium, serve } from '../../tests/browser.mjs';
 import { scratch } from '../../tests/rig.mjs';
-import { projectsUnder } from '../projects.mjs';
+import { projectsFromArguments } from '../projects.mjs';
 
 const PATIENCE_MS = 120_000;
 const SIDE = 64; // As in page.js.
 const VISIBLE_STEP = 16; // Of a channel's 255. Rounding moves edges and noise, so a few pixels may differ by more.
 const MOST_DIFFERING = 0.02;
 
-const { values: options, positionals: [top, ...filters] } = parseArgs({
-  allowPositionals: true,
-  options: { skip: { type: 'string' }, keep: { type: 'string', default: scratch }, reference: { type: 'boolean' } },
-});
-if (!top || !existsSync(top)) {
-  console.error('usage: node scripts/plugins/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--keep FOLDER] [--reference]');
-  process.exit(2);
-}
+const options = projectsFromArguments({ keep: { type: 'string', default: scratch }, reference: { type: 'boolean' } });
 
 const kept = resolve(options.keep);
 mkdirSync(kept, { recursive: true });
@@ -131,9 +123,10 @@ async function judge(example) {
 }
 
 const counts = {};
-for (const example of projectsUnder(top, { filters, skip: options.skip })) {
+for (const example of options.projects) {
   const [verdict, detail] = await judge(example);
   counts[verdict] = (counts[verdict] ?? 0) + 1;
+  if (options.quiet && verdict === 'same') continue;
   console.log(`${verdict.padEnd(8)} ${example.name}: ${detail.replaceAll(/\s+/g, ' ').slice(0, 300)}`);
 }
 await browser?.close();

@@ -1,0 +1,34 @@
+// The plugin's test apps, built by Vite with `unplugin-typegpu` and with tercet: the gzipped bundle, and the time in
+// Chromium from asking for the bundle to the first `queue.submit`, as the median of fresh pages taken in turns.
+import { readdirSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { launchChromium } from '../tests/browser.mjs';
+import { bundle, copyOfApp, REFERENCE } from '../tests/plugin/bundlers.mjs';
+import { runInChromium } from '../tests/plugin/runners.mjs';
+
+const RUNS = Number(process.argv[2] ?? 9);
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+const browser = await launchChromium();
+const rows = {};
+for (const app of readdirSync('tests/plugin/apps')) {
+  const builds = [];
+  for (const pluginPackage of [REFERENCE, 'tercet']) {
+    builds.push({ ...(await bundle(copyOfApp(app, pluginPackage), { bundler: 'vite', pluginPackage })), times: [] });
+  }
+  for (let run = 0; run < RUNS; run++) {
+    for (const build of builds) build.times.push((await runInChromium(browser, build)).startTime);
+  }
+  const [theirs, ours] = builds.map(({ code, times }) => ({ bytes: gzipSync(code).length, ms: median(times) }));
+  rows[app] = {
+    'their bytes': theirs.bytes,
+    'our bytes': ours.bytes,
+    'their ms': Number(theirs.ms.toFixed(1)),
+    'our ms': Number(ours.ms.toFixed(1)),
+    ratio: Number((ours.ms / theirs.ms).toFixed(2)),
+  };
+}
+await browser.close();
+console.table(rows);
+process.exit(0);
