@@ -42,9 +42,9 @@ static bool is_constructor_name(const Atom *name) {
 // A constructor's call, with any methods called on its result but `$name`.
 static bool makes_definition(const Node *node) {
     for (;;) {
+        if (is_shell_call(node)) return true;
         while (node->kind == NODE_TAGGED) node = node->callee;
         if (node->kind != NODE_CALL) return false;
-        if (is_shell_call(node)) return true;
         const Node *callee = node->callee;
         if (callee->kind != NODE_IDENTIFIER && callee->kind != NODE_MEMBER) return false;
         if (is_constructor_name(callee->name)) return true;

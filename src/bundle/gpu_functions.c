@@ -39,7 +39,8 @@ static bool makes_shell(const Node *node) {
 }
 
 bool is_shell_call(const Node *node) {
-    return node->kind == NODE_CALL && node->arguments && !node->arguments->next && makes_shell(origin_of(node->callee));
+    bool is_call = node->kind == NODE_CALL || node->kind == NODE_TAGGED;
+    return is_call && node->arguments && !node->arguments->next && makes_shell(origin_of(node->callee));
 }
 
 static bool is_given_to_shell(const Node *value) {

@@ -29,12 +29,6 @@ static void refuse(Writer *w, const Node *node, const char *what) {
     if (!w->first_problem.what) w->first_problem = (Inexpressible){node->span, what};
 }
 
-static uint32_t number_in(Writer *w, Map *map, const void *key) {
-    MapValue *number = map_slot(&w->context->arena, map, key_of(key));
-    if (!number->number) number->number = map->count;
-    return (uint32_t)number->number;
-}
-
 // Arrays
 
 static void put(Writer *w, const char *text) {
@@ -86,14 +80,15 @@ static void write_letters(Buffer *out, uint32_t number) {
 static void local(Writer *w, const Node *id) {
     put(w, "\"");
     if (w->minifies)
-        write_letters(&w->tree, number_in(w, &w->locals, id->binding));
+        write_letters(&w->tree, number_in(&w->context->arena, &w->locals, id->binding));
     else
         put(w, id->name->text);
     put(w, "\"");
 }
 
 static void external(Writer *w, const char *getter) {
-    uint32_t known = w->getters.count, number = number_in(w, &w->getters, intern_text(w->context, getter));
+    uint32_t known = w->getters.count,
+             number = number_in(&w->context->arena, &w->getters, intern_text(w->context, getter));
     Str key = str_of(w->minifies ? text_format(&w->context->arena, "%u", number - 1) : getter);
     buffer_quoted(&w->tree, key);
     if (number <= known) return;

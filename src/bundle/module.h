@@ -37,6 +37,9 @@ Inexpressible find_inexpressible(Context *context, const Node *function);
 // Edits that were made before lie outside these, where their spans are equal.
 void rewrite_module(Edits *edits, const Module *module, GpuFunctions functions, bool keeps_names);
 
+// Renames the locals of functions that are written in WGSL, and the keys of their `$uses`.
+void minify_wgsl_bodies(Edits *edits, const Module *module);
+
 // Puts text around a function that is no GPU function, as `before` and `after` do.
 void wrap_function(Edits *edits, const Node *function, const char *before, const char *after);
 

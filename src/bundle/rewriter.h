@@ -17,7 +17,7 @@ typedef struct {
 } Rewriter;
 
 // gpu_functions.c
-bool is_shell_call(const Node *node); // `tgpu.fn(…)(implementation)`
+bool is_shell_call(const Node *node); // `tgpu.fn(…)(implementation)`, or the shell as a template's tag
 
 // metadata.c
 // An object literal. NULL for a prebuilt function that is better left with the one it has.
@@ -40,5 +40,12 @@ void write_path(Buffer *out, const Node *node);
 
 // prebuilt_wrapper.c
 void replace_wrapper(Rewriter *r, const Prebuilt *prebuilt, const char *before, const char *after);
+
+// Numbers keys from 1, in the order in which they are first asked for.
+static inline uint32_t number_in(Arena *arena, Map *map, const void *key) {
+    MapValue *number = map_slot(arena, map, key_of(key));
+    if (!number->number) number->number = map->count;
+    return (uint32_t)number->number;
+}
 
 #endif

@@ -8,7 +8,7 @@ import { transformSync as compile } from 'esbuild';
 import { transformSync as stripTypes } from 'oxc-transform';
 import { d, tgpu } from 'typegpu';
 import typegpuPlugin from 'unplugin-typegpu/rollup';
-import { allCases, compare, judgeCompiler, prepare } from '../meaning/judge.mjs';
+import { allCases, compare, judgeCompiler, prepare, runShader } from '../meaning/judge.mjs';
 import { execute, project, suite, tool } from '../rig.mjs';
 
 const LIBRARIES = ['noise', 'sdf', 'color'].map((name) => `node_modules/@typegpu/${name}/index.mjs`);
@@ -205,6 +205,26 @@ export const tools = { twice(v: d.v2f) { 'use gpu'; return v + v; } };`);
 const outer = tgpu.fn([d.f32], d.f32)\`(a: f32) -> f32 { return a + inner(); }\`.$uses({ inner });
 export const main = () => { 'use gpu'; return inner() + outer(2); };`, 'minified');
     assert.doesNotMatch(tgpu.resolve([main]), /fn a\(|inner|outer|main/);
+  },
+
+  async 'a function in WGSL loses its names, and keeps its meaning'() {
+    const source = `const Box = d.struct({ width: d.f32 });
+const scaleFactor = tgpu.const(d.f32, 3);
+const layout = tgpu.bindGroupLayout({ results: { storage: d.arrayOf(d.f32, 2), access: 'mutable' } }).$idx(0);
+const measureBox = tgpu.fn([Box, d.arrayOf(d.f32, 2), d.f32], Box)\`(givenBox: Box, givenPair: array<f32, 2>,
+    width: f32) -> Box {
+  var<function> runningTotal = givenBox.width + width; // a comment
+  for (var step = 0; step < 2; step++) { runningTotal += givenPair[step]; }
+  { let length = length(vec2f(3, 4)); /* a /* nested */ comment */ runningTotal *= length; }
+  return Box(runningTotal * scaleFactor + step(0., length(1.)) + otherKey);
+}\`.$name('kept').$uses({ scaleFactor, 'otherKey': 0.5 });
+export const main = tgpu.computeFn({ workgroupSize: [1] })('{ let finalBox = measureBox(Box(1), array(2, 3), 4); layout.$.results[1] = finalBox.width; }')
+  .$uses({ measureBox, Box, layout });`;
+    for (const mode of ['readable', 'minified']) {
+      const shader = tgpu.resolve([(await run(source, mode)).main]);
+      assert.deepEqual(await runShader(shader), [151.5, 151.5]);
+      assert.equal(/given|running|final|scaleF|measure|comment/.test(shader), mode === 'readable', shader);
+    }
   },
 
   async 'prebuilt libraries lose their names, and keep their shaders'() {

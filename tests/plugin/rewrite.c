@@ -9,6 +9,7 @@
 static void rewrite(Context *context, const Module *module, bool minifies) {
     Edits edits = {.context = context, .source = module->source};
     rewrite_module(&edits, module, find_gpu_functions(context, module, minifies), !minifies);
+    if (minifies) minify_wgsl_bodies(&edits, module);
     Edited edited = edits_apply(&edits);
     Buffer code = {.arena = &context->arena};
     buffer_quoted(&code, edited.code);
