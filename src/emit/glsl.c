@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "emit/guard.h"
+#include "emit/limits.h"
 #include "emit/manifest.h"
 #include "ir/effects.h"
 
@@ -327,6 +328,7 @@ bool emit_glsl(IrModule *module, bool minifies, Emitted *out, GlProgram *program
     if (!e.has_failed) prepare(&e, shaders);
     for (uint32_t i = 0; i < shaders.count && !e.has_failed; i++) write_shader(&e, &shaders.items[i]);
     if (!e.has_failed) publish(&e, shaders, out);
+    e.has_failed = e.has_failed || !check_shader_length(&e.writer, module);
     arena_free(&arena);
     return !e.has_failed;
 }

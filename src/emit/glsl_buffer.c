@@ -18,17 +18,18 @@ static uint32_t stride_of(const Type *type) {
     return round_up(type->element->size, type->element->align);
 }
 
-// `least_align` is 16 for std140.
-static Layout layout_of(const Type *type, uint32_t least_align) {
-    if (type->kind == TYPE_ARRAY || type->kind == TYPE_MATRIX) {
-        Layout element = layout_of(type->element, least_align);
-        uint32_t align = round_up(element.align, least_align), stride = round_up(element.size, align);
-        return (Layout){stride * type->count, align, element.agrees && stride == stride_of(type)};
-    }
-    if (type->kind != TYPE_STRUCT) return (Layout){type->size, type->align, true};
-    Layout whole = {0, least_align, true};
+typedef struct {
+    Arena *arena;
+    uint32_t least_align; // 16 for std140
+    Map structs;          // to their layouts
+} Rules;
+
+static Layout layout_of(Rules *rules, const Type *type);
+
+static Layout lay_out_struct(Rules *rules, const Type *type) {
+    Layout whole = {0, rules->least_align, true};
     for (uint32_t i = 0; i < type->count && whole.agrees; i++) {
-        Layout member = layout_of(type->members[i].type, least_align);
+        Layout member = layout_of(rules, type->members[i].type);
         uint32_t offset = round_up(whole.size, member.align);
         whole = (Layout){offset + member.size, member.align > whole.align ? member.align : whole.align,
                          member.agrees && offset == type->members[i].offset};
@@ -37,8 +38,23 @@ static Layout layout_of(const Type *type, uint32_t least_align) {
     return whole;
 }
 
+static Layout layout_of(Rules *rules, const Type *type) {
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_MATRIX) {
+        Layout element = layout_of(rules, type->element);
+        uint32_t align = round_up(element.align, rules->least_align), stride = round_up(element.size, align);
+        return (Layout){stride * type->count, align, element.agrees && stride == stride_of(type)};
+    }
+    if (type->kind != TYPE_STRUCT) return (Layout){type->size, type->align, true};
+    const Layout *known = map_get(&rules->structs, type);
+    if (known) return *known;
+    Layout layout = lay_out_struct(rules, type);
+    map_put(rules->arena, &rules->structs, type, arena_copy(rules->arena, &layout, sizeof layout));
+    return layout;
+}
+
 GlobalShape glsl_buffer_shape(const Glsl *e, const IrGlobal *global) {
-    if (!layout_of(global->type, global->space == SPACE_UNIFORM ? 16 : 4).agrees) return SHAPE_WORDS;
+    Rules rules = {e->arena, global->space == SPACE_UNIFORM ? 16 : 4, {0}};
+    if (!layout_of(&rules, global->type).agrees) return SHAPE_WORDS;
     return global->type->kind == TYPE_STRUCT && !e->globals[global->id].is_used_whole ? SHAPE_MEMBERS : SHAPE_PLAIN;
 }
 

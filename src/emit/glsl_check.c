@@ -2,6 +2,13 @@
 #include "emit/glsl.h"
 
 #include "base/diagnostic.h"
+#include "emit/manifest.h"
+
+// Drivers have a few dozen. Numbering them takes the square of their count.
+enum { MOST_RESOURCES = 1024 };
+
+// WebGL's own limit, which OpenGL ES does not have.
+enum { DEEPEST_STRUCT_IN_WEBGL = 4 };
 
 void glsl_refuse(Glsl *e, Span span, const char *what, bool desktop_has_it) {
     Context *context = e->module->context;
@@ -46,6 +53,35 @@ static void check_global(Glsl *e, const IrGlobal *global) {
     if (global->type->kind == TYPE_TEXTURE) check_texture(e, global->type, global->span);
     if (global->space == SPACE_STORAGE) refuse_in_es(e, global->span, "storage buffer");
     if (global->space == SPACE_WORKGROUP) refuse_in_es(e, global->span, "workgroup memory");
+}
+
+static void check_globals(Glsl *e) {
+    for (uint32_t i = 0, resources = 0; i < e->reached.globals.count; i++) {
+        const IrGlobal *global = e->reached.globals.items[i];
+        check_global(e, global);
+        if (is_binding(global) && resources++ == MOST_RESOURCES)
+            glsl_refuse(e, global->span, "room for this many buffers and textures", false);
+    }
+}
+
+// Each comes after the structs that it holds.
+static void check_structs(Glsl *e) {
+    Context *context = e->module->context;
+    Map depths = {0};
+    for (uint32_t i = 0; i < e->reached.structs.count; i++) {
+        const Type *type = e->reached.structs.items[i];
+        uint64_t inside = 0;
+        for (const Member *member = type->members; member < type->members + type->count; member++) {
+            check_type(e, member->type, member->span);
+            const Type *held = member->type->kind == TYPE_ARRAY ? member->type->element : member->type;
+            const MapValue *depth = map_find(&depths, key_of(held));
+            if (depth && depth->number > inside) inside = depth->number;
+        }
+        map_slot(e->arena, &depths, key_of(type))->number = inside + 1;
+        if (e->is_es && inside == DEEPEST_STRUCT_IN_WEBGL)
+            report_warning(context, type->span.start ? type->span : e->module->span,
+                           "WebGL refuses structs that are nested more than %d deep", DEEPEST_STRUCT_IN_WEBGL);
+    }
 }
 
 static void check_op(Glsl *e, const IrInst *inst) {
@@ -114,10 +150,7 @@ void glsl_check_shader(Glsl *e, const IrFunction *entry_point) {
         return;
     }
     if (entry_point) check_entry_point(e, entry_point);
-    for (uint32_t i = 0; i < e->reached.structs.count; i++) {
-        const Type *type = e->reached.structs.items[i];
-        for (uint32_t j = 0; j < type->count; j++) check_type(e, type->members[j].type, type->members[j].span);
-    }
-    for (uint32_t i = 0; i < e->reached.globals.count; i++) check_global(e, e->reached.globals.items[i]);
+    check_structs(e);
+    check_globals(e);
     for (uint32_t i = 0; i < e->reached.functions.count; i++) check_function(e, e->reached.functions.items[i]);
 }

@@ -119,14 +119,18 @@ static bool can_skip(const Glsl *e, const IrInst *value) {
     return !plan_inlined(&e->plan, value) || !plan_of(&e->plan, value)->is_pinned;
 }
 
-// WGSL divides by one in place of zero, and its remainder has the sign of the dividend.
+// WGSL divides by one in place of zero, and its remainder has the sign of the dividend. GLSL lets the least integer
+// divided by -1 be the greatest, where WGSL wraps round, so that quotient is a negation.
 static const char *division_pattern(Glsl *e, const IrInst *inst) {
     bool is_quotient = inst->op == OP_DIVIDE, is_safe = is_constant_within(e, inst->operands[1], 1, UINT32_MAX);
     switch (type_scalar_of(inst->type)->kind) {
     case TYPE_U32: return is_safe ? NULL : is_quotient ? "%0 / max(#1, 1u)" : "%0 % max(#1, 1u)";
     case TYPE_I32:
-        if (is_quotient) return is_safe ? NULL : "return a / (b + 1 - abs(sign(b)));";
-        return is_safe ? "return a - a / b * b;" : "b += 1 - abs(sign(b));\nreturn a - a / b * b;";
+        if (is_quotient)
+            return is_safe ? NULL
+                           : "$1 m = 2 * abs(sign(b + 1)) - 2;\nreturn a / (b + 1 - abs(sign(b)) - m) * (m + 1);";
+        return is_safe ? "return a - a / b * b;"
+                       : "b += 3 - abs(sign(b)) - 2 * abs(sign(b + 1));\nreturn a - a / b * b;";
     default: return is_quotient ? NULL : "return a - b * trunc(a / b);";
     }
 }

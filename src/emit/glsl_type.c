@@ -1,6 +1,7 @@
 // Types, struct declarations and constants.
 #include "emit/glsl.h"
 
+#include "emit/limits.h"
 #include "emit/literal.h"
 
 enum { LARGEST_SPELLED_ZERO = 64 };
@@ -127,7 +128,7 @@ void glsl_literal(Glsl *e, const Constant *constant) {
     glsl_type(e, type);
     write_text(&e->writer, "(");
     if (type_scalar_of(type)) write_numbers(e, constant);
-    for (uint32_t i = 0; !type_scalar_of(type) && i < type->count; i++) {
+    for (uint32_t i = 0; !type_scalar_of(type) && i < type->count && !writer_is_full(&e->writer); i++) {
         write_text(&e->writer, i ? ", " : "");
         glsl_literal(e, constant_part(e->types, constant, i));
     }

@@ -23,7 +23,7 @@ static const char *const RESERVED[] = {
     "notEqual", "out", "outerProduct", "output", "packed", "partition", "patch", "pow", "precise", "precision",
     "public", "radians", "readonly", "reflect", "refract", "resource", "restrict", "return", "round", "roundEven",
     "row_major", "sample", "sampler", "samplerShadow", "shared", "short", "sign", "sin", "sinh", "sizeof", "smooth",
-    "smoothstep", "sqrt", "static", "step", "struct", "subpassInput", "subroutine", "subtractSaturate", "superp",
+    "smoothstep", "sqrt", "static", "step", "struct", "subroutine", "subtractSaturate", "superp",
     "switch", "tan", "tanh", "template", "texture", "this", "transpose", "true", "trunc", "typedef", "uaddCarry",
     "uint", "uintBitsToFloat", "umulExtended", "uniform", "union", "unsigned", "using", "usubBorrow", "varying",
     "void", "volatile", "while", "writeonly", "yuvCscStandardEXT",
@@ -51,7 +51,7 @@ static bool has_any_prefix(Str name, const char *const *prefixes, size_t count) 
     return false;
 }
 
-// Such as `ivec3`, `dmat2x4`, `usampler2DArray` and `imageCube`.
+// Such as `vec3`, `mat2x4`, `sampler2DArray` and `imageCube`.
 static bool is_type_name(const char *name) {
     static const char *const STEMS[] = {"vec", "mat", "sampler", "image", "texture"};
     static const char *const SHAPES[] = {"1D", "2", "3", "4", "Cube", "Buffer", "External"};
@@ -59,7 +59,7 @@ static bool is_type_name(const char *name) {
         size_t length = strlen(STEMS[i]);
         if (!strncmp(name, STEMS[i], length)) return has_any_prefix(str_of(name + length), SHAPES, COUNT_OF(SHAPES));
     }
-    return false;
+    return str_starts_with(str_of(name), "subpassInput");
 }
 
 bool glsl_is_reserved(const Atom *name) {

@@ -10,6 +10,8 @@
 
 enum { ALPHABET = 26, LETTERS = 2 * ALPHABET, LETTERS_AND_DIGITS = LETTERS + 10 };
 
+enum { LONGEST_NAME = 256 }; // GLSL allows 1024, for a uniform's whole path
+
 struct NameSlot {
     const Atom *name;
     Symbol *holder;
@@ -49,7 +51,7 @@ static const Atom *legal_name(Writer *w, const Atom *wish) {
     if (!wish) return intern_text(w->context, "item");
     if (w->is_legal && w->is_legal(wish)) return wish;
     Buffer text = {.arena = w->arena};
-    for (const char *at = wish->text; at < wish->text + wish->length; at++) {
+    for (const char *at = wish->text; at < wish->text + wish->length && text.length < LONGEST_NAME; at++) {
         bool is_letter = (unsigned)((*at | 0x20) - 'a') < ALPHABET;
         bool follows_gap = text.length && text.data[text.length - 1] == '_';
         if (is_digit(*at) && !text.length) buffer_char(&text, '_');

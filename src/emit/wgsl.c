@@ -2,6 +2,7 @@
 #include "emit/wgsl.h"
 
 #include "emit/guard.h"
+#include "emit/limits.h"
 #include "ir/effects.h"
 #include "ir/reserved.h"
 
@@ -205,6 +206,7 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
     out->code = writer_finish(&e.writer, wgsl_directives(&e));
     out->function_names = chosen_names(context, e.functions, module->functions.count);
     out->global_names = chosen_names(context, e.globals, module->globals.count);
+    bool fits = check_shader_length(&e.writer, module) && check_wgsl_limits(module, &e.declarations);
     arena_free(&arena);
-    return true;
+    return fits;
 }

@@ -1,6 +1,8 @@
 // Constants, as the most natural or the shortest literals that give the same bits.
 #include "emit/wgsl.h"
 
+#include "emit/limits.h"
+
 #include <math.h>
 
 enum { MOST_ELEMENTS_IN_LINE = 4 };
@@ -84,7 +86,7 @@ static void write_parts(Wgsl *e, const Constant *constant, Typing typing) {
     bool is_tall = type->kind == TYPE_ARRAY && type->count > MOST_ELEMENTS_IN_LINE && !type_is_scalar(type->element);
     wgsl_constructor(e, type, is_inferred);
     e->writer.indentation += is_tall;
-    for (uint32_t i = 0; i < type->count; i++) {
+    for (uint32_t i = 0; i < type->count && !writer_is_full(&e->writer); i++) {
         write_text(&e->writer, is_tall ? (i ? ",\n" : "(\n") : i ? ", " : "(");
         wgsl_constant(e, constant_part(e->types, constant, i), is_inferred && !i ? typing : TYPING_GIVEN);
     }

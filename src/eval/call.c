@@ -107,6 +107,11 @@ static Value call_unknown(Eval *e, Value callee) {
     return fail_for_host(e, callee.host, "call it outside the GPU function, and use its result here", message);
 }
 
+// A built-in may go through all of a string that it is given.
+static void count_reading(Eval *e, Value value) {
+    if (value.kind == VALUE_STRING) e->steps += value.string->length / 8;
+}
+
 Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t count) {
     if (e->now.gpu || e->now.is_settling) callee = settle(e, callee);
     Call call = {e, self, arguments, count, 0};
@@ -121,6 +126,8 @@ Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t c
     case VALUE_NATIVE:
         call.variant = callee.native->variant;
         if (callee.native->receiver) call.receiver = *callee.native->receiver;
+        count_reading(e, call.receiver);
+        for (uint32_t i = 0; i < count; i++) count_reading(e, arguments[i]);
         return publish(e, callee.native->run(&call));
     case VALUE_NAMESPACE:
         if (callee.namespace->run) return callee.namespace->run(&call);

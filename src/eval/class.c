@@ -52,7 +52,9 @@ Value eval_class(Eval *e, const Node *node) {
     Closure *class = value.closure;
     const Binding *own_name = node->id ? node->id->binding : NULL;
     if (own_name && own_name->scope == node->scope) e->now.env->slots[own_name->slot] = value;
+    e->depth += CALL_DEPTH_COST;
     class->base = node->base ? eval_expression(e, node->base) : UNDEFINED;
+    e->depth -= CALL_DEPTH_COST;
     class->prototype = new_own_object(e, OBJECT_PLAIN);
     class->statics = new_object(e, OBJECT_PLAIN);
     if (class->base.kind == VALUE_CLOSURE) {

@@ -105,6 +105,7 @@ static Value native_member(Eval *e, const Native *native, const Atom *key) {
 }
 
 static Value primitive_member(Eval *e, Value base, const Atom *key) {
+    if (base.kind == VALUE_STRING) e->steps += base.string->length / 8;
     if (base.kind == VALUE_STRING && atom_is(key, "length")) return number_value(utf16_length(base.string));
     uint32_t index;
     if (base.kind == VALUE_STRING && key_as_index(key, &index)) return character_at(e, base.string, index);

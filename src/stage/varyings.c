@@ -221,15 +221,18 @@ void stage_drop_unread_varyings(Placement *p) {
 
 // ---- Limits
 
+// WebGPU counts each stage's builtins against that stage alone. OpenGL may count them together.
 uint32_t varying_limit(const Placement *p, bool is_portable) {
-    static const char *const TAKE_A_SLOT[] = {"front_facing", "sample_index", "sample_mask", "primitive_index"};
+    static const char *const TAKE_A_SLOT[] = {"front_facing",    "sample_index",  "sample_mask",
+                                              "primitive_index", "subgroup_size", "subgroup_invocation_id"};
     const IrIos *outputs = &p->vertex->entry->outputs;
     int clip = index_of_builtin(outputs, "clip_distances");
-    uint32_t limit = is_portable || p->is_for_opengl ? PORTABLE_SLOTS : WEBGPU_SLOTS;
-    if (clip >= 0) limit -= (outputs->items[clip].type->count + 3) / 4;
+    uint32_t of_vertex = p->module->is_point_list, of_fragment = 0;
+    if (clip >= 0) of_vertex += (outputs->items[clip].type->count + 3) / 4;
     for (uint32_t i = 0; i < COUNT_OF(TAKE_A_SLOT); i++)
-        limit -= index_of_builtin(&p->fragment->entry->inputs, TAKE_A_SLOT[i]) >= 0;
-    return limit - p->module->is_point_list;
+        of_fragment += index_of_builtin(&p->fragment->entry->inputs, TAKE_A_SLOT[i]) >= 0;
+    if (is_portable || p->is_for_opengl) return PORTABLE_SLOTS - of_vertex - of_fragment;
+    return WEBGPU_SLOTS - (of_vertex > of_fragment ? of_vertex : of_fragment);
 }
 
 static uint32_t bit_index(Origins qualifier) {

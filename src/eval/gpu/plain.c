@@ -60,6 +60,7 @@ static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wante
     if (instance->function) return instance;
     Gpu gpu;
     begin_instance(e, &gpu, instance, closure->name, closure->node->span);
+    e->depth += CALL_DEPTH_COST;
     do {
         begin_attempt(e, &gpu);
         if (keeps_result) gpu.root = closure->node;
@@ -68,6 +69,7 @@ static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wante
         finish_plain(e, instance, keeps_result);
         gpu.has_learnt &= !has_widened(instance);
     } while (end_attempt(e, &gpu));
+    e->depth -= CALL_DEPTH_COST;
     end_instance(e, &gpu, instance);
     return instance;
 }

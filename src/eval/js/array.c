@@ -5,6 +5,7 @@
 
 // A callback may write the array, so an element is read when its turn comes.
 static Value item_at(Call *call, uint32_t index) {
+    call->e->steps++;
     return get_index(call->e, call->receiver, number_value(index));
 }
 
@@ -51,9 +52,11 @@ static bool append_flat(Eval *e, Values *items, Value value, double depth) {
         return true;
     }
     Values inner = {0};
+    if (!descend(e)) return false;
     bool is_listed = list_items(e, value, &inner) && items->count + inner.count <= MOST_ITEMS;
     for (uint32_t i = 0; is_listed && i < inner.count; i++)
         is_listed = append_flat(e, items, inner.items[i], depth - 1);
+    e->depth--;
     return is_listed;
 }
 

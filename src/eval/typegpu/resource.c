@@ -95,6 +95,7 @@ IrInst *constant_global(Eval *e, Entity *constant) {
 
 void number_uses(Eval *e, const Node *finished) {
     Program *program = e->program;
+    e->steps += program->waiting.count / 64;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < program->waiting.count; i++) {
         Use use = program->waiting.items[i];

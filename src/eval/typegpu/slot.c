@@ -20,7 +20,13 @@ const SlotBinding *bind_slot(Eval *e, const Entity *slot, Value value, const Slo
 
 const SlotBinding *bind_slots(Eval *e, const SlotBinding *added, const SlotBinding *to) {
     if (!added || !to) return added ? added : to;
-    return bind_slot(e, added->slot, added->value, bind_slots(e, added->next, to));
+    const SlotBinding *first, **link = &first;
+    for (; added; added = added->next, e->steps++) {
+        SlotBinding *copy = arena_copy(e->arena, &(SlotBinding){to, added->slot, added->value}, sizeof *copy);
+        *link = copy;
+        link = &copy->next;
+    }
+    return first;
 }
 
 // Outside a program the failure stands, since settling it may yet show the slot.
