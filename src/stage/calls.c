@@ -1,4 +1,7 @@
 // Decides which calls placement must see into. The others stay calls, and are one value in one stage.
+//
+// Inlining never changes a result, but it copies code. So a call is opened only if the stages of its inside bear on
+// what a renderFn means, or if enough of its work could then rise.
 #include "ir/effects.h"
 #include "stage/boundary.h"
 

@@ -7,10 +7,6 @@
 // Sets Node's `is_per_vertex`, `is_per_fragment`, `wants_vertex` and `crosses`.
 void mark_demand(const Graph *graph);
 
-static inline bool is_vertex_pin(Op op) {
-    return op == OP_PIN_VERTEX || op == OP_PIN_FLAT;
-}
-
 static inline bool is_vertex_output(const IrIo *output) {
     return output->builtin && !atom_is(output->builtin, "frag_depth") && !atom_is(output->builtin, "sample_mask");
 }
@@ -18,7 +14,7 @@ static inline bool is_vertex_output(const IrIo *output) {
 // Such as "$position".
 const char *name_of_output(const IrIo *output);
 
-// ---- pins.c
+// ---- conflicts.c
 
 // Reports each value that is demanded per vertex and cannot be had there.
 bool check_demand(const Graph *graph);

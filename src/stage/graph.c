@@ -1,3 +1,5 @@
+// Builds the graph in one walk over the function, and then spreads origins along its edges until nothing changes.
+// Origins only grow, so that ends. This is also where an op is found to commute with interpolation, or to bend it.
 #include "stage/graph.h"
 
 #include "ir/effects.h"
@@ -140,7 +142,7 @@ static void add_inst(Graph *graph, IrInst *inst, uint32_t depth) {
     add_effects(graph, node);
     if (inst->op == OP_CALL) node->own |= graph->placement->summaries[inst->callee->id].origins;
     if (inst->op == OP_PIN_FRAGMENT) add_fragment_pin(graph, node);
-    if (inst->op == OP_PIN_VERTEX || inst->op == OP_PIN_FLAT) node->own |= FROM_INSTANCE;
+    if (is_vertex_pin(inst->op)) node->own |= FROM_INSTANCE;
     if (inst->op == OP_RETURN && inst->block->owner) {
         add_way_out(graph, inst, NULL);
         graph->has_returned = true;
@@ -164,13 +166,14 @@ static void add_block(Graph *graph, const IrBlock *block, uint32_t depth) {
 
 // `varying` has a bit for each interpolated operand.
 static bool is_linear_in(Op op, uint32_t varying) {
+    enum { FIRST = 1, SECOND = 2, THIRD = 4, FIRST_TWO = FIRST | SECOND };
     switch (OPS[op].linearity) {
     case LINEAR_IN_ALL: return true;
     case LINEAR_IN_ANY_ONE: return !(varying & (varying - 1));
-    case LINEAR_IN_FIRST: return varying <= 1;
-    case LINEAR_IN_FIRST_TWO: return varying <= 3;
-    case LINEAR_IN_ENDS_OR_WEIGHT: return varying <= 3 || varying == 4;
-    case LINEAR_IN_ONE_FACTOR_AND_LAST: return (varying & 3) != 3;
+    case LINEAR_IN_FIRST: return !(varying & ~FIRST);
+    case LINEAR_IN_FIRST_TWO: return !(varying & ~FIRST_TWO);
+    case LINEAR_IN_ENDS_OR_WEIGHT: return !(varying & ~FIRST_TWO) || varying == THIRD;
+    case LINEAR_IN_ONE_FACTOR_AND_LAST: return (varying & FIRST_TWO) != FIRST_TWO;
     default: return false;
     }
 }

@@ -92,8 +92,18 @@ static inline bool node_can_cross(const Node *node) {
     return node->inst->type->is_constructible && !node->loops;
 }
 
+// A parameter of the function itself, and not of a loop.
+static inline bool is_input(const IrInst *value) {
+    return value->op == OP_PARAMETER && !value->block->owner;
+}
+
 static inline bool node_is_input(const Node *node) {
-    return node->inst->op == OP_PARAMETER && !node->inst->block->owner;
+    return is_input(node->inst);
+}
+
+// A conversion that the author wrote, as `d.f32(i)`.
+static inline bool is_cast(const IrInst *inst) {
+    return inst->op == OP_CONVERT && inst->index;
 }
 
 static inline bool fits_cpu(Origins origins) {
@@ -108,6 +118,10 @@ static inline bool fits_vertex(Origins origins) {
 
 static inline bool is_pin(Op op) {
     return op >= OP_PIN_CPU && op <= OP_PIN_FRAGMENT;
+}
+
+static inline bool is_vertex_pin(Op op) {
+    return op == OP_PIN_VERTEX || op == OP_PIN_FLAT;
 }
 
 static inline bool regroups(const IrInst *inst) {

@@ -6,7 +6,6 @@
 #include "stage/boundary.h"
 #include "stage/demand.h"
 #include "stage/reasons.h"
-#include "stage/slice.h"
 #include "stage/varyings.h"
 
 #include <stdlib.h>
@@ -231,7 +230,7 @@ void forget_moved_locals(const Graph *graph) {
 static bool picks_what_crosses(const Node *node, const uint8_t *read) {
     if (!read || !node || !(node->inst->op == OP_SWIZZLE || node->inst->op == OP_EXTRACT)) return false;
     const IrInst *whole = node->inst->operands[0];
-    return whole->op == OP_PARAMETER && !whole->block->owner && !(node->origins & IS_LATE) &&
+    return is_input(whole) && !(node->origins & IS_LATE) &&
            component_count(read[whole->index]) < type_width(whole->type);
 }
 

@@ -1,9 +1,12 @@
 // Packs the components of varyings that are read into as few slots as their qualifiers allow.
 //
-// A slot has one qualifier and one scalar type. Booleans and halves are converted, and where a flat slot mixes types
-// all are bit-cast to u32. A vector is split over slots only when that saves one.
+//     normal: vec3f, uv: vec2f, fog: f32     become     normal_fog: vec4f, uv: vec2f
+//
+// Each component is interpolated by itself, so its neighbours do not matter while a slot has one qualifier. A slot also
+// has one scalar type: booleans and halves are converted, and where a flat slot mixes types all are bit-cast to u32. A
+// vector is split over slots only when that saves one.
 #include "base/diagnostic.h"
-#include "stage/slice.h"
+#include "stage/returns.h"
 #include "stage/varyings.h"
 
 static const uint8_t IN_ORDER[] = {0, 1, 2, 3};
@@ -39,8 +42,8 @@ typedef struct {
 
 // ---- Choosing places
 
-static void list_varyings(Packer *k) {
-    Placement *p = k->p;
+static void list_varyings(Packer *packer) {
+    Placement *p = packer->p;
     const IrIos *inputs = &p->fragment->entry->inputs;
     const uint8_t *read = components_read(p);
     Origins all = 0;
@@ -50,30 +53,31 @@ static void list_varyings(Packer *k) {
         Origins qualifier = qualifier_for(p, origins_of_varying(p, io), io->type);
         uint32_t output = (uint32_t)index_of_location(&p->vertex->entry->outputs, io->location);
         IrInst *parameter = p->fragment->body->parameters.items[i];
-        vec_push(&p->arena, &k->varyings, (Varying){*io, parameter, output, qualifier, .unplaced = read[i]});
+        vec_push(&p->arena, &packer->varyings, (Varying){*io, parameter, output, qualifier, .unplaced = read[i]});
         all |= qualifier;
     }
-    for (uint32_t i = 0; i < k->varyings.count; i++)
-        if (k->varyings.items[i].qualifier == FROM_INSTANCE)
-            k->varyings.items[i].qualifier = shared_flat_qualifier(all);
+    for (uint32_t i = 0; i < packer->varyings.count; i++)
+        if (packer->varyings.items[i].qualifier == FROM_INSTANCE)
+            packer->varyings.items[i].qualifier = shared_flat_qualifier(all);
 }
 
-static void open_slots(Packer *k) {
+static void open_slots(Packer *packer) {
     Origins done = 0;
-    for (uint32_t i = 0; i < k->varyings.count; i++) {
-        Origins qualifier = k->varyings.items[i].qualifier;
+    for (uint32_t i = 0; i < packer->varyings.count; i++) {
+        Origins qualifier = packer->varyings.items[i].qualifier;
         uint32_t components = 0;
-        for (uint32_t j = i; j < k->varyings.count && !(done & qualifier); j++)
-            if (k->varyings.items[j].qualifier == qualifier)
-                components += component_count(k->varyings.items[j].unplaced);
-        for (uint32_t j = 0; j < components; j += 4) vec_push(&k->p->arena, &k->slots, (Slot){.qualifier = qualifier});
+        for (uint32_t j = i; j < packer->varyings.count && !(done & qualifier); j++)
+            if (packer->varyings.items[j].qualifier == qualifier)
+                components += component_count(packer->varyings.items[j].unplaced);
+        for (uint32_t j = 0; j < components; j += 4)
+            vec_push(&packer->p->arena, &packer->slots, (Slot){.qualifier = qualifier});
         done |= qualifier;
     }
 }
 
-static void place(Packer *k, Varying *varying, bool may_split) {
-    for (uint32_t i = 0; i < k->slots.count && varying->unplaced; i++) {
-        Slot *slot = &k->slots.items[i];
+static void place(Packer *packer, Varying *varying, bool may_split) {
+    for (uint32_t i = 0; i < packer->slots.count && varying->unplaced; i++) {
+        Slot *slot = &packer->slots.items[i];
         uint32_t needed = may_split ? 1 : component_count(varying->unplaced);
         if (slot->qualifier != varying->qualifier || slot->width + needed > 4) continue;
         Piece *piece = &slot->pieces[slot->piece_count++];
@@ -88,12 +92,13 @@ static void place(Packer *k, Varying *varying, bool may_split) {
 }
 
 // The widest go first, whole, into the fewest slots that can hold them all. The rest fill the gaps.
-static void choose_places(Packer *k) {
-    open_slots(k);
+static void choose_places(Packer *packer) {
+    open_slots(packer);
     for (uint32_t width = 4; width > 0; width--)
-        for (uint32_t i = 0; i < k->varyings.count; i++)
-            if (component_count(k->varyings.items[i].unplaced) == width) place(k, &k->varyings.items[i], false);
-    for (uint32_t i = 0; i < k->varyings.count; i++) place(k, &k->varyings.items[i], true);
+        for (uint32_t i = 0; i < packer->varyings.count; i++)
+            if (component_count(packer->varyings.items[i].unplaced) == width)
+                place(packer, &packer->varyings.items[i], false);
+    for (uint32_t i = 0; i < packer->varyings.count; i++) place(packer, &packer->varyings.items[i], true);
 }
 
 // ---- Slots
@@ -203,8 +208,8 @@ static void put_together(IrBuilder *b, const Varying *varying) {
     ir_replace(varying->parameter, whole);
 }
 
-static void add_slot(Packer *k, const Slot *slot, IrIo io, IrInsts returns, IrBuilder *fragment) {
-    Placement *p = k->p;
+static void add_slot(Packer *packer, const Slot *slot, IrIo io, IrInsts returns, IrBuilder *fragment) {
+    Placement *p = packer->p;
     vec_push(&p->context->arena, &p->vertex->entry->outputs, io);
     vec_push(&p->context->arena, &p->fragment->entry->inputs, io);
     for (uint32_t i = 0; i < returns.count; i++) {
@@ -216,17 +221,17 @@ static void add_slot(Packer *k, const Slot *slot, IrIo io, IrInsts returns, IrBu
     empty_slot(fragment, slot, parameter);
 }
 
-static void replace_varyings(Packer *k) {
-    Placement *p = k->p;
+static void replace_varyings(Packer *packer) {
+    Placement *p = packer->p;
     IrInsts returns = returns_of(p, p->vertex);
     IrBuilder b = ir_builder_before(p->module, p->fragment, p->fragment->body->first);
-    for (uint32_t i = 0; i < k->slots.count; i++)
-        add_slot(k, &k->slots.items[i], io_of_slot(p, &k->slots.items[i], i), returns, &b);
+    for (uint32_t i = 0; i < packer->slots.count; i++)
+        add_slot(packer, &packer->slots.items[i], io_of_slot(p, &packer->slots.items[i], i), returns, &b);
     bool *is_old_input = arena_array(&p->arena, bool, p->fragment->entry->inputs.count);
     bool *is_old_output = arena_array(&p->arena, bool, p->vertex->entry->outputs.count);
     Map partial = {0};
-    for (uint32_t i = 0; i < k->varyings.count; i++) {
-        Varying *varying = &k->varyings.items[i];
+    for (uint32_t i = 0; i < packer->varyings.count; i++) {
+        Varying *varying = &packer->varyings.items[i];
         if (is_read_whole(varying))
             put_together(&b, varying);
         else
@@ -249,13 +254,17 @@ static void explain_varying(Placement *p, const IrIo *io, const IrIo *slot, cons
     vec_push(&p->context->arena, &p->explanation->varyings, (ExplainedCrossing){io->name, io->type, position});
 }
 
-static void explain_slots(const Packer *k, bool is_packed) {
-    Placement *p = k->p;
-    p->explanation->varying_slots = is_packed ? k->slots.count : k->varyings.count;
-    for (uint32_t i = 0; i < k->varyings.count && !is_packed; i++)
-        explain_varying(p, &k->varyings.items[i].io, &k->varyings.items[i].io, "");
-    for (uint32_t i = 0; i < k->slots.count && is_packed; i++) {
-        const Slot *slot = &k->slots.items[i];
+static void explain_as_written(const Packer *packer) {
+    packer->p->explanation->varying_slots = packer->varyings.count;
+    for (uint32_t i = 0; i < packer->varyings.count; i++)
+        explain_varying(packer->p, &packer->varyings.items[i].io, &packer->varyings.items[i].io, "");
+}
+
+static void explain_slots(const Packer *packer) {
+    Placement *p = packer->p;
+    p->explanation->varying_slots = packer->slots.count;
+    for (uint32_t i = 0; i < packer->slots.count; i++) {
+        const Slot *slot = &packer->slots.items[i];
         IrIo io = io_of_slot(p, slot, i);
         for (uint32_t j = 0, offset = 0; j < slot->piece_count; offset += slot->pieces[j++].count) {
             const char *components = text_format(&p->arena, ".%.*s", (int)slot->pieces[j].count, &"xyzw"[offset]);
@@ -264,13 +273,14 @@ static void explain_slots(const Packer *k, bool is_packed) {
     }
 }
 
-static bool check_limit(const Packer *k) {
-    Placement *p = k->p;
+static bool check_limit(const Packer *packer) {
+    Placement *p = packer->p;
     uint32_t limit = varying_limit(p, false);
-    if (k->slots.count <= limit) return true;
+    if (packer->slots.count <= limit) return true;
     Diagnostic *error = report_error(p->context, p->module->span, "the varyings need %u slots, and there are only %u",
-                                     k->slots.count, limit);
-    add_note(p->context, error, k->slots.items[limit].pieces[0].varying->io.span, "this one is the first too many");
+                                     packer->slots.count, limit);
+    add_note(p->context, error, packer->slots.items[limit].pieces[0].varying->io.span,
+             "this one is the first too many");
     add_help(p->context, error, "combine per-vertex values before they cross%s",
              p->reads_uniforms ? ", by wrapping what the fragment stage needs of them in `vertex(…)`" : "");
     return false;
@@ -278,12 +288,12 @@ static bool check_limit(const Packer *k) {
 
 // An author's own layout stays unless packing improves on it.
 bool stage_pack_varyings(Placement *p) {
-    Packer k = {.p = p};
-    list_varyings(&k);
-    choose_places(&k);
-    if (!check_limit(&k)) return false;
-    bool packs = p->owns_varyings || k.slots.count < k.varyings.count;
-    if (p->explanation) explain_slots(&k, packs);
-    if (packs) replace_varyings(&k);
+    Packer packer = {.p = p};
+    list_varyings(&packer);
+    choose_places(&packer);
+    if (!check_limit(&packer)) return false;
+    bool packs = p->owns_varyings || packer.slots.count < packer.varyings.count;
+    if (p->explanation) (packs ? explain_slots : explain_as_written)(&packer);
+    if (packs) replace_varyings(&packer);
     return true;
 }

@@ -9,6 +9,7 @@
 #include "ir/effects.h"
 #include "stage/boundary.h"
 #include "stage/locals.h"
+#include "stage/returns.h"
 #include "stage/slice.h"
 #include "stage/varyings.h"
 
@@ -45,10 +46,11 @@ static Boundary boundary_of(const Graph *graph) {
     return boundary;
 }
 
-static bool keep_uniform(void *is_seen, Node *node) {
-    if (((bool *)is_seen)[node->inst->id]) return false;
+static bool keep_uniform(void *user, Node *node) {
+    bool *is_seen = user;
+    if (is_seen[node->inst->id]) return false;
     if (node->candidate && !(node->origins & FROM_ATTRIBUTES)) node->candidate->size = 0;
-    return ((bool *)is_seen)[node->inst->id] = true;
+    return is_seen[node->inst->id] = true;
 }
 
 static bool is_collective(const Node *node) {
@@ -60,7 +62,8 @@ static bool is_collective(const Node *node) {
 static void protect_guards(const Graph *graph) {
     bool *is_seen = arena_array(&graph->placement->arena, bool, graph->function->next_id), has_collective = false;
     for (uint32_t i = 0; i < graph->order.count; i++) has_collective |= is_collective(graph->order.items[i]);
-    for (uint32_t i = 0; i < graph->order.count && has_collective; i++) {
+    if (!has_collective) return;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
         const Node *node = graph->order.items[i];
         if (node->inst->op != OP_RETURN && !is_collective(node)) continue;
         for (Edge *need = node->needs; need; need = need->next)
@@ -71,14 +74,15 @@ static void protect_guards(const Graph *graph) {
 
 static bool is_part_of_input(const IrInst *value) {
     while (value->op == OP_EXTRACT || value->op == OP_SWIZZLE) value = value->operands[0];
-    return value->op == OP_PARAMETER && !value->block->owner;
+    return is_input(value);
 }
 
-static bool keep_exact(void *is_seen, Node *node) {
+static bool keep_exact(void *user, Node *node) {
+    bool *is_seen = user;
     const IrInst *inst = node->inst;
-    if (((bool *)is_seen)[inst->id] || inst->op == OP_FLOOR || type_is_integer(inst->type)) return false;
+    if (is_seen[inst->id] || inst->op == OP_FLOOR || type_is_integer(inst->type)) return false;
     if (node->candidate && !is_part_of_input(inst) && node->origins & FROM_INTERPOLATED) node->candidate->size = 0;
-    return ((bool *)is_seen)[inst->id] = true;
+    return is_seen[inst->id] = true;
 }
 
 // A hash of a float's bits turns a difference in rounding into other noise, so what it is made from does not cross.
@@ -86,9 +90,8 @@ static void protect_hashes(const Graph *graph) {
     bool *is_seen = arena_array(&graph->placement->arena, bool, graph->function->next_id);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         const IrInst *inst = graph->order.items[i]->inst;
-        if (inst->op == OP_CALL ? !graph->placement->summaries[inst->callee->id].reads_float_bits
-                                : !reads_float_bits(inst))
-            continue;
+        const FunctionSummary *callee = inst->op == OP_CALL ? &graph->placement->summaries[inst->callee->id] : NULL;
+        if (!(callee ? callee->reads_float_bits : reads_float_bits(inst))) continue;
         for (uint32_t j = 0; j < inst->count; j++)
             graph_walk(graph, node_of(graph, inst->operands[j]), keep_exact, is_seen);
     }

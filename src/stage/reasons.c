@@ -2,7 +2,7 @@
 #include "stage/reasons.h"
 
 #include "stage/demand.h"
-#include "stage/slice.h"
+#include "stage/returns.h"
 
 Placed stage_of_function(const Placement *p, const IrFunction *function) {
     if (function == p->module->cpu_section) return PLACED_CPU;

@@ -1,5 +1,9 @@
 // Every value has one stage: a vector is one value, and fields and elements are separate ones. So before demand is
 // traced, structs and arrays are taken apart, and nothing else is simplified.
+//
+//     const surface = { at: model * v.position, glow: std.dpdx(v.uv) };     `surface.at` does not depend on `dpdx`
+//
+// A part that is put in and taken out again is the same value, so no result changes.
 #include "stage/graph.h"
 
 enum { MOST_PARTS = 64 };

@@ -193,32 +193,3 @@ IrInst **copy_slice(const Graph *graph, IrInsts values, IrInst **copies, IrBuild
     while (choose_nested(&s, values, results, is_chosen));
     return results;
 }
-
-// ---- Returns
-
-IrInsts returns_of(Placement *p, const IrFunction *function) {
-    IrInsts returns = {0};
-    FOR_EACH_INST (inst, function)
-        if (inst->op == OP_RETURN) vec_push(&p->arena, &returns, inst);
-    return returns;
-}
-
-IrInst *gather_returns(IrModule *module, IrFunction *function) {
-    IrBlock *body = function->body;
-    if (body->last->op == OP_RETURN && !ir_returns_early(function)) return body->last;
-    IrBuilder b = ir_builder_at_end(module, function, body);
-    b.span = function->span;
-    IrInst *first = body->first, *scope = ir_region(&b, OP_SCOPE, NULL, 0);
-    ir_move_range(first, scope, ir_block(scope, 0), NULL);
-    FOR_EACH_INST (inst, function) {
-        if (inst->op != OP_RETURN) continue;
-        inst->op = OP_EXIT;
-        inst->target = scope;
-    }
-    const IrIos *outputs = &function->entry->outputs;
-    for (uint32_t i = 0; i < outputs->count; i++) {
-        b.span = outputs->items[i].span;
-        ir_add_result(&b, scope, outputs->items[i].type);
-    }
-    return ir_emit(&b, OP_RETURN, NULL, scope->region->results.items, outputs->count);
-}

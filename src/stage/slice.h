@@ -2,15 +2,10 @@
 #ifndef STAGE_SLICE_H
 #define STAGE_SLICE_H
 
-#include "stage/graph.h"
+#include "stage/returns.h"
 
 // Gives each value's copy, visible at the cursor. The values can cross, and come in the graph's order. `copies`, by id,
 // holds what the other function already has, the inputs at least, and gains what is copied to the cursor's block.
 IrInst **copy_slice(const Graph *graph, IrInsts values, IrInst **copies, IrBuilder *b);
-
-// Gives the one return that then ends the function, with all early ones turned into exits from a scope.
-IrInst *gather_returns(IrModule *module, IrFunction *function);
-
-IrInsts returns_of(Placement *p, const IrFunction *function);
 
 #endif

@@ -60,7 +60,7 @@ void stage_separate_parts(Placement *p, IrFunction *function);
 // Unrolls the outermost counted loops in which something must or can change stage. True if there was one.
 bool stage_unroll_loops(Placement *p, IrFunction *function);
 
-// ---- demand.c and pins.c. Those that give a boolean report their errors.
+// ---- returns.c, conflicts.c, split.c and pins.c, in turn. Those that give a boolean report their errors.
 
 // Makes one return of several if they disagree about the vertex outputs, and then gives true.
 bool stage_settle_returns(Placement *p);

@@ -41,7 +41,7 @@ uint32_t cost_of(const Placement *p, const IrInst *inst) {
 
 // What demand.c does per vertex when the integer is a per-vertex one.
 static bool indexes_or_converts(const IrInst *inst) {
-    if (inst->op == OP_CONVERT) return inst->index;
+    if (inst->op == OP_CONVERT) return is_cast(inst);
     return (inst->op == OP_EXTRACT || inst->op == OP_ACCESS) && !ir_is_constant(inst->operands[1]);
 }
 
