@@ -1,13 +1,20 @@
 #include "base/map.h"
 
+enum { FIRST_CAPACITY = 8, LARGE_CAPACITY = 1 << 13 };
+
+// The last word overlaps the one before it, which spares a loop over single bytes.
 uint64_t hash_bytes(const void *data, size_t size) {
     const unsigned char *bytes = data;
     uint64_t hash = size, word = 0;
-    for (; size >= 8; bytes += 8, size -= 8) {
-        memcpy(&word, bytes, 8);
+    if (size < sizeof word) {
+        for (size_t i = 0; i < size; i++) word = word << 8 | bytes[i];
+        return hash_mix(hash, word);
+    }
+    for (size_t i = 0; i < size - sizeof word; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
         hash = hash_mix(hash, word);
     }
-    for (word = 0; size; size--) word = word << 8 | *bytes++;
+    memcpy(&word, bytes + size - sizeof word, sizeof word);
     return hash_mix(hash, word);
 }
 
@@ -18,9 +25,10 @@ static MapEntry *probe(const Map *map, uint64_t key) {
     return &map->entries[i];
 }
 
+// Moving the entries costs more than finding them, so a map grows in long steps while its memory does not matter.
 static void grow(Arena *arena, Map *map) {
     Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 8;
+    map->capacity = !old.capacity ? FIRST_CAPACITY : old.capacity * (old.capacity < LARGE_CAPACITY ? 4 : 2);
     map->entries = arena_array(arena, MapEntry, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];

@@ -52,33 +52,43 @@ double number_from_decimal(Decimal decimal) {
     return strtod(text, NULL);
 }
 
-static Decimal nearest_decimal(double value, int leading_exponent, int digit_count) {
-    int exponent = leading_exponent - digit_count + 1;
-    if (digit_count <= 14 && abs(exponent) <= LARGEST_POWER) {
+static Decimal nearest_decimal(double value, int leading_exponent, int length) {
+    int exponent = leading_exponent - length + 1;
+    if (length <= 14 && abs(exponent) <= LARGEST_POWER) {
         double scaled = exponent < 0 ? value * POWERS[-exponent] : value / POWERS[exponent];
         return (Decimal){(uint64_t)(scaled + 0.5), exponent};
     }
     char text[40];
-    snprintf(text, sizeof text, "%.*e", digit_count - 1, value);
+    snprintf(text, sizeof text, "%.*e", length - 1, value);
     Decimal decimal = {0};
     const char *at = text;
     for (; *at != 'e'; at++)
         if (*at >= '0' && *at <= '9') decimal.digits = decimal.digits * 10 + (uint64_t)(*at - '0');
-    decimal.exponent = (int)strtol(at + 1, NULL, 10) - digit_count + 1;
+    decimal.exponent = (int)strtol(at + 1, NULL, 10) - length + 1;
     return decimal;
+}
+
+// The power of ten of a positive number's first digit. Its power of two leaves two choices.
+static int leading_exponent_of(double value) {
+    if (value < 1 / POWERS[LARGEST_POWER - 1] || value >= POWERS[LARGEST_POWER - 1]) return (int)floor(log10(value));
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int binary = (int)(bits >> 52) - 1023,
+        higher = (int)(binary * 0.3010299956639812 + LARGEST_POWER) - LARGEST_POWER + 1;
+    return higher - (value < number_from_decimal((Decimal){1, higher}));
 }
 
 Decimal number_shortest(double value, Precision precision) {
     value = number_round(fabs(value), precision);
     Decimal decimal = {0};
     if (value == 0) return decimal;
-    int leading_exponent = (int)floor(log10(value));
+    int leading_exponent = leading_exponent_of(value);
     // Any 6 digits survive a normal f32, and any 14 a double, so a shorter spelling shows as trailing zeros.
     bool is_normal =
         precision == PRECISION_SINGLE ? value >= FLT_MIN : precision == PRECISION_DOUBLE && value >= DBL_MIN;
     int fewest = !is_normal ? 1 : precision == PRECISION_SINGLE ? FLT_DIG : DBL_DIG - 1;
-    for (int digit_count = fewest; digit_count <= DBL_DECIMAL_DIG; digit_count++) {
-        decimal = nearest_decimal(value, leading_exponent, digit_count);
+    for (int length = fewest; length <= DBL_DECIMAL_DIG; length++) {
+        decimal = nearest_decimal(value, leading_exponent, length);
         if (number_round(number_from_decimal(decimal), precision) == value) break;
     }
     for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.exponent++;

@@ -55,15 +55,14 @@ void buffer_reserve(Buffer *out, size_t size) {
 }
 
 void buffer_integer(Buffer *out, int64_t value) {
-    char digits[20];
-    uint32_t start = sizeof digits;
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    uint32_t length = (value < 0) + (uint32_t)digit_count(magnitude);
+    char *start = buffer_extend(out, length);
+    *start = '-';
     do {
-        digits[--start] = (char)('0' + magnitude % 10);
+        start[--length] = (char)('0' + magnitude % 10);
         magnitude /= 10;
     } while (magnitude);
-    if (value < 0) buffer_char(out, '-');
-    buffer_str(out, (Str){digits + start, (uint32_t)sizeof digits - start});
 }
 
 void buffer_utf8(Buffer *out, uint32_t character) {
@@ -80,7 +79,7 @@ void buffer_format(Buffer *out, const char *format, ...) {
     va_end(arguments);
 }
 
-void buffer_vformat(Buffer *out, const char *format, va_list arguments) {
+static void put_with_printf(Buffer *out, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     buffer_reserve(out, 32);
@@ -94,23 +93,64 @@ void buffer_vformat(Buffer *out, const char *format, va_list arguments) {
     va_end(again);
 }
 
+// Nearly all formats have only `%s` and `%u`, for which printf's setting up takes longer than the work.
+void buffer_vformat(Buffer *out, const char *format, va_list arguments) {
+    for (;;) {
+        const char *start = format;
+        while (*format && *format != '%') format++;
+        buffer_str(out, (Str){start, (uint32_t)(format - start)});
+        if (!*format) return;
+        if (format[1] == 's') {
+            buffer_text(out, va_arg(arguments, const char *));
+        } else if (format[1] == 'u') {
+            buffer_integer(out, va_arg(arguments, unsigned));
+        } else {
+            put_with_printf(out, format, arguments);
+            return;
+        }
+        format += 2;
+    }
+}
+
 static bool needs_unicode_escape(uint32_t c, const char *rest, const char *end) {
     bool opens_tag = c == '<' && rest < end && (*rest == '/' || *rest == '!');
     return c < ' ' || c == 0x7f || c == 0x2028 || c == 0x2029 || (c >= 0xd800 && c <= 0xdfff) || opens_tag;
 }
 
+static bool is_plain_ascii(char c) {
+    return (unsigned)(c - ' ') < 0x7f - ' ' && c != '"' && c != '\\' && c != '<';
+}
+
+static void put_quoted_character(Buffer *out, const char **at, const char *end) {
+    uint32_t c = utf8_next(at, end);
+    if (c == '"' || c == '\\' || c == '\n') {
+        buffer_char(out, '\\');
+        buffer_char(out, (char)(c == '\n' ? 'n' : c));
+    } else if (needs_unicode_escape(c, *at, end)) {
+        buffer_format(out, "\\u%04x", c);
+    } else {
+        buffer_utf8(out, c);
+    }
+}
+
+// Whether a word holds only plain ASCII. A byte's top bit ends up set if it is too high, too low, or one of the three.
+static bool is_plain_word(const char *at) {
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    uint64_t special = ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | ((word ^ ones * '<') - ones);
+    return !((word | (word + ones) | (word - ones * ' ') | special) & ones * 0x80);
+}
+
 void buffer_quoted(Buffer *out, Str text) {
+    buffer_reserve(out, (size_t)text.length + 2);
     buffer_char(out, '"');
     for (const char *at = text.data, *end = at ? at + text.length : at; at < end;) {
-        uint32_t c = utf8_next(&at, end);
-        if (c == '"' || c == '\\' || c == '\n') {
-            buffer_char(out, '\\');
-            buffer_char(out, (char)(c == '\n' ? 'n' : c));
-        } else if (needs_unicode_escape(c, at, end)) {
-            buffer_format(out, "\\u%04x", c);
-        } else {
-            buffer_utf8(out, c);
-        }
+        const char *start = at;
+        while (end - at >= 8 && is_plain_word(at)) at += 8;
+        while (at < end && is_plain_ascii(*at)) at++;
+        buffer_str(out, (Str){start, (uint32_t)(at - start)});
+        if (at < end) put_quoted_character(out, &at, end);
     }
     buffer_char(out, '"');
 }

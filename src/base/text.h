@@ -50,14 +50,30 @@ static inline void buffer_char(Buffer *out, char c) {
     out->data[out->length++] = c;
 }
 
+// Adds this many bytes, for the caller to fill.
+static inline char *buffer_extend(Buffer *out, uint32_t size) {
+    if (size >= out->capacity - out->length) buffer_reserve(out, size);
+    out->length += size;
+    return out->data + out->length - size;
+}
+
 static inline void buffer_str(Buffer *out, Str text) {
-    if (out->length + text.length >= out->capacity) buffer_reserve(out, text.length);
-    if (text.length) memcpy(out->data + out->length, text.data, text.length);
-    out->length += text.length;
+    char *start = buffer_extend(out, text.length);
+    if (text.length) memcpy(start, text.data, text.length);
 }
 
 static inline void buffer_text(Buffer *out, const char *text) {
     buffer_str(out, str_of(text));
+}
+
+// Of a number below 10 to the 19th. Most numbers are short, or are the seven to nine digits of a float.
+static inline int digit_count(uint64_t number) {
+    if (number < 1000) return 1 + (number >= 10) + (number >= 100);
+    if (number < 1000000) return 4 + (number >= 10000) + (number >= 100000);
+    if (number < 1000000000) return 7 + (number >= 10000000) + (number >= 100000000);
+    int count = 10;
+    for (uint64_t limit = 10000000000; count < 19 && number >= limit; limit *= 10) count++;
+    return count;
 }
 
 void buffer_integer(Buffer *out, int64_t value);

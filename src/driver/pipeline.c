@@ -29,14 +29,10 @@ static bool finish(const Pipeline *p, const char *pass) {
     return !has_errors_since(p->module->context, p->first_diagnostic);
 }
 
-// Callees come first. The CPU section is finished when placement makes it.
-static bool run_on_functions(const Pipeline *p, const char *name, void (*pass)(IrModule *, IrFunction *)) {
-    Arena *scratch = &p->module->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    IrFunctions functions = ir_reachable_functions(p->module, scratch);
+// The CPU section is finished when placement makes it.
+static bool run_on(const Pipeline *p, IrFunctions functions, const char *name, void (*pass)(IrModule *, IrFunction *)) {
     for (uint32_t i = 0; i < functions.count; i++)
         if (functions.items[i] != p->module->cpu_section) pass(p->module, functions.items[i]);
-    arena_rewind(scratch, mark);
     return finish(p, name);
 }
 
@@ -65,10 +61,17 @@ static bool check_and_place(const Pipeline *p) {
     return checks_first || ir_check_program(p->module);
 }
 
-static bool optimize(const Pipeline *p) {
-    if (!p->options->minifies) return run_on_functions(p, "tidy", tidy);
+static bool optimize(const Pipeline *p, Arena *arena) {
+    if (!p->options->minifies) return run_on(p, ir_reachable_functions(p->module, arena), "tidy", tidy);
     shrink_module(p->module);
     return finish(p, "shrink");
+}
+
+static bool prepare_for_emitters(const Pipeline *p, Arena *arena) {
+    IrFunctions functions = ir_reachable_functions(p->module, arena);
+    if (!run_on(p, functions, "demote", opt_demote)) return false;
+    if (!run_on(p, functions, "lower", opt_lower_exits)) return false;
+    return !p->options->minifies || run_on(p, functions, "shorten", shrink_statements);
 }
 
 bool run_pipeline(IrModule *module, const PipelineOptions *options) {
@@ -76,8 +79,9 @@ bool run_pipeline(IrModule *module, const PipelineOptions *options) {
     ir_list_kept_names(module);
     if (!finish(&p, "read")) return false;
     if (!check_and_place(&p)) return false;
-    if (!optimize(&p)) return false;
-    if (!run_on_functions(&p, "demote", opt_demote)) return false;
-    if (!run_on_functions(&p, "lower", opt_lower_exits)) return false;
-    return !options->minifies || run_on_functions(&p, "shorten", shrink_statements);
+    Arena *scratch = &module->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    bool is_done = optimize(&p, scratch) && prepare_for_emitters(&p, scratch);
+    arena_rewind(scratch, mark);
+    return is_done;
 }

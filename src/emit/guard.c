@@ -139,12 +139,25 @@ static bool has_excessive_part(const Guard *g, const IrInst *count) {
     return false;
 }
 
+static bool has_override_operand(const Guard *g, const IrInst *inst) {
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (depends_on_override(g, inst->operands[i])) return true;
+    return false;
+}
+
+static bool has_early_operand(const Guard *g, const IrInst *inst) {
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (known_value(g, inst->operands[i]) || depends_on_override(g, inst->operands[i])) return true;
+    return false;
+}
+
 static void guard_instruction(Guard *g, IrInst *inst) {
     Types *types = g->module->types;
-    uint32_t known = count_known_operands(g, inst);
     bool shifts = inst->op == OP_SHIFT_LEFT || inst->op == OP_SHIFT_RIGHT;
+    if (!shifts && !has_early_operand(g, inst)) return;
+    uint32_t known = count_known_operands(g, inst);
     if (shifts && !g->operands.items[1] && has_excessive_part(g, inst->operands[1])) pass_through_variable(g, inst, 1);
-    if (known < inst->count) guard_overrides(g, inst);
+    if (known < inst->count && (inst->op == OP_ACCESS || has_override_operand(g, inst))) guard_overrides(g, inst);
     if (!known) return;
     for (uint32_t i = inst->count;
          i-- && fold_objection(types, inst->op, inst->operands[0]->type, g->operands.items);) {

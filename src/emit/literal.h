@@ -7,14 +7,6 @@
 
 enum { MOST_LITERAL_LENGTH = 64, MOST_SCALARS = 16 };
 
-// Most of a float's digits number seven to nine.
-static inline int digit_count(uint64_t number) {
-    bool is_long = number >= 1000000;
-    int count = is_long ? 7 : 1;
-    for (uint64_t limit = is_long ? 10000000 : 10; number >= limit && count < 19; limit *= 10) count++;
-    return count;
-}
-
 // The fewest digits that read back as a float constant's magnitude.
 Decimal literal_digits(const Constant *scalar);
 

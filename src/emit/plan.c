@@ -169,13 +169,19 @@ static bool is_updated_in_place(const Planner *p, const IrInst *store) {
 // An access is written wherever it is used, so its operands are used there too.
 static void note_use(Planner *p, const IrInst *user, const IrInst *operand) {
     ValuePlan *value = of(p, operand);
-    const ValuePlan *through = user->op == OP_ACCESS ? of(p, user) : NULL;
-    value->uses = smaller(value->uses + (through ? through->uses : 1), NEVER);
+    const ValuePlan *own = &p->plan.values[user->id];
+    bool is_through = user->op == OP_ACCESS;
+    value->uses = smaller(value->uses + (is_through ? own->uses : 1), NEVER);
     value->selections += user->op == OP_EXTRACT || user->op == OP_SWIZZLE;
-    value->spared_uses += through ? through->spared_uses : 0;
-    value->last_use = larger(value->last_use, through ? through->last_use : of(p, user)->position);
-    value->is_used_apart |= user->block != definition_of(operand)->block || (through && through->is_used_apart);
-    value->is_used_in_loop |= loop_entered_since(p, user, value->position) || (through && through->is_used_in_loop);
+    value->last_use = larger(value->last_use, is_through ? own->last_use : own->position);
+    if (user->block != definition_of(operand)->block) {
+        value->is_used_apart = true;
+        value->is_used_in_loop |= loop_entered_since(p, user, value->position) != NULL;
+    }
+    if (!is_through) return;
+    value->spared_uses += own->spared_uses;
+    value->is_used_apart |= own->is_used_apart;
+    value->is_used_in_loop |= own->is_used_in_loop;
 }
 
 static bool is_selection(const IrInst *inst) {
@@ -189,7 +195,8 @@ static bool is_written(const Planner *p, const IrInst *inst) {
 }
 
 static void note_uses(Planner *p, const IrInst *inst) {
-    for (uint32_t i = 0; i < inst->count && is_written(p, inst); i++)
+    if (!is_written(p, inst)) return;
+    for (uint32_t i = 0; i < inst->count; i++)
         if (is_local(inst->operands[i])) note_use(p, inst, inst->operands[i]);
     if (inst->op == OP_STORE && inst->operands[0]->op == OP_ACCESS && is_updated_in_place(p, inst))
         of(p, inst->operands[0])->spared_uses++;

@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     const Constant *constant;
     const Constant *scalars[MOST_SCALARS];
+    double magnitudes[MOST_SCALARS];
     Decimal multiples[MOST_SCALARS];
     Decimal factor; // zero when none helps
     uint32_t count;

@@ -110,9 +110,9 @@ static Typing operand_typing(Wgsl *e, const IrInst *inst, uint32_t index) {
 }
 
 static void write_operator(Wgsl *e, const char *sign) {
-    write_text(&e->writer, " ");
+    if (!e->minifies) write_text(&e->writer, " ");
     write_text(&e->writer, sign);
-    write_text(&e->writer, " ");
+    if (!e->minifies) write_text(&e->writer, " ");
 }
 
 static bool is_inline_op(const Wgsl *e, const IrInst *value, Op op) {
@@ -120,22 +120,22 @@ static bool is_inline_op(const Wgsl *e, const IrInst *value, Op op) {
 }
 
 // `a * (b / c)` is `b / c * a`, bit for bit.
-static bool is_shorter_reversed(Wgsl *e, const IrInst *inst) {
-    if (!e->minifies || !shape_commutes(inst)) return false;
-    Level level = level_of_op(inst->op), left = level_of(e, inst->operands[0]), right = level_of(e, inst->operands[1]);
+static bool is_shorter_reversed(const IrInst *inst, Level left, Level right) {
+    Level level = level_of_op(inst->op);
     return !fits(level, right, false) && fits(level, right, true) &&
-           fits(level, left, false) == fits(level, left, true);
+           fits(level, left, false) == fits(level, left, true) && shape_commutes(inst);
 }
 
 // `a < b >> c` would read as the template list `a<b>`.
 static void write_binary(Wgsl *e, const IrInst *inst, Op op) {
-    bool is_reversed = is_shorter_reversed(e, inst);
+    Level levels[] = {level_of(e, inst->operands[0]), level_of(e, inst->operands[1])};
+    bool is_reversed = e->minifies && is_shorter_reversed(inst, levels[0], levels[1]);
     for (uint32_t i = 0; i < 2; i++) {
         const IrInst *operand = inst->operands[i ^ is_reversed];
         bool closes_template = i && is_inline_op(e, operand, OP_SHIFT_RIGHT);
         if (i) write_operator(e, OPS[op].wgsl);
         write_enclosed(e, operand, operand_typing(e, inst, i ^ is_reversed),
-                       closes_template || !fits(level_of_op(op), level_of(e, operand), !i));
+                       closes_template || !fits(level_of_op(op), levels[i ^ is_reversed], !i));
     }
 }
 
@@ -198,7 +198,8 @@ static bool may_open_template(const Wgsl *e, const IrInst *value) {
 
 static bool may_close_template(Wgsl *e, const IrInst *value) {
     if (value->op == OP_RESULT && inlined(e, value)) return true;
-    if (level_of(e, value) == LEVEL_COMPARISON && is_inline_op(e, value->operands[0], OP_SHIFT_RIGHT)) return true;
+    bool compares = value->count == 2 && level_of_op(value->op) == LEVEL_COMPARISON && inlined(e, value);
+    if (compares && is_inline_op(e, value->operands[0], OP_SHIFT_RIGHT)) return true;
     bool starts_so = value->op == OP_GREATER || value->op == OP_GREATER_EQUAL || value->op == OP_SHIFT_RIGHT;
     return (starts_so && inlined(e, value)) || is_override_expression(value);
 }

@@ -16,13 +16,14 @@ enum {
     TOO_LONG = 1000
 };
 
+static const double LARGEST_MULTIPLE = 1e10;
 static const double POWERS[LARGEST_SHIFT + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 // A quotient of two exact numbers is what a compiler reads for that decimal.
 static bool find_multiple(double magnitude, double factor, Decimal *multiple) {
     double quotient = magnitude / factor;
-    for (int decimals = 0; decimals <= MOST_DECIMALS && quotient < 1e10; decimals++) {
+    for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
         int64_t digits = (int64_t)(quotient * POWERS[decimals] + 0.5);
         if ((float)((double)digits / POWERS[decimals] * factor) != magnitude) continue;
         *multiple = (Decimal){(uint64_t)digits, -decimals};
@@ -31,14 +32,31 @@ static bool find_multiple(double magnitude, double factor, Decimal *multiple) {
     return false;
 }
 
-// Fills in the multiples, and gives their length.
-static uint32_t scale_by(ScaledMatrix *m, Decimal factor) {
-    double value = (double)factor.digits / POWERS[-factor.exponent];
+static double value_of(Decimal factor) {
+    return (double)factor.digits / POWERS[-factor.exponent];
+}
+
+// A multiple takes the digits of its whole part, and a point and another digit unless those will do. This is much
+// quicker than finding the multiples, and rules out most factors.
+static bool may_be_shorter(const ScaledMatrix *m, Decimal factor, uint32_t best) {
+    double value = value_of(factor);
     uint32_t length = SIZE_OF_SCALING;
-    m->factor = factor;
     for (uint32_t i = 0; i < m->count; i++) {
-        if (!find_multiple(fabs(m->scalars[i]->real), value, &m->multiples[i])) return TOO_LONG;
-        length += (uint32_t)digit_count(m->multiples[i].digits) + (m->multiples[i].exponent < 0);
+        double quotient = m->magnitudes[i] / value;
+        if (quotient >= LARGEST_MULTIPLE) return false;
+        int64_t whole = (int64_t)(quotient + 0.5);
+        bool is_exact = (float)((double)whole * value) == m->magnitudes[i];
+        length += (uint32_t)digit_count((uint64_t)(int64_t)quotient) + !is_exact * (1u + (quotient >= 1));
+    }
+    return length < best;
+}
+
+// Fills in the multiples, and gives their length.
+static uint32_t scale_by(const ScaledMatrix *m, Decimal factor, Decimal *multiples) {
+    uint32_t length = SIZE_OF_SCALING;
+    for (uint32_t i = 0; i < m->count; i++) {
+        if (!find_multiple(m->magnitudes[i], value_of(factor), &multiples[i])) return TOO_LONG;
+        length += (uint32_t)digit_count(multiples[i].digits) + (multiples[i].exponent < 0);
     }
     return length;
 }
@@ -53,14 +71,16 @@ static void choose_factor(ScaledMatrix *m) {
         if (!digits.digits && !m->scalars[i]->is_zero) return; // an integer has no negative zero
         best += shortest_decimal_length(digits, false);
         exponents -= digits.exponent;
+        m->magnitudes[i] = fabs(m->scalars[i]->real);
     }
-    ScaledMatrix trial = *m;
+    Decimal multiples[MOST_SCALARS];
     Decimal factor = {1, -exponents / (int)(type->count * type->element->count) - 1};
     for (int i = 0; i < FACTORS_TRIED && factor.exponent < 0 && factor.exponent >= -LARGEST_SHIFT; i++) {
-        uint32_t length = scale_by(&trial, factor);
+        uint32_t length = may_be_shorter(m, factor, best) ? scale_by(m, factor, multiples) : TOO_LONG;
         if (length < best) {
             best = length;
-            *m = trial;
+            m->factor = factor;
+            memcpy(m->multiples, multiples, m->count * sizeof *multiples);
         }
         factor = factor.digits == 9 ? (Decimal){1, factor.exponent + 1} : (Decimal){factor.digits + 1, factor.exponent};
     }

@@ -25,19 +25,20 @@ Symbol *writer_builtin(Writer *w, const char *name) {
     return known->pointer;
 }
 
-static bool is_word_character(char c) {
-    unsigned char byte = (unsigned char)c;
-    return (unsigned)((byte | 0x20) - 'a') < 26 || (unsigned)(byte - '0') < 10 || byte == '_' || byte >= 0x80;
-}
+// Two characters fuse into one token when they share a class. A slash and a star do so in that order only.
+enum { WORD = 1, MINUS = 2, PLUS = 4, SLASH = 8, STAR = SLASH << 1 };
+
+#define IS_WORD(c) ((unsigned)(((c) | 0x20) - 'a') < 26 || (unsigned)((c) - '0') < 10 || (c) == '_' || (c) >= 0x80)
+#define CLASS(c) \
+    (IS_WORD(c) * WORD | ((c) == '-') * MINUS | ((c) == '+') * PLUS | ((c) == '/') * SLASH | ((c) == '*') * STAR)
+#define CLASSES_4(c) CLASS(c), CLASS((c) + 1), CLASS((c) + 2), CLASS((c) + 3)
+#define CLASSES_16(c) CLASSES_4(c), CLASSES_4((c) + 4), CLASSES_4((c) + 8), CLASSES_4((c) + 12)
+#define CLASSES_64(c) CLASSES_16(c), CLASSES_16((c) + 16), CLASSES_16((c) + 32), CLASSES_16((c) + 48)
+static const uint8_t CLASSES[256] = {CLASSES_64(0), CLASSES_64(64), CLASSES_64(128), CLASSES_64(192)};
 
 static bool would_fuse(char last, char next) {
-    if (is_word_character(last)) return is_word_character(next);
-    return (last == '/' && next == '*') || (last == next && (last == '-' || last == '+'));
-}
-
-static void append_apart(Buffer *out, Str text) {
-    if (text.length && out->length && would_fuse(out->data[out->length - 1], text.data[0])) buffer_char(out, ' ');
-    buffer_str(out, text);
+    unsigned first = CLASSES[(unsigned char)last], second = CLASSES[(unsigned char)next];
+    return first & ((second & (WORD | MINUS | PLUS)) | (second & STAR) >> 1);
 }
 
 static bool follows_mention(const Writer *w) {
@@ -45,35 +46,41 @@ static bool follows_mention(const Writer *w) {
 }
 
 // What stands next to a name is kept apart from it when the name is known.
+static inline void start_token(Writer *w, char first) {
+    const Buffer *text = &w->text;
+    if (text->length && would_fuse(text->data[text->length - 1], first) && !follows_mention(w))
+        buffer_char(&w->text, ' ');
+}
+
 void write_token(Writer *w, Str token) {
-    if (follows_mention(w))
-        buffer_str(&w->text, token);
-    else
-        append_apart(&w->text, token);
+    if (token.length) start_token(w, token.data[0]);
+    buffer_str(&w->text, token);
 }
 
 static void write_blank(Writer *w, char blank) {
     buffer_char(&w->text, blank);
-    for (uint32_t i = 0; blank == '\n' && i < w->indentation * INDENTATION_WIDTH; i++) buffer_char(&w->text, ' ');
+    uint32_t width = blank == '\n' ? w->indentation * INDENTATION_WIDTH : 0;
+    if (width) memset(buffer_extend(&w->text, width), ' ', width);
+}
+
+static bool is_blank(char c) {
+    return (unsigned char)c <= ' ';
 }
 
 void write_text(Writer *w, const char *text) {
-    while (*text) {
-        uint32_t length = 0;
-        while (text[length] > ' ') length++;
-        if (length)
-            write_token(w, (Str){text, length});
-        else if (!w->minifies)
-            write_blank(w, *text);
-        text += length ? length : 1;
+    for (bool follows_blank = true; *text; follows_blank = is_blank(*text++)) {
+        if (is_blank(*text)) {
+            if (!w->minifies) write_blank(w, *text);
+            continue;
+        }
+        if (follows_blank) start_token(w, *text);
+        buffer_char(&w->text, *text);
     }
 }
 
 void write_integer(Writer *w, int64_t value) {
-    char digits[24];
-    Buffer number = {.data = digits, .capacity = sizeof digits};
-    buffer_integer(&number, value);
-    write_token(w, (Str){digits, number.length});
+    start_token(w, value < 0 ? '-' : '0');
+    buffer_integer(&w->text, value);
 }
 
 static void add_event(Writer *w, EventKind kind, Symbol *symbol) {
@@ -141,11 +148,21 @@ static void record(Writer *w, const Event *event, uint32_t offset) {
     vec_push(arena, &w->emitted->names, name);
 }
 
+// At most: any event may bring a space on each side.
 static size_t finished_length(const Writer *w) {
-    size_t length = w->text.length;
+    size_t length = w->text.length + 1;
     for (uint32_t i = 0; i < w->events.count; i++)
-        if (w->events.items[i].kind == EVENT_MENTION) length += w->events.items[i].symbol->name->length + 1;
+        length += w->events.items[i].kind == EVENT_MENTION ? w->events.items[i].symbol->name->length + 2 : 1;
     return length;
+}
+
+// There is room. Most pieces are a character or two, which a loop copies sooner than a call does.
+static inline void append_apart(Buffer *out, const char *from, uint32_t length) {
+    if (!length) return;
+    char *to = out->data + out->length;
+    if (out->length && would_fuse(to[-1], *from)) *to++ = ' ';
+    for (const char *end = from + length; from < end;) *to++ = *from++;
+    out->length = (uint32_t)(to - out->data);
 }
 
 Str writer_finish(Writer *w, Str preamble) {
@@ -156,13 +173,13 @@ Str writer_finish(Writer *w, Str preamble) {
     uint32_t copied = 0;
     for (uint32_t i = 0; i < w->events.count; i++) {
         const Event *event = &w->events.items[i];
-        append_apart(&out, (Str){w->text.data + copied, event->offset - copied});
+        append_apart(&out, w->text.data + copied, event->offset - copied);
         copied = event->offset;
         if (event->kind == EVENT_MENTION)
-            append_apart(&out, atom_str(event->symbol->name));
+            append_apart(&out, event->symbol->name->text, event->symbol->name->length);
         else if (event->kind != EVENT_DECLARATION)
             record(w, event, out.length);
     }
-    append_apart(&out, (Str){w->text.data + copied, w->text.length - copied});
+    append_apart(&out, w->text.data + copied, w->text.length - copied);
     return buffer_finish(&out);
 }

@@ -4,14 +4,6 @@
 
 #include <assert.h>
 
-IrBuilder ir_builder_at_end(IrModule *module, IrFunction *function, IrBlock *block) {
-    return (IrBuilder){.module = module, .function = function, .block = block};
-}
-
-IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrInst *inst) {
-    return (IrBuilder){module, function, inst->block, inst, inst->span};
-}
-
 static Arena *arena_of(const IrBuilder *b) {
     return &b->module->context->arena;
 }
@@ -20,25 +12,23 @@ static const Type *scalar(const IrBuilder *b, TypeKind kind) {
     return type_scalar(b->module->types, kind);
 }
 
-static IrInst *new_value(IrBuilder *b, Op op, const Type *type) {
-    IrInst *inst = arena_take(arena_of(b), sizeof *inst);
-    *inst = (IrInst){.op = op, .id = b->function->next_id++, .type = type, .span = b->span};
+// Its operands follow it in memory.
+static inline IrInst *new_value(IrBuilder *b, Op op, const Type *type, uint32_t count) {
+    IrInst *inst = arena_take(arena_of(b), sizeof *inst + size_of_array(count, sizeof(IrInst *)));
+    *inst = (IrInst){.op = op, .id = b->function->next_id++, .count = count, .type = type, .span = b->span};
+    inst->operands = (IrInst **)(inst + 1);
     return inst;
 }
 
 IrInst *ir_emit(IrBuilder *b, Op op, const Type *type, IrInst *const *operands, uint32_t count) {
-    IrInst *inst = new_value(b, op, type ? type : scalar(b, TYPE_VOID));
-    inst->count = count;
-    inst->operands = arena_take(arena_of(b), count * sizeof(IrInst *));
+    IrInst *inst = new_value(b, op, type ? type : scalar(b, TYPE_VOID), count);
     for (uint32_t i = 0; i < count; i++) inst->operands[i] = operands[i];
     ir_insert(b->block, b->before, inst);
     return inst;
 }
 
 IrInst *ir_fold(IrModule *module, Op op, const Type *type, IrInst *const *operands, uint32_t count, uint32_t index) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!ir_is_constant(operands[i])) return NULL;
-    if (!count || !type) return NULL;
+    if (!ir_are_constants(operands, count) || !type) return NULL;
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     const Constant **constants = arena_take(scratch, count * sizeof(Constant *));
@@ -49,7 +39,7 @@ IrInst *ir_fold(IrModule *module, Op op, const Type *type, IrInst *const *operan
 }
 
 IrInst *ir_op(IrBuilder *b, Op op, const Type *type, IrInst *const *operands, uint32_t count) {
-    IrInst *folded = ir_fold(b->module, op, type, operands, count, 0);
+    IrInst *folded = ir_are_constants(operands, count) ? ir_fold(b->module, op, type, operands, count, 0) : NULL;
     return folded ? folded : ir_emit(b, op, type, operands, count);
 }
 
@@ -163,7 +153,7 @@ IrBlock *ir_add_block(IrBuilder *b, IrInst *region) {
 }
 
 static IrInst *add_receiver(IrBuilder *b, Op op, IrInsts *list, IrBlock *block, const Type *type) {
-    IrInst *value = new_value(b, op, type);
+    IrInst *value = new_value(b, op, type, 0);
     value->block = block;
     value->index = list->count;
     vec_push(arena_of(b), list, value);

@@ -12,11 +12,24 @@ typedef struct {
     Span span;      // given to what is built
 } IrBuilder;
 
-IrBuilder ir_builder_at_end(IrModule *module, IrFunction *function, IrBlock *block);
-IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrInst *inst); // with that instruction's span
+static inline IrBuilder ir_builder_at_end(IrModule *module, IrFunction *function, IrBlock *block) {
+    return (IrBuilder){.module = module, .function = function, .block = block};
+}
+
+// With that instruction's span.
+static inline IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrInst *inst) {
+    return (IrBuilder){module, function, inst->block, inst, inst->span};
+}
 
 // Always makes an instruction. The operands are copied; a NULL type is void.
 IrInst *ir_emit(IrBuilder *b, Op op, const Type *type, IrInst *const *operands, uint32_t count);
+
+// False for none.
+static inline bool ir_are_constants(IrInst *const *operands, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!ir_is_constant(operands[i])) return false;
+    return count;
+}
 
 // The constant that an op gives at run time, or NULL. `index` is IrInst.index.
 IrInst *ir_fold(IrModule *module, Op op, const Type *type, IrInst *const *operands, uint32_t count, uint32_t index);

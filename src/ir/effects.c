@@ -35,9 +35,9 @@ static void root_set_add(RootSet *set, const IrInst *root) {
 }
 
 static bool share_a_global(const RootSet *a, const RootSet *b) {
-    for (uint32_t i = 0; i < SET_WORDS; i++)
-        if (a->globals[i] & b->globals[i]) return true;
-    return false;
+    uint64_t shared = 0;
+    for (uint32_t i = 0; i < SET_WORDS; i++) shared |= a->globals[i] & b->globals[i];
+    return shared;
 }
 
 static bool has_globals(const RootSet *set) {
@@ -93,8 +93,10 @@ static Effects own_effects(const IrInst *inst) {
     return op_has(inst->op, OP_WRITES) ? EFFECT_COLLECTIVE | EFFECT_SYNCHRONIZES : EFFECT_COLLECTIVE;
 }
 
+// How many operands, from the first, it may read or write through.
 static uint32_t used_operands(const IrInst *inst) {
-    return inst->op == OP_CALL || op_has(inst->op, OP_READS | OP_WRITES) ? inst->count : 0;
+    if (inst->op == OP_CALL || inst->op == OP_SHARE) return inst->count;
+    return inst->count && op_has(inst->op, OP_READS | OP_WRITES);
 }
 
 static Effects shallow_effects(const IrInst *inst) {
@@ -108,7 +110,7 @@ static bool jumps_out_of(const IrInst *inst, const IrInst *region) {
     return inst->target != region && inst->target != inst->block->owner && !ir_is_inside(inst->target, region);
 }
 
-Effects ir_effects(const IrInst *inst) {
+Effects ir_find_effects(const IrInst *inst) {
     if (op_has(inst->op, OP_IS_TERMINATOR)) return EFFECT_JUMPS;
     if (!ir_is_region(inst)) return shallow_effects(inst);
     Effects effects = 0;
@@ -126,12 +128,9 @@ void ir_add_callee_effects(IrEffects *summary, const IrInst *call) {
     }
 }
 
-static void add_to_summary(IrEffects *summary, const IrInst *inst) {
-    summary->op_flags |= OPS[inst->op].flags;
+static void add_effects(IrEffects *summary, const IrInst *inst) {
     if (inst->op == OP_LOOP || op_has(inst->op, OP_WRITES | OP_IS_COLLECTIVE)) summary->effects |= own_effects(inst);
     if (inst->op == OP_CALL) ir_add_callee_effects(summary, inst);
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (inst->operands[i]->op == OP_GLOBAL) summary->spaces |= 1u << inst->operands[i]->global->space;
     for (uint32_t i = 0, count = used_operands(inst); i < count; i++) {
         Effects use = ir_operand_use(inst, i);
         const IrInst *root = use ? root_of(inst->operands[i]) : NULL;
@@ -144,7 +143,12 @@ static void add_to_summary(IrEffects *summary, const IrInst *inst) {
 
 void ir_summarize_function(IrModule *module, IrFunction *function) {
     IrEffects summary = {0};
-    FOR_EACH_INST (inst, function) add_to_summary(&summary, inst);
+    FOR_EACH_INST (inst, function) {
+        summary.op_flags |= OPS[inst->op].flags;
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (inst->operands[i]->op == OP_GLOBAL) summary.spaces |= 1u << inst->operands[i]->global->space;
+        if (op_has(inst->op, OP_MAY_HAVE_EFFECTS)) add_effects(&summary, inst);
+    }
     if (!function->effects) function->effects = arena_new(&module->context->arena, IrEffects);
     *function->effects = summary;
 }

@@ -47,8 +47,15 @@ void ir_add_callee_effects(IrEffects *summary, const IrInst *call);
 // `root` is a global's value, or a parameter of the function that the set describes.
 bool root_set_has(const RootSet *set, const IrInst *root);
 
+// An op with none of these flags has no effects, and most have none.
+enum { OP_MAY_HAVE_EFFECTS = OP_IS_TERMINATOR | OP_IS_REGION | OP_READS | OP_WRITES | OP_IS_COLLECTIVE };
+
+Effects ir_find_effects(const IrInst *inst);
+
 // A region's are those of all that it holds, found by walking it. A call's leave out the callee's own variables.
-Effects ir_effects(const IrInst *inst);
+static inline Effects ir_effects(const IrInst *inst) {
+    return op_has(inst->op, OP_MAY_HAVE_EFFECTS) ? ir_find_effects(inst) : 0;
+}
 
 static inline bool ir_has_effects(const IrInst *inst) {
     return ir_effects(inst) & EFFECTS_SEEN;

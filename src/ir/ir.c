@@ -73,14 +73,6 @@ IrInsts *ir_jump_receivers(const IrInst *jump) {
     return &ir_block(jump->target, jump->op == OP_CONTINUE ? BLOCK_CONTINUING : BLOCK_BODY)->parameters;
 }
 
-void ir_insert(IrBlock *block, IrInst *before, IrInst *inst) {
-    inst->block = block;
-    inst->next = before;
-    inst->previous = before ? before->previous : block->last;
-    *(inst->previous ? &inst->previous->next : &block->first) = inst;
-    *(before ? &before->previous : &block->last) = inst;
-}
-
 void ir_remove(IrInst *inst) {
     *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
     *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
@@ -94,8 +86,7 @@ void ir_move_range(IrInst *first, const IrInst *end, IrBlock *block, IrInst *bef
     }
 }
 
-// Shortens the chain on the way, so that replacing a value again and again stays cheap.
-static IrInst *settle(IrInst *value) {
+IrInst *ir_settle(IrInst *value) {
     IrInst *current = ir_current(value);
     while (value != current) {
         IrInst *next = value->replacement;
@@ -103,11 +94,6 @@ static IrInst *settle(IrInst *value) {
         value = next;
     }
     return current;
-}
-
-void ir_update_operands(IrInst *inst) {
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (inst->operands[i]->replacement) inst->operands[i] = settle(inst->operands[i]);
 }
 
 void ir_update_block(IrBlock *block) {
@@ -174,36 +160,4 @@ IrInst *ir_root(IrInst *pointer) {
     pointer = ir_current(pointer);
     while (pointer->op == OP_ACCESS) pointer = ir_current(pointer->operands[0]);
     return pointer;
-}
-
-typedef struct {
-    IrFunction *function;
-    IrInst *cursor;
-} Visit;
-
-// A depth-first search with a stack of its own: a call chain may be as long as the program.
-IrFunctions ir_reachable_functions(const IrModule *module, Arena *arena) {
-    IrFunctions order = {0};
-    Vec(Visit) stack = {0};
-    bool *is_seen = arena_array(arena, bool, module->functions.count);
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        IrFunction *root = module->functions.items[i];
-        if (is_seen[i] || !(root->entry || root->is_exported || root == module->cpu_section)) continue;
-        is_seen[i] = true;
-        vec_push(arena, &stack, (Visit){root, root->body->first});
-        while (stack.count) {
-            Visit *top = &vec_last(&stack);
-            IrInst *call = top->cursor;
-            while (call && (call->op != OP_CALL || is_seen[call->callee->id])) call = ir_next(call);
-            if (call) {
-                top->cursor = call;
-                is_seen[call->callee->id] = true;
-                vec_push(arena, &stack, (Visit){call->callee, call->callee->body->first});
-            } else {
-                vec_push(arena, &order, top->function);
-                stack.count--;
-            }
-        }
-    }
-    return order;
 }

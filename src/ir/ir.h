@@ -208,7 +208,13 @@ IrBlock *ir_chosen_block(const IrInst *region, const Constant *selector);
 IrInsts *ir_jump_receivers(const IrInst *jump);
 
 // `before` is NULL to append.
-void ir_insert(IrBlock *block, IrInst *before, IrInst *inst);
+static inline void ir_insert(IrBlock *block, IrInst *before, IrInst *inst) {
+    inst->block = block;
+    inst->next = before;
+    inst->previous = before ? before->previous : block->last;
+    *(inst->previous ? &inst->previous->next : &block->first) = inst;
+    *(before ? &before->previous : &block->last) = inst;
+}
 
 // The instruction keeps its own links, so a walk may go on from it.
 void ir_remove(IrInst *inst);
@@ -224,7 +230,14 @@ static inline IrInst *ir_current(IrInst *value) {
     return value;
 }
 
-void ir_update_operands(IrInst *inst);
+// The same, and shortens the chain on the way, so that replacing a value again and again stays cheap.
+IrInst *ir_settle(IrInst *value);
+
+static inline void ir_update_operands(IrInst *inst) {
+    for (IrInst **operand = inst->operands, **end = operand + inst->count; operand != end; operand++)
+        if ((*operand)->replacement) *operand = ir_settle(*operand);
+}
+
 void ir_update_block(IrBlock *block);
 
 // Moves the instructions from `first` up to `end`, or to the end of their block if that is NULL.

@@ -58,7 +58,8 @@ static IrInst *simplify_binary(const Folder *f, const IrInst *inst) {
     IrInst *left = inst->operands[0], *right = inst->operands[1];
     if (left == right && (inst->op == OP_AND || inst->op == OP_OR)) return left;
     if (ir_is_constant(right)) return simplify_with_constant(f, inst, left, right);
-    return op_has(inst->op, OP_IS_COMMUTATIVE) ? simplify_with_constant(f, inst, right, left) : NULL;
+    bool can_swap = ir_is_constant(left) && op_has(inst->op, OP_IS_COMMUTATIVE);
+    return can_swap ? simplify_with_constant(f, inst, right, left) : NULL;
 }
 
 static IrInst *simplify_unary(Folder *f, IrInst *inst) {

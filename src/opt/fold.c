@@ -36,13 +36,19 @@ static void replace(Folder *f, IrInst *old, IrInst *value) {
     f->pass.has_changed = true;
 }
 
+static IrInst *simpler_value(Folder *f, IrInst *inst) {
+    IrInst *value = NULL;
+    if (ir_are_constants(inst->operands, inst->count))
+        value = ir_fold(f->pass.module, inst->op, inst->type, inst->operands, inst->count, inst->index);
+    if (value) return value;
+    return inst->op >= OP_CONSTRUCT && inst->op <= OP_SWIZZLE ? simplify_parts(f, inst) : simplify_arithmetic(f, inst);
+}
+
 // A rule may give a new instruction, which another rule may simplify in turn.
 static void fold_value(Folder *f, IrInst *inst) {
     while (inst->op != OP_CALL) {
         uint32_t first_new_id = f->pass.function->next_id;
-        IrInst *value = ir_fold(f->pass.module, inst->op, inst->type, inst->operands, inst->count, inst->index);
-        if (!value) value = simplify_parts(f, inst);
-        if (!value) value = simplify_arithmetic(f, inst);
+        IrInst *value = simpler_value(f, inst);
         if (!value) return;
         replace(f, inst, value);
         ir_remove(inst);

@@ -26,6 +26,6 @@ static inline bool can_look_through(const Folder *f, const IrInst *value) {
 
 // Each gives a simpler value that equals the instruction's, built before it if need be; or NULL.
 IrInst *simplify_arithmetic(Folder *f, IrInst *inst);
-IrInst *simplify_parts(Folder *f, IrInst *inst);
+IrInst *simplify_parts(Folder *f, IrInst *inst); // a construct, an extract, an insert or a swizzle
 
 #endif

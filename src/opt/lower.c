@@ -127,16 +127,36 @@ static void cross_by_flags(Pass *pass, Map *flags, IrInst *jump) {
     }
 }
 
+static bool is_ever_continued(const IrInst *loop) {
+    const IrInst *last = ir_block(loop, BLOCK_BODY)->last;
+    if (last->op == OP_CONTINUE && last->target == loop) return true;
+    FOR_EACH_WITHIN (inst, loop)
+        if (inst->op == OP_CONTINUE && inst->target == loop) return true;
+    return false;
+}
+
+static bool needs_lowering(const IrInst *inst) {
+    if (inst->op == OP_LOOP) return !has_plain_continuing(inst) || !is_ever_continued(inst);
+    return calls_for_nesting(inst) || (ir_is_jump(inst) && catcher_of(inst));
+}
+
+static void lower_exits(Pass *pass) {
+    Map flags = {0};
+    note_all_jumps(pass);
+    if (!pass->jumps.count) return;
+    straighten_continuing_blocks(pass);
+    nest_early_exits(pass);
+    FOR_EACH_INST (inst, pass->function) make_breakable(pass, inst);
+    FOR_EACH_INST (inst, pass->function)
+        if (ir_is_jump(inst)) cross_by_flags(pass, &flags, inst);
+}
+
+// Most functions have nothing to lower, which one walk shows.
 void opt_lower_exits(IrModule *module, IrFunction *function) {
+    const IrInst *inst = function->body->first;
+    while (inst && !(op_has(inst->op, OP_IS_TERMINATOR | OP_IS_REGION) && needs_lowering(inst))) inst = ir_next(inst);
+    if (!inst) return;
     Pass pass = pass_begin(module, function);
-    note_all_jumps(&pass);
-    if (pass.jumps.count) {
-        Map flags = {0};
-        straighten_continuing_blocks(&pass);
-        nest_early_exits(&pass);
-        FOR_EACH_INST (inst, function) make_breakable(&pass, inst);
-        FOR_EACH_INST (inst, function)
-            if (ir_is_jump(inst)) cross_by_flags(&pass, &flags, inst);
-    }
+    lower_exits(&pass);
     pass_end(&pass);
 }

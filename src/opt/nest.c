@@ -141,6 +141,7 @@ static uint32_t nest_within(Pass *pass, const IrBlock *block, uint32_t depth) {
 }
 
 void nest_early_exits(Pass *pass) {
+    if (!pass->may_nest) return;
     return_directly(pass);
     nest_within(pass, pass->function->body, 0);
     if (!pass->has_changed) return;

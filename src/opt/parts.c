@@ -151,7 +151,6 @@ static IrInst *simplify_insert(Folder *f, IrBuilder *b, const IrInst *inst) {
 }
 
 IrInst *simplify_parts(Folder *f, IrInst *inst) {
-    if (inst->op < OP_CONSTRUCT || inst->op > OP_SWIZZLE) return NULL;
     IrBuilder b = pass_before(&f->pass, inst);
     switch (inst->op) {
     case OP_CONSTRUCT: return simplify_construct(f, inst);

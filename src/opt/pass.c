@@ -11,9 +11,14 @@ bool pass_end(Pass *pass) {
 }
 
 Jumps *jumps_to(Pass *pass, const IrInst *region) {
-    MapValue *slot = map_slot(pass->scratch, &pass->jumps, region->id);
-    if (!slot->pointer) slot->pointer = arena_new(pass->scratch, Jumps);
-    return slot->pointer;
+    if (!pass->jumps.count) {
+        pass->jumps.items = pass_table(pass, Jumps *);
+        pass->jumps.count = pass->jumps.capacity = pass->function->next_id;
+    }
+    while (pass->jumps.count <= region->id) vec_push(pass->scratch, &pass->jumps, NULL);
+    Jumps **jumps = &pass->jumps.items[region->id];
+    if (!*jumps) *jumps = arena_new(pass->scratch, Jumps);
+    return *jumps;
 }
 
 void note_jump(Pass *pass, IrInst *jump) {
@@ -23,9 +28,13 @@ void note_jump(Pass *pass, IrInst *jump) {
 }
 
 void note_all_jumps(Pass *pass) {
-    pass->jumps = (Map){0};
-    FOR_EACH_INST (inst, pass->function)
+    pass->jumps.count = 0;
+    pass->may_nest = false;
+    FOR_EACH_INST (inst, pass->function) {
+        if (!op_has(inst->op, OP_IS_TERMINATOR | OP_IS_REGION)) continue;
         if (ir_is_jump(inst)) note_jump(pass, inst);
+        pass->may_nest |= calls_for_nesting(inst);
+    }
 }
 
 const IrInsts *jumps_feeding(Pass *pass, const IrInst *receiver) {

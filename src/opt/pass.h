@@ -7,17 +7,18 @@
 enum { DEEPEST_NESTING = 60 }; // WGSL compilers allow 127 levels, and count a region and its block as two
 
 typedef struct {
+    IrInsts exits, continues, repeats;
+} Jumps;
+
+typedef struct {
     IrModule *module;
     IrFunction *function;
     Arena *scratch;
     ArenaMark mark;
-    Map jumps; // from a region to its Jumps
+    Vec(Jumps *) jumps; // by a region's id
+    bool may_nest;      // note_all_jumps has seen something that calls_for_nesting
     bool has_changed;
 } Pass;
-
-typedef struct {
-    IrInsts exits, continues, repeats;
-} Jumps;
 
 Pass pass_begin(IrModule *module, IrFunction *function);
 bool pass_end(Pass *pass); // gives has_changed
@@ -72,6 +73,11 @@ static inline bool is_exit_to(const IrInst *inst, const IrInst *region) {
 // An exit from anywhere but the end of one of its region's own blocks.
 static inline bool is_early_exit(const IrInst *exit) {
     return exit->block->owner != exit->target;
+}
+
+// A scope, or an early exit from an `if`: WGSL and GLSL have neither.
+static inline bool calls_for_nesting(const IrInst *inst) {
+    return inst->op == OP_SCOPE || (inst->op == OP_EXIT && inst->target->op == OP_IF && is_early_exit(inst));
 }
 
 // An `if` that is left at the end of each arm, and nowhere else.

@@ -51,8 +51,9 @@ typedef struct {
     Map privates;         // from a global to its Variable
     Vec(Variable *) all;
     IrInsts pointer_uses; // accesses and stores
-    Map writes;           // from a region to its Writes
-    Map noted;            // pairs of a region and a slot
+    IrInsts jumps;
+    Map writes; // from a region to its Writes
+    Map noted;  // pairs of a region and a slot
 } Promoter;
 
 static Variable *variable_of(const Promoter *p, const IrInst *pointer) {
@@ -126,6 +127,8 @@ static void adopt_private(Promoter *p, const IrInst *value) {
 }
 
 static void adopt_privates(Promoter *p) {
+    const IrEffects *own = p->pass.function->effects;
+    if (own && !(own->spaces >> SPACE_PRIVATE & 1)) return;
     IrEffects callees = {0};
     FOR_EACH_INST (inst, p->pass.function)
         if (inst->op == OP_CALL) ir_add_callee_effects(&callees, inst);
@@ -142,9 +145,10 @@ static void keep_uniformity(Promoter *p) {
     if (function->entry && function->effects && !(function->effects->effects & EFFECT_COLLECTIVE)) return;
     enum { IS_LEFT_EARLY = 1, REPEATS = 2 };
     uint8_t *facts = pass_table(&p->pass, uint8_t);
-    FOR_EACH_INST (inst, function) {
-        if (inst->op == OP_EXIT && is_early_exit(inst)) facts[inst->target->id] |= IS_LEFT_EARLY;
-        if (inst->op == OP_CONTINUE) facts[inst->target->id] |= REPEATS;
+    for (uint32_t i = 0; i < p->jumps.count; i++) {
+        const IrInst *jump = p->jumps.items[i];
+        if (jump->op == OP_EXIT && is_early_exit(jump)) facts[jump->target->id] |= IS_LEFT_EARLY;
+        if (jump->op == OP_CONTINUE) facts[jump->target->id] |= REPEATS;
     }
     for (uint32_t i = 0; i < p->pointer_uses.count; i++) {
         const IrInst *store = p->pointer_uses.items[i];
@@ -157,6 +161,7 @@ static void keep_uniformity(Promoter *p) {
 
 static void find_variables(Promoter *p) {
     FOR_EACH_INST (inst, p->pass.function) {
+        if (ir_is_jump(inst)) vec_push(p->pass.scratch, &p->jumps, inst);
         if (inst->op == OP_VAR)
             p->variables[inst->id] = add_variable(p, inst, inst->block, inst->count ? inst->operands[0] : NULL);
         for (uint32_t i = 0; p->all.count && i < inst->count; i++) {
@@ -274,8 +279,7 @@ static const Slots *slots_passed_by(Promoter *p, const IrInst *jump) {
 
 static bool are_joins_affordable(Promoter *p) {
     uint64_t passed = 0;
-    FOR_EACH_INST (inst, p->pass.function)
-        if (ir_is_jump(inst)) passed += slots_passed_by(p, inst)->count;
+    for (uint32_t i = 0; i < p->jumps.count; i++) passed += slots_passed_by(p, p->jumps.items[i])->count;
     return passed <= (uint64_t)MOST_PASSED_PER_VALUE * p->pass.function->next_id;
 }
 

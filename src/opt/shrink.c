@@ -13,12 +13,6 @@ Shrinker shrinker_begin(IrModule *module, IrFunction *function) {
     return s;
 }
 
-IrFunctions shrink_shader_functions(IrModule *module, Arena *arena) {
-    IrModule shader = *module;
-    shader.cpu_section = NULL;
-    return ir_reachable_functions(&shader, arena);
-}
-
 // The early returns of inlined functions become `else`s, which other rewrites can see through.
 static void nest_exits(IrModule *module, IrFunction *function) {
     Pass pass = pass_begin(module, function);
@@ -40,12 +34,15 @@ static void forget_origins(IrModule *module, IrFunction *function) {
 void shrink_function(IrModule *module, IrFunction *function) {
     opt_promote(module, function, PROMOTE_ALL);
     nest_exits(module, function);
-    bool has_changed = true;
+    bool has_changed = true, has_shrunk = true;
     for (int round = 0; has_changed && round < MOST_ROUNDS; round++) {
         bool has_folded = opt_fold(module, function);
+        has_changed = has_folded || has_shrunk;
+        if (!has_changed) break; // the others have seen the function as it is
         opt_number_values(module, function);
         bool may_fold_more = opt_drop_dead_code(module, function) && has_folded; // values have fewer uses now
-        has_changed = shrink_values(module, function) || may_fold_more;
+        has_shrunk = shrink_values(module, function);
+        has_changed = has_shrunk || may_fold_more;
     }
     if (has_changed) opt_drop_dead_code(module, function);
     forget_origins(module, function);
@@ -62,12 +59,18 @@ static void forget_constant_names(IrFunction *function) {
     }
 }
 
+static bool has_named_constants(const IrModule *module) {
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->space == SPACE_CONST) return true;
+    return false;
+}
+
 void shrink_module(IrModule *module) {
-    Arena *scratch = &module->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    IrFunctions functions = shrink_shader_functions(module, scratch);
-    for (uint32_t i = 0; i < functions.count; i++) forget_constant_names(functions.items[i]);
-    arena_rewind(scratch, mark);
-    shrink_calls(module);
-    shrink_structs(module);
+    Arena arena = {.heap = module->context->scratch.heap};
+    IrCallGraph graph = ir_call_graph(module, &arena);
+    IrFunctions in_shader = has_named_constants(module) ? ir_callees_first(&graph, NULL) : (IrFunctions){0};
+    for (uint32_t i = 0; i < in_shader.count; i++) forget_constant_names(in_shader.items[i]);
+    shrink_calls(module, &graph);
+    shrink_structs(module, ir_callees_first(&graph, module->cpu_section));
+    arena_free(&arena);
 }

@@ -13,6 +13,7 @@ enum { USUALLY_FOLDED = 24 }; // bytes that go once a body meets its arguments
 typedef struct {
     IrInsts calls;
     bool has_changed;       // since it was last simplified
+    bool has_new_summary;   // in this round
     bool is_inlined;        // wherever it can be
     bool was_inlined;       // somewhere
     bool is_one_expression; // so it fits in a condition
@@ -22,17 +23,24 @@ typedef struct {
 typedef struct {
     IrModule *module;
     Arena *arena;
-    IrFunctions functions;
-    Callee *callees; // by id
+    IrCallGraph *graph;
+    IrFunctions functions; // those that the shader reaches, callees first
+    Callee *callees;       // by id
     IrFunction *caller;
 } Calls;
 
+static Callee *callee_of(const Calls *c, const IrInst *call) {
+    return &c->callees[call->callee->id];
+}
+
 static void find_calls(Calls *c) {
-    c->functions = shrink_shader_functions(c->module, c->arena);
-    for (uint32_t i = 0; i < c->functions.count; i++) c->callees[c->functions.items[i]->id].calls.count = 0;
-    for (uint32_t i = 0; i < c->functions.count; i++)
-        FOR_EACH_INST (inst, c->functions.items[i])
-            if (inst->op == OP_CALL) vec_push(c->arena, &c->callees[inst->callee->id].calls, inst);
+    c->functions = ir_callees_first(c->graph, NULL);
+    for (uint32_t i = 0; i < c->functions.count; i++) {
+        const IrInsts *made = ir_calls_in(c->graph, c->functions.items[i]);
+        c->callees[c->functions.items[i]->id].calls.count = 0;
+        for (uint32_t j = 0; j < made->count; j++)
+            vec_push(c->arena, &callee_of(c, made->items[j])->calls, made->items[j]);
+    }
 }
 
 static bool is_ours(const Calls *c, const IrFunction *function) {
@@ -66,16 +74,21 @@ static bool is_in_condition(const IrInst *call) {
 
 static bool should_inline(void *user, const IrInst *call) {
     Calls *c = user;
-    const Callee *callee = &c->callees[call->callee->id];
+    Callee *callee = callee_of(c, call);
     if (!callee->is_inlined || (is_in_condition(call) && !callee->is_one_expression)) return false;
     if (!opt_inline_fits(c->caller, call)) return false;
-    c->callees[call->callee->id].was_inlined = true;
+    callee->was_inlined = true;
     return c->callees[c->caller->id].has_changed = true;
 }
 
 static void inline_into(Calls *c, IrFunction *caller) {
+    const IrInsts *made = ir_calls_in(c->graph, caller);
+    bool may_inline = false;
+    for (uint32_t i = 0; i < made->count; i++) may_inline |= callee_of(c, made->items[i])->is_inlined;
+    if (!may_inline) return;
     c->caller = caller;
     opt_inline(c->module, caller, should_inline, c);
+    ir_forget_calls(c->graph, caller);
 }
 
 static void mark_inlined(Calls *c, const IrFunction *function, bool is_worth_it) {
@@ -132,11 +145,33 @@ int64_t shrink_declaration_size(IrModule *module, IrFunction *function) {
     return head_size(function) + inlined_size(module, function);
 }
 
+// By its ops alone, of which a large function need show only the first few.
+static bool is_larger_than(const IrFunction *function, int64_t size) {
+    for (const IrInst *inst = function->body->first; inst != function->body->last && size >= 0; inst = ir_next(inst))
+        size -= ir_own_size(inst);
+    return size < 0;
+}
+
 // A single call is left to inline_single_calls.
 static bool is_shorter_inline(const Calls *c, IrFunction *function) {
     int64_t calls = c->callees[function->id].calls.count, call = (int64_t)sizeof "A" + function->body->parameters.count;
     if (calls < 2) return false;
-    return (calls - 1) * inlined_size(c->module, function) <= head_size(function) + calls * call + USUALLY_FOLDED;
+    int64_t most = (head_size(function) + calls * call + USUALLY_FOLDED) / (calls - 1);
+    return !is_larger_than(function, most) && inlined_size(c->module, function) <= most;
+}
+
+// Callees come first, and a summary holds until the function or one of their summaries changes.
+static void update_summary(Calls *c, IrFunction *function) {
+    const IrInsts *made = ir_calls_in(c->graph, function);
+    Callee *own = &c->callees[function->id];
+    own->has_new_summary = own->has_changed;
+    for (uint32_t i = 0; i < made->count; i++) own->has_new_summary |= callee_of(c, made->items[i])->has_new_summary;
+    if (own->has_new_summary) ir_summarize_function(c->module, function);
+}
+
+static void summarize_all(Calls *c) {
+    IrFunctions all = ir_callees_first(c->graph, c->module->cpu_section);
+    for (uint32_t i = 0; i < all.count; i++) ir_summarize_function(c->module, all.items[i]);
 }
 
 static void simplify_from_the_bottom(Calls *c) {
@@ -145,8 +180,11 @@ static void simplify_from_the_bottom(Calls *c) {
         IrFunction *function = c->functions.items[i];
         Callee *callee = &c->callees[function->id];
         inline_into(c, function);
-        if (callee->has_changed) shrink_function(c->module, function);
-        ir_summarize_function(c->module, function);
+        if (callee->has_changed) {
+            shrink_function(c->module, function);
+            ir_forget_calls(c->graph, function);
+        }
+        update_summary(c, function);
         callee->has_changed = false;
         mark_inlined(c, function, is_ours(c, function) && is_shorter_inline(c, function));
     }
@@ -177,6 +215,7 @@ static void remove_parameter(IrFunction *function, const IrInsts *calls, uint32_
 static bool trim_parameters(Calls *c, IrFunction *function) {
     const IrInsts *calls = &c->callees[function->id].calls, *parameters = &function->body->parameters;
     uint32_t count = parameters->count;
+    if (!count) return false;
     Shrinker s = shrinker_begin(c->module, function);
     for (uint32_t i = count; i--;) {
         IrInst *argument = only_argument(calls, i);
@@ -199,10 +238,10 @@ static bool trim_signatures(Calls *c) {
     }
     for (uint32_t i = 0; has_changed && i < c->functions.count; i++) {
         IrFunction *function = c->functions.items[i];
-        bool calls_trimmed = false;
-        FOR_EACH_INST (inst, function) calls_trimmed |= inst->op == OP_CALL && c->callees[inst->callee->id].has_changed;
-        ir_summarize_function(c->module, function);
-        c->callees[function->id].has_changed |= calls_trimmed;
+        const IrInsts *made = ir_calls_in(c->graph, function);
+        for (uint32_t j = 0; j < made->count; j++)
+            c->callees[function->id].has_changed |= callee_of(c, made->items[j])->has_changed;
+        update_summary(c, function);
     }
     return has_changed;
 }
@@ -215,7 +254,7 @@ static bool merge_twins(Calls *c) {
             vec_push(c->arena, &helpers, (Helper){function, &c->callees[function->id].calls});
     }
     if (!shrink_twins(c->module, helpers.items, helpers.count, c->arena)) return false;
-    ir_summarize_module(c->module);
+    summarize_all(c);
     find_calls(c);
     return true;
 }
@@ -231,17 +270,18 @@ static bool has_single_call(const Calls *c) {
 // The CPU section is printed elsewhere, and its calls are not among those that we know.
 static void mark_shared(Calls *c) {
     if (!c->module->cpu_section) return;
-    IrFunctions all = ir_reachable_functions(c->module, c->arena);
+    IrFunctions all = ir_callees_first(c->graph, c->module->cpu_section);
     c->callees[c->module->cpu_section->id].is_shared = true;
-    for (uint32_t i = all.count; i--;)
-        FOR_EACH_INST (inst, all.items[i])
-            if (inst->op == OP_CALL) c->callees[inst->callee->id].is_shared |= c->callees[all.items[i]->id].is_shared;
+    for (uint32_t i = all.count; i--;) {
+        const IrInsts *made = ir_calls_in(c->graph, all.items[i]);
+        for (uint32_t j = 0; j < made->count; j++)
+            callee_of(c, made->items[j])->is_shared |= c->callees[all.items[i]->id].is_shared;
+    }
 }
 
-void shrink_calls(IrModule *module) {
-    Arena arena = {.heap = &module->context->heap};
-    Calls c = {module, &arena, .callees = arena_array(&arena, Callee, module->functions.count)};
-    ir_summarize_module(module);
+void shrink_calls(IrModule *module, IrCallGraph *graph) {
+    Calls c = {module, graph->arena, graph, .callees = arena_array(graph->arena, Callee, module->functions.count)};
+    summarize_all(&c);
     mark_shared(&c);
     find_calls(&c);
     for (uint32_t i = 0; i < c.functions.count; i++) c.callees[c.functions.items[i]->id].has_changed = true;
@@ -253,5 +293,4 @@ void shrink_calls(IrModule *module) {
         bool has_trimmed = trim_signatures(&c), has_merged = merge_twins(&c);
         if (!has_trimmed && !has_merged && !has_single_call(&c)) break;
     }
-    arena_free(&arena);
 }

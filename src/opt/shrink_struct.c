@@ -81,7 +81,11 @@ static void study_global(Structs *s, const IrGlobal *global) {
     if (global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE) give_role(s, global->type, ROLE_IN_BUFFER);
 }
 
-static const Type *new_type(Structs *s, const Type *type);
+static const Type *new_composite(Structs *s, const Type *type);
+
+static const Type *new_type(Structs *s, const Type *type) {
+    return type->kind >= TYPE_ARRAY && struct_within(type) ? new_composite(s, type) : type;
+}
 
 static uint32_t round_up(uint32_t offset, uint32_t alignment) {
     return (offset + alignment - 1) / alignment * alignment;
@@ -211,8 +215,7 @@ static const Type *new_struct(Structs *s, const Type *old) {
     return use->is_unwrapped ? first : first_alike(s, fresh);
 }
 
-static const Type *new_type(Structs *s, const Type *type) {
-    if (!struct_within(type)) return type;
+static const Type *new_composite(Structs *s, const Type *type) {
     const Type *fresh = map_get(&s->new_types, type);
     if (fresh) return fresh;
     Types *types = s->module->types;
@@ -278,7 +281,7 @@ static void retype_function(Structs *s, IrFunction *function) {
         ir_update_operands(inst);
         inst->type = new_type(s, inst->type);
         for (uint32_t i = 0; i < inst->count; i++)
-            if (ir_is_constant(inst->operands[i]))
+            if (inst->operands[i]->type->kind >= TYPE_ARRAY && ir_is_constant(inst->operands[i]))
                 inst->operands[i] = constant_value(new_constant(s, inst->operands[i]->constant));
         if (ir_is_region(inst)) retype_all(s, &inst->region->results);
         for (uint32_t i = 0; inst->op == OP_LOOP && i < inst->region->blocks.count; i++)
@@ -302,15 +305,15 @@ static void study_module(Structs *s, const IrFunctions *functions) {
     }
 }
 
-void shrink_structs(IrModule *module) {
+void shrink_structs(IrModule *module, IrFunctions functions) {
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Structs s = {.module = module, .arena = scratch};
-    IrFunctions functions = ir_reachable_functions(module, scratch);
     study_module(&s, &functions);
     bool *has_dead_code = arena_array(scratch, bool, functions.count);
     for (uint32_t i = 0; s.uses.count && i < functions.count; i++)
         FOR_EACH_INST (inst, functions.items[i]) {
+            if (inst->op != OP_CONSTRUCT && !selected_struct(inst)) continue;
             has_dead_code[i] |= renumber_members(&s, inst);
             unwrap(&s, inst);
         }

@@ -6,7 +6,7 @@
 // Each call passes what its own callee mentioned, so every entry point uses the same bindings as before.
 #include "opt/shrinker.h"
 
-enum { MOST_NEW_PARAMETERS = 4, SIZE_OF_HANDLE_PARAMETER = sizeof "a:texture_2d<f32>" };
+enum { MOST_NEW_PARAMETERS = 4, LONGEST_OUTLINE = 12, SIZE_OF_HANDLE_PARAMETER = sizeof "a:texture_2d<f32>" };
 
 typedef struct {
     IrFunction *function;
@@ -26,6 +26,7 @@ static bool could_be_parameter(const IrInst *inst, uint32_t index) {
 
 typedef struct {
     Arena *arena;
+    Atoms known;
     Vec(uint64_t) words;
     uint32_t *numbers, count; // of values, in order of definition
 } Shape;
@@ -68,13 +69,15 @@ static void put_instruction(Shape *shape, Twin *twin, IrInst *inst) {
 }
 
 // All of a function but its slots, as an atom: equal shapes are the same pointer.
-static const Atom *shape_of(Twin *twin, Atoms *shapes) {
+static const Atom *shape_of(Twin *twin, Shape *shape) {
     IrFunction *function = twin->function;
-    Shape shape = {.arena = shapes->arena, .numbers = arena_array(shapes->arena, uint32_t, function->next_id)};
-    put(&shape, function->result->id);
-    put_definitions(&shape, &function->body->parameters);
-    FOR_EACH_INST (inst, function) put_instruction(&shape, twin, inst);
-    return atoms_intern(shapes, (Str){(const char *)shape.words.items, shape.words.count * (uint32_t)sizeof(uint64_t)});
+    shape->numbers = arena_array(shape->arena, uint32_t, function->next_id);
+    shape->words.count = shape->count = 0;
+    put(shape, function->result->id);
+    put_definitions(shape, &function->body->parameters);
+    FOR_EACH_INST (inst, function) put_instruction(shape, twin, inst);
+    Str bytes = {(const char *)shape->words.items, shape->words.count * (uint32_t)sizeof(uint64_t)};
+    return atoms_intern(&shape->known, bytes);
 }
 
 static bool slots_agree(const Twins *twins, uint32_t slot, uint32_t other) {
@@ -138,7 +141,7 @@ static void merge(IrModule *module, const Twins *twins, const Lifting *lifting) 
 }
 
 // Adding operands to a call moves them, so slots are found again for each group.
-static bool merge_if_shorter(IrModule *module, Twins *twins, Atoms *shapes) {
+static bool merge_if_shorter(IrModule *module, Twins *twins, Shape *shapes) {
     const Atom *shape = NULL;
     for (uint32_t i = 0; i < twins->count; i++) {
         twins->items[i]->slots.count = 0;
@@ -152,11 +155,22 @@ static bool merge_if_shorter(IrModule *module, Twins *twins, Atoms *shapes) {
     return true;
 }
 
+// Twins start alike and few other functions do, so most need no shape.
+static uint64_t outline_of(const IrFunction *function) {
+    uint64_t hash = hash_mix(function->result->id, function->body->parameters.count);
+    const IrInst *inst = function->body->first;
+    for (int i = 0; inst && i < LONGEST_OUTLINE; i++, inst = ir_next(inst))
+        hash = hash_mix(hash, (uint64_t)inst->type->id << 32 | inst->op);
+    return hash | 1;
+}
+
 bool shrink_twins(IrModule *module, const Helper *helpers, uint32_t count, Arena *arena) {
-    Atoms shapes = {.arena = arena};
-    Map by_shape = {0};
+    Shape shapes = {.arena = arena, .known.arena = arena};
+    Map outlines = {0}, by_shape = {0};
+    for (uint32_t i = 0; i < count; i++) map_slot(arena, &outlines, outline_of(helpers[i].function))->number++;
     Vec(Twins *) groups = {0};
-    for (uint32_t i = 0; count > 1 && i < count; i++) {
+    for (uint32_t i = 0; outlines.count < count && i < count; i++) {
+        if (map_find(&outlines, outline_of(helpers[i].function))->number == 1) continue;
         Twin *twin = arena_copy(arena, &(Twin){helpers[i].function, helpers[i].calls, {0}}, sizeof(Twin));
         MapValue *group = map_slot(arena, &by_shape, key_of(shape_of(twin, &shapes)));
         if (!group->pointer) vec_push(arena, &groups, group->pointer = arena_new(arena, Twins));

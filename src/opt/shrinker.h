@@ -2,6 +2,7 @@
 #ifndef OPT_SHRINKER_H
 #define OPT_SHRINKER_H
 
+#include "ir/calls.h"
 #include "ir/size.h"
 #include "opt/pass.h"
 
@@ -24,15 +25,12 @@ static inline bool can_call(const IrModule *module, Op builtin) {
     return !ir_hides(module, OPS[builtin].wgsl);
 }
 
-// The reachable functions, callees first, without the CPU section and what only it calls.
-IrFunctions shrink_shader_functions(IrModule *module, Arena *arena);
-
 // Every pass on one function, until little is left to gain.
 void shrink_function(IrModule *module, IrFunction *function);
 
 bool shrink_values(IrModule *module, IrFunction *function); // true if anything changed
-void shrink_calls(IrModule *module);                        // also runs shrink_function on each
-void shrink_structs(IrModule *module);
+void shrink_calls(IrModule *module, IrCallGraph *graph);    // also runs shrink_function on each
+void shrink_structs(IrModule *module, IrFunctions functions);
 
 // A function that only the shader calls, and all those calls.
 typedef struct {

@@ -86,13 +86,16 @@ static void lower_access(const Survey *s, IrInst *access) {
 static void lower_call(Survey *s, IrInst *inst) {
     const Site *site = site_of(s, inst);
     const Call *call = site->call;
-    IrInst **arguments = arena_array(s->arena, IrInst *, call->arguments.count);
+    bool stays = !site->place && call->arguments.count == inst->count;
+    IrInst **arguments = stays ? inst->operands : arena_array(s->arena, IrInst *, call->arguments.count);
     for (uint32_t i = 0; i < call->arguments.count; i++) {
         IrInst *value = ir_current(call->arguments.items[i].value);
         arguments[i] = stays_pointer(call->callee, i) ? value : value_of(s, inst, value);
     }
+    inst->callee = call->callee->function;
+    if (stays) return;
     IrBuilder b = builder_before(s, inst);
-    IrInst *lowered = ir_call(&b, call->callee->function, arguments, call->arguments.count);
+    IrInst *lowered = ir_call(&b, inst->callee, arguments, call->arguments.count);
     if (!site->place) {
         replace_with(inst, lowered);
         return;
