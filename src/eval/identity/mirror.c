@@ -37,7 +37,7 @@ static uint32_t offset_of(const Place *part) {
     return offset;
 }
 
-// Checking
+// ---- Checking
 
 static bool has_computed_index(const Place *place) {
     return place->parent && (!place->index.value || place->index.since || has_computed_index(place->parent));
@@ -91,7 +91,7 @@ void check_mirrors(Survey *s) {
     }
 }
 
-// Arithmetic and control flow
+// ---- Arithmetic and control flow
 
 static const Type *u32_type(const IrBuilder *b) {
     return type_scalar(b->module->types, TYPE_U32);
@@ -169,7 +169,7 @@ static bool count_on(IrBuilder *b, Count *count) {
     return true;
 }
 
-// Ids
+// ---- Ids
 
 static IrInst *declare_at_start(const Survey *s, const Type *type, const char *name) {
     IrBuilder b = builder_before(s, s->function->body->first);
@@ -247,7 +247,7 @@ void declare_ids(Survey *s) {
     }
 }
 
-// Mirroring
+// ---- Mirroring
 
 static IrInst *is_among(IrBuilder *b, IrInst *id, IrInst *first, uint32_t count) {
     if (count == 1) return ids_equal(b, id, first);

@@ -108,7 +108,7 @@ static void match_number_load(Survey *s, IrInst *load, Root *root) {
         root->latest_load = load;
 }
 
-// Events
+// ---- Events
 
 void note_effect(Survey *s, const Event *event, Place *place) {
     Root *root = place->root->real ? place->root->real : place->root;

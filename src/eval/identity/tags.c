@@ -40,7 +40,7 @@ static Binding *binding_of(const Survey *s, IrInst *pointer) {
     return site_of(s, read_of(pointer))->binding;
 }
 
-// Deciding
+// ---- Deciding
 
 static void set(Tagging *t, bool *flag) {
     t->has_changed |= !*flag;
@@ -146,7 +146,7 @@ static bool want_sources(Tagging *t) {
     return has_any;
 }
 
-// Rewriting
+// ---- Rewriting
 
 static IrInst *tag_value(Tagging *t, IrBuilder *b, const Place *candidate) {
     MapValue *number = map_slot(t->s->arena, &t->numbers, key_of(candidate));
