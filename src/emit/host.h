@@ -13,6 +13,24 @@ typedef struct HostProgram {
     const struct HostProgram *with_clip_distances; // for WebGL, whose usual code does without them; or NULL
 } HostProgram;
 
+// A tree of the inputs' paths. The elements of an array share one field, which has what any of them has.
+typedef struct InputField {
+    const Atom *key;
+    const IrGlobal *input; // the value at this path, if it is read whole
+    uint32_t length;       // of an array, as far as it is read; otherwise 0
+    Vec(struct InputField *) fields;
+} InputField;
+
+const InputField *host_input_tree(const IrModule *module);
+bool is_index(const Atom *key);
+
+// The bindings that the shader uses, apart from the uniform block, and the holes that it has.
+IrGlobals host_resources(const HostProgram *program);
+IrGlobals host_constants(const HostProgram *program);
+
+// `$clipMask`, which may be left out.
+bool is_clip_mask(const IrGlobal *input);
+
 // An ES module with `code`, `uniforms` and `create`, and its declarations.
 void emit_host_js(const HostProgram *program, Buffer *out);
 void emit_host_declarations(const HostProgram *program, Buffer *out);

@@ -4,7 +4,6 @@
 // That memory is a union on the stack, and the section's helpers get the program's prefix.
 #include "emit/cpu.h"
 #include "emit/host_c.h"
-#include "emit/host_js.h"
 #include "ir/scalars.h"
 
 typedef struct {
@@ -174,7 +173,15 @@ static void write_section(const CHost *host, CpuCode code) {
 
 void c_write_uniforms(const CHost *host) {
     const IrModule *module = host->module;
-    CpuLanguage language = {"int", "{", "} L%u:;", "goto L%u;", ".0", !host->program->minifies, "u"};
+    CpuLanguage language = {
+        .counter = "int",
+        .before_labels = "{",
+        .after_labels = "} L%u:;",
+        .jump = "goto L%u;",
+        .whole_float = ".0",
+        .names_values = !host->program->minifies,
+        .unsigned_mark = "u",
+    };
     CpuCode code = module->cpu_section ? emit_cpu_section(module, &language) : (CpuCode){0};
     write_inputs(host);
     c_write(host, "\nenum { @_uniform_bytes = %u };\n", module->cpu_section ? module->uniform_block->type->size : 0);

@@ -2,31 +2,15 @@
 #ifndef EMIT_HOST_JS_H
 #define EMIT_HOST_JS_H
 
+#include "emit/cpu.h"
 #include "emit/host.h"
 
-// The host values that `uniforms` reads.
-IrGlobals host_inputs(const IrModule *module);
-
-// A tree of the inputs' paths. The elements of an array share one field, which has what any of them has.
-typedef struct InputField {
-    const Atom *key;
-    const IrGlobal *input; // the value at this path, if it is read whole
-    uint32_t length;       // of an array, as far as it is read; otherwise 0
-    Vec(struct InputField *) fields;
-} InputField;
-
-const InputField *host_input_tree(const IrModule *module);
-bool is_index(const Atom *key);
-
-// The bindings that the shader uses, apart from the uniform block, and the holes that it has.
-IrGlobals host_resources(const HostProgram *program);
-IrGlobals host_constants(const HostProgram *program);
-
-// `$clipMask`, which may be left out.
-bool is_clip_mask(const IrGlobal *input);
-
-// A key of an object literal or a type, in quotes unless it is a plain name.
-void write_js_key(Buffer *out, const Atom *key);
+// host_js_text.c: the language.
+bool is_js_name(const Atom *name);
+void write_js_key(Buffer *out, const Atom *key); // of an object literal or a type, in quotes unless it is a name
+CpuCode javascript_cpu_code(const IrModule *module, bool names_values);
+void add_js_helpers(Buffer *text, Buffer *out); // `text` gains those that it calls, and `out` what it takes from Math
+void write_js_tightly(const char *text, Buffer *out);
 
 // host_webgpu.c: the function `create`.
 void write_webgpu_create(const HostProgram *program, Buffer *out);

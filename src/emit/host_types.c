@@ -2,8 +2,6 @@
 #include "emit/host_js.h"
 #include "emit/manifest.h"
 
-#include <stdlib.h>
-
 static const char PREAMBLE[] =
     "// Written by tercet.\n"
     "type Gpu<Name extends string> = typeof globalThis extends Record<Name, { prototype: infer T }> ? T : object;\n"
@@ -65,33 +63,6 @@ static void write_type(Buffer *out, const Type *type) {
         write_type(out, type->kind == TYPE_MATRIX ? type->element->element : type->element);
         buffer_char(out, '>');
     }
-}
-
-bool is_index(const Atom *key) {
-    return key->length && key->length < 9 && strspn(key->text, "0123456789") == key->length;
-}
-
-static InputField *field_of(Arena *arena, InputField *owner, const Atom *key) {
-    uint32_t length = is_index(key) ? (uint32_t)strtoul(key->text, NULL, 10) + 1 : 0;
-    if (length > owner->length) owner->length = length;
-    for (uint32_t i = 0; i < owner->fields.count; i++)
-        if (length || owner->fields.items[i]->key == key) return owner->fields.items[i];
-    InputField *field = arena_new(arena, InputField);
-    field->key = key;
-    vec_push(arena, &owner->fields, field);
-    return field;
-}
-
-const InputField *host_input_tree(const IrModule *module) {
-    IrGlobals inputs = host_inputs(module);
-    InputField *root = arena_new(&module->context->arena, InputField);
-    for (uint32_t i = 0; i < inputs.count; i++) {
-        InputField *field = root;
-        for (uint32_t j = 0; j < inputs.items[i]->path.count; j++)
-            field = field_of(&module->context->arena, field, inputs.items[i]->path.items[j]);
-        field->input = inputs.items[i];
-    }
-    return root;
 }
 
 // Numbered fields are the elements of an array, whose type does not say which of them exist.
