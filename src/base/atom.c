@@ -5,7 +5,7 @@ enum { FIRST_CAPACITY = 2048, FIRST_FORK_CAPACITY = 128 };
 static uint32_t hash_of(Str text) {
     if (text.length > 8) return (uint32_t)(hash_bytes(text.data, text.length) >> 32);
     char padded[8] = {0};
-    for (uint32_t i = 0; i < text.length; i++) padded[i] = text.data[i];
+    if (text.length) memcpy(padded, text.data, text.length);
     return hash_short_name(eight_bytes_at(padded));
 }
 

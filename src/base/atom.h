@@ -40,16 +40,19 @@ static inline uint32_t atoms_home(const Atoms *atoms, uint32_t hash) {
     return (uint32_t)((uint64_t)hash * atoms->capacity >> 32);
 }
 
-// atoms_intern for a lexer, whose keywords are in the table and whose text is padded as a Source's is. Most names are
-// short and have been seen before, which one comparison then shows.
-static inline const Atom *atoms_intern_padded(Atoms *atoms, Str text) {
+// For a lexer, whose keywords are in the table and whose text is padded as a Source's is. Most names are short and
+// have been seen before, which one comparison then shows. NULL when it does not.
+static inline const Atom *atoms_glance(const Atoms *atoms, Str text) {
     static const unsigned char MASKS[16] = {255, 255, 255, 255, 255, 255, 255, 255};
-    if (text.length <= 8) {
-        uint64_t bytes = eight_bytes_at(text.data) & eight_bytes_at(MASKS + 8 - text.length);
-        const Atom *atom = atoms->slots[atoms_home(atoms, hash_short_name(bytes))];
-        if (atom && eight_bytes_at(atom->text) == bytes && atom->length == text.length) return atom;
-    }
-    return atoms_intern(atoms, text);
+    if (text.length > 8) return NULL;
+    uint64_t bytes = eight_bytes_at(text.data) & eight_bytes_at(MASKS + 8 - text.length);
+    const Atom *atom = atoms->slots[atoms_home(atoms, hash_short_name(bytes))];
+    return atom && eight_bytes_at(atom->text) == bytes && atom->length == text.length ? atom : NULL;
+}
+
+static inline const Atom *atoms_intern_padded(Atoms *atoms, Str text) {
+    const Atom *atom = atoms_glance(atoms, text);
+    return atom ? atom : atoms_intern(atoms, text);
 }
 
 static inline Str atom_str(const Atom *atom) {

@@ -17,37 +17,36 @@ enum {
     LEVEL_POWER,
 };
 
+// clang-format off
 static int level_of(JsOperator op) {
-    switch (op) {
-    case JS_NONE: return LEVEL_NONE;
-    case JS_NULLISH: return LEVEL_NULLISH;
-    case JS_OR: return LEVEL_OR;
-    case JS_AND: return LEVEL_AND;
-    case JS_BIT_OR: return LEVEL_BIT_OR;
-    case JS_BIT_XOR: return LEVEL_BIT_XOR;
-    case JS_BIT_AND: return LEVEL_BIT_AND;
-    case JS_POWER: return LEVEL_POWER;
-    default: break;
-    }
-    if (op <= JS_SUBTRACT) return LEVEL_SUM;
-    if (op <= JS_REMAINDER) return LEVEL_PRODUCT;
-    if (op <= JS_SHIFT_RIGHT_UNSIGNED) return LEVEL_SHIFT;
-    return op >= JS_EQUAL && op <= JS_STRICT_NOT_EQUAL ? LEVEL_EQUALITY : LEVEL_RELATION;
+    static const uint8_t LEVELS[JS_DELETE + 1] = {
+        [JS_NULLISH] = LEVEL_NULLISH, [JS_OR] = LEVEL_OR, [JS_AND] = LEVEL_AND,
+        [JS_BIT_OR] = LEVEL_BIT_OR, [JS_BIT_XOR] = LEVEL_BIT_XOR, [JS_BIT_AND] = LEVEL_BIT_AND,
+        [JS_EQUAL] = LEVEL_EQUALITY, [JS_NOT_EQUAL] = LEVEL_EQUALITY,
+        [JS_STRICT_EQUAL] = LEVEL_EQUALITY, [JS_STRICT_NOT_EQUAL] = LEVEL_EQUALITY,
+        [JS_LESS] = LEVEL_RELATION, [JS_LESS_EQUAL] = LEVEL_RELATION, [JS_GREATER] = LEVEL_RELATION,
+        [JS_GREATER_EQUAL] = LEVEL_RELATION, [JS_IN] = LEVEL_RELATION, [JS_INSTANCEOF] = LEVEL_RELATION,
+        [JS_SHIFT_LEFT] = LEVEL_SHIFT, [JS_SHIFT_RIGHT] = LEVEL_SHIFT, [JS_SHIFT_RIGHT_UNSIGNED] = LEVEL_SHIFT,
+        [JS_ADD] = LEVEL_SUM, [JS_SUBTRACT] = LEVEL_SUM,
+        [JS_MULTIPLY] = LEVEL_PRODUCT, [JS_DIVIDE] = LEVEL_PRODUCT, [JS_REMAINDER] = LEVEL_PRODUCT,
+        [JS_POWER] = LEVEL_POWER,
+    };
+    return LEVELS[op];
 }
 
 static JsOperator prefix_operator(TokenKind kind) {
-    switch (kind) {
-    case TOKEN_MINUS: return JS_NEGATE;
-    case TOKEN_PLUS: return JS_PLUS;
-    case TOKEN_BANG: return JS_NOT;
-    case TOKEN_TILDE: return JS_BIT_NOT;
-    case TOKEN_TYPEOF: return JS_TYPEOF;
-    case TOKEN_VOID: return JS_VOID;
-    case TOKEN_DELETE: return JS_DELETE;
-    case TOKEN_INCREMENT: return JS_ADD;
-    case TOKEN_DECREMENT: return JS_SUBTRACT;
-    default: return JS_NONE;
-    }
+    static const uint8_t OPERATORS[TOKEN_KIND_COUNT] = {
+        [TOKEN_MINUS] = JS_NEGATE, [TOKEN_PLUS] = JS_PLUS, [TOKEN_BANG] = JS_NOT, [TOKEN_TILDE] = JS_BIT_NOT,
+        [TOKEN_TYPEOF] = JS_TYPEOF, [TOKEN_VOID] = JS_VOID, [TOKEN_DELETE] = JS_DELETE,
+        [TOKEN_INCREMENT] = JS_ADD, [TOKEN_DECREMENT] = JS_SUBTRACT,
+    };
+    return OPERATORS[kind];
+}
+// clang-format on
+
+// Most operands are followed by one of these, and so need not go on through every rule.
+static inline bool ends_expression(TokenKind kind) {
+    return kind == TOKEN_COMMA || kind == TOKEN_CLOSE_PAREN || kind == TOKEN_SEMICOLON || kind == TOKEN_CLOSE_BRACKET;
 }
 
 bool ts_starts_expression(const Token *token) {
@@ -65,13 +64,13 @@ bool ts_starts_expression(const Token *token) {
     }
 }
 
-static Node *wrap(Parser *p, NodeKind kind, Node *operand, uint32_t start) {
+static inline Node *wrap(Parser *p, NodeKind kind, Node *operand, uint32_t start) {
     Node *node = begin_at(p, kind, start);
     node->operand = operand;
     return finish(p, node);
 }
 
-static Node *join(Parser *p, NodeKind kind, JsOperator op, Node *left, Node *right, uint32_t start) {
+static inline Node *join(Parser *p, NodeKind kind, JsOperator op, Node *left, Node *right, uint32_t start) {
     Node *node = wrap(p, kind, left, start);
     node->op = (uint8_t)op;
     node->right = right;
@@ -80,10 +79,10 @@ static Node *join(Parser *p, NodeKind kind, JsOperator op, Node *left, Node *rig
 
 // '...'? assignment
 Node *ts_spread_or_assignment(Parser *p) {
-    uint32_t start = here(p);
-    bool spreads = accept(p, TOKEN_ELLIPSIS);
-    Node *value = ts_assignment(p, ANYTHING);
-    return spreads ? wrap(p, NODE_SPREAD, value, start) : value;
+    if (!at(p, TOKEN_ELLIPSIS)) return ts_assignment(p, ANYTHING);
+    Node *spread = consume(p, NODE_SPREAD);
+    spread->operand = ts_assignment(p, ANYTHING);
+    return finish(p, spread);
 }
 
 // '(' ('...'? assignment),* ')'
@@ -156,6 +155,8 @@ static Node *suffixes(Parser *p, Node *node, uint32_t start, bool allows_calls) 
         } else if (at(p, TOKEN_OPEN_PAREN) && allows_calls) {
             node = call_of(p, node, start);
             if (p->is_prebuilt && !p->lexer.error.message) node = ts_unwrap_prebuilt(p, node);
+        } else if (!is_chain && ends_expression(current(p))) {
+            return node;
         } else if (at(p, TOKEN_OPEN_BRACKET)) {
             node = index_of(p, node, start);
         } else if (at(p, TOKEN_QUESTION_DOT) && allows_calls) {
@@ -206,11 +207,11 @@ static Node *cast_type(Parser *p) {
     return accept(p, TOKEN_CONST) ? NULL : ts_type(p);
 }
 
-static Node *unary(Parser *p);
+static Node *any_unary(Parser *p);
 
 static Node *operand(Parser *p) {
     descend(p);
-    return ascend(p, unary(p));
+    return ascend(p, any_unary(p));
 }
 
 static Node *prefixed(Parser *p, JsOperator op, uint32_t start) {
@@ -236,8 +237,16 @@ static bool at_await(Parser *p) {
     return false;
 }
 
-// (prefix-operator | 'await' | '<' type '>') unary | call-chain ('++' | '--')?
-static Node *unary(Parser *p) {
+// ('++' | '--')?
+static inline Node *postfixed(Parser *p, Node *node, uint32_t start) {
+    if (!at_on_line(p, TOKEN_INCREMENT) && !at_on_line(p, TOKEN_DECREMENT)) return node;
+    JsOperator op = prefix_operator(current(p));
+    advance(p);
+    return update_of(p, op, node, start);
+}
+
+// (prefix-operator | 'await' | '<' type '>') unary | call-chain postfix
+static OUT_OF_LINE Node *any_unary(Parser *p) {
     uint32_t start = here(p);
     JsOperator op = prefix_operator(current(p));
     if (op) return prefixed(p, op, start);
@@ -250,11 +259,13 @@ static Node *unary(Parser *p) {
         expect(p, TOKEN_GREATER);
         return cast_of(p, operand(p), type, start);
     }
-    Node *node = ts_call_chain(p);
-    if (!at_on_line(p, TOKEN_INCREMENT) && !at_on_line(p, TOKEN_DECREMENT)) return node;
-    op = prefix_operator(current(p));
-    advance(p);
-    return update_of(p, op, node, start);
+    return postfixed(p, ts_call_chain(p), start);
+}
+
+static inline Node *unary(Parser *p) {
+    if (!at(p, TOKEN_IDENTIFIER)) return any_unary(p);
+    uint32_t start = here(p);
+    return postfixed(p, suffixes(p, consume_name(p, NODE_IDENTIFIER), start, true), start);
 }
 
 static JsOperator binary_operator(Parser *p, Limits limits) {
@@ -264,20 +275,25 @@ static JsOperator binary_operator(Parser *p, Limits limits) {
     return at(p, TOKEN_COMPOUND) ? JS_NONE : p->lexer.token.op;
 }
 
+static bool is_logical(JsOperator op) {
+    return op == JS_AND || op == JS_OR || op == JS_NULLISH;
+}
+
 // JavaScript gives some pairs of operators no order. An operand in parentheses starts after `start`.
 static void check_grouping(Parser *p, JsOperator op, const Node *left, uint32_t start) {
     if (left->span.start != start) return;
     if (op == JS_POWER && (left->kind == NODE_UNARY || left->kind == NODE_AWAIT))
         fail(p, left->span, "a unary operator on the left of `**` needs parentheses");
-    if (left->kind == NODE_BINARY && level_of(op) <= LEVEL_AND && level_of(left->op) <= LEVEL_AND &&
+    if (left->kind == NODE_BINARY && is_logical(op) && is_logical(left->op) &&
         (op == JS_NULLISH) != (left->op == JS_NULLISH))
         fail(p, p->lexer.token.span, "`??` next to `||` or `&&` needs parentheses");
 }
 
-// unary (operator binary | 'as' type | 'satisfies' type)*, for operators that bind tighter than `floor`
-static Node *binary(Parser *p, int floor, Limits limits) {
-    uint32_t start = here(p);
-    for (Node *left = unary(p);;) {
+static Node *binary(Parser *p, int floor, Limits limits);
+
+// (operator binary | 'as' type | 'satisfies' type)*, for operators that bind tighter than `floor`
+static OUT_OF_LINE Node *operations(Parser *p, Node *left, uint32_t start, int floor, Limits limits) {
+    for (;;) {
         if (p->has_types && floor < LEVEL_RELATION && (at_on_line(p, TOKEN_AS) || at_on_line(p, TOKEN_SATISFIES))) {
             bool casts = at(p, TOKEN_AS);
             advance(p);
@@ -294,6 +310,13 @@ static Node *binary(Parser *p, int floor, Limits limits) {
         Node *right = binary(p, op == JS_POWER ? level - 1 : op == JS_NULLISH ? LEVEL_AND : level, limits);
         left = ascend(p, join(p, NODE_BINARY, op, left, right, start));
     }
+}
+
+// unary operations
+static inline Node *binary(Parser *p, int floor, Limits limits) {
+    uint32_t start = here(p);
+    Node *left = unary(p);
+    return ends_expression(current(p)) ? left : operations(p, left, start, floor, limits);
 }
 
 // '?' assignment ':' assignment
@@ -324,6 +347,7 @@ static Node *assignment(Parser *p, Limits limits) {
     if (at(p, TOKEN_YIELD) && p->function_flags & FLAG_GENERATOR) return yield(p, limits);
     uint32_t start = here(p);
     Node *left = binary(p, LEVEL_NONE, limits);
+    if (ends_expression(current(p))) return left;
     if (accept(p, TOKEN_QUESTION)) return conditional(p, left, start, limits);
     if (at(p, TOKEN_ARROW) && left->kind == NODE_IDENTIFIER) return ts_short_arrow(p, left, limits);
     if (!at(p, TOKEN_EQUALS) && !at(p, TOKEN_COMPOUND)) return left;

@@ -1,6 +1,10 @@
 // Spaces, comments, names and punctuation. The text ends with a NUL, so looking one byte ahead is always safe.
 #include "ts/lexer.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 void ts_tag_keywords(Context *context) {
     static const char *const WORDS[] = {
 #define X(name, text) text,
@@ -133,19 +137,50 @@ static void scan_unusual_name(Lexer *lexer, const char *start) {
     lexer->token.name = intern(lexer->context, buffer_finish(&name));
 }
 
-static inline void scan_name(Lexer *lexer, const char *start, const char *at) {
-    while (is_ascii_name_character((unsigned char)*at)) at++;
-    lexer->at = at;
-    if (*at == '\\' || (*at & 0x80))
+#ifdef __SSE2__
+static inline __m128i are_within(__m128i bytes, char first, char last) {
+    __m128i from_lowest = _mm_add_epi8(bytes, _mm_set1_epi8((char)(128 - first)));
+    return _mm_cmplt_epi8(from_lowest, _mm_set1_epi8((char)(-127 + last - first)));
+}
+
+// Steps over up to 16 letters and digits with no branch, since one that depends on a name's length is often
+// mispredicted.
+static inline const char *skip_alphanumerics(const char *at) {
+    _Static_assert(SOURCE_PADDING >= sizeof(__m128i), "a load at the end of the text stays inside it");
+    __m128i bytes = _mm_loadu_si128((const __m128i *)at), lower = _mm_or_si128(bytes, _mm_set1_epi8(0x20));
+    int matches = _mm_movemask_epi8(_mm_or_si128(are_within(lower, 'a', 'z'), are_within(bytes, '0', '9')));
+    return at + __builtin_ctz(~(unsigned)matches);
+}
+#else
+static inline const char *skip_alphanumerics(const char *at) {
+    return at;
+}
+#endif
+
+static inline const char *skip_plain_name(const char *at) {
+    for (at = skip_alphanumerics(at); is_ascii_name_character((unsigned char)*at);) at++;
+    return at;
+}
+
+static inline bool is_unusual(char c) {
+    return c == '\\' || (c & 0x80);
+}
+
+static void scan_name(Lexer *lexer, const char *start, const char *at) {
+    lexer->at = skip_plain_name(at);
+    if (is_unusual(*lexer->at))
         scan_unusual_name(lexer, start);
     else
-        lexer->token.name = atoms_intern_padded(&lexer->context->atoms, (Str){start, (uint32_t)(at - start)});
+        lexer->token.name = intern(lexer->context, (Str){start, (uint32_t)(lexer->at - start)});
+}
+
+static inline uint8_t kind_of_word(const Atom *word) {
+    return word->tags[TAG_TS_KEYWORD] ? (uint8_t)word->tags[TAG_TS_KEYWORD] : TOKEN_IDENTIFIER;
 }
 
 static void scan_word(Lexer *lexer, const char *start) {
     scan_name(lexer, start, start);
-    uint16_t keyword = lexer->token.name->tags[TAG_TS_KEYWORD];
-    lexer->token.kind = keyword ? (uint8_t)keyword : TOKEN_IDENTIFIER;
+    lexer->token.kind = kind_of_word(lexer->token.name);
     if (lexer->at == start) fail_at(lexer, start, "this character has no meaning here");
 }
 
@@ -232,20 +267,22 @@ static void scan_private_name(Lexer *lexer, const char *at) {
     if (lexer->at == at + 1) fail_at(lexer, at, "expected a name after `#`");
 }
 
+// The kind of token that a byte starts, where it alone decides that.
+#define LETTER(c) [c] = TOKEN_IDENTIFIER, [(c) - 'a' + 'A'] = TOKEN_IDENTIFIER
+// clang-format off
+static const uint8_t FIRST_BYTES[256] = {
+    ['('] = TOKEN_OPEN_PAREN, [')'] = TOKEN_CLOSE_PAREN, ['['] = TOKEN_OPEN_BRACKET, [']'] = TOKEN_CLOSE_BRACKET,
+    ['{'] = TOKEN_OPEN_BRACE, ['}'] = TOKEN_CLOSE_BRACE, [','] = TOKEN_COMMA, [';'] = TOKEN_SEMICOLON,
+    [':'] = TOKEN_COLON, ['@'] = TOKEN_AT, ['~'] = TOKEN_TILDE, ['>'] = TOKEN_GREATER,
+    ['$'] = TOKEN_IDENTIFIER, ['_'] = TOKEN_IDENTIFIER,
+    LETTER('a'), LETTER('b'), LETTER('c'), LETTER('d'), LETTER('e'), LETTER('f'), LETTER('g'), LETTER('h'), LETTER('i'),
+    LETTER('j'), LETTER('k'), LETTER('l'), LETTER('m'), LETTER('n'), LETTER('o'), LETTER('p'), LETTER('q'), LETTER('r'),
+    LETTER('s'), LETTER('t'), LETTER('u'), LETTER('v'), LETTER('w'), LETTER('x'), LETTER('y'), LETTER('z'),
+};
+// clang-format on
+
 static inline void scan(Lexer *lexer, const char *at) {
     switch (*at) {
-    case '(': take(lexer, 1, TOKEN_OPEN_PAREN); break;
-    case ')': take(lexer, 1, TOKEN_CLOSE_PAREN); break;
-    case '[': take(lexer, 1, TOKEN_OPEN_BRACKET); break;
-    case ']': take(lexer, 1, TOKEN_CLOSE_BRACKET); break;
-    case '{': take(lexer, 1, TOKEN_OPEN_BRACE); break;
-    case '}': take(lexer, 1, TOKEN_CLOSE_BRACE); break;
-    case ',': take(lexer, 1, TOKEN_COMMA); break;
-    case ';': take(lexer, 1, TOKEN_SEMICOLON); break;
-    case ':': take(lexer, 1, TOKEN_COLON); break;
-    case '@': take(lexer, 1, TOKEN_AT); break;
-    case '~': take(lexer, 1, TOKEN_TILDE); break;
-    case '>': take(lexer, 1, TOKEN_GREATER); break;
     case '<': scan_less(lexer, at); break;
     case '.': scan_dot(lexer, at); break;
     case '?': scan_question(lexer, at); break;
@@ -271,16 +308,62 @@ static inline void scan(Lexer *lexer, const char *at) {
     }
 }
 
+static OUT_OF_LINE void scan_any_token(Lexer *lexer, const char *at) {
+    Token *token = &lexer->token;
+    at = lexer->at = skip_trivia(lexer, at);
+    token->span.start = position_of(lexer, at);
+    TokenKind kind = FIRST_BYTES[(unsigned char)*at];
+    if (kind && kind != TOKEN_IDENTIFIER)
+        take(lexer, 1, kind);
+    else
+        scan(lexer, at);
+    token->span.end = position_of(lexer, lexer->at);
+}
+
+static inline void end_token(Lexer *lexer, const char *start, const char *end, uint8_t kind) {
+    lexer->at = end;
+    lexer->token.kind = kind;
+    lexer->token.span = (Span){position_of(lexer, start), position_of(lexer, end)};
+}
+
+static inline void end_word(Lexer *lexer, const char *start, const Atom *word) {
+    lexer->token.name = word;
+    end_token(lexer, start, start + word->length, kind_of_word(word));
+}
+
+static OUT_OF_LINE void end_other_word(Lexer *lexer, Str text) {
+    end_word(lexer, text.data, intern(lexer->context, text));
+}
+
+static inline void next_word(Lexer *lexer, const char *start) {
+    const char *end = skip_plain_name(start);
+    Str text = {start, (uint32_t)(end - start)};
+    const Atom *word = atoms_glance(&lexer->context->atoms, text);
+    if (is_unusual(*end))
+        scan_any_token(lexer, start);
+    else if (word)
+        end_word(lexer, start, word);
+    else
+        end_other_word(lexer, text);
+}
+
+// Four tokens in five are a plain word or one character, after nothing but spaces and line feeds. Those call nothing.
 void ts_next(Lexer *lexer) {
+    const char *at = lexer->at;
     Token *token = &lexer->token;
     lexer->previous_end = token->span.end;
     token->kind = TOKEN_END;
     token->op = JS_NONE;
     token->starts_line = token->has_point = false;
-    const char *start = lexer->at = skip_trivia(lexer, lexer->at);
-    token->span.start = position_of(lexer, start);
-    scan(lexer, start);
-    token->span.end = token->span.start + (uint32_t)(lexer->at - start);
+    for (at += *at == ' '; *at == '\n'; token->starts_line = true)
+        while (*++at == ' ') continue;
+    uint8_t kind = FIRST_BYTES[(unsigned char)*at];
+    if (kind == TOKEN_IDENTIFIER)
+        next_word(lexer, at);
+    else if (kind || (*at == '.' && at[1] > '9'))
+        end_token(lexer, at, at + 1, kind ? kind : TOKEN_DOT);
+    else
+        scan_any_token(lexer, at);
 }
 
 Token ts_peek(const Lexer *lexer) {
@@ -291,6 +374,7 @@ Token ts_peek(const Lexer *lexer) {
 
 Lexer ts_lexer(Context *context, const Source *source) {
     Lexer lexer = {context, source, .at = source->text.data, .end = source->text.data + source->text.length};
+    lexer.origin = (uintptr_t)source->text.data - source->base;
     if (str_starts_with(source->text, "#!")) lexer.at = skip_line(&lexer, lexer.at);
     lexer.token.span.end = source->base;
     ts_next(&lexer);

@@ -7,6 +7,13 @@
 
 #include "ts/ast.h"
 
+// For the rare path of a hot function, which then need not save the registers that only that path uses.
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 // clang-format off
 #define TS_PUNCTUATION(X) \
     X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")") X(OPEN_BRACKET, "[") X(CLOSE_BRACKET, "]") X(OPEN_BRACE, "{") \
@@ -76,6 +83,7 @@ typedef struct {
     Context *context;
     const Source *source;
     const char *at, *end;
+    uintptr_t origin; // the address of position 0, were the text that long
     Token token;
     uint32_t previous_end;
     SyntaxError error;
@@ -84,7 +92,7 @@ typedef struct {
 void ts_tag_keywords(Context *context);
 const char *ts_token_spelling(TokenKind kind); // in backticks
 
-Lexer ts_lexer(Context *context, const Source *source);
+Lexer ts_lexer(Context *context, const Source *source); // at its first token
 void ts_next(Lexer *lexer);
 Token ts_peek(const Lexer *lexer);
 
@@ -107,7 +115,7 @@ void ts_skip_trivia(Lexer *lexer);
 bool ts_is_name_character(uint32_t character);
 
 static inline uint32_t position_of(const Lexer *lexer, const char *at) {
-    return lexer->source->base + (uint32_t)(at - lexer->source->text.data);
+    return (uint32_t)((uintptr_t)at - lexer->origin);
 }
 
 static inline const char *text_at(const Lexer *lexer, uint32_t position) {

@@ -53,7 +53,24 @@ static unsigned scan_radix(Lexer *lexer) {
     return radix;
 }
 
+// Most numbers are a few digits, perhaps with a point. Both sides of this division are then exact, so it rounds right.
+static bool scan_plain_number(Lexer *lexer) {
+    const char *at = lexer->at, *point = NULL;
+    if (at[0] == '0' && is_digit(at[1])) return false;
+    uint64_t digits = 0, scale = 1;
+    for (; is_digit(*at); at++) digits = digits * 10 + (unsigned)(*at - '0');
+    if (*at == '.')
+        for (point = at++; is_digit(*at); at++, scale *= 10) digits = digits * 10 + (unsigned)(*at - '0');
+    if (at - lexer->at > EXACT_DIGITS || ts_is_name_character((unsigned char)*at)) return false;
+    lexer->token.number = (double)(int64_t)digits / (double)(int64_t)scale;
+    lexer->token.has_point = point;
+    lexer->token.kind = TOKEN_NUMBER;
+    lexer->at = at;
+    return true;
+}
+
 void ts_scan_number(Lexer *lexer) {
+    if (scan_plain_number(lexer)) return;
     const char *start = lexer->at;
     unsigned radix = scan_radix(lexer);
     if (radix == 10)

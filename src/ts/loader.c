@@ -24,7 +24,8 @@ struct Loader {
 
 Loader *loader_new(Context *context, FileSystem files) {
     Loader *loader = arena_new(&context->arena, Loader);
-    *loader = (Loader){context, ts_frontend(context), ts_parse_module, .resolver = {.context = context, .files = files}};
+    *loader =
+        (Loader){context, ts_frontend(context), ts_parse_module, .resolver = {.context = context, .files = files}};
     return loader;
 }
 

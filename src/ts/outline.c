@@ -35,7 +35,8 @@ Module *ts_outline_module(Frontend *frontend, const Source *source) {
     module->source = source;
     if (str_ends_with(str_of(source->path), ".json")) return module;
     const char *text = source->text.data, *end = text + source->text.length;
-    Lexer lexer = {context, source, .end = end};
+    Lexer lexer = ts_lexer(context, source);
+    lexer.error = (SyntaxError){0};
     uint64_t read = 0;
     for (const char *m = text; (m = memchr(m, 'm', (size_t)(end - m))); m++) {
         const char *after = end_of_word(text, m);

@@ -76,7 +76,7 @@ static bool names_type(BindingKind kind) {
            kind == BINDING_IMPORT;
 }
 
-static Visible *lookup(const Binder *b, const Atom *name, bool is_type) {
+static inline Visible *lookup(const Binder *b, const Atom *name, bool is_type) {
     Visible *visible = *stack_of(b, name);
     while (visible && (is_type ? !names_type(visible->binding->kind) : visible->binding->kind == BINDING_TYPE))
         visible = visible->hidden;
@@ -181,18 +181,13 @@ static void declare_body(Binder *b, Node *statements) {
 
 // References
 
-static bool is_in_type_name(const Node *node) {
-    while (node->parent->kind == NODE_MEMBER) node = node->parent;
-    return node->parent->kind == NODE_TYPE_NAME || node->parent->kind == NODE_EMPTY;
-}
-
 static bool is_rebuilt_local(const Binding *binding) {
     return binding->scope->function && binding->scope->function->flags & FLAG_REBUILT;
 }
 
-static void resolve(Binder *b, Node *id) {
+static inline void resolve(Binder *b, Node *id, bool is_type) {
     if (id->flags & FLAG_DECLARES) return;
-    Visible *visible = lookup(b, id->name, is_in_type_name(id));
+    Visible *visible = lookup(b, id->name, is_type);
     while (visible && id->flags & FLAG_EXTERNAL && is_rebuilt_local(visible->binding)) visible = visible->hidden;
     if (!visible) return;
     id->binding = visible->binding;
@@ -235,25 +230,54 @@ static void adopt(Binder *b, Node *node, Node *parent) {
     node->serial = b->frontend->node_count++;
 }
 
-static inline void walk(Binder *b, Node *node, Node *parent) {
-    adopt(b, node, parent);
-    if (node->kind == NODE_IDENTIFIER)
-        resolve(b, node);
-    else if (node->kind > NODE_REGEX)
-        walk_branch(b, node);
+static void fail_on_depth(Binder *b, const Node *node) {
+    fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
 }
 
-static inline void walk_list(Binder *b, Node *first, Node *parent) {
-    for (Node *node = first; node; node = node->next) walk(b, node, parent);
+// Half of all nodes are in paths such as `a.b.c`, which need no recursion. Gives what the path starts from.
+static inline Node *walk_members(Binder *b, Node *node) {
+    for (; node->kind == NODE_MEMBER; node = node->object) {
+        if (++b->depth > DEEPEST_TREE) fail_on_depth(b, node);
+        adopt(b, node->object, node);
+    }
+    return node;
 }
 
-static void walk_children(Binder *b, Node *node, int from) {
-    for (int i = from; i < 4; i++) walk_list(b, node->children[i], node);
+static void walk_nodes(Binder *b, Node *first, Node *parent) {
+    uint32_t depth = b->depth;
+    for (Node *item = first; item; item = item->next, b->depth = depth) {
+        adopt(b, item, parent);
+        Node *node = walk_members(b, item);
+        if (node->kind == NODE_IDENTIFIER)
+            resolve(b, node, false);
+        else if (node->kind > NODE_REGEX)
+            walk_branch(b, node);
+    }
+}
+
+static inline void walk(Binder *b, Node *first, Node *parent) {
+    if (first) walk_nodes(b, first, parent);
+}
+
+static void walk_type_names(Binder *b, Node *first, Node *parent) {
+    uint32_t depth = b->depth;
+    for (Node *item = first; item; item = item->next, b->depth = depth) {
+        adopt(b, item, parent);
+        Node *node = walk_members(b, item);
+        if (node->kind == NODE_IDENTIFIER)
+            resolve(b, node, true);
+        else
+            walk_branch(b, node);
+    }
+}
+
+static inline void walk_children(Binder *b, Node *node, int from) {
+    for (int i = from; i < 4; i++) walk(b, node->children[i], node);
 }
 
 // A declaration's name belongs to the scope outside it, and an expression's to its own.
 static void enter_named(Binder *b, Node *node, BindingKind kind) {
-    walk_list(b, node->id, node);
+    walk(b, node->id, node);
     enter(b, node);
     if (node->id && !(node->flags & FLAG_DECLARATION)) declare(b, node->id, (Declared){kind, node, false});
 }
@@ -262,8 +286,8 @@ static void enter_named(Binder *b, Node *node, BindingKind kind) {
 static void walk_function(Binder *b, Node *function) {
     enter_named(b, function, BINDING_FUNCTION);
     declare_each(b, function->parameters, BINDING_PARAMETER, false);
-    walk_list(b, function->parameters, function);
-    walk_list(b, function->returns, function);
+    walk(b, function->parameters, function);
+    walk(b, function->returns, function);
     if (function->body->kind == NODE_BLOCK) {
         adopt(b, function->body, function);
         declare_body(b, function->body->items);
@@ -294,7 +318,7 @@ static void walk_block(Binder *b, Node *block) {
         declare_vars(b, block->items);
     }
     declare_lexical(b, block->items, block);
-    walk_list(b, block->items, block);
+    walk(b, block->items, block);
 }
 
 static void walk_switch(Binder *b, Node *node) {
@@ -310,16 +334,16 @@ static void walk_try(Binder *b, Node *node) {
         declare_pattern(b, node->caught, (Declared){BINDING_LET, node, false});
         walk(b, node->caught, node);
     }
-    walk_list(b, node->handler, node);
+    walk(b, node->handler, node);
     if (node->caught) leave(b);
-    walk_list(b, node->finalizer, node);
+    walk(b, node->finalizer, node);
 }
 
 static void walk_call(Binder *b, Node *call) {
-    walk_list(b, call->callee, call);
+    walk(b, call->callee, call);
     vec_push(b->arena, &b->module->calls, call);
-    walk_list(b, call->arguments, call);
-    const Node *specifier = dynamic_import_specifier(call);
+    walk(b, call->arguments, call);
+    const Node *specifier = call->callee && call->callee->kind == NODE_META ? dynamic_import_specifier(call) : NULL;
     if (!specifier) return;
     ImportSource *source = arena_new(b->arena, ImportSource);
     *source = (ImportSource){.specifier = specifier->name, .span = specifier->span};
@@ -336,7 +360,11 @@ static void walk_property(Binder *b, Node *property) {
 // May leave the node's own scope open.
 static void walk_inside(Binder *b, Node *node) {
     switch (node->kind) {
-    case NODE_MEMBER: walk(b, node->object, node); return;
+    case NODE_EMPTY:
+    case NODE_TYPE_NAME:
+        walk_type_names(b, node->children[0], node);
+        walk_children(b, node, 1);
+        return;
     case NODE_FUNCTION: walk_function(b, node); return;
     case NODE_ENUM: walk_enum(b, node); return;
     case NODE_NAMESPACE: walk_namespace(b, node); return;
@@ -344,7 +372,6 @@ static void walk_inside(Binder *b, Node *node) {
     case NODE_SWITCH: walk_switch(b, node); return;
     case NODE_TRY: walk_try(b, node); return;
     case NODE_PROPERTY: walk_property(b, node); return;
-    case NODE_CALL:
     case NODE_NEW:
     case NODE_TAGGED:
     case NODE_JSX: walk_call(b, node); return;
@@ -366,14 +393,24 @@ static void walk_inside(Binder *b, Node *node) {
     walk_children(b, node, 0);
 }
 
-static void walk_branch(Binder *b, Node *node) {
+static OUT_OF_LINE void walk_and_leave(Binder *b, Node *node) {
     const Scope *outer = b->scope;
-    if (++b->depth <= DEEPEST_TREE)
-        walk_inside(b, node);
-    else
-        fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
-    b->depth--;
+    walk_inside(b, node);
     if (b->scope != outer) leave(b);
+}
+
+// The caller puts the depth back.
+static inline void walk_branch(Binder *b, Node *node) {
+    if (++b->depth > DEEPEST_TREE) {
+        fail_on_depth(b, node);
+    } else if (node->kind == NODE_CALL) {
+        walk_call(b, node);
+    } else if (node->kind == NODE_BINARY) {
+        walk_nodes(b, node->left, node);
+        walk_nodes(b, node->right, node);
+    } else {
+        walk_and_leave(b, node);
+    }
 }
 
 // `export { name }` exports the value and the type of that name. In TypeScript it may also be one that was erased.
