@@ -32,18 +32,31 @@ if(TERCET_CHECKED AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   target_compile_options(tercet_objects PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
+# The library is linked into one ordinary object, of which only the tc_ names stay global, so that the others cannot
+# clash with a user's. The checked build leaves them, for its tests.
 set(library_objects $<TARGET_OBJECTS:tercet_objects>)
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release
-   AND NOT TERCET_CHECKED)
-  # Optimises the library as a whole, once, into one ordinary object. Only its tc_ names stay global, so that the
-  # others cannot clash with a user's.
-  target_compile_options(tercet_objects PRIVATE -flto -fno-semantic-interposition)
-  set(library_objects ${PROJECT_BINARY_DIR}/tercet.o)
+if(NOT TERCET_CHECKED)
+  set(library_objects ${PROJECT_BINARY_DIR}/tercet${CMAKE_C_OUTPUT_EXTENSION})
+  separate_arguments(join_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+  list(FILTER join_flags EXCLUDE REGEX "^-(fsanitize|-coverage|fprofile)") # whose run-time libraries come in later
+  if(CMAKE_C_COMPILER_TARGET)
+    list(APPEND join_flags --target=${CMAKE_C_COMPILER_TARGET})
+  endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release)
+    # That is also the moment to optimise it as a whole.
+    target_compile_options(tercet_objects PRIVATE -flto -fno-semantic-interposition)
+    list(APPEND join_flags -O2 -flto=auto -flinker-output=nolto-rel -ffunction-sections)
+  endif()
+  if(APPLE)
+    list(TRANSFORM CMAKE_OSX_ARCHITECTURES PREPEND "-arch;" OUTPUT_VARIABLE architectures)
+    list(APPEND join_flags ${architectures} -Wl,-exported_symbol,_tc_*)
+  else()
+    set(hide_names COMMAND ${CMAKE_OBJCOPY} --wildcard -G tc_* -G _tc_* -G .refptr.* ${library_objects})
+  endif()
   add_custom_command(
     OUTPUT ${library_objects}
-    COMMAND ${CMAKE_C_COMPILER} -r -O2 -flto=auto -flinker-output=nolto-rel -ffunction-sections
-            $<TARGET_OBJECTS:tercet_objects> -o ${library_objects}
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tc_* ${library_objects}
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${join_flags} $<TARGET_OBJECTS:tercet_objects> -o ${library_objects}
+    ${hide_names}
     DEPENDS tercet_objects $<TARGET_OBJECTS:tercet_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 endif()
@@ -61,15 +74,26 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(tercet ${command_sources})
 add_executable(tercet::tercet ALIAS tercet)
 target_link_libraries(tercet PRIVATE libtercet Threads::Threads)
+if(WIN32)
+  enable_language(RC)
+  target_sources(tercet PRIVATE cmake/windows.rc)
+endif()
 
 include(cmake/tercet-shaders.cmake)
 
 # Loading shared libraries would take longer than compiling a small shader.
 include(CheckLinkerFlag)
 check_linker_flag(C "-static;-Wl,--gc-sections" CAN_LINK_STATICALLY)
-if(CAN_LINK_STATICALLY AND NOT TERCET_CHECKED)
+if(CAN_LINK_STATICALLY AND NOT TERCET_CHECKED AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)
   target_link_options(tercet PRIVATE -static -Wl,--gc-sections)
 endif()
+
+# For bench/parse.mjs, which asks for it.
+file(GLOB parser_sources CONFIGURE_DEPENDS src/base/*.c src/ts/*.c)
+add_executable(parse-bench EXCLUDE_FROM_ALL bench/parse.c ${parser_sources})
+set_target_properties(parse-bench PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(parse-bench PRIVATE src)
+target_link_libraries(parse-bench PRIVATE m)
 
 # ---- Installing
 

@@ -2,18 +2,18 @@
 
 enum { FIRST_CAPACITY = 2048, FIRST_FORK_CAPACITY = 128 };
 
-static uint32_t hash_of(Str text) {
-    if (text.length > 8) return (uint32_t)(hash_bytes(text.data, text.length) >> 32);
-    char padded[8] = {0};
-    if (text.length) memcpy(padded, text.data, text.length);
-    return hash_short_name(eight_bytes_at(padded));
-}
+typedef struct {
+    Str text;
+    ShortName start; // all of it, if it is short
+    uint32_t hash;
+} Key;
 
-static Atom **probe(const Atoms *atoms, Str text, uint32_t hash) {
-    uint32_t mask = atoms->capacity - 1;
-    for (uint32_t i = atoms_home(atoms, hash);; i = (i + 1) & mask) {
+static inline Atom **probe(const Atoms *atoms, const Key *key) {
+    for (uint32_t i = atoms_home(atoms, key->hash);; i = (i + 1) & (atoms->capacity - 1)) {
         const Atom *atom = atoms->slots[i];
-        if (!atom || (atom->hash == hash && str_equal(atom_str(atom), text))) return &atoms->slots[i];
+        if (!atom) return &atoms->slots[i];
+        if (atom->hash != key->hash || !atom_is_like(atom, key->start, key->text.length)) continue;
+        if (atom->length <= SHORT_NAME || !memcmp(atom->text, key->text.data, atom->length)) return &atoms->slots[i];
     }
 }
 
@@ -22,35 +22,51 @@ static void grow(Atoms *atoms) {
     larger.capacity = atoms->capacity ? atoms->capacity * 4 : atoms->parent ? FIRST_FORK_CAPACITY : FIRST_CAPACITY;
     larger.slots = arena_array(atoms->arena, Atom *, larger.capacity);
     for (uint32_t i = 0; i < atoms->capacity; i++) {
-        Atom *atom = atoms->slots[i];
-        if (atom) *probe(&larger, atom_str(atom), atom->hash) = atom;
+        if (!atoms->slots[i]) continue;
+        uint32_t place = atoms_home(&larger, atoms->slots[i]->hash);
+        while (larger.slots[place]) place = (place + 1) & (larger.capacity - 1);
+        larger.slots[place] = atoms->slots[i];
     }
     *atoms = larger;
 }
 
-static Atom *new_atom(Atoms *atoms, Str text, uint32_t hash) {
-    Atom *atom = arena_take(atoms->arena, sizeof(Atom) + (text.length < 8 ? 8 : (size_t)text.length + 1));
-    *atom = (Atom){.hash = hash, .length = text.length, .id = ++atoms->count};
-    memset(atom->text, 0, 8);
-    if (text.length) memcpy(atom->text, text.data, text.length);
-    atom->text[text.length] = '\0';
+static inline Atom *new_atom(Atoms *atoms, const Key *key) {
+    uint32_t length = key->text.length;
+    Atom *atom = arena_take(atoms->arena, sizeof(Atom) + (length < SHORT_NAME ? SHORT_NAME : (size_t)length + 1));
+    *atom = (Atom){.hash = key->hash, .length = length, .id = ++atoms->count};
+    memcpy(atom->text, &key->start, SHORT_NAME);
+    if (length > SHORT_NAME) memcpy(atom->text, key->text.data, length);
+    atom->text[length] = '\0';
     return atom;
 }
 
-static Atom *intern(Atoms *atoms, Str text) {
-    uint32_t hash = hash_of(text), inherited = atoms->parent ? atoms->parent->count : 0;
-    Atom *known = inherited ? *probe(atoms->parent, text, hash) : NULL;
+static Atom *intern(Atoms *atoms, Str text, ShortName start) {
+    bool is_short = text.length <= SHORT_NAME;
+    Key key = {text, start, is_short ? hash_short_name(start) : (uint32_t)(hash_bytes(text.data, text.length) >> 32)};
+    uint32_t inherited = atoms->parent ? atoms->parent->count : 0;
+    Atom *known = inherited ? *probe(atoms->parent, &key) : NULL;
     if (known) return known;
     if ((atoms->count - inherited) * 2 >= atoms->capacity) grow(atoms);
-    Atom **slot = probe(atoms, text, hash);
-    if (!*slot) *slot = new_atom(atoms, text, hash);
+    Atom **slot = probe(atoms, &key);
+    if (!*slot) *slot = new_atom(atoms, &key);
     return *slot;
 }
 
+static ShortName start_of(Str text) {
+    ShortName start = {0};
+    if (text.length) memcpy(&start, text.data, text.length < SHORT_NAME ? text.length : SHORT_NAME);
+    return start;
+}
+
 const Atom *atoms_intern(Atoms *atoms, Str text) {
-    return intern(atoms, text);
+    return intern(atoms, text, start_of(text));
+}
+
+const Atom *atoms_intern_padded(Atoms *atoms, Str text) {
+    return intern(atoms, text, start_of_padded(text));
 }
 
 void atoms_tag(Atoms *atoms, const char *text, AtomTag tag, uint16_t value) {
-    intern(atoms, str_of(text))->tags[tag] = value;
+    Str name = str_of(text);
+    intern(atoms, name, start_of(name))->tags[tag] = value;
 }

@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+enum { MILESTONE_GAP = 256 };
+
 static Str from_utf16(Arena *arena, Str bytes, bool big_endian) {
     const unsigned char *data = (const unsigned char *)bytes.data;
     Buffer out = {.arena = arena};
@@ -57,40 +59,74 @@ static const char *next_line(const char *at, const char *end, bool has_returns) 
     return NULL;
 }
 
+// Steps over whole characters, and counts their UTF-16 units.
+static uint32_t count_units(const char **at, const char *goal, const char *end) {
+    uint32_t count = 0;
+    while (*at < goal) count += utf8_next(at, end) > 0xffff ? 2 : 1;
+    return count;
+}
+
+static void add_milestones(Arena *arena, Source *source, const char *at, const char *end) {
+    for (uint32_t column = 1; end - at > MILESTONE_GAP + 4;) {
+        column += count_units(&at, at + MILESTONE_GAP, end);
+        vec_push(arena, &source->milestones, (uint32_t)(at - source->text.data));
+        vec_push(arena, &source->milestone_columns, column);
+    }
+}
+
 static void index_lines(Arena *arena, Source *source) {
     if (source->line_starts.count) return;
     const char *text = source->text.data, *end = text + source->text.length;
     bool has_returns = memchr(text, '\r', source->text.length);
-    Source whole = {0}; // since running out of memory must not leave half a table
-    for (const char *line = text; line; line = next_line(line, end, has_returns))
-        vec_push(arena, &whole.line_starts, (uint32_t)(line - text));
-    source->line_starts = whole.line_starts;
+    Source indexed = *source; // since running out of memory must not leave half a table
+    for (const char *line = text, *next; line; line = next) {
+        vec_push(arena, &indexed.line_starts, (uint32_t)(line - text));
+        next = next_line(line, end, has_returns);
+        add_milestones(arena, &indexed, line, next ? next : end);
+    }
+    *source = indexed;
 }
 
 void sources_index_lines(Sources *sources) {
     for (uint32_t i = 0; i < sources->files.count; i++) index_lines(sources->arena, sources->files.items[i]);
 }
 
-static uint32_t line_index(Arena *arena, Source *source, uint32_t offset) {
-    index_lines(arena, source);
-    uint32_t low = 0, high = source->line_starts.count;
-    while (high - low > 1) {
+// How many of the offsets are at most `offset`.
+static uint32_t count_up_to(Offsets offsets, uint32_t offset) {
+    uint32_t low = 0, high = offsets.count;
+    while (low < high) {
         uint32_t middle = (low + high) / 2;
-        *(source->line_starts.items[middle] <= offset ? &low : &high) = middle;
+        if (offsets.items[middle] <= offset)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
+}
+
+static Str text_of_line(const Source *source, uint32_t line) {
+    uint32_t start = source->line_starts.items[line - 1];
+    uint32_t end = line < source->line_starts.count ? source->line_starts.items[line] : source->text.length;
+    while (end > start && (source->text.data[end - 1] == '\n' || source->text.data[end - 1] == '\r')) end--;
+    return (Str){source->text.data + start, end - start};
+}
+
+static uint32_t column_of(const Source *source, uint32_t line_start, uint32_t offset) {
+    uint32_t passed = count_up_to(source->milestones, offset);
+    bool is_on_line = passed && source->milestones.items[passed - 1] > line_start;
+    const char *at = source->text.data + (is_on_line ? source->milestones.items[passed - 1] : line_start);
+    const char *goal = source->text.data + offset;
+    return (is_on_line ? source->milestone_columns.items[passed - 1] : 1) + count_units(&at, goal, goal);
 }
 
 Location sources_locate(Sources *sources, uint32_t position) {
     Source *source = find(sources, position);
     if (!source) return (Location){0};
+    index_lines(sources->arena, source);
     uint32_t offset = position - source->base;
     if (offset > source->text.length) offset = source->text.length;
-    uint32_t index = line_index(sources->arena, source, offset);
-    const char *line = source->text.data + source->line_starts.items[index], *at = source->text.data + offset;
-    Location location = {source, index + 1, 1, {line, (uint32_t)strcspn(line, "\r\n")}, (uint32_t)(at - line)};
-    while (line < at) location.column += utf8_next(&line, at) > 0xffff ? 2 : 1;
-    return location;
+    uint32_t line = count_up_to(source->line_starts, offset), start = source->line_starts.items[line - 1];
+    return (Location){source, line, column_of(source, start, offset), text_of_line(source, line), offset - start};
 }
 
 Str sources_text(const Sources *sources, Span span) {

@@ -12,11 +12,14 @@ typedef struct {
 // So that a lexer may load several bytes at once.
 enum { SOURCE_PADDING = 16 };
 
+typedef Vec(uint32_t) Offsets;
+
 typedef struct {
     const char *path;
-    Str text;                  // UTF-8 with no byte order mark, followed by SOURCE_PADDING NULs
-    uint32_t base;             // the position of text.data[0]
-    Vec(uint32_t) line_starts; // filled on first use
+    Str text;                              // UTF-8 with no byte order mark, followed by SOURCE_PADDING NULs
+    uint32_t base;                         // the position of text.data[0]
+    Offsets line_starts;                   // filled on first use
+    Offsets milestones, milestone_columns; // along long lines, so that no column is counted from afar
 } Source;
 
 typedef struct {

@@ -16,6 +16,7 @@ static Node *declarator(Parser *p, Limits limits) {
 static Node *variables(Parser *p, BindingKind kind, Limits limits) {
     Node *node = begin(p, NODE_VARIABLES), **tail = &node->items;
     node->op = (uint8_t)kind;
+    p->has_vars |= kind == BINDING_VAR;
     accept(p, TOKEN_AWAIT);
     advance(p);
     do append(&tail, declarator(p, limits));

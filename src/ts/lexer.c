@@ -151,7 +151,18 @@ static inline const char *skip_alphanumerics(const char *at) {
     int matches = _mm_movemask_epi8(_mm_or_si128(are_within(lower, 'a', 'z'), are_within(bytes, '0', '9')));
     return at + __builtin_ctz(~(unsigned)matches);
 }
+
+// Likewise.
+static inline const char *skip_indentation(const char *at) {
+    int matches = _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8(' ')));
+    return at + __builtin_ctz(~(unsigned)matches);
+}
 #else
+static inline const char *skip_indentation(const char *at) {
+    while (*at == ' ') at++;
+    return at;
+}
+
 static inline const char *skip_alphanumerics(const char *at) {
     return at;
 }
@@ -332,7 +343,7 @@ static inline void end_word(Lexer *lexer, const char *start, const Atom *word) {
 }
 
 static OUT_OF_LINE void end_other_word(Lexer *lexer, Str text) {
-    end_word(lexer, text.data, intern(lexer->context, text));
+    end_word(lexer, text.data, atoms_intern_padded(&lexer->context->atoms, text));
 }
 
 static inline void next_word(Lexer *lexer, const char *start) {
@@ -355,8 +366,7 @@ void ts_next(Lexer *lexer) {
     token->kind = TOKEN_END;
     token->op = JS_NONE;
     token->starts_line = token->has_point = false;
-    for (at += *at == ' '; *at == '\n'; token->starts_line = true)
-        while (*++at == ' ') continue;
+    for (at += *at == ' '; *at == '\n'; token->starts_line = true) at = skip_indentation(at + 1);
     uint8_t kind = FIRST_BYTES[(unsigned char)*at];
     if (kind == TOKEN_IDENTIFIER)
         next_word(lexer, at);

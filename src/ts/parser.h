@@ -20,6 +20,7 @@ typedef struct {
     Module *module;
     bool has_types, has_jsx;
     bool is_prebuilt; // by `unplugin-typegpu`
+    bool has_vars;    // few files have, and finding them takes a walk
     bool is_too_deep;
     unsigned function_flags; // FLAG_ASYNC and FLAG_GENERATOR, which make `await` and `yield` operators
     uint32_t depth, guess_depth;

@@ -176,7 +176,7 @@ static void declare_vars(Binder *b, Node *statements) {
 
 static void declare_body(Binder *b, Node *statements) {
     declare_lexical(b, statements, NULL);
-    declare_vars(b, statements);
+    if (b->parser->has_vars) declare_vars(b, statements);
 }
 
 // References
@@ -272,7 +272,10 @@ static void walk_type_names(Binder *b, Node *first, Node *parent) {
 }
 
 static inline void walk_children(Binder *b, Node *node, int from) {
-    for (int i = from; i < 4; i++) walk(b, node->children[i], node);
+    if (from == 0) walk(b, node->children[0], node);
+    walk(b, node->children[1], node);
+    walk(b, node->children[2], node);
+    walk(b, node->children[3], node);
 }
 
 // A declaration's name belongs to the scope outside it, and an expression's to its own.
@@ -399,15 +402,21 @@ static OUT_OF_LINE void walk_and_leave(Binder *b, Node *node) {
     if (b->scope != outer) leave(b);
 }
 
+// The commonest of those that need nothing but a walk of their children.
+static const uint64_t PLAIN_KINDS = 1ull << NODE_BINARY | 1ull << NODE_ASSIGN | 1ull << NODE_INDEX |
+                                    1ull << NODE_UNARY | 1ull << NODE_OBJECT | 1ull << NODE_ARRAY |
+                                    1ull << NODE_EXPRESSION | 1ull << NODE_VARIABLES | 1ull << NODE_DECLARATOR |
+                                    1ull << NODE_RETURN;
+_Static_assert(NODE_TYPE_OTHER < 64, "each kind has a bit");
+
 // The caller puts the depth back.
 static inline void walk_branch(Binder *b, Node *node) {
     if (++b->depth > DEEPEST_TREE) {
         fail_on_depth(b, node);
     } else if (node->kind == NODE_CALL) {
         walk_call(b, node);
-    } else if (node->kind == NODE_BINARY) {
-        walk_nodes(b, node->left, node);
-        walk_nodes(b, node->right, node);
+    } else if (PLAIN_KINDS >> node->kind & 1) {
+        walk_children(b, node, 0);
     } else {
         walk_and_leave(b, node);
     }
