@@ -53,6 +53,7 @@ static void write_variable(Eval *e, const Node *identifier, Value value) {
 
 static bool set_component(Eval *e, Value base, Value key, Value value) {
     Object *vector = base.object;
+    if (vector->is_column) return false;
     const Type *type = vector->constant->type;
     IrInst *index = base.flags & IS_COLUMNS || type->kind == TYPE_VECTOR ? part_index(e, base, key) : NULL;
     IrInst *part = index ? coerce(e, value, type->element, COERCE_QUIETLY) : NULL;
@@ -70,7 +71,7 @@ static bool set_item(Eval *e, Object *array, const Atom *key, Value value) {
     if (!is_length && !key_as_index(key, &index)) return false;
     if (array->element && index >= array->items.count) return true;
     if (index >= MOST_ITEMS) return false;
-    while (array->items.count < index + !is_length) vec_push(e->arena, &array->items, UNDEFINED);
+    while (array->items.count < index + !is_length) vec_push(e->arena, &array->items, HOLE);
     if (is_length)
         array->items.count = index;
     else

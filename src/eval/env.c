@@ -55,7 +55,7 @@ Value eval_as_host(Eval *e, const Node *node, Env *env) {
 }
 
 Value defer(Eval *e, const Node *node) {
-    bool is_trivial = node->kind <= NODE_NULL || node->kind == NODE_FUNCTION;
+    bool is_trivial = node->kind <= NODE_NULL || node->kind == NODE_HOLE || node->kind == NODE_FUNCTION;
     if (is_trivial || e->now.reads || (e->probe && e->now.is_settling) || e->now.env->activation->runs_in_order)
         return eval_expression(e, node);
     Thunk thunk = {node, e->now.env, e->now.is_settling, UNSET};

@@ -113,6 +113,7 @@ const Atom *index_key(Eval *e, uint32_t index);
 bool key_as_index(const Atom *key, uint32_t *index);
 bool is_truthy(Value known);
 bool same_value(Value a, Value b);
+bool same_key(Value a, Value b); // as a map compares, to which NaN is itself
 double to_number(Value primitive);
 double parse_decimal(const char *text, const char **end); // as much as is one; NaN if nothing is
 const Atom *to_string(Eval *e, Value value);              // NULL unless it is static and has a plain text
@@ -306,6 +307,7 @@ bool jumps_out(const Node *statement); // by a break or a continue
 bool only_throws(const Node *statement);
 bool goes_on_after_throw(const Node *try);
 bool has_return(const Node *statement);
+bool returns_value(const Node *statement); // other than `null`
 bool returns_early(Eval *e, const Node *function);
 bool mentions_reassigned(const Node *expression);
 bool writes_while_running(Eval *e, const Node *function);
@@ -323,6 +325,15 @@ Value js_global(Eval *e, const Atom *name); // VALUE_UNSET if the compiler does 
 Value new_collection(Call *call);
 Value collection_member(Eval *e, Value collection, const Atom *key);
 bool list_collection(Eval *e, Object *collection, Values *items);
+// A loop lists what it goes through at the start, where JavaScript looks again on each pass.
+typedef struct {
+    const Object *source;
+    Values items;
+} Listed;
+
+Listed remember_listed(Eval *e, Value iterable);
+bool is_still_listed(const Listed *listed, uint32_t pass); // whether that pass would get what was listed for it
+
 Value new_typed_array(Call *call);
 const Type *typed_array_element(Eval *e, const Native *constructor);
 Value typed_array_static(Eval *e, const Native *constructor, const Atom *key); // VALUE_UNSET if there is none

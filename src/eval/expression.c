@@ -207,7 +207,7 @@ static Value eval_node(Eval *e, const Node *node) {
     case NODE_STRING: return string_literal(e, node);
     case NODE_BOOLEAN: return boolean_value(node->number != 0);
     case NODE_NULL: return value_of_kind(VALUE_NULL);
-    case NODE_HOLE: return UNDEFINED;
+    case NODE_HOLE: return HOLE;
     case NODE_TEMPLATE: return eval_template(e, node);
     case NODE_IDENTIFIER: return read_identifier(e, node);
     case NODE_THIS: return eval_this(e);

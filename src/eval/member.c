@@ -213,12 +213,18 @@ static bool is_indexed_as_gpu(Eval *e, Value base, Value index) {
     return e->now.gpu && !is_static(known_scalar(index));
 }
 
+static Value published_part(Eval *e, Value base, Value index) {
+    Value part = publish(e, gpu_index(e, base, index));
+    if (!e->now.gpu && base.flags & IS_COLUMNS && is_object(part, OBJECT_VECTOR)) part.object->is_column = true;
+    return part;
+}
+
 Value get_index(Eval *e, Value base, Value index) {
     if (base.kind == VALUE_ERROR || index.kind == VALUE_ERROR) return POISON;
     if (e->now.gpu && index.kind == VALUE_HOST)
         index = type_of(e, base) ? settle_unless_data(e, index) : settle(e, index);
     if (index.kind == VALUE_STRING) return get_member(e, base, index.string);
-    if (is_indexed_as_gpu(e, base, index)) return publish(e, gpu_index(e, base, index));
+    if (is_indexed_as_gpu(e, base, index)) return published_part(e, base, index);
     return index.kind == VALUE_HOST ? index_by_host(e, base, index) : static_index(e, base, known_scalar(index));
 }
 
@@ -242,7 +248,7 @@ static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
     for (uint32_t i = 0; object->kind == OBJECT_MODULE && i < object->module->exports.count; i++)
         if (object->module->exports.items[i].name) add_key(e, keys, object->module->exports.items[i].name);
     for (uint32_t i = 0; object->kind == OBJECT_ARRAY && i < object->items.count; i++)
-        add_key(e, keys, index_key(e, i));
+        if (!is_hole(object_value(object), i)) add_key(e, keys, index_key(e, i));
     for (uint32_t i = 0; object->kind == OBJECT_PLAIN && i < object->properties.count; i++)
         add_key(e, keys, object->properties.items[i].key);
     return true;

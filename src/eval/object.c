@@ -181,7 +181,7 @@ Value read_item(Eval *e, Object *array, uint32_t index) {
         Host *changing = changing_property(e, array, key = index_key(e, index));
         if (changing) return host_value(changing);
     }
-    if (index >= array->items.count) return UNDEFINED;
+    if (index >= array->items.count || is_hole(object_value(array), index)) return UNDEFINED;
     Value stored = array->items.items[index];
     if (is_primitive(stored)) return stored;
     Value value = read_stored(e, array, key ? key : index_key(e, index), stored);

@@ -19,6 +19,7 @@ typedef struct {
     Value result;
     const Node *target; // of a break or a continue
     bool is_constructor;
+    const Node *doubt; // a `try` whose handler may lead to another result
 } Run;
 
 static Completion run_statement(Run *run, const Node *node);
@@ -132,7 +133,9 @@ static Completion run_for_each(Run *run, const Node *node) {
     Eval *e = run->e;
     Env *outer = e->now.env;
     Values items = {0};
-    if (!list_passes(e, node, eval_expression(e, node->iterable), &items)) return give_up(run, node, UNDEFINED);
+    Value iterable = eval_expression(e, node->iterable);
+    if (!list_passes(e, node, iterable, &items)) return give_up(run, node, UNDEFINED);
+    Listed listed = remember_listed(e, node->kind == NODE_FOR_OF ? iterable : UNDEFINED);
     for (uint32_t i = 0, start = e->steps; i < items.count; i++) {
         Value excess = overrun(e, start);
         if (excess.kind != VALUE_UNSET) return give_up(run, node, excess);
@@ -140,6 +143,9 @@ static Completion run_for_each(Run *run, const Node *node) {
         bind_pass(e, node, items.items[i]);
         Completion completion = run_statement(run, node->loop_body);
         if (ends_loop(run, node, &completion)) return completion;
+        if (!is_still_listed(&listed, i + 1))
+            return give_up(run, node,
+                           fail(e, NULL, "this loop changes what it goes through, so it is left to the app"));
     }
     return GOES_ON;
 }
@@ -183,16 +189,21 @@ static bool holds_data(Eval *e, Value value, int depth) {
     return has_data || (depth && object->items.count && holds_data(e, object->items.items[0], depth - 1));
 }
 
-// A definition that is made in the attempt is the one that a shader needs, but data may as well be the handler's.
+// A definition that is made while nothing throws is the one that a shader needs, but data may as well be a handler's.
+static Value doubted_result(const Run *run) {
+    Eval *e = run->e;
+    if (!run->doubt || !(is_nullish(run->result) || holds_data(e, run->result, DATA_DEPTH))) return run->result;
+    Host *host = new_host(e, "only the app knows whether this throws", UNDEFINED);
+    host->at = run->doubt;
+    host->sample = run->result;
+    host->is_closed = run->result.kind == VALUE_OBJECT;
+    return host_value(host);
+}
+
 static Completion run_try(Run *run, const Node *node) {
     if (node->handler) skip(run->e, node->handler->span);
     Completion completion = run_statement(run, node->attempt);
-    if (completion == RETURNS && goes_on_after_throw(node) && holds_data(run->e, run->result, DATA_DEPTH)) {
-        Host *host = new_host(run->e, "only the app knows whether this throws", UNDEFINED);
-        host->sample = run->result;
-        host->is_closed = run->result.kind == VALUE_OBJECT;
-        run->result = host_value(host);
-    }
+    if (goes_on_after_throw(node) && (completion == RETURNS || returns_value(node->handler))) run->doubt = node;
     Completion last = node->finalizer ? run_statement(run, node->finalizer) : GOES_ON;
     return last == GOES_ON ? completion : last;
 }
@@ -276,7 +287,7 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
         run_list(&run, node->body->items);
     else
         run.result = eval_expression(e, node->body);
-    run.result = annotate(e, run.result, node->returns);
+    run.result = annotate(e, doubted_result(&run), node->returns);
     e->depth -= CALL_DEPTH_COST;
     e->host_calls--;
     e->now = outer;

@@ -220,6 +220,14 @@ bool has_return(const Node *statement) {
     return holds_in(statement, is_return, NULL, NULL);
 }
 
+static bool is_return_of_value(const Node *node, const Node *scope) {
+    return is_return(node, scope) && node->operand && node->operand->kind != NODE_NULL;
+}
+
+bool returns_value(const Node *statement) {
+    return holds_in(statement, is_return_of_value, NULL, NULL);
+}
+
 static bool is_early_return(const Node *node, const Node *function) {
     return node->kind == NODE_RETURN && (node->parent != function->body || node->next);
 }

@@ -43,6 +43,10 @@ bool same_value(Value a, Value b) {
     return a.kind <= VALUE_NULL && a.kind != VALUE_CELL && a.kind != VALUE_THUNK ? true : a.pointer == b.pointer;
 }
 
+bool same_key(Value a, Value b) {
+    return same_value(a, b) || (a.kind == VALUE_NUMBER && b.kind == VALUE_NUMBER && isnan(a.number) && isnan(b.number));
+}
+
 double parse_decimal(const char *text, const char **end) {
     static const char DIGITS[] = "0123456789";
     const char *digits = text + (*text == '-' || *text == '+'), *at = digits + strspn(digits, DIGITS);

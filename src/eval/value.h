@@ -54,6 +54,7 @@ enum {
     IS_FOREIGN = 1 << 4,   // a GPU value that is part of a constant or of the app's data
     IS_UNWRAPPED = 1 << 5, // an object out of a slot, whose resources need no `.$`
     IS_SKIPPED = 1 << 6,   // the `undefined` of a `?.` that has met nothing, on its way to the chain's end
+    IS_HOLE = 1 << 7,      // the `undefined` that an array stores where it has no element
 };
 
 typedef struct {
@@ -121,7 +122,9 @@ struct Object {
     const Range *range;       // from `std.range`
     const Constant *constant; // a vector's or a matrix's
     Module *module;
-    bool is_busy; // being looked through
+    Object *listed; // the collection whose keys, values or entries this stands for
+    bool is_column; // a copy of what is in truth a part of a matrix
+    bool is_busy;   // being looked through
 
     // An unknown spread or base class. It may give any property but those from `overridden_count` on.
     Host *unknown_rest;
@@ -258,6 +261,7 @@ static inline Value boolean_value(bool boolean) {
 #define UNSET value_of_kind(VALUE_UNSET)
 #define UNDEFINED value_of_kind(VALUE_UNDEFINED)
 #define SKIPPED ((Value){.kind = VALUE_UNDEFINED, .flags = IS_SKIPPED})
+#define HOLE ((Value){.kind = VALUE_UNDEFINED, .flags = IS_HOLE})
 #define POISON value_of_kind(VALUE_ERROR)
 
 static inline Value object_value(const Object *object) {
@@ -286,6 +290,11 @@ static inline bool is_gpu(Value value) {
 
 static inline bool is_object(Value value, ObjectKind kind) {
     return value.kind == VALUE_OBJECT && value.object->kind == kind;
+}
+
+static inline bool is_hole(Value array, uint32_t index) {
+    return is_object(array, OBJECT_ARRAY) && index < array.object->items.count &&
+           array.object->items.items[index].flags & IS_HOLE;
 }
 
 // An array or object literal of GPU code that has not been given memory.

@@ -35,11 +35,27 @@ const KERNEL = `(() => { 'use gpu'; out.$ = 1; })`;
 await suite({
   'parsing numbers': agree(`parseFloat(' 1.5e1px')`, `parseInt('-0x1f')`, `Number.parseInt('z', 36)`, `+isNaN(parseInt('px'))`, `+isNaN('1e')`),
   'strings': agree(`+'#1234'.substring(3, 1)`, `'A'.charCodeAt(0)`, `'xyx'.indexOf('x', 1)`, `+'123'[1]`, `'ab'.charAt(5).length`),
+  'patterns and padding': agree(`+'1-2-3'.replace(/-/g, '')`, `'a.b.c'.replace(/\\./, '').length`, `+'7'.padEnd(4, '12')`,
+    `parseInt((255).toString(16).padStart(3, '1'), 16)`),
+  'a pattern with syntax': isRead(`const n = 'abc'.replace(/./g, '').length;`, 'd.f32(n)'),
   'typed arrays': agree('new Uint8Array([300])[0]', 'Int16Array.of(40000)[0]', 'Uint16Array.from([1, 2]).byteLength', 'Float32Array.BYTES_PER_ELEMENT'),
   'objects and functions': agree('structuredClone({ a: [1, 2] }).a[1]', `+Object.hasOwn({ a: 1 }, 'a')`, 'Math.max.apply(null, [1, 3])',
     '((parts, n) => parts[1].length + n)`a${4}bc`', '(() => { const m = new Map([[1, 2], [3, 4]]); m.delete(1); return m.get(3) + m.size; })()'),
   'writes to a temporary': agree('[3, 1, 2].sort()[0]', '[1, 2].slice().reverse()[0]', 'Object.assign({}, { n: 1 }, { n: 2 }).n', 'new Map().set(1, 2).set(3, 4).get(1)'),
 
+  'holes': agree('Array(3).map(() => 5)[0] ?? 7', '[1, , 3].filter(() => true).length', 'Object.keys([1, , 3]).length',
+    '[...Array(2)].map(() => 5)[1]', '[1, , 3].reduce((n) => n + 1, 0)', '+Array(2).every(() => false)', '[, 1].findIndex((x) => !x)'),
+  'NaN as a key': agree('new Set([NaN, NaN]).size', '+[NaN].includes(NaN)', '[NaN].indexOf(NaN)'),
+  "TypeGPU's guards": stores(`import * as t from 'typegpu'; const u = ${UNIFORM}, s = root.createComparisonSampler({ compare: 'less' });
+    const bits = [t.isUniformBinding(u), t.isMutableBinding(u), t.isBufferBinding(out), t.isSampler(s), t.isComparisonSampler(s),
+      t.isAccessor(tgpu.accessor(d.f32)), t.isAccessor(tgpu.mutableAccessor(d.f32)), t.isTgpuFn(tgpu.fn([])\`() {}\`), Array.isArray(d.vec2f())];
+    const n = bits.reduce((all, bit) => all * 2 + +bit, 0); ${storing('n')}`, [0b101011011]),
+
+  'a loop that changes its list': isRead('function f() { const a = [1, 2]; let n = 0; for (const [i, x] of a.entries()) { a[1] = 5; n += x; } return n; } const n = f();', 'n'),
+  'a loop that adds to its set': isRead('function f() { const s = new Set([1]); let n = 0; for (const x of s) { s.add(2); n++; } return n; } const n = f();', 'n'),
+  'a shifted view': isRead('const a = new Float32Array(2); a.subarray(1)[0] = 3;', 'a[1]'),
+  "a matrix's column": isRead('function f() { const m = d.mat2x2f(); m.columns[0].x = 7; return m; } const m = f();', 'm.columns[0].x'),
+  'a handler that returns early': isRead('function f() { try { risky(); } catch { return 2; } return 1; } const n = f();', 'n'),
   'a control panel': isRead(`const c = { n: 1 }; gui.add(c, 'n').onChange(draw);`, 'c.n'),
   'a control for each key': isRead('const c = { n: 1 }; for (const key in c) gui.add(c, key);', 'c.n'),
   'a property without a control': stores(`const c = { n: 1, m: 2 }; gui.add(c, 'n'); console.log(c, 'm'); ${storing('c.m')}`, [2]),

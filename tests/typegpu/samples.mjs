@@ -171,7 +171,8 @@ const CORE = [
   each(UNSTABLE, 'declare', (f) => declared(`const three = ${f}('const THREE = 3.0;'), get = tgpu.fn([], d.f32)\`() { three return THREE; }\`.$uses({ three });`, 'a * get()')),
   each(UNSTABLE, 'namespace', (f) => ({ whole: (name) => `const ${name} = tgpu.resolve([tgpu.fn([d.f32], d.f32)(${twice})], { names: ${f}() });` })),
   each('typegpu', 'isBindGroupLayout isBuffer isLazy isSlot isTexture isTgpuComputeFn isTgpuFragmentFn isTgpuVertexFn isVariable ' +
-    'isVertexLayout', (f) => known(`${f}(data)`)),
+    'isVertexLayout isTgpuFn isAccessor isMutableAccessor isSampler isComparisonSampler isUniformBinding isReadonlyBinding ' +
+    'isMutableBinding isBufferBinding isBufferShorthand', (f) => known(`${f}(data)`)),
   each('common', 'fullScreenTriangle', () => ({ value: 'uv, a.xy', stage: 'fragment' })),
   each('root', 'createComputePipeline', () => 'a'),
   each('root', 'createRenderPipeline', () => drawn({})),

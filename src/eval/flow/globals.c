@@ -71,6 +71,7 @@ static Cell *typed_array(Flow *flow, const Call *call) {
                                str_ends_with(atom_str(made->callee->name), "Buffer")));
     Thing *array = flow_thing(flow, call->node, THING_PLATFORM);
     if (!is_view) return array->alone;
+    flow->has_views = true;
     Cell *views = flow_load(flow, argument_of(call, 0), flow->keys.every);
     flow_store(flow, argument_of(call, 0), flow->keys.any, array->alone, NULL);
     return flow_either(flow, array->alone, views);

@@ -178,7 +178,8 @@ Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
 
 static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
-    flow_record_write(flow, thing, key, watcher->node);
+    bool is_shifted = flow->has_views && thing->kind == THING_PLATFORM && key->text[0] >= '0' && key->text[0] <= '9';
+    flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
     if (watcher->other)
         flow_copy(flow, watcher->other,
                   flow_field(flow, store_of(thing), key == flow->keys.every ? flow->keys.any : key));

@@ -127,6 +127,7 @@ struct Flow {
     Keys keys;
     uint32_t walked_count; // of the modules
     bool is_solved, is_cut_short;
+    bool has_views; // of typed arrays, whose indices are not those of the arrays
     uint32_t id_count;
     uint64_t steps;
     Thing *crowds[THING_KINDS];

@@ -229,6 +229,7 @@ static void continue_promise(Flow *flow, const Call *call, bool takes_value) {
 
 void flow_call_method(Flow *flow, Call *call, const Atom *name) {
     const Method *method = map_get(&flow->methods, name);
+    flow->has_views |= atom_is(name, "subarray");
     if (method) {
         if (method->effects & (WRITES | RESIZES)) flow_record_write(flow, NULL, flow->keys.every, call->node);
         Use *use = arena_copy(flow->arena, &(Use){flow, call, .method = method}, sizeof *use);

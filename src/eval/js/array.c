@@ -22,6 +22,12 @@ static bool count_items(Call *call, uint32_t *count) {
     return length.kind == VALUE_NUMBER;
 }
 
+// A hole, or an element that a callback has removed. Most methods pass over both.
+static bool is_absent(const Call *call, uint32_t index) {
+    Value array = call->receiver;
+    return is_hole(array, index) || (is_object(array, OBJECT_ARRAY) && index >= array.object->items.count);
+}
+
 static Value visit(Call *call, uint32_t index) {
     Value arguments[] = {item_at(call, index), number_value(index), call->receiver};
     return call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
@@ -68,6 +74,10 @@ static Value walk(Call *call) {
     Values results = {0};
     if (!count_items(call, &count)) return failure(e);
     for (uint32_t i = 0; i < count; i++) {
+        if (is_absent(call, i)) {
+            if (call->variant == MAP) vec_push(e->arena, &results, HOLE);
+            continue;
+        }
         Value result = visit(call, i);
         if (call->variant == FILTER) result = as_condition(e, result);
         if (has_failed(e, result)) return failure(e);
@@ -85,11 +95,13 @@ static Value reduce(Call *call) {
     Eval *e = call->e;
     uint32_t count;
     if (!count_items(call, &count)) return failure(e);
-    if (call->count < 2 && !count) return fail(e, "give it a first value", "an empty array cannot be reduced");
+    if (call->count < 2 && (!count || is_absent(call, call->variant ? count - 1 : 0)))
+        return fail(e, "give it a first value", "an array cannot be reduced without an element to start from");
     Value total = call->count > 1 ? argument(call, 1) : item_at(call, call->variant ? count - 1 : 0);
     uint32_t step = call->count < 2;
     for (; step < count && !has_failed(e, total); step++) {
         uint32_t index = call->variant ? count - 1 - step : step;
+        if (is_absent(call, index)) continue;
         Value arguments[] = {total, item_at(call, index), number_value(index), call->receiver};
         total = call_value(e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
     }
@@ -113,8 +125,13 @@ static bool is_comparing(const Call *call) {
 
 static Value test_item(Eval *e, const void *data) {
     const Turn *turn = data;
-    if (!is_comparing(turn->call)) return as_condition(e, visit(turn->call, turn->index));
-    return as_condition(e, apply_binary(e, JS_STRICT_EQUAL, item_at(turn->call, turn->index), argument(turn->call, 0)));
+    Call *call = turn->call;
+    Search search = search_of(call);
+    if ((search <= EVERY || search == INDEX_OF) && is_absent(call, turn->index)) return boolean_value(search == EVERY);
+    if (!is_comparing(call)) return as_condition(e, visit(call, turn->index));
+    Value item = item_at(call, turn->index);
+    if (search == INCLUDES && is_primitive(item) && same_key(item, argument(call, 0))) return boolean_value(true);
+    return as_condition(e, apply_binary(e, JS_STRICT_EQUAL, item, argument(call, 0)));
 }
 
 // It stops at its answer, as `a || b || c` does.
@@ -245,6 +262,8 @@ static Value list(Call *call) {
         if (call->variant == ENTRIES) *item = new_array(e, (Value[]){number_value(i), *item}, 2);
         if (call->variant == REVERSED) *item = items.items[items.count - 1 - i];
     }
+    if (call->variant != REVERSED && call->variant != KEYS && call->receiver.kind == VALUE_OBJECT)
+        array.object->listed = call->receiver.object;
     return array;
 }
 

@@ -17,7 +17,7 @@ static bool find_key(Eval *e, Object *collection, Value key, uint32_t *place) {
         fail_expecting(e, key, "this key", "a constant");
         return false;
     }
-    for (*place = 0; *place < collection->items.count && !same_value(collection->items.items[*place], key);)
+    for (*place = 0; *place < collection->items.count && !same_key(collection->items.items[*place], key);)
         *place += entry_size(collection);
     e->steps += *place / 8;
     return is_known(e, collection);
@@ -121,18 +121,36 @@ bool list_collection(Eval *e, Object *collection, Values *items) {
 
 static Value list(Call *call) {
     Values items = {0};
-    return list_as(call->e, call->receiver.object, (Listing)call->variant, &items)
-               ? new_array(call->e, items.items, items.count)
-               : failure(call->e);
+    if (!list_as(call->e, call->receiver.object, (Listing)call->variant, &items)) return failure(call->e);
+    Value array = new_array(call->e, items.items, items.count);
+    array.object->listed = call->receiver.object;
+    return array;
+}
+
+Listed remember_listed(Eval *e, Value iterable) {
+    if (iterable.kind != VALUE_OBJECT) return (Listed){0};
+    const Object *source = iterable.object->listed ? iterable.object->listed : iterable.object;
+    uint32_t count = source->items.count;
+    return (Listed){source, {arena_copy(e->arena, source->items.items, count * sizeof(Value)), count, count}};
+}
+
+bool is_still_listed(const Listed *listed, uint32_t pass) {
+    if (!listed->source) return true;
+    const Values *now = &listed->source->items;
+    uint32_t size = entry_size(listed->source);
+    for (uint32_t i = pass * size; now->count == listed->items.count && i < now->count && i < (pass + 1) * size; i++)
+        if (!same_key(now->items[i], listed->items.items[i])) return false;
+    return now->count == listed->items.count;
 }
 
 static Value for_each(Call *call) {
     Object *collection = call->receiver.object;
     if (!is_known(call->e, collection)) return failure(call->e);
-    const Value *items = arena_copy(call->e->arena, collection->items.items, collection->items.count * sizeof(Value));
-    for (uint32_t i = 0, count = collection->items.count; i < count; i += entry_size(collection)) {
-        Value arguments[] = {items[i + entry_size(collection) - 1], items[i]};
+    Listed listed = remember_listed(call->e, call->receiver);
+    for (uint32_t i = 0, size = entry_size(collection); i < listed.items.count; i += size) {
+        Value arguments[] = {listed.items.items[i + size - 1], listed.items.items[i]};
         call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
+        if (!is_still_listed(&listed, i / size + 1)) return fail(call->e, NULL, "this changes what it goes through");
     }
     return UNDEFINED;
 }

@@ -86,7 +86,9 @@ static Value is_array(Call *call) {
     Value value = static_argument(call, 0);
     const Type *type = is_gpu(value) ? type_of(call->e, value) : NULL;
     if (value.kind == VALUE_HOST) return fail_expecting(call->e, value, "whether this is an array", "");
-    return boolean_value(type ? type->kind == TYPE_ARRAY : is_object(value, OBJECT_ARRAY) && !value.object->element);
+    if (is_object(value, OBJECT_VECTOR)) type = value.object->constant->type; // TypeGPU's vectors extend Array
+    if (type) return boolean_value(type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR);
+    return boolean_value(is_object(value, OBJECT_ARRAY) && !value.object->element);
 }
 
 static Value to_number_of(Call *call) {

@@ -60,7 +60,7 @@ Value array_of(Call *call) {
 
 Value array_of_length(Call *call) {
     Value length = call->count == 1 ? static_argument(call, 0) : UNDEFINED;
-    return length.kind == VALUE_NUMBER || length.kind == VALUE_HOST ? filled_array(call->e, length, UNDEFINED)
+    return length.kind == VALUE_NUMBER || length.kind == VALUE_HOST ? filled_array(call->e, length, HOLE)
                                                                     : array_of(call);
 }
 

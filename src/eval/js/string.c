@@ -156,24 +156,63 @@ static Value split(Call *call) {
     return new_array(call->e, pieces.items, pieces.count);
 }
 
+// The text that a call's first argument matches, if that is a regular expression of plain characters. Otherwise NULL.
+static const Atom *plain_pattern(Eval *e, bool *is_global) {
+    const Node *pattern = e->now.at->kind == NODE_CALL ? e->now.at->arguments : NULL;
+    if (!pattern || pattern->kind != NODE_REGEX) return NULL;
+    Str source = sources_text(&e->context->sources, pattern->span);
+    Buffer text = {.arena = e->arena};
+    const char *at = source.data + 1, *end = source.data + source.length;
+    for (; at < end && *at != '/'; at++) {
+        bool is_escaped = *at == '\\', is_syntax = strchr("^$\\.*+?()[]{}|/", at[is_escaped]);
+        if (is_syntax != is_escaped) return NULL;
+        buffer_char(&text, *(at += is_escaped));
+    }
+    *is_global = end - at == 2 && at[1] == 'g';
+    return end - at == 1 || *is_global ? intern(e->context, buffer_finish(&text)) : NULL;
+}
+
 static Value replace(Call *call) {
     Eval *e = call->e;
-    const Atom *old = string_argument(call, 0), *new = old ? string_argument(call, 1) : NULL;
+    bool is_global = call->variant;
+    const Atom *old = plain_pattern(e, &is_global);
+    if (!old) old = string_argument(call, 0);
+    const Atom *new = old ? string_argument(call, 1) : NULL;
     if (!new) return failure(e);
     if (!old->length || strchr(new->text, '$'))
         return fail(e, "replace plain text with plain text", "this replacement is run only by the app");
     Values pieces = {0};
     Buffer text = {.arena = e->arena};
-    split_at(e, call->receiver.string, old, call->variant ? UINT32_MAX : 1, &pieces);
+    split_at(e, call->receiver.string, old, is_global ? UINT32_MAX : 1, &pieces);
     for (uint32_t i = 0; i < pieces.count; i++)
         if ((i && !append_text(e, &text, string_value(new))) || !append_text(e, &text, pieces.items[i]))
             return failure(e);
     return from_buffer(e, &text);
 }
 
+static Value pad(Call *call) {
+    const Atom *whole = call->receiver.string;
+    const Atom *filler = call->count > 1 ? string_argument(call, 1) : atom(call->e, " ");
+    uint32_t length = 0;
+    if (!filler || !is_ascii(call->e, whole) || !is_ascii(call->e, filler)) return failure(call->e);
+    Value wanted = static_argument(call, 0);
+    if (wanted.kind != VALUE_NUMBER || !(wanted.number < MOST_ITEMS))
+        return fail_expecting(call->e, wanted, "this length", "a small number");
+    if (filler->length && wanted.number > whole->length) length = (uint32_t)wanted.number - whole->length;
+    Buffer text = {.arena = call->e->arena};
+    if (call->variant) buffer_str(&text, atom_str(whole));
+    for (uint32_t i = 0; i < length; i++) buffer_char(&text, filler->text[i % filler->length]);
+    if (!call->variant) buffer_str(&text, atom_str(whole));
+    call->e->steps += length / 8;
+    return from_buffer(call->e, &text);
+}
+
 static Value own_text(Call *call) {
-    return call->count ? fail(call->e, "use base ten", "other bases are run only by the app")
-                       : string_value(to_string(call->e, call->receiver));
+    Value radix = static_argument(call, 0), value = call->receiver;
+    if (value.kind == VALUE_STRING || radix.kind == VALUE_UNDEFINED) return string_value(to_string(call->e, value));
+    if (!same_value(radix, number_value(16)) || value.number != number_to_uint32(value.number))
+        return fail(call->e, "use base ten", "this base is run only by the app");
+    return text_value(call->e, text_format(call->e->arena, "%x", number_to_uint32(value.number)));
 }
 
 // C rounds an exact tie to even, and JavaScript away from zero.
@@ -246,6 +285,8 @@ const Native STRING_METHODS[] = {
     {"toLowerCase", change_case, false, NULL},
     {"trim", trim, 0, NULL},
     {"repeat", repeat, 0, NULL},
+    {"padStart", pad, false, NULL},
+    {"padEnd", pad, true, NULL},
     {"split", split, 0, NULL},
     {"replace", replace, false, NULL},
     {"replaceAll", replace, true, NULL},

@@ -21,7 +21,9 @@ static Entity *typed_entity(Call *call, EntityKind kind) {
 }
 
 static Value new_accessor(Call *call) {
-    return maybe_entity(call->e, typed_entity(call, ENTITY_ACCESSOR));
+    Entity *accessor = typed_entity(call, ENTITY_ACCESSOR);
+    if (accessor) accessor->access = (Access)call->variant;
+    return maybe_entity(call->e, accessor);
 }
 
 static Value new_variable(Call *call) {
@@ -103,8 +105,8 @@ static const Native TGPU_FUNCTIONS[] = {
     {"comptime", wrap_value, ENTITY_COMPTIME, NULL},
     {"declare", wrap_value, ENTITY_DECLARATION, NULL},
     {"rawCodeSnippet", new_snippet, ENTITY_SNIPPET, NULL},
-    {"accessor", new_accessor, 0, NULL},
-    {"mutableAccessor", new_accessor, 0, NULL},
+    {"accessor", new_accessor, ACCESS_READ, NULL},
+    {"mutableAccessor", new_accessor, ACCESS_READ_WRITE, NULL},
     {"bindGroupLayout", new_layout, 0, NULL},
     {"vertexLayout", new_vertex_layout, 0, NULL},
     {"init", new_root, 0, NULL},
@@ -144,31 +146,6 @@ static Value common_member(Eval *e, const Atom *key) {
 }
 
 static const Namespace COMMON = {"common", NULL, common_member, NULL};
-
-enum { ANY_STAGE = 0xf };
-#define KIND(kind, stage) (ENTITY_##kind << 4 | (stage))
-
-static Value is_of_kind(Call *call) {
-    Value value = static_argument(call, 0);
-    if (value.kind == VALUE_HOST) return fail_expecting(call->e, value, "what this tests", "");
-    int stage = call->variant & 0xf;
-    return boolean_value(is_entity(value, (EntityKind)(call->variant >> 4)) &&
-                         (stage == ANY_STAGE || (int)value.entity->stage == stage));
-}
-
-static const Native GUARDS[] = {
-    {"isSlot", is_of_kind, KIND(SLOT, ANY_STAGE), NULL},
-    {"isLazy", is_of_kind, KIND(LAZY, ANY_STAGE), NULL},
-    {"isVariable", is_of_kind, KIND(VARIABLE, ANY_STAGE), NULL},
-    {"isBuffer", is_of_kind, KIND(BUFFER, ANY_STAGE), NULL},
-    {"isTexture", is_of_kind, KIND(TEXTURE, ANY_STAGE), NULL},
-    {"isBindGroupLayout", is_of_kind, KIND(LAYOUT, ANY_STAGE), NULL},
-    {"isVertexLayout", is_of_kind, KIND(VERTEX_LAYOUT, ANY_STAGE), NULL},
-    {"isTgpuVertexFn", is_of_kind, KIND(FUNCTION, STAGE_VERTEX), NULL},
-    {"isTgpuFragmentFn", is_of_kind, KIND(FUNCTION, STAGE_FRAGMENT), NULL},
-    {"isTgpuComputeFn", is_of_kind, KIND(FUNCTION, STAGE_COMPUTE), NULL},
-    {0},
-};
 
 static Value typegpu_member(Eval *e, const Atom *key) {
     (void)e;

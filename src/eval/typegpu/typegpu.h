@@ -96,7 +96,7 @@ static inline Value namespace_value(const Namespace *namespace) {
 }
 
 extern const Namespace DATA, STD, TGPU;
-extern const Native ROOT_METHODS[], VECTOR_METHODS[], REFLECTION[];
+extern const Native ROOT_METHODS[], VECTOR_METHODS[], REFLECTION[], GUARDS[];
 
 // module.c
 Value native_module(const Atom *specifier); // VALUE_UNSET if it is none
