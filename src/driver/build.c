@@ -42,7 +42,8 @@ static void read_group(Request *request, void *user, uint32_t index) {
     Types *types = arena_new(&context->arena, Types);
     types_init(types, context);
     *group = (Group){group->inputs, .is_kept = arena_array(&context->arena, bool, request->options.keep_count)};
-    Inputs inputs = {group->inputs.items, group->inputs.count, build->inputs.is_all_wgsl};
+    Inputs inputs = {group->inputs.items, group->inputs.count, build->inputs.is_all_wgsl,
+                     .needs_whole_app = &group->needs_whole_app};
     Roots roots = read_roots(request, types, inputs);
     for (uint32_t i = 0; i < roots.count; i++) add_root(request, group, roots.items[i]);
     request_publish(request);
@@ -54,7 +55,8 @@ static void read_group(Request *request, void *user, uint32_t index) {
 
 // False when a root that was not read again must be compiled after all, since its name has changed.
 static bool find_roots(Build *build) {
-    request_run_parts(&build->request, build->group_count, read_group, build);
+    do request_run_parts(&build->request, build->group_count, read_group, build);
+    while (join_groups_if_needed(build));
     order_and_name_roots(build);
     build->pending = (BuildRoots){0};
     for (uint32_t i = 0; i < build->roots.count; i++) {

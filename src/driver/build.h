@@ -28,6 +28,7 @@ typedef struct {
     Vec(BuildRoot) roots;
     Product diagnostics;
     bool *is_kept; // for each `keep` option, whether anything has that name
+    bool needs_whole_app;
 } Group;
 
 typedef struct History History;
@@ -45,6 +46,7 @@ typedef struct {
 
 // groups.c
 void split_inputs(Build *build);
+bool join_groups_if_needed(Build *build); // once they are read; true if it did
 
 // naming.c
 void order_and_name_roots(Build *build);

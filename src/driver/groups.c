@@ -1,9 +1,10 @@
 // Splits the inputs into groups that can be read apart.
 //
-// One file bears on another's roots only through modules that both reach: it may write to their objects, call the
-// function that makes a pipeline, or use an entry function. So inputs whose imports never meet give the same programs
-// apart as together. Packages are not searched, and may import each other, so all that use one count as meeting.
-// Keeping too much together is always right, which is why outlines that list too many imports will do.
+// One file bears on another's roots through modules that both reach: it may write to their objects, call the function
+// that makes a pipeline, or use an entry function. Packages are not searched, and may import each other, so all inputs
+// that use one count as meeting. Keeping too much together is always right, so outlines that list too many imports will
+// do. The only other way is an object that is handed to the page, as in `window.settings = settings`. That shows when
+// a root reads it, and then all is read again as one group.
 #include "driver/build.h"
 
 #include "ts/loader.h"
@@ -83,6 +84,19 @@ static void find_leaders(Build *build, uint32_t *leaders) {
     request_run_parts(&build->request, 1, survey, &s);
     for (uint32_t i = 0; i < s.modules.count; i++) rank_file(build, s.modules.items[i]->source->path);
     request_trim(vec_last(&build->request.parts));
+}
+
+bool join_groups_if_needed(Build *build) {
+    Request *request = &build->request;
+    bool is_needed = false;
+    for (uint32_t i = 0; i < build->group_count; i++) is_needed |= build->groups[i].needs_whole_app;
+    if (!is_needed || build->group_count == 1) return false;
+    for (uint32_t i = 0; i < request->parts.count; i++) request_trim(request->parts.items[i]);
+    build->group_count = 1;
+    *build->groups = (Group){0};
+    for (size_t i = 0; i < build->inputs.count; i++)
+        vec_push(&request->context.arena, &build->groups->inputs, build->inputs.paths[i]);
+    return true;
 }
 
 void split_inputs(Build *build) {

@@ -47,7 +47,7 @@ bool recall_group(const History *history, Request *request, Group *group) {
     const MapValue *found = map_find(&history->groups, group_key(group));
     const Group *old = found ? found->pointer : NULL;
     if (!old || !request_confirm(request, old->answers)) return false;
-    *group = (Group){group->inputs, old->answers, old->roots, old->diagnostics, old->is_kept};
+    *group = (Group){group->inputs, old->answers, old->roots, old->diagnostics, old->is_kept, old->needs_whole_app};
     group->roots.items = arena_copy(&request->context.arena, old->roots.items, old->roots.count * sizeof(BuildRoot));
     return true;
 }
@@ -75,6 +75,7 @@ static BuildRoot saved_root(Arena *arena, const BuildRoot *root) {
 static void save_group(Arena *arena, History *history, const Group *group, size_t keep_count) {
     Group *saved = arena_new(arena, Group);
     saved->is_kept = arena_copy(arena, group->is_kept, keep_count * sizeof(bool));
+    saved->needs_whole_app = group->needs_whole_app;
     product_add_all(arena, &saved->diagnostics, &group->diagnostics, false);
     for (uint32_t i = 0; i < group->answers.count; i++) {
         vec_push(arena, &saved->answers, group->answers.items[i]);

@@ -19,8 +19,9 @@ typedef Vec(ReadRoot) Roots;
 typedef struct {
     const char *const *paths;
     size_t count;
-    bool is_all_wgsl;  // whatever the extensions are
-    bool marks_locals; // for `explain`
+    bool is_all_wgsl;      // whatever the extensions are
+    bool marks_locals;     // for `explain`
+    bool *needs_whole_app; // see EvalOptions
 } Inputs;
 
 static inline bool is_wgsl_input(Inputs inputs, size_t index) {

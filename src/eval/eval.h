@@ -16,9 +16,10 @@ typedef struct {
 typedef Vec(EvalSite) EvalSites;
 
 typedef struct {
-    const char *entry;  // only the root or top-level GPU function of this name; NULL for all roots
-    bool marks_locals;  // with OP_LOCAL, for `explain`
-    bool warns_typegpu; // where TypeGPU 0.12 computes something else
+    const char *entry;     // only the root or top-level GPU function of this name; NULL for all roots
+    bool marks_locals;     // with OP_LOCAL, for `explain`
+    bool warns_typegpu;    // where TypeGPU 0.12 computes something else
+    bool *needs_whole_app; // optional: set if files that share no import with these could change the programs
 
     // For a bundler. With `sites` to fill in, only those are compiled, and each program is traced.
     EvalSites *sites;

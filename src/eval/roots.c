@@ -282,5 +282,6 @@ EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, 
     for (uint32_t i = 0; !options.entry && i < search.modules.count; i++)
         compile_unused_entries(&search, search.modules.items[i]);
     if (options.entry && !search.has_entry && search.modules.count) compile_named(&search);
+    if (options.needs_whole_app) *options.needs_whole_app = flow_has_judged_escaped(e.flow);
     return search.programs;
 }

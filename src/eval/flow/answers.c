@@ -184,6 +184,8 @@ Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
     solve(flow);
     uint32_t sites[FIRST_SITE], count = sites_of(flow, site, sites);
     if (!count) return (Nodes){0};
+    for (uint32_t i = 0; i < count; i++)
+        if (sites[i] == ESCAPED || sites[i] == ANYWHERE) map_slot(flow->arena, &flow->known, write_key(ESCAPED, NULL));
     uint32_t asked = sites[0] == ANYWHERE ? ANYWHERE : site_number(site);
     MapValue *known = map_slot(flow->arena, &flow->known, write_key(asked, key));
     if (!known->pointer) {
@@ -193,6 +195,10 @@ Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
         known->pointer = arena_copy(flow->arena, &writes, sizeof writes);
     }
     return *(const Nodes *)known->pointer;
+}
+
+bool flow_has_judged_escaped(const Flow *flow) {
+    return map_find(&flow->known, write_key(ESCAPED, NULL));
 }
 
 static const Map *held_by(Flow *flow, const Binding *variable) {
