@@ -23,22 +23,22 @@ const packageFolder = (name) => dirname(createRequire(import.meta.url).resolve(`
 const LIBRARY = filesIn('src', /\.c$/);
 const COMMAND = filesIn('cli', /(?<!system_native)\.c$/);
 const COMMON_FLAGS = ['-std=c11', '-ffp-contract=off', '-DNDEBUG', `-DTC_VERSION="${version}"`, '-Isrc', '-Iinclude', '-Icli'];
-const WASM_CC = [...wordsOf(process.env.WASM_CC ?? 'clang-19'), '--target=wasm32-wasi', '-mexec-model=reactor'];
+const WASM_CC = [...wordsOf(process.env.WASM_CC ?? 'clang'), '--target=wasm32-wasi'];
 
 const KINDS = {
   wasm: () => ({
     compiler: WASM_CC,
-    // The multi-value ABI passes small structs in locals, not through memory. No function of libc that we call takes one.
-    flags: [
-      ...['-flto', '-Dmain=command_main', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Wno-unused-command-line-argument'],
-      ...['-mmultivalue', '-Xclang', '-target-abi', '-Xclang', 'experimental-mv'],
-    ],
+    flags: ['-flto', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Dmain=command_main'],
     level: '-Oz',
     products: {
       'tercet.wasm': {
         sources: [...LIBRARY, ...COMMAND, 'js/native/bridge.c', 'js/native/system_node.c'],
         // With the stack first, an overflow traps where it would otherwise overwrite data.
-        flags: ['-Wl,--strip-all,--stack-first,-z,stack-size=1048576,--export=malloc,--export=free,--export-table,--compress-relocations'],
+        flags: [
+          '-mexec-model=reactor',
+          '-Wl,--stack-first,-z,stack-size=1048576',
+          '-Wl,--export=malloc,--export=free,--export-table,--strip-all,--compress-relocations',
+        ],
       },
     },
   }),
@@ -57,7 +57,7 @@ const KINDS = {
 };
 
 function canLinkWasm() {
-  const [program, ...args] = [...WASM_CC, '-xc', '-', '-o', devNull];
+  const [program, ...args] = [...WASM_CC, '-mexec-model=reactor', '-xc', '-', '-o', devNull];
   return spawnSync(program, args, { input: '#include <stdlib.h>\nvoid *f(void) { return malloc(1); }' }).status === 0;
 }
 
