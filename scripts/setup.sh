@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what is missing on Debian: `setup.sh build` for the compiler, `setup.sh test` for the tests and benchmarks.
+# Installs what is missing on Debian: `setup.sh build` for the compiler, `setup.sh wasm` for the npm package's
+# WebAssembly, and `setup.sh test` for the tests and benchmarks.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -24,37 +25,60 @@ install_missing() {
 has_npm_packages() {
     node -e '
         const installed = (name) => JSON.parse(fs.readFileSync(`node_modules/${name}/package.json`)).version;
-        process.exit(Object.entries(require("./package.json").devDependencies).some(([n, v]) => installed(n) !== v) ? 1 : 0);
+        const { dependencies, devDependencies } = require("./package.json");
+        const wanted = Object.entries({ ...dependencies, ...devDependencies });
+        process.exit(wanted.every(([name, version]) => installed(name) === version.replace(/^npm:.*@/, "")) ? 0 : 1);
     ' 2>/dev/null
 }
 
-need_command cc "gcc libc6-dev"
-need_command cmake cmake
-case ${1-} in
-build) install_missing; exit ;;
-test) ;;
-*) fail "usage: setup.sh build|test" ;;
-esac
+need_compiler() {
+    need_command cc "gcc libc6-dev"
+    need_command cmake cmake
+}
 
-need_command c++ g++
-need_command clang clang
-need_command clang-format clang-format
-need_command clang-tidy clang-tidy
-need_command pkg-config pkg-config
-need_command node nodejs
-need_command npm npm
-need_command glslangValidator glslang-tools
-need_command chromium chromium
-if has_command dpkg-query; then
+# Debian's names for clang's run-time libraries hold its version, so clang comes first.
+install_clang() {
+    need_command clang clang
+    install_missing
+    clang_version=$(clang -dumpversion | cut -d. -f1)
+}
+
+need_wasm_toolchain() {
+    install_clang
+    has_command dpkg-query || return 0
+    need_packages "lld-$clang_version" wasi-libc "libclang-rt-$clang_version-dev-wasm32"
+}
+
+need_test_tools() {
+    need_command c++ g++
+    need_command clang-format clang-format
+    need_command clang-tidy clang-tidy
+    need_command pkg-config pkg-config
+    need_command git git
+    need_command script bsdutils
+    need_command x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
+    need_command node nodejs
+    need_command npm npm
+    need_command glslangValidator glslang-tools
+    need_command chromium chromium
+    has_command dpkg-query || return 0
     # Software renderers for WebGPU and OpenGL, and GNU time for peak memory.
     need_packages libvulkan1 libegl-dev libgl-dev libopengl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri time
-    install_missing
-    [ -f "$(clang --print-runtime-dir)/libclang_rt.asan-$(uname -m).a" ] ||
-        need_packages "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
-fi
-install_missing
+    [ -f "$(clang --print-runtime-dir)/libclang_rt.asan-$(uname -m).a" ] || need_packages "libclang-rt-$clang_version-dev"
+}
 
-[ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] || fail "the tests need Node 20 or later"
-has_npm_packages && exit
-[ ! -L node_modules ] || fail "node_modules is out of date, but is a link, whose target npm would empty"
-npm ci
+install_npm_packages() {
+    node -e 'process.exit(process.features.require_module ? 0 : 1)' || fail "the tests need Node 20.19, 22.12 or later"
+    has_npm_packages && return
+    [ ! -L node_modules ] || fail "node_modules is out of date, but is a link, whose target npm would empty"
+    npm ci
+}
+
+case ${1-} in
+build) need_compiler ;;
+wasm) need_wasm_toolchain ;;
+test) need_compiler; need_wasm_toolchain; need_test_tools ;;
+*) fail "usage: setup.sh build|wasm|test" ;;
+esac
+install_missing
+[ "$1" != test ] || install_npm_packages
