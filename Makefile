@@ -4,11 +4,15 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 export TERCET := $(BUILD)/tercet
 
-.PHONY: all demo test lint update-golden bench install clean test-programs
+.PHONY: all package demo test lint update-golden bench install clean test-programs
 
 all:
 	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD)
 	@cmake --build $(BUILD) -j $(JOBS)
+
+# The npm package, in dist/, as its tarball holds it.
+package:
+	@node scripts/package.mjs wasm
 
 demo:
 	@scripts/setup.sh build
@@ -19,7 +23,7 @@ demo:
 
 test-programs:
 	@scripts/setup.sh test
-	@$(MAKE) all
+	@$(MAKE) all package
 	@cmake -S . -B $(BUILD)/checked -DTERCET_CHECKED=ON -DCMAKE_C_COMPILER=clang --log-level=WARNING
 	@cmake --build $(BUILD)/checked -j $(JOBS)
 
@@ -36,8 +40,10 @@ update-golden: test-programs
 
 bench:
 	@scripts/setup.sh test
-	@$(MAKE) all
+	@$(MAKE) all package
 	node bench/compile.mjs
+	node bench/package.mjs
+	node bench/plugin.mjs
 	node bench/minify.mjs
 	node bench/gpu.mjs
 
@@ -45,4 +51,4 @@ install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) dist

@@ -38,6 +38,7 @@ await suite({
   'clang-format': () => lint('clang-format', ['--dry-run', '--Werror', ...files(/\.[ch]$/)]),
   'gcc warnings': () => lint('gcc', ['-fsyntax-only', ...FLAGS, ...units]),
   oxlint: () => lint('node_modules/.bin/oxlint', ['--deny-warnings']),
+  tsc: () => lint('node_modules/.bin/tsc', ['--noEmit']),
   layers: () => assertNone(sources.flatMap(forbiddenIncludes)),
   'file lengths': () =>
     assertNone(sources.filter(({ text }) => text.split('\n').length > LONGEST_FILE + 1).map(({ file }) => `${file} is too long`)),
