@@ -17,12 +17,10 @@ export function run([program, ...args], options) {
 
 /**
  * The milliseconds of each run, from before the fork to after the exit. A shell does the timing, since forking Node
- * takes longer than tercet. Each run has a `{}` in its arguments replaced by its number.
+ * takes longer than tercet.
  */
 export function timeProcesses(command, runs) {
-  const script = `for run in {1..${runs}}; do
-    words=("\${@//'{}'/$run}"); start=$EPOCHREALTIME; "\${words[@]}" >/dev/null || exit; echo $start $EPOCHREALTIME
-  done`;
+  const script = `for _ in {1..${runs}}; do start=$EPOCHREALTIME; "$@" >/dev/null || exit; echo $start $EPOCHREALTIME; done`;
   const lines = run(['env', 'LC_ALL=C', 'bash', '-c', script, 'bash', ...command]).stdout.trim().split('\n');
   return lines.map((line) => line.split(' ')).map(([start, end]) => (end - start) * 1000);
 }

@@ -1,16 +1,16 @@
-// Minifies real shaders from npm with tercet, TypeGPU and @vgpu/wgsl. Prints the tables of docs/minify.md:
-// node bench/minify.mjs
+// Minifies real shaders from npm with tercet, TypeGPU and @vgpu/wgsl, and has Dawn validate what tercet wrote. Prints
+// the sizes of docs/minify.md and the times of docs/performance.md: node bench/minify.mjs
 //
 // tercet's time is its whole process on one thread, reading and writing the files. The others get the text in memory,
 // in a process that has loaded them and run them before.
 import assert from 'node:assert/strict';
 import { mkdtempSync, readFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
 import { applyMinifyWgsl } from '../node_modules/@vgpu/wgsl/dist/runtime/minify.js';
 import { minify } from '../node_modules/typegpu/minify.js';
 import { corpus, PACKAGES, sizes } from '../tests/minify/packages.mjs';
 import { scratch, tercet } from '../tests/rig.mjs';
+import { machine, median, printHeadings, printRow, times, validate } from './measure.mjs';
 
 const ROUNDS = 15;
 
@@ -45,9 +45,9 @@ for (let round = 0; round < ROUNDS; round++) {
   }
 }
 
-const printRow = (...cells) => console.log(`| ${cells.map((cell) => cell.toLocaleString('en')).join(' | ')} |`);
+await validate(files.map(results.get('tercet').outputOf));
 
-console.log('| package | minifier | raw | gzip | brotli | raw ÷ Nagami |\n| --- | --- | --: | --: | --: | --: |');
+printHeadings(['package', 'minifier'], ['raw', 'gzip', 'brotli', 'raw ÷ Nagami']);
 for (const [name, own] of packages) {
   for (const [tool, { outputOf }] of [['none', { outputOf: read }], ...results]) {
     const { raw, gzip, brotli } = sizes(own.map(outputOf));
@@ -55,7 +55,8 @@ for (const [name, own] of packages) {
   }
 }
 
-console.log(`\n${cpus()[0].model}, Node ${process.versions.node}; medians of ${ROUNDS} rounds\n`);
-console.log(`| minifier | ms for all ${files.length} modules |\n| --- | --: |`);
-for (const [name, { times }] of results) printRow(name, Math.round(times.toSorted((a, b) => a - b)[ROUNDS >> 1]));
-process.exit(0); // Dawn, which checks the modules as they are extracted, would keep the process alive.
+console.log(`\n${machine}; medians of ${ROUNDS} rounds\n`);
+printHeadings(['minifier'], [`ms for all ${files.length} modules`, 'against tercet']);
+const ours = median(results.get('tercet').times);
+for (const [name, result] of results) printRow(name, Math.round(median(result.times)), times(median(result.times) / ours));
+process.exit(0);

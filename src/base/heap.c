@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { FIRST_CHUNK = 64 << 10, LARGEST_CHUNK = 4 << 20 };
+enum { SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = 4 << 20, CHUNKS_IN_HEAP = 16 };
 
 #ifdef __wasm__
 // WebAssembly has no setjmp, so its host does the same with an exception.
@@ -56,9 +56,11 @@ static Chunk *take_spare(Heap *heap, size_t size) {
     return NULL;
 }
 
-// Chunks grow with the heap, so a small compilation stays small and a large one seldom allocates.
+// Chunks grow with the heap, so that a large compilation seldom allocates, but stay a small share of it: each arena
+// leaves the end of one unused, and in a huge page that costs as much as if it were used.
 static Chunk *new_chunk(Heap *heap, size_t size) {
-    size_t usual = heap->reserved < FIRST_CHUNK ? FIRST_CHUNK : heap->reserved;
+    size_t usual = heap->reserved / CHUNKS_IN_HEAP;
+    if (usual < SMALLEST_CHUNK) usual = SMALLEST_CHUNK;
     if (usual > LARGEST_CHUNK) usual = LARGEST_CHUNK;
     size_t room = (heap->limit ? heap->limit : SIZE_MAX / 2) - heap->reserved;
     heap->is_at_limit = size > room;
