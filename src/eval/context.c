@@ -294,7 +294,11 @@ static void enter_child(Eval *e, const Node *node, const Node *child, Envs *cont
         bool has_scope = node->kind == NODE_BLOCK || node->kind == NODE_FOR || node->kind == NODE_SWITCH ||
                          node->kind == NODE_NAMESPACE;
         e->now.env = outer;
-        if (has_scope) enter_unrun_scope(e, node->scope);
+        Env *run = has_scope && node->scope ? map_get(&outer->activation->blocks, node->scope) : NULL;
+        if (run)
+            e->now.env = run;
+        else if (has_scope)
+            enter_unrun_scope(e, node->scope);
         add_context(e, contexts, e->now.env);
     }
 }

@@ -214,9 +214,21 @@ static Completion run_throw(Run *run, const Node *node) {
     return leave_to_app(run, node, fail(e, NULL, "the app throws here"));
 }
 
+// A root inside the block gets its variables as they were left (see context.c).
+static Completion run_block(Run *run, const Node *node) {
+    Eval *e = run->e;
+    enter_scope(e, node->scope);
+    Activation *activation = e->now.env->activation;
+    const Node *around = node;
+    while (around && around != activation->function && !is_loop(around)) around = around->parent;
+    if (node->scope && activation->runs_in_order && around == activation->function)
+        map_put(e->arena, &activation->blocks, node->scope, e->now.env);
+    return run_list(run, node->items);
+}
+
 static Completion run_compound(Run *run, const Node *node) {
     switch (node->kind) {
-    case NODE_BLOCK: enter_scope(run->e, node->scope); return run_list(run, node->items);
+    case NODE_BLOCK: return run_block(run, node);
     case NODE_IF: return run_if(run, node);
     case NODE_FOR: enter_scope(run->e, node->scope); return run_loop(run, node);
     case NODE_WHILE:

@@ -203,6 +203,7 @@ struct Activation {
     bool runs_in_order;       // its statements write, so they are run; otherwise each is evaluated when needed
     bool is_settling;         // see variant.c
     Vec(Span) skipped;        // statements that the app may run, but the compiler could not
+    Map blocks;               // from the scope of a block that it has run, outside any loop, to that Env
     const Node *project_call; // the project's call that led into a package
 };
 

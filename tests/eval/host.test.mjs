@@ -51,6 +51,9 @@ await suite({
       t.isAccessor(tgpu.accessor(d.f32)), t.isAccessor(tgpu.mutableAccessor(d.f32)), t.isTgpuFn(tgpu.fn([])\`() {}\`), Array.isArray(d.vec2f())];
     const n = bits.reduce((all, bit) => all * 2 + +bit, 0); ${storing('n')}`, [0b101011011]),
 
+  'a list that is filled in the block around the root': stores(`function start() { try { const a = []; for (const n of [1, 2]) a.push(n);
+    ${storing('a.length')} } catch {} } start();`, [2]),
+  'a list that the block goes on filling': isRead(`function start() { { const a = [1]; a.push(2); ${storing('a.length')} a.push(3); } } start();`, '1'),
   'a loop that changes its list': isRead('function f() { const a = [1, 2]; let n = 0; for (const [i, x] of a.entries()) { a[1] = 5; n += x; } return n; } const n = f();', 'n'),
   'a loop that adds to its set': isRead('function f() { const s = new Set([1]); let n = 0; for (const x of s) { s.add(2); n++; } return n; } const n = f();', 'n'),
   'a shifted view': isRead('const a = new Float32Array(2); a.subarray(1)[0] = 3;', 'a[1]'),
