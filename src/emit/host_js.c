@@ -74,13 +74,12 @@ static void write_input(Buffer *out, CpuInput input) {
 
 // ---- The module
 
-static void write_uniforms(const HostProgram *program, Buffer *out) {
-    const IrModule *module = program->module;
+static void write_uniforms(const IrModule *module, bool minifies, const char *keyword, Buffer *out) {
     if (!module->cpu_section) {
-        buffer_text(out, "\nexport const uniforms = (inputs, out = new ArrayBuffer(0)) => out;\n");
+        buffer_format(out, "\n%sconst uniforms = (inputs, out = new ArrayBuffer(0)) => out;\n", keyword);
         return;
     }
-    CpuCode code = javascript_cpu_code(module, !program->minifies);
+    CpuCode code = javascript_cpu_code(module, !minifies);
     uint32_t size = module->uniform_block->type->size;
     Buffer text = {.arena = out->arena};
     buffer_text(&text, "\nfunction fill(inputs) {\n");
@@ -94,13 +93,28 @@ static void write_uniforms(const HostProgram *program, Buffer *out) {
                   code.words, size / 4);
     add_js_helpers(&text, out);
     buffer_format(out,
-                  "%s\nexport function uniforms(inputs, out = new ArrayBuffer(%u)) {\n"
+                  "%s\n%sfunction uniforms(inputs, out = new ArrayBuffer(%u)) {\n"
                   "  fill(inputs);\n"
                   "  if (!views.has(out)) views.set(out, new Uint32Array(out.buffer ?? out, out.byteOffset, %u));\n"
                   "  views.get(out).set(block);\n"
                   "  return out;\n"
                   "}\n",
-                  buffer_finish(&text).data, size, size / 4);
+                  buffer_finish(&text).data, keyword, size, size / 4);
+}
+
+static void write_script(Buffer *text, bool minifies, Buffer *out) {
+    if (minifies)
+        write_js_tightly(buffer_finish(text).data, out);
+    else
+        buffer_str(out, buffer_finish(text));
+}
+
+void emit_uniforms_function(const IrModule *module, bool minifies, Buffer *out) {
+    Buffer text = {.arena = &module->context->arena};
+    buffer_text(&text, "(() => {");
+    write_uniforms(module, minifies, "", &text);
+    buffer_text(&text, "return uniforms;\n})()");
+    write_script(&text, minifies, out);
 }
 
 static void write_code(const char *declaration, const Emitted *emitted, Buffer *out) {
@@ -117,11 +131,8 @@ void emit_host_js(const HostProgram *program, Buffer *out) {
     else
         write_code("export const code", program->emitted, &text);
     if (program->without_clip_distances) write_code("const discardingCode", program->without_clip_distances, &text);
-    write_uniforms(program, &text);
+    write_uniforms(program->module, program->minifies, "export ", &text);
     if (program->module->kind != PROGRAM_LIBRARY)
         (program->gl ? write_webgl_create : write_webgpu_create)(program, &text);
-    if (program->minifies)
-        write_js_tightly(buffer_finish(&text).data, out);
-    else
-        buffer_str(out, buffer_finish(&text));
+    write_script(&text, program->minifies, out);
 }

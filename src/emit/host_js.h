@@ -12,6 +12,9 @@ CpuCode javascript_cpu_code(const IrModule *module, bool names_values);
 void add_js_helpers(Buffer *text, Buffer *out); // `text` gains those that it calls, and `out` what it takes from Math
 void write_js_tightly(const char *text, Buffer *out);
 
+// An expression that gives `uniforms`, for code that is no module of its own.
+void emit_uniforms_function(const IrModule *module, bool minifies, Buffer *out);
+
 // host_webgpu.c: the function `create`.
 void write_webgpu_create(const HostProgram *program, Buffer *out);
 void write_vertex_inputs(const IrModule *module, Buffer *out);

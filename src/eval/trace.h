@@ -73,9 +73,10 @@ typedef struct {
     uint32_t dimensions;         // of a guarded dispatch
     bool has_block;              // it leaves this binding for a uniform block
     uint32_t block_group, block_binding;
-    bool needs_tercet;    // TypeGPU cannot make it
-    bool depends_on_app;  // it may have failed for want of a run-time value, and not for a mistake
-    bool is_one_pipeline; // `tgpu.resolve([pipeline])`
+    bool may_have_lone_target; // whose state and attachment are given without its key
+    bool needs_tercet;         // TypeGPU cannot make it
+    bool depends_on_app;       // it may have failed for want of a run-time value, and not for a mistake
+    bool is_one_pipeline;      // `tgpu.resolve([pipeline])`
 } Trace;
 
 #endif

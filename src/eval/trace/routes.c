@@ -4,7 +4,7 @@
 // the app that the program is right for, however the evaluator came by the value.
 #include "eval/trace/trail.h"
 
-enum { MOST_CHECKS = 1 << 16 };
+enum { MOST_CHECKS = 1 << 16, LONGEST_ROUTE = 256 };
 
 typedef struct {
     Value value;
@@ -29,7 +29,9 @@ typedef struct {
 } Search;
 
 static void visit(Search *s, Value value, Route step, const Node *holder) {
-    vec_push(s->e->arena, &s->queue, (Visit){value, intern_route(s->e, step), holder});
+    uint32_t length = 0;
+    for (const Route *from = step.from; from; from = from->from) length++;
+    if (length < LONGEST_ROUTE) vec_push(s->e->arena, &s->queue, (Visit){value, intern_route(s->e, step), holder});
 }
 
 static Route field(Search *s, const Route *from, const Node *site, const char *text) {
@@ -91,6 +93,11 @@ static void reach_vector(Search *s, const Visit *at) {
     }
     buffer_char(&text, ']');
     add_check(s, (Check){at->route, CHECK_VALUE, .text = intern(s->e->context, buffer_finish(&text)), vector->site});
+}
+
+static void reach_object(Search *s, const Object *object, const Route *route) {
+    add_check(s, (Check){route, CHECK_ANYTHING});
+    if (is_first_route(s, object, route)) follow_reads(s, object, route, object->site);
 }
 
 static void reach_host(Search *s, const Visit *at) {
@@ -276,8 +283,8 @@ static void reach(Search *s, const Visit *at) {
         add_check(s, (Check){at->route, CHECK_VALUE, .text = js_literal(s->e, value), at->holder});
     else if (is_object(value, OBJECT_VECTOR))
         reach_vector(s, at);
-    else if (value.kind == VALUE_OBJECT && is_first_route(s, value.object, at->route))
-        follow_reads(s, value.object, at->route, value.object->site);
+    else if (value.kind == VALUE_OBJECT)
+        reach_object(s, value.object, at->route);
     else if (value.kind == VALUE_HOST)
         reach_host(s, at);
     else if (value.kind == VALUE_CLOSURE)

@@ -133,6 +133,7 @@ static void finish_entry(Eval *e, Entry *entry, const Node *at) {
     if (e->now.gpu->has_failed || (is_inferred && !infer_outputs(e, entry->stage, &entry->outputs, &entry->is_lone)))
         return;
     if (!is_inferred) e->now.at = at;
+    if (current_trace(e)) current_trace(e)->may_have_lone_target = entry->is_lone || entry->stage == STAGE_RENDER;
     number_locations(&entry->outputs, entry->partner);
     if (!check_io(e, &entry->outputs, entry->stage, true)) return;
     if (entry->stage == STAGE_VERTEX) flatten_integers(&entry->outputs);

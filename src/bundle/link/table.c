@@ -1,0 +1,248 @@
+// A site's table: the JavaScript function that picks a case when the pipeline is first used. js/runtime.ts calls it.
+//
+//     (a,c,u)=>$tercet.madeAt(a.compute,1)?(u($tercet.captured(a.compute,0)),["@compute…"]):"blur.ts:12"
+//
+// A case hands its resources to `u`, in the order of their numbers. It gives the shader's text, with its holes filled,
+// then its attributes, its targets and its CPU section. Where no case fits, the table gives the site's position.
+#include "bundle/link/link.h"
+#include "emit/host_js.h"
+#include "emit/manifest.h"
+
+typedef struct {
+    Link *link;
+    Site *site;
+    const Trace *trace;
+    IrModule *module;
+    Buffer out;
+} Writer;
+
+// A hole is named after its input, and then the keys of its part.
+static const TracedInput *input_of(const Trace *trace, const Atom *name) {
+    const TracedInput *best = NULL;
+    for (uint32_t i = 0; i < trace->inputs.count; i++) {
+        const TracedInput *input = &trace->inputs.items[i];
+        if (!str_starts_with(atom_str(name), input->name->text)) continue;
+        char next = name->text[input->name->length];
+        if ((!next || (next == '.' && !type_is_scalar(input->type))) &&
+            (!best || input->name->length > best->name->length))
+            best = input;
+    }
+    return best;
+}
+
+static void write_input(Writer *w, const TracedInput *input) {
+    if (input->route)
+        write_route(w->link, &w->out, input->route);
+    else
+        leave_site(w->link, w->site, input->span,
+                   text_format(w->link->arena, "the shader comes by `%s` in a way that the plugin cannot follow",
+                               input->name->text));
+}
+
+// Vectors and matrices are read by index, which suits TypeGPU's and plain arrays alike.
+static void write_part(Writer *w, const Type *type, const char *keys) {
+    while (*keys++) {
+        size_t length = strcspn(keys, ".");
+        const Atom *key = intern(w->link->context, (Str){keys, (uint32_t)length});
+        keys += length;
+        if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX) {
+            int column = type->kind == TYPE_MATRIX ? (key->text[0] - '0') * (type->element->count == 2 ? 2 : 4) : 0;
+            char row = *(type->kind == TYPE_MATRIX ? keys + 1 : key->text);
+            buffer_format(&w->out, "[%d]", column + (row == 'w' ? 3 : row - 'x'));
+            return;
+        }
+        write_key(&w->out, key, false);
+        type = type->kind == TYPE_STRUCT ? type->members[type_find_member(type, key)].type : type->element;
+    }
+}
+
+static void write_hole(Writer *w, const IrGlobal *hole, const TracedInput *input) {
+    const char *kind = type_is_bool(hole->type) ? "boolean" : type_is_float(hole->type) ? "float" : "integer";
+    buffer_format(&w->out, "+" RUNTIME "%s(", kind);
+    write_input(w, input);
+    write_part(w, input->type, hole->name->text + input->name->length);
+    buffer_text(&w->out, ")+");
+}
+
+// Holes are overrides, declared in the order of their globals. Each is given its value as a default.
+static void write_code(Writer *w, const Emitted *emitted) {
+    const char *rest = emitted->code.data;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < w->module->globals.count; i++) {
+        const IrGlobal *global = w->module->globals.items[i];
+        if (global->space != SPACE_OVERRIDE || global->initial || global->initializer || !emitted->global_names[i])
+            continue;
+        const TracedInput *input = input_of(w->trace, global->name);
+        const char *declaration =
+            input ? strstr(rest, text_format(w->link->arena, "@id(%d)", global->override_id)) : NULL;
+        if (!declaration) continue;
+        const char *end = strchr(declaration, ';');
+        buffer_quoted(&w->out, str_of(text_format(w->link->arena,
+                                                  w->site->minifies ? "%.*s=" : "%.*s = ", (int)(end - rest), rest)));
+        write_hole(w, global, input);
+        rest = end;
+        count++;
+    }
+    buffer_quoted(&w->out, str_of(rest));
+    if (count > w->site->hole_count) w->site->hole_count = count;
+}
+
+static void write_attributes(Writer *w) {
+    const IrIos *inputs = &entry_of_stage(w->module, STAGE_VERTEX)->entry->inputs;
+    buffer_text(&w->out, ",{");
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        if (inputs->items[i].builtin) continue;
+        write_js_key(&w->out, inputs->items[i].name);
+        buffer_format(&w->out, ":%u,", inputs->items[i].location);
+    }
+    buffer_char(&w->out, '}');
+}
+
+// A list of keys, or the key of the one target that needs none.
+static void write_targets(Writer *w) {
+    const IrFunction *fragment = entry_of_stage(w->module, STAGE_FRAGMENT);
+    Buffer keys = {.arena = w->link->arena};
+    uint32_t count = 0;
+    for (uint32_t i = 0; fragment && i < fragment->entry->outputs.count; i++) {
+        const IrIo *output = &fragment->entry->outputs.items[i];
+        if (output->builtin) continue;
+        if (count++) buffer_char(&keys, ',');
+        buffer_quoted(&keys, atom_str(output->name));
+    }
+    bool is_lone = count == 1 && w->trace->may_have_lone_target;
+    buffer_format(&w->out, !fragment ? ",0" : is_lone ? ",%s" : ",[%s]", buffer_finish(&keys).data);
+}
+
+static IrGlobals section_inputs(Writer *w) {
+    IrGlobals inputs = {0};
+    CpuCode code = w->module->cpu_section ? javascript_cpu_code(w->module, false) : (CpuCode){0};
+    for (uint32_t i = 0; i < code.inputs.count; i++)
+        vec_push(w->link->arena, &inputs, (IrGlobal *)code.inputs.items[i].global);
+    return inputs;
+}
+
+// The section reads its inputs from a list, and in a minified bundle its errors name them by position.
+static void write_section(Writer *w) {
+    IrGlobals inputs = section_inputs(w);
+    IrGlobal *originals = arena_array(w->link->arena, IrGlobal, inputs.count);
+    buffer_text(&w->out, ",[()=>[");
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        IrGlobal *global = inputs.items[i];
+        const TracedInput *input = input_of(w->trace, global->name);
+        if (input) write_input(w, input);
+        buffer_char(&w->out, ',');
+        originals[i] = *global;
+        const Atom *position = intern_text(w->link->context, text_format(w->link->arena, "%u", i));
+        if (input && w->site->minifies) global->name = position;
+        global->path.items = arena_copy(w->link->arena, &position, sizeof(const Atom *));
+        global->path.count = global->path.capacity = 1;
+    }
+    buffer_text(&w->out, "],");
+    emit_uniforms_function(w->module, w->site->minifies, &w->out);
+    buffer_char(&w->out, ']');
+    for (uint32_t i = 0; i < inputs.count; i++) *inputs.items[i] = originals[i];
+}
+
+// The uniform block comes after the other resources that have no layout, and `u` makes it when given nothing.
+static void write_resources(Writer *w) {
+    uint32_t block = w->trace->has_block ? w->trace->block_binding - (w->site->kind == SITE_GUARDED) : UINT32_MAX;
+    for (uint32_t i = 0; i <= w->trace->resources.count; i++) {
+        uint32_t size = w->module->uniform_block ? w->module->uniform_block->type->size : 4;
+        if (i == block) buffer_format(&w->out, "u(%u),", size);
+        if (i == w->trace->resources.count) break;
+        buffer_text(&w->out, "u(");
+        write_route(w->link, &w->out, w->trace->resources.items[i]);
+        buffer_text(&w->out, "),");
+    }
+}
+
+static const char *write_result(Link *link, Site *site, const Case *own) {
+    Writer w = {link, site, own->trace, own->shader->program->module, {.arena = link->arena}};
+    bool is_pipeline = site->kind < SITE_RESOLVE;
+    buffer_char(&w.out, '(');
+    if (site->kind != SITE_RESOLVE) write_resources(&w);
+    buffer_char(&w.out, '[');
+    write_code(&w, &own->shader->emitted);
+    if (site->kind == SITE_RENDER) {
+        write_attributes(&w);
+        write_targets(&w);
+    }
+    if (is_pipeline && w.trace->has_block) {
+        if (site->kind != SITE_RENDER) buffer_text(&w.out, ",,");
+        write_section(&w);
+    }
+    buffer_text(&w.out, "])");
+    return intern(link->context, buffer_finish(&w.out))->text;
+}
+
+bool write_results(Link *link, Site *site) {
+    for (uint32_t i = 0; i < site->cases.count; i++)
+        site->cases.items[i].result = write_result(link, site, &site->cases.items[i]);
+    return site->outcome == OUTCOME_COMPILED;
+}
+
+// ---- The choice
+
+static void write_check(Link *link, Buffer *out, const Check *check) {
+    static const char *const STARTS[] = {[CHECK_VALUE] = RUNTIME "like(",
+                                         [CHECK_KEY] = "String(",
+                                         [CHECK_TRUTH] = "!!(",
+                                         [CHECK_SITE] = RUNTIME "madeAt(",
+                                         [CHECK_SAME] = "("};
+    buffer_text(out, STARTS[check->kind]);
+    write_route(link, out, check->route);
+    if (check->kind == CHECK_SAME) {
+        buffer_text(out, ")===");
+        write_route(link, out, check->other);
+    } else if (check->kind == CHECK_SITE) {
+        buffer_format(out, ",%u)", id_of(link, check->site));
+    } else {
+        buffer_format(out, check->kind == CHECK_VALUE ? ",%s)" : ")===%s", check->text->text);
+    }
+}
+
+static const Atom *condition_of(Link *link, const Case *own) {
+    Buffer out = {.arena = link->arena};
+    for (uint32_t i = 0; i < own->trace->checks.count; i++) {
+        if (!own->is_checked[i]) continue;
+        if (out.length) buffer_text(&out, "&&");
+        write_check(link, &out, &own->trace->checks.items[i]);
+    }
+    return intern(link->context, buffer_finish(&out));
+}
+
+// Of all the cases from `first` on that have its result. Empty if one of them needs no check.
+static const char *joint_condition(Link *link, const Site *site, uint32_t first) {
+    Buffer out = {.arena = link->arena};
+    Map written = {0};
+    for (uint32_t i = first; i < site->cases.count; i++) {
+        if (site->cases.items[i].result != site->cases.items[first].result) continue;
+        const Atom *condition = condition_of(link, &site->cases.items[i]);
+        if (!condition->length) return "";
+        if (!map_slot(link->arena, &written, key_of(condition))->number++)
+            buffer_format(&out, "%s%s", out.length ? "||" : "", condition->text);
+    }
+    return buffer_finish(&out).data;
+}
+
+static void write_position(Link *link, const Site *site, Buffer *out) {
+    Location at = sources_locate(&link->context->sources, site->call->span.start);
+    const char *slash = strrchr(at.source->path, '/');
+    buffer_quoted(out, str_of(text_format(link->arena, "%s:%u", slash ? slash + 1 : at.source->path, at.line)));
+}
+
+void write_table(Link *link, Site *site) {
+    Buffer out = {.arena = link->arena};
+    Map written = {0};
+    bool is_complete = false;
+    buffer_text(&out, "(a,c,u)=>");
+    for (uint32_t i = 0; i < site->cases.count && !is_complete; i++) {
+        const char *result = site->cases.items[i].result;
+        if (map_slot(link->arena, &written, key_of(result))->number++) continue;
+        const char *condition = joint_condition(link, site, i);
+        is_complete = !*condition;
+        buffer_format(&out, is_complete ? "%s%s" : "%s?%s:", condition, result);
+    }
+    if (!is_complete) write_position(link, site, &out);
+    site->table = buffer_finish(&out).data;
+}

@@ -1,0 +1,275 @@
+// The calls that a bundler makes. tc_bundle is the order of the whole-program step: find the modules, compile the
+// sites, find what the app still uses, and rewrite each module.
+#include "bundle/link/link.h"
+#include "driver/pipeline.h"
+#include "driver/result.h"
+
+typedef struct {
+    Request request;
+    const char *const *paths;
+    size_t count;
+    Types types;
+    Link link;
+    EvalPrograms programs;
+    Diagnostic **found; // the evaluator's diagnostics, which become the caller's only as each site's outcome says
+} Bundling;
+
+static bool begin(Bundling *b) {
+    Context *context = &b->request.context;
+    const tc_options *options = &b->request.options;
+    if (!b->request.is_usable) return false;
+    FileSystem files = {&b->request, request_read, request_real_path};
+    b->link = (Link){context, &context->arena, .minifies = options->minify};
+    b->link.project = (Project){files, loader_new(context, files), options->resolve_import, options->user,
+                                .is_open = options->has_unseen_modules};
+    for (size_t i = 0; i < b->count; i++) {
+        Module *module = loader_open(b->link.project.loader, b->paths[i]);
+        if (module)
+            add_entry(&b->link, module);
+        else
+            request_refuse(&b->request, "cannot read `%s`", b->paths[i]);
+    }
+    return tc_status_of(b->request.result) != TC_BAD_REQUEST;
+}
+
+// ---- Compiling
+
+static void add_diagnostic(Context *context, const Diagnostic *diagnostic, Severity severity) {
+    Diagnostic *copy = arena_copy(&context->arena, diagnostic, sizeof *diagnostic);
+    copy->severity = severity;
+    vec_push(&context->arena, &context->diagnostics, copy);
+}
+
+static const Diagnostic *first_error(Diagnostic *const *diagnostics, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (diagnostics[i]->severity == SEVERITY_ERROR) return diagnostics[i];
+    return NULL;
+}
+
+static void add_shaders(Bundling *b, Site *site, const EvalSite *found) {
+    Arena *arena = b->link.arena;
+    for (uint32_t i = 0; i < found->program_count; i++)
+        vec_push(arena, &site->shaders, (Shader){&b->programs.items[found->first_program + i]});
+    for (uint32_t i = 0; i < site->shaders.count; i++) {
+        const EvalProgram *program = site->shaders.items[i].program;
+        for (uint32_t j = 0; j < program->traces.count; j++)
+            vec_push(arena, &site->cases, (Case){&site->shaders.items[i], program->traces.items[j]});
+        if (program->module || site->outcome != OUTCOME_COMPILED) continue;
+        leave_for(site, first_error(b->found + program->first_diagnostic, program->diagnostic_count));
+        leave_site(&b->link, site, site->call->span, "this cannot be compiled");
+        site->is_mistake =
+            site->shaders.count == 1 && program->traces.count && !program->traces.items[0]->depends_on_app;
+    }
+}
+
+static void translate(Bundling *b, Site *site, Shader *shader) {
+    Context *context = b->link.context;
+    IrModule *module = shader->program->module;
+    const Trace *trace = shader->program->traces.items[0];
+    uint32_t mark = context->diagnostics.count;
+    context->at_work = module->span;
+    PipelineOptions passes = {.minifies = site->minifies, .raises = b->request.options.place == TC_PLACE_AUTO};
+    if (run_pipeline(module, &passes)) {
+        if (module->uniform_block) {
+            module->uniform_block->group = trace->block_group;
+            module->uniform_block->binding = trace->block_binding;
+        }
+        if (emit_wgsl(module, site->minifies, &shader->emitted)) return;
+    }
+    leave_for(site, first_error(context->diagnostics.items + mark, context->diagnostics.count - mark));
+    site->is_mistake = true;
+    context->diagnostics.count = mark;
+}
+
+// `tgpu.resolve([pipeline])` can always get the shader from the pipeline itself.
+static void compile_site(Bundling *b, const EvalSite *found) {
+    Link *link = &b->link;
+    Site *site = new_site(link, found->call, found->name);
+    add_shaders(b, site, found);
+    if (found->is_doubtful) leave_site(link, site, site->call->span, "neither the root nor the descriptor is known");
+    if (!site->shaders.count && site->outcome == OUTCOME_COMPILED) site->outcome = OUTCOME_NONE;
+    screen_site(link, site);
+    for (uint32_t i = 0; i < site->shaders.count && site->outcome == OUTCOME_COMPILED; i++)
+        translate(b, site, &site->shaders.items[i]);
+    if (site->outcome == OUTCOME_COMPILED && write_results(link, site)) choose_checks(link, site);
+    if (site->outcome == OUTCOME_COMPILED) write_table(link, site);
+    if (site->outcome == OUTCOME_TYPEGPU && site->cases.count && site->cases.items[0].trace->is_one_pipeline)
+        site->outcome = OUTCOME_NONE;
+}
+
+static void compile_sites(Bundling *b) {
+    Link *link = &b->link;
+    Context *context = link->context;
+    const Project *project = &link->project;
+    Map public_modules = {0};
+    for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
+        map_put(link->arena, &public_modules, project->own.items[i], link);
+    EvalSites sites = {0};
+    EvalOptions options = {.warns_typegpu = true, .sites = &sites, .public_modules = &public_modules};
+    types_init(&b->types, context);
+    b->programs = eval_programs(&b->types, project->loader, project->own.items, project->own.count, options);
+    b->found = arena_copy(link->arena, context->diagnostics.items, context->diagnostics.count * sizeof(Diagnostic *));
+    context->diagnostics.count = 0;
+    for (uint32_t i = 0; i < sites.count; i++) compile_site(b, &sites.items[i]);
+}
+
+static void list_gpu_functions(Link *link) {
+    const Modules *modules = &link->project.modules;
+    link->functions = arena_array(link->arena, GpuFunctions, modules->count);
+    for (uint32_t i = 0; i < modules->count; i++) {
+        GpuFunctions functions = link->functions[i] = find_gpu_functions(link->context, modules->items[i], false);
+        for (uint32_t j = 0; j < functions.count; j++)
+            map_put(link->arena, &link->gpu_functions, functions.items[j].node, &functions.items[j]);
+    }
+}
+
+// Checks of data add to the records, and so to what is used.
+static void settle_uses(Link *link) {
+    list_gpu_functions(link);
+    find_uses(link);
+    bool has_changed = false;
+    for (uint32_t i = 0; i < link->sites.count; i++) {
+        Site *site = link->sites.items[i];
+        if (!check_escaped_data(link, site)) continue;
+        if (site->outcome == OUTCOME_COMPILED) write_table(link, site);
+        has_changed = true;
+    }
+    if (!has_changed) return;
+    list_gpu_functions(link);
+    find_uses(link);
+}
+
+// ---- Diagnostics
+
+static bool needs_tercet(const Site *site) {
+    for (uint32_t i = 0; i < site->cases.count; i++)
+        if (site->cases.items[i].trace->needs_tercet) return true;
+    return false;
+}
+
+// Where TypeGPU computes something else matters only if it gets the shader, and the compiler's other warnings only if
+// it does not.
+static void pass_on_warnings(Bundling *b, const Site *site) {
+    for (uint32_t i = 0; i < site->shaders.count; i++) {
+        const EvalProgram *program = site->shaders.items[i].program;
+        for (uint32_t j = 0; j < program->diagnostic_count; j++) {
+            const Diagnostic *diagnostic = b->found[program->first_diagnostic + j];
+            bool is_difference = str_starts_with(str_of(diagnostic->message), "TypeGPU");
+            if (diagnostic->severity == SEVERITY_WARNING && is_difference == (site->outcome == OUTCOME_TYPEGPU))
+                add_diagnostic(b->link.context, diagnostic, SEVERITY_WARNING);
+        }
+    }
+}
+
+// TypeGPU may yet accept what looks like a mistake, so that alone does not fail a build.
+static void report_site(Bundling *b, const Site *site) {
+    Context *context = b->link.context;
+    const tc_options *options = &b->request.options;
+    pass_on_warnings(b, site);
+    if (site->outcome != OUTCOME_TYPEGPU) return;
+    bool is_error = options->strict || needs_tercet(site) || (site->is_mistake && options->for_development);
+    if (!is_error && !site->is_mistake) return;
+    add_diagnostic(context, site->reason, is_error ? SEVERITY_ERROR : SEVERITY_WARNING);
+    Diagnostic *diagnostic = vec_last(&context->diagnostics);
+    diagnostic->notes.capacity = diagnostic->notes.count;
+    add_note(context, diagnostic, site->call->span,
+             needs_tercet(site) ? "so `%s` has no shader, since TypeGPU cannot make this one"
+             : options->strict  ? "so `%s` would be left to TypeGPU, which `strict` forbids"
+                                : "so `%s` is left to TypeGPU",
+             site->name->text);
+}
+
+static void report_inexpressible(Link *link, const GpuFunction *function) {
+    if (function->drops_metadata || function->prebuilt || !link->needs_generator ||
+        use_of(link, function->node) < USE_ESCAPED)
+        return;
+    Inexpressible found = find_inexpressible(link->context, function->node);
+    if (found.what && !link->project.is_open)
+        report_warning(link->context, found.span,
+                       "TypeGPU cannot compile %s, and a pipeline that is left to it may reach this", found.what);
+}
+
+// ---- Rewriting
+
+static void output_module(Bundling *b, Edits *edits, const Module *module) {
+    if (!edits->list.count) return;
+    Edited edited = edits_apply(edits);
+    const char *path = module_path(&b->link, module);
+    request_output(&b->request, TC_OUTPUT_MODULE, path, NULL, edited.code);
+    if (b->request.options.map) request_output(&b->request, TC_OUTPUT_MODULE_MAP, path, NULL, edited.mappings);
+}
+
+// Metadata belongs to functions and not to sites, so it is minified if any site that reads it asks for that.
+static bool minifies_metadata(const Link *link) {
+    bool has_readable = false;
+    for (uint32_t i = 0; i < link->sites.count; i++) {
+        const Site *site = link->sites.items[i];
+        if (site->outcome != OUTCOME_TYPEGPU || site->is_in_package) continue;
+        if (site->minifies) return true;
+        has_readable = true;
+    }
+    return link->minifies && !has_readable;
+}
+
+static void rewrite_modules(Bundling *b, bool minifies) {
+    Link *link = &b->link;
+    for (uint32_t i = 0; i < link->project.modules.count; i++) {
+        const Module *module = link->project.modules.items[i];
+        GpuFunctions functions = link->functions[i];
+        if (!module->body) continue;
+        Edits edits = {link->context, module->source};
+        link_module(link, &edits, module, functions);
+        for (uint32_t j = 0; j < functions.count; j++) {
+            functions.items[j].minifies = minifies;
+            report_inexpressible(link, &functions.items[j]);
+        }
+        rewrite_module(&edits, module, functions, !minifies && !b->request.options.without_auto_names);
+        output_module(b, &edits, module);
+    }
+}
+
+// With nothing compiled, the bundle may well be a library, whose GPU functions are for its users' pipelines.
+static bool has_compiled_site(const Link *link) {
+    for (uint32_t i = 0; i < link->sites.count; i++)
+        if (link->sites.items[i]->outcome == OUTCOME_COMPILED) return true;
+    return false;
+}
+
+static void bundle(void *user) {
+    Bundling *b = user;
+    Link *link = &b->link;
+    if (!begin(b)) return;
+    find_modules(link);
+    compile_sites(b);
+    settle_uses(link);
+    link->drops = !link->project.is_open && !b->request.options.for_development && has_compiled_site(link);
+    for (uint32_t i = 0; i < link->sites.count; i++) report_site(b, link->sites.items[i]);
+    bool minifies = minifies_metadata(link);
+    rewrite_modules(b, minifies);
+    Buffer text = {.arena = link->arena}, json = text;
+    write_report(link, &text);
+    write_json_report(link, minifies, &json);
+    request_output(&b->request, TC_OUTPUT_REPORT, "pipelines.txt", NULL, buffer_finish(&text));
+    request_output(&b->request, TC_OUTPUT_REPORT_JSON, "pipelines.json", NULL, buffer_finish(&json));
+}
+
+// A link that knows no site and drops nothing still passes `minify` on to TypeGPU.
+static void transform(void *user) {
+    Bundling *b = user;
+    Link *link = &b->link;
+    if (!begin(b)) return;
+    link->needs_generator = true;
+    link->uses = arena_array(link->arena, uint8_t, loader_node_count(link->project.loader));
+    list_gpu_functions(link);
+    rewrite_modules(b, link->minifies);
+}
+
+tc_result *tc_bundle(const char *const *entries, size_t count, const tc_options *options) {
+    Bundling b = {.paths = entries, .count = count};
+    return request_run(&b.request, options, bundle, &b);
+}
+
+tc_result *tc_transform(const char *path, const tc_options *options) {
+    Bundling b = {.paths = &path, .count = 1};
+    return request_run(&b.request, options, transform, &b);
+}
