@@ -3,6 +3,7 @@
 // What the compiler saw must be what the bundler sees. Where the two differ in an import, a module's text or the set
 // of modules, the app is compiled again with the bundler's view.
 import { dirname, isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../engine/call.js';
 import { disk, withSlashes } from '../engine/node.js';
@@ -13,6 +14,7 @@ import { filterOf, isInPackage, isScriptFile, pathOf, SCRIPT } from './paths.js'
 import { findTypegpu, SUPPORTED_VERSIONS, type Typegpu } from './typegpu.js';
 
 const hollowModules: Record<string, string> = {};
+const OWN_FOLDER = withSlashes(fileURLToPath(new URL('..', import.meta.url)));
 const MENTIONS_TYPEGPU = /["']use gpu["']|t(ype)?gpu|tercet/;
 const NEEDS_GENERATOR = /\bcreate\w*Pipeline\b|\btgpu\.resolve/;
 
@@ -166,6 +168,7 @@ export class App {
   /** What becomes of a module that the bundler has loaded. */
   async rewrite(id: string, code: string): Promise<Rewrite | undefined> {
     await this.#work;
+    if (pathOf(id).startsWith(OWN_FOLDER)) return undefined;
     const inTypegpu = this.#pathInTypegpu(id);
     if (inTypegpu) return this.#hollow(inTypegpu);
     const path = this.#locate(id, code);

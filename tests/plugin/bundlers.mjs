@@ -1,6 +1,7 @@
 // Builds an app with each bundler, into one ES module that holds `typegpu` too.
-import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { project } from '../rig.mjs';
 
 /** The plugin that an app had before. It builds `NAME.typegpu.ts` in place of `NAME.ts`, where an app has both. */
@@ -61,6 +62,8 @@ export const bundlers = Object.keys(BUNDLERS);
 /** A copy of one of the apps in apps/, as the plugin of that package needs it. */
 export function copyOfApp(name, pluginPackage) {
   const root = project({});
+  mkdirSync(join(root, 'node_modules'));
+  symlinkSync(fileURLToPath(new URL('../..', import.meta.url)), join(root, 'node_modules/tercet'));
   cpSync(new URL(`apps/${name}`, import.meta.url), root, { recursive: true });
   for (const file of pluginPackage === REFERENCE ? readdirSync(root) : []) {
     if (file.endsWith('.typegpu.ts')) renameSync(join(root, file), join(root, file.replace('.typegpu', '')));
