@@ -3,10 +3,9 @@
 // What the compiler saw must be what the bundler sees. Where the two differ in an import, a module's text or the set
 // of modules, the app is compiled again with the bundler's view.
 import { dirname, isAbsolute } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../engine/call.js';
-import { disk, withSlashes } from '../engine/node.js';
+import { disk, inPackage, withSlashes } from '../engine/node.js';
 import type { Bundler } from './bundler.js';
 import { Compilation, type Rewrite, rewriteAlone } from './compilation.js';
 import type { Options } from './options.js';
@@ -14,7 +13,7 @@ import { filterOf, isInPackage, isScriptFile, pathOf, SCRIPT } from './paths.js'
 import { findTypegpu, SUPPORTED_VERSIONS, type Typegpu } from './typegpu.js';
 
 const hollowModules: Record<string, string> = {};
-const OWN_FOLDER = withSlashes(fileURLToPath(new URL('..', import.meta.url)));
+const OWN_FOLDER = withSlashes(inPackage(''));
 const MENTIONS_TYPEGPU = /["']use gpu["']|t(ype)?gpu|tercet/;
 const NEEDS_GENERATOR = /\bcreate\w*Pipeline\b|\btgpu\.resolve/;
 
