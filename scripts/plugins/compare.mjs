@@ -46,7 +46,7 @@ async function bundle(entry, plugin, outDir) {
     configFile: false,
     logLevel: 'warn',
     customLogger: { info: say, warn: say, warnOnce: say, error: say, clearScreen() {}, hasErrorLogged: () => true },
-    plugins: [(await import(`${plugin}/vite`)).default(), plugin !== 'tercet' && keepVectorMethods(entry)],
+    plugins: [(await import(`${plugin}/vite`)).default({ report: 'pipelines' }), plugin !== 'tercet' && keepVectorMethods(entry)],
     build: {
       outDir,
       emptyOutDir: false,

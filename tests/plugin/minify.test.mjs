@@ -41,29 +41,36 @@ export default async function shader(count: number) {
   }).$name('keptName');
   ${isLeft ? 'let' : 'const'} step = (seed: number) => { 'use gpu'; return keptFunction(seed); };
   ${isLeft ? "for (let i = 0; i < count; i++) { const inner = step; step = (seed) => { 'use gpu'; return inner(seed) + 1; }; }" : ''}
-  const entry = tgpu.computeFn({ workgroupSize: [1] })(() => { std.atomicStore(state.$, step(1)); });
+  const entry = tgpu.computeFn({ workgroupSize: [1] })(() => { std.atomicStore(state.$, step(d.u32(1))); });
   return ${use};
 }`;
 }
 
-const app = project({
-  ...Object.fromEntries(SHADERS.map((shader) => [`${shader.mark}.ts`, moduleFor(shader)])),
-  'main.ts': `${SHADERS.map(({ mark }) => `import shader${mark} from './${mark}.ts';`).join('\n')}
-export const run = async ({ count }) => [${SHADERS.map(({ mark }) => `await shader${mark}(count)`).join(', ')}];`,
+const appWith = (shaders) => project({
+  ...Object.fromEntries(shaders.map((shader) => [`${shader.mark}.ts`, moduleFor(shader)])),
+  'main.ts': `${shaders.map(({ mark }) => `import shader${mark} from './${mark}.ts';`).join('\n')}
+export const run = async ({ count }) => [${shaders.map(({ mark }) => `await shader${mark}(count)`).join(', ')}];`,
 });
 
-async function check(build, pluginMinifies) {
-  const { result, shaders } = await runInNode(await bundle(app, build));
-  for (const [i, { mark, minifies = pluginMinifies, ...setting }] of SHADERS.entries()) {
+async function check(build, pluginMinifies, wanted = SHADERS) {
+  const { result, shaders } = await runInNode(await bundle(appWith(wanted), build));
+  // A function has one metadata, and any pipeline that is left to TypeGPU may read it.
+  const minifiesMetadata = wanted.some(({ isLeft, minifies = pluginMinifies }) => isLeft && minifies);
+  const wrong = wanted.flatMap(({ mark, minifies = pluginMinifies, ...setting }, i) => {
     const text = setting.resolve ? result[i] : shaders.find((shader) => shader.includes(mark));
-    const found = { mark: text.includes(mark), name: text.includes('keptName'), local: text.includes('plainLocal'), indented: /\n /.test(text) };
-    assert.deepEqual(found, { mark: true, name: true, local: !minifies, indented: !minifies }, `${JSON.stringify(setting)} gives ${text}`);
-  }
+    const isRight = text.includes(mark) && text.includes('keptName') && text.includes('\n ') === !minifies &&
+      text.includes('plainLocal') === !(setting.isLeft ? minifiesMetadata : minifies);
+    return isRight ? [] : [`${JSON.stringify(setting)} gives ${text}`];
+  });
+  assert.equal(wrong.length, 0, wrong.join('\n'));
 }
+
+const readableOnly = SHADERS.filter(({ isLeft, minifies }) => !isLeft || minifies === false);
 
 await suite({
   'production minifies': () => check({ bundler: 'vite' }, true),
   'development does not': () => check({ bundler: 'vite', production: false }, false),
   'the plugin may say yes': () => check({ bundler: 'esbuild', production: false, options: { minify: true } }, true),
   'the plugin may say no': () => check({ bundler: 'esbuild', options: { minify: false } }, false),
+  'metadata keeps its names if every reader wants them': () => check({ bundler: 'esbuild' }, true, readableOnly),
 });
