@@ -50,10 +50,11 @@ static bool is_printed(const Arguments *arguments, const tc_output *output) {
 
 // One text goes to a pipe byte for byte. Several get a heading each.
 static void print_output(const tc_output *output, size_t index, size_t total) {
+    bool ends_line = !output->length || output->text[output->length - 1] == '\n';
+    bool adds_line_end = !ends_line && (total > 1 || is_terminal(stdout)); // asked first, since it changes `errno`
     if (total > 1) printf("%s// %s\n", index ? "\n" : "", output->name);
     fwrite(output->text, 1, output->length, stdout);
-    bool ends_line = !output->length || output->text[output->length - 1] == '\n';
-    if (!ends_line && (total > 1 || is_terminal(stdout))) putchar('\n');
+    if (adds_line_end) putchar('\n');
 }
 
 static bool is_new(const Job *job, const tc_output *output) {

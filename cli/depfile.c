@@ -43,7 +43,12 @@ static size_t list_sources(const Reader *reader, const char ***list) {
     return count;
 }
 
-// Each file also gets an empty rule, so that deleting it does not stop `make`. With a `%` that would be a pattern.
+static bool can_be_target(const char *path) {
+    while (*path && *path != '%' && !is_unspellable(*path)) path++;
+    return !*path;
+}
+
+// Each file also gets an empty rule, so that deleting it does not stop `make`, unless that would be a pattern.
 void depfile_add_sources(Bytes *rule, const Reader *reader) {
     const char **paths;
     size_t count = list_sources(reader, &paths);
@@ -54,7 +59,7 @@ void depfile_add_sources(Bytes *rule, const Reader *reader) {
     }
     bytes_append_text(rule, "\n");
     for (size_t i = 0; i < count; i++) {
-        if (strchr(paths[i], '%')) continue;
+        if (!can_be_target(paths[i])) continue;
         append_path(rule, paths[i]);
         bytes_append_text(rule, ":\n");
     }

@@ -62,6 +62,12 @@ static void put_printable(Buffer *out, Str text) {
     }
 }
 
+const char *printable(Arena *arena, Str text) {
+    Buffer out = {.arena = arena};
+    put_printable(&out, text);
+    return buffer_finish(&out).data;
+}
+
 static void put_heading(Buffer *out, Location at, const char *label, const char *color, const char *message) {
     if (at.source) {
         put_printable(out, str_of(at.source->path));

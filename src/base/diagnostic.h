@@ -16,6 +16,9 @@ bool has_errors_since(const Context *context, uint32_t mark);
 // The message, its source line with a caret, its notes and its help.
 void diagnostic_render(Context *context, const Diagnostic *diagnostic, bool color, Buffer *out);
 
+// On one line, and with nothing that could steer a terminal.
+const char *printable(Arena *arena, Str text);
+
 // Finds the likeliest intended spelling. Start with `{.wrong = name}`, and offer every candidate.
 typedef struct {
     const char *wrong;

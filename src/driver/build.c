@@ -37,11 +37,12 @@ static void add_twins(Request *request, Group *group, Types *types, Inputs input
 static void read_group(Request *request, void *user, uint32_t index) {
     const Build *build = user;
     Group *group = &build->groups[index];
-    if (build->history && recall_group(build->history, request, group)) return;
+    if (build->history && !group->must_be_read && recall_group(build->history, request, group)) return;
     Context *context = &request->context;
     Types *types = arena_new(&context->arena, Types);
     types_init(types, context);
-    *group = (Group){group->inputs, .is_kept = arena_array(&context->arena, bool, request->options.keep_count)};
+    *group = (Group){group->inputs, .must_be_read = true};
+    group->is_kept = arena_array(&context->arena, bool, request->options.keep_count);
     Inputs inputs = {group->inputs.items, group->inputs.count, build->inputs.is_all_wgsl,
                      .needs_whole_app = &group->needs_whole_app};
     Roots roots = read_roots(request, types, inputs);
@@ -53,21 +54,31 @@ static void read_group(Request *request, void *user, uint32_t index) {
     sources_index_lines(&context->sources);
 }
 
-// False when a root that was not read again must be compiled after all, since its name has changed.
-static bool find_roots(Build *build) {
-    do request_run_parts(&build->request, build->group_count, read_group, build);
-    while (join_groups_if_needed(build));
-    order_and_name_roots(build);
-    build->pending = (BuildRoots){0};
-    for (uint32_t i = 0; i < build->roots.count; i++) {
-        BuildRoot *root = build->roots.items[i];
-        root->task.has_manifest = !build->inputs.is_all_wgsl;
-        root->is_reused = build->history && recall_root(build, root);
-        if (root->is_reused) continue;
+// False when the group was not read, and yet one of its roots must be compiled, since its name has changed.
+static bool list_pending(Build *build, Group *group) {
+    for (uint32_t i = 0; i < group->roots.count; i++) {
+        BuildRoot *root = &group->roots.items[i];
+        if (root->has_errors || (build->history && recall_root(build, root))) continue;
         if (!root->task.module) return false;
+        root->task.has_manifest = !build->inputs.is_all_wgsl;
         vec_push(&build->request.context.arena, &build->pending, root);
     }
     return true;
+}
+
+// False when it must be done again.
+static bool find_roots(Build *build) {
+    request_run_parts(&build->request, build->group_count, read_group, build);
+    if (join_groups_if_needed(build)) return false;
+    order_and_name_roots(build);
+    build->pending = (BuildRoots){0};
+    bool are_found = true;
+    for (Group *group = build->groups; group < build->groups + build->group_count; group++) {
+        if (list_pending(build, group)) continue;
+        group->must_be_read = true;
+        are_found = false;
+    }
+    return are_found;
 }
 
 // ---- The back end, for a batch of roots
@@ -139,7 +150,7 @@ static void add_manifest(Build *build) {
 static void compile_inputs(Build *build) {
     split_inputs(build);
     build->history = usable_history(build);
-    while (!find_roots(build)) build->history = NULL;
+    while (!find_roots(build)) continue;
     request_run_parts(&build->request, batch_count(build), compile_batch, build);
     join_products(build);
     if (build->roots.count)

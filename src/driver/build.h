@@ -29,6 +29,7 @@ typedef struct {
     Product diagnostics;
     bool *is_kept; // for each `keep` option, whether anything has that name
     bool needs_whole_app;
+    bool must_be_read; // whatever an earlier build knows of it
 } Group;
 
 typedef struct History History;

@@ -57,11 +57,11 @@ bool request_read(void *user, const char *path, Str *bytes) {
 const char *request_real_path(void *user, const char *path) {
     Request *request = user;
     const Atom *key = intern_text(&request->context, path), *known = map_get(&request->real_paths, key);
-    if (known) return known->text;
+    if (known) return known->length ? known->text : NULL;
     size_t length;
     const char *real = ask(&request->options, path, true, &length);
     remember(request, path, true, real, length);
-    if (real) map_put(&request->context.arena, &request->real_paths, key, intern_text(&request->context, real));
+    map_put(&request->context.arena, &request->real_paths, key, intern_text(&request->context, real ? real : ""));
     return real;
 }
 

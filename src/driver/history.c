@@ -59,7 +59,7 @@ bool recall_root(const Build *build, BuildRoot *root) {
     bool may_have_moved = root->task.module;
     if (!old || (may_have_moved && (old->product.messages.count || build->request.options.map))) return false;
     root->product = old->product;
-    return true;
+    return root->is_reused = true;
 }
 
 static BuildRoot saved_root(Arena *arena, const BuildRoot *root) {

@@ -52,6 +52,10 @@ static Rows read_rows(Arena *arena, const Node *list, bool are_names) {
     return rows;
 }
 
+static const char *shown(const Tracer *t, const Atom *text) {
+    return printable(t->out.arena, atom_str(text));
+}
+
 static bool read_map(Tracer *t, const Source *source) {
     const Node *map = ts_parse_settings(t->context, source);
     t->code = text_field(map, "code");
@@ -61,7 +65,7 @@ static bool read_map(Tracer *t, const Source *source) {
 }
 
 static void write_place(Tracer *t, const Row *row) {
-    if (row->file) buffer_format(&t->out, "%s:%u:%u: ", row->file->text, row->line, row->column);
+    if (row->file) buffer_format(&t->out, "%s:%u:%u: ", shown(t, row->file), row->line, row->column);
 }
 
 static const Row *owner_of(const Tracer *t, const Row *row) {
@@ -74,8 +78,8 @@ static void show_name(Tracer *t, const Row *row) {
     if (map_slot(&t->context->arena, &t->shown, key_of(row))->number++) return;
     const Row *owner = owner_of(t, row);
     write_place(t, row);
-    buffer_format(&t->out, "`%s` is `%s`", row->name->text, row->original->text);
-    if (owner) buffer_format(&t->out, ", in `%s`", owner->original->text);
+    buffer_format(&t->out, "`%s` is `%s`", shown(t, row->name), shown(t, row->original));
+    if (owner) buffer_format(&t->out, ", in `%s`", shown(t, owner->original));
     buffer_char(&t->out, '\n');
 }
 

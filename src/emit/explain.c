@@ -1,6 +1,7 @@
 // Prints what placement decided, as JSON and as a listing of the source.
 #include "emit/explain.h"
 
+#include "base/diagnostic.h"
 #include "base/number.h"
 #include "emit/json.h"
 #include "ir/constant.h"
@@ -114,26 +115,25 @@ static void write_line(Listing *listing, Location at, uint32_t line_end) {
     for (; listing->next != listing->end && listing->next->span.start <= line_end; listing->next++)
         if (listing->next->stage > stage) stage = listing->next->stage;
     const char *margin = first == listing->next ? "" : STAGE_NAMES[stage];
-    buffer_format(listing->out, "%-8s %4u |%s%.*s\n", margin, at.line, at.line_text.length ? " " : "",
-                  (int)at.line_text.length, at.line_text.data);
+    buffer_format(listing->out, "%-8s %4u |%s%s\n", margin, at.line, at.line_text.length ? " " : "",
+                  printable(listing->out->arena, at.line_text));
     for (const ExplainedLocal *local = first; local != listing->next; local++) {
         int column = (int)sources_locate(listing->sources, local->span.start).column;
         buffer_format(listing->out, "%13s |%*s^ ", "", column < WIDEST_ALIGNED_LINE ? column : 1, "");
         if (listing->next - first > 1)
             buffer_format(listing->out, "`%s`, %s: ", local->name->text, STAGE_NAMES[local->stage]);
-        buffer_format(listing->out, "%s\n", local->reason);
+        buffer_format(listing->out, "%s\n", printable(listing->out->arena, str_of(local->reason)));
     }
 }
 
 static void write_source(Listing *listing, Span span) {
     Location at = sources_locate(listing->sources, span.start);
     if (!at.source) return;
-    buffer_format(listing->out, "\n%s:%u\n", at.source->path, at.line);
+    buffer_format(listing->out, "\n%s:%u\n", printable(listing->out->arena, str_of(at.source->path)), at.line);
     const char *text = at.source->text.data;
     for (uint32_t position = span.start; position < span.end;) {
-        const char *newline =
-            memchr(at.line_text.data, '\n', (size_t)(text + at.source->text.length - at.line_text.data));
-        position = at.source->base + (newline ? (uint32_t)(newline - text) : at.source->text.length) + 1;
+        const char *end = at.line_text.data + at.line_text.length;
+        position = at.source->base + (uint32_t)(end - text) + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
         write_line(listing, at, position - 1);
         if (position < span.end) at = sources_locate(listing->sources, position);
     }
@@ -160,15 +160,15 @@ static void write_crossings(Context *context, const ExplainedCrossings *crossing
     }
     for (uint32_t i = 0; i < crossings->count; i++) {
         const ExplainedCrossing *crossing = &crossings->items[i];
-        buffer_format(out, "  %-*s  %-*s  %s\n", name_width, crossing->name->text, text_width,
-                      type_text(context, crossing->type), crossing->position);
+        buffer_format(out, "  %-*s  %-*s  %s\n", name_width, printable(out->arena, atom_str(crossing->name)),
+                      text_width, type_text(context, crossing->type), crossing->position);
     }
 }
 
 void explain_as_text(const IrModule *module, const Explanation *explanation, Buffer *out) {
     const ExplainedLocal *locals = explanation->locals.items;
     Listing listing = {&module->context->sources, locals, locals ? locals + explanation->locals.count : NULL, out};
-    buffer_format(out, "%s\n", module->name->text);
+    buffer_format(out, "%s\n", printable(out->arena, atom_str(module->name)));
     if (!locals) write_source(&listing, module->span);
     for (const ExplainedLocal *local; (local = listing.next) != listing.end;) {
         write_source(&listing, span_around(module, local->span));

@@ -78,6 +78,14 @@ static const char *skip_line(const Lexer *lexer, const char *at) {
     }
 }
 
+static bool has_line_end(const char *at, const char *end) {
+    while (at < end) {
+        uint32_t c = utf8_next(&at, end);
+        if (c == '\n' || c == '\r' || is_line_separator(c)) return true;
+    }
+    return false;
+}
+
 static const char *skip_block_comment(Lexer *lexer, const char *start) {
     const char *at = start + 2;
     do {
@@ -87,7 +95,7 @@ static const char *skip_block_comment(Lexer *lexer, const char *start) {
         fail_at(lexer, start, "this comment is never closed");
         return lexer->end;
     }
-    if (memchr(start, '\n', (size_t)(at - start))) lexer->token.starts_line = true;
+    if (!lexer->token.starts_line) lexer->token.starts_line = has_line_end(start, at);
     return at + 1;
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct {
     const Source *source;
-    const char *folder; // real
+    const Atom *folder; // real
     bool is_package;
     Module *code, *text; // once parsed
 } File;
@@ -20,6 +20,7 @@ struct Loader {
     Resolver resolver;
     Map files;        // by real path
     Map module_files; // by module
+    Map lookups;      // what was found before, by lookup_key
 };
 
 Loader *loader_new(Context *context, FileSystem files) {
@@ -42,20 +43,14 @@ uint32_t loader_node_count(const Loader *loader) {
 }
 
 bool is_native_specifier(const Atom *specifier) {
-    static const char *const PACKAGES[] = {"typegpu", "tercet", "@typegpu/react"};
-    for (unsigned i = 0; i < COUNT_OF(PACKAGES); i++) {
-        size_t length = strlen(PACKAGES[i]);
-        if (!strncmp(specifier->text, PACKAGES[i], length) &&
-            (length == specifier->length || specifier->text[length] == '/'))
-            return true;
-    }
-    return false;
+    return names_native_module(specifier->text);
 }
 
+// NULL when the file system cannot tell.
 static const Atom *real_path(Loader *loader, const char *path) {
     FileSystem files = loader->resolver.files;
     const char *real = files.real_path ? files.real_path(files.user, path) : NULL;
-    return intern_text(loader->context, path_join(&loader->context->scratch, "", real ? real : path));
+    return real ? intern_text(loader->context, path_join(&loader->context->scratch, "", real)) : NULL;
 }
 
 static const char *folder_of(Arena *arena, const char *path) {
@@ -71,7 +66,7 @@ static File *read_file(Loader *loader, const Atom *real, const char *shown, bool
     file = arena_new(&context->arena, File);
     file->source = sources_add(&context->sources, shown, bytes);
     context->at_work = (Span){file->source->base, file->source->base};
-    file->folder = folder_of(&context->arena, real->text);
+    file->folder = intern_text(context, folder_of(&context->scratch, real->text));
     file->is_package = is_package;
     map_put(&context->arena, &loader->files, real, file);
     return file;
@@ -86,9 +81,18 @@ static Module *module_of(Loader *loader, File *file, bool is_text) {
     return *module;
 }
 
+// A text that is on no disk, such as standard input, still stands in a real folder.
+static const Atom *place_of(Loader *loader, const char *path) {
+    Arena *scratch = &loader->context->scratch;
+    const Atom *real = real_path(loader, path);
+    if (real) return real;
+    const Atom *folder = strpbrk(path, "/\\") ? NULL : real_path(loader, ".");
+    return intern_text(loader->context, path_join(scratch, folder ? folder->text : "", path));
+}
+
 Module *loader_open(Loader *loader, const char *path) {
     ArenaMark mark = arena_mark(&loader->context->scratch);
-    File *file = read_file(loader, real_path(loader, path), path, false);
+    File *file = read_file(loader, place_of(loader, path), path, false);
     arena_rewind(&loader->context->scratch, mark);
     return file ? module_of(loader, file, false) : NULL;
 }
@@ -97,6 +101,7 @@ typedef struct {
     Loader *loader;
     const File *from;
     File *found;
+    const Atom *native; // see Request
 } Lookup;
 
 static bool accept_file(void *user, const char *path, bool is_package) {
@@ -104,12 +109,13 @@ static bool accept_file(void *user, const char *path, bool is_package) {
     Loader *loader = lookup->loader;
     Arena *scratch = &loader->context->scratch;
     const Atom *real = real_path(loader, path);
-    const char *way = path, *shown = path;
-    if (path_is_absolute(path) && path_is_absolute(lookup->from->folder)) {
-        way = path_between(scratch, lookup->from->folder, path);
+    const char *way = path, *shown = path, *folder = lookup->from->folder->text;
+    if (path_is_absolute(path) && path_is_absolute(folder)) way = path_between(scratch, folder, path);
+    if (real && way != path && !map_get(&loader->files, real)) {
         shown = path_join(scratch, folder_of(scratch, lookup->from->source->path), way);
         if (real_path(loader, shown) != real) shown = path; // `..` led out of a linked folder
     }
+    if (!real) real = intern_text(loader->context, path);
     lookup->found = read_file(loader, real, shown, is_package || strstr(way, "node_modules/"));
     return lookup->found;
 }
@@ -118,30 +124,51 @@ static bool is_text_import(const ImportSource *source) {
     return str_ends_with(atom_str(source->specifier), "?raw");
 }
 
+static uint64_t lookup_key(const File *from, const Atom *specifier, bool skips_packages) {
+    return (uint64_t)from->folder->id << 34 | (uint64_t)specifier->id << 2 | (unsigned)from->is_package << 1 |
+           skips_packages;
+}
+
 // Any other query (`?url`, `?worker`) asks the bundler for something that is not the file's code.
-static File *find_file(Loader *loader, const Module *from, const ImportSource *source, bool skips_packages) {
+static void search(Lookup *lookup, const ImportSource *source, bool skips_packages) {
     const char *specifier = source->specifier->text, *query = strchr(specifier, '?');
-    if (is_native_specifier(source->specifier) || (query && !is_text_import(source))) return NULL;
-    Arena *scratch = &loader->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    Lookup lookup = {loader, map_get(&loader->module_files, from), NULL};
-    if (query) specifier = str_terminated(scratch, (Str){specifier, (uint32_t)(query - specifier)});
-    Request request = {lookup.from->folder, specifier,   from->is_package, query != NULL,
-                       skips_packages,      accept_file, &lookup};
-    resolve_request(&loader->resolver, &request);
-    arena_rewind(scratch, mark);
-    return lookup.found;
+    if (is_native_specifier(source->specifier) || (query && !is_text_import(source))) return;
+    Context *context = lookup->loader->context;
+    ArenaMark mark = arena_mark(&context->scratch);
+    if (query) specifier = str_terminated(&context->scratch, (Str){specifier, (uint32_t)(query - specifier)});
+    const File *from = lookup->from;
+    Request request = {from->folder->text, specifier, from->is_package, query != NULL, skips_packages,
+                       accept_file,        lookup};
+    resolve_request(&lookup->loader->resolver, &request);
+    if (request.native) lookup->native = intern_text(context, request.native);
+    arena_rewind(&context->scratch, mark);
+}
+
+static const Lookup *look_up(Loader *loader, const Module *from, const ImportSource *source, bool skips_packages) {
+    Arena *arena = &loader->context->arena;
+    const File *file = map_get(&loader->module_files, from);
+    uint64_t key = lookup_key(file, source->specifier, skips_packages);
+    const MapValue *known = map_find(&loader->lookups, key);
+    if (known) return known->pointer;
+    Lookup *lookup = arena_copy(arena, &(Lookup){loader, file}, sizeof *lookup);
+    search(lookup, source, skips_packages);
+    map_slot(arena, &loader->lookups, key)->pointer = lookup;
+    if (lookup->found) // before packages came to be searched, if they were not
+        map_slot(arena, &loader->lookups, lookup_key(file, source->specifier, false))->pointer = lookup;
+    return lookup;
 }
 
 Module *loader_import(Loader *loader, const Module *from, ImportSource *source) {
     if (source->is_resolved) return source->module;
-    File *file = find_file(loader, from, source, false);
+    const Lookup *lookup = look_up(loader, from, source, false);
+    File *file = lookup->found;
+    if (lookup->native) source->specifier = lookup->native;
     source->is_resolved = true;
     return source->module = file ? module_of(loader, file, is_text_import(source)) : NULL;
 }
 
 bool loader_is_project_import(Loader *loader, const Module *from, const ImportSource *source) {
     if (source->is_resolved) return source->module && !source->module->is_package;
-    const File *file = find_file(loader, from, source, true);
+    const File *file = look_up(loader, from, source, true)->found;
     return file && !file->is_package;
 }

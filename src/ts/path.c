@@ -1,5 +1,7 @@
 #include "ts/path.h"
 
+#include <stdlib.h>
+
 static bool is_separator(char c) {
     return c == '/' || c == '\\';
 }
@@ -27,7 +29,8 @@ static bool has_named_part(Str path, uint32_t root) {
 
 static void add_parts(Buffer *out, uint32_t root, const char *path) {
     while (*path) {
-        Str part = {path, (uint32_t)strcspn(path, "/\\")}, so_far = {out->data, out->length};
+        Str part = {path, 0}, so_far = {out->data, out->length};
+        while (path[part.length] && !is_separator(path[part.length])) part.length++;
         path += part.length + (path[part.length] != '\0');
         if (!part.length || str_equal(part, STR("."))) continue;
         if (str_equal(part, STR("..")) && (root || has_named_part(so_far, root))) {
@@ -43,6 +46,7 @@ const char *path_join(Arena *arena, const char *folder, const char *path) {
     const char *first = path_is_absolute(path) ? path : folder;
     uint32_t root = root_length(first);
     Buffer out = {.arena = arena};
+    buffer_reserve(&out, strlen(folder) + strlen(path) + 1);
     if (root) {
         buffer_str(&out, (Str){first, root - 1});
         buffer_char(&out, '/');
@@ -56,6 +60,21 @@ const char *path_parent(Arena *arena, const char *path) {
     Str text = str_of(path);
     uint32_t root = root_length(path);
     return has_named_part(text, root) ? str_terminated(arena, (Str){path, parent_length(text, root)}) : NULL;
+}
+
+const char *path_from_url(Arena *arena, const char *url) {
+    Buffer out = {.arena = arena};
+    for (; *url; url++) {
+        char c = *url;
+        if (c == '%') {
+            if (strspn(url + 1, "0123456789abcdefABCDEF") < 2) return NULL;
+            c = (char)strtol((char[]){url[1], url[2], '\0'}, NULL, 16);
+            if (!c || is_separator(c)) return NULL;
+            url += 2;
+        }
+        buffer_char(&out, c);
+    }
+    return buffer_finish(&out).data;
 }
 
 const char *path_between(Arena *arena, const char *folder, const char *path) {

@@ -12,6 +12,9 @@ const char *path_join(Arena *arena, const char *folder, const char *path);
 // Of a joined path. NULL when the text names nothing above it.
 const char *path_parent(Arena *arena, const char *path);
 
+// With each `%20` and its kin decoded. NULL if one is malformed, or stands for a separator or a NUL.
+const char *path_from_url(Arena *arena, const char *url);
+
 // The way from a folder to a path, both joined and both absolute.
 const char *path_between(Arena *arena, const char *folder, const char *path);
 

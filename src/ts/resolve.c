@@ -1,31 +1,31 @@
 #include "ts/resolve.h"
 
+#include "ts/package.h"
 #include "ts/path.h"
 
 typedef struct {
     Resolver *resolver;
-    const Request *request;
+    Request *request;
     Arena *arena;
     bool is_package;
 } Search;
-
-// The entry of a table such as `exports` that fits a name, and the text that its `*` stands for.
-typedef struct {
-    const Node *target;
-    Str wildcard;
-} Match;
 
 static const char *const EXTENSIONS[] = {".ts",  ".tsx", ".js",  ".mjs",  ".jsx",
                                          ".mts", ".cts", ".cjs", ".json", ".d.ts"};
 
 static bool try_exact(Search *s, const char *path) {
+    const char *extension = strrchr(path, '.');
     bool is_readable = s->request->wants_text;
-    for (unsigned i = 0; i < COUNT_OF(EXTENSIONS); i++) is_readable |= str_ends_with(str_of(path), EXTENSIONS[i]);
+    for (unsigned i = 0; extension && !is_readable && i < COUNT_OF(EXTENSIONS); i++)
+        is_readable = !strcmp(extension, EXTENSIONS[i]);
     return is_readable && s->request->accept(s->request->user, path, s->is_package);
 }
 
 static bool try_ending(Search *s, const char *path, size_t dropped, const char *ending) {
-    return try_exact(s, text_format(s->arena, "%.*s%s", (int)(strlen(path) - dropped), path, ending));
+    Buffer name = {.arena = s->arena};
+    buffer_str(&name, (Str){path, (uint32_t)(strlen(path) - dropped)});
+    buffer_text(&name, ending);
+    return try_exact(s, buffer_finish(&name).data);
 }
 
 // TypeScript imports a file by the name that it will have once compiled.
@@ -66,105 +66,111 @@ static bool try_path(Search *s, const char *folder, const char *name) {
     return (!names_folder && try_file(s, path)) || try_folder(s, path);
 }
 
-// An exact key wins, and then the pattern with the most text before its `*`, and then the longest.
-static Match match_key(const Node *table, Str name) {
-    Match best = {0};
-    uint64_t best_rank = 0;
-    for (const Node *entry = table && table->kind == NODE_OBJECT ? table->items : NULL; entry; entry = entry->next) {
-        Str key = atom_str(entry->key->name);
-        if (str_equal(key, name)) return (Match){.target = entry->value};
-        const char *star = strchr(key.data, '*');
-        if (!star || name.length + 1 < key.length) continue;
-        uint32_t prefix = (uint32_t)(star - key.data);
-        uint64_t rank = (uint64_t)prefix << 32 | key.length;
-        if (rank <= best_rank || memcmp(key.data, name.data, prefix) != 0 || !str_ends_with(name, star + 1)) continue;
-        best = (Match){entry->value, {name.data + prefix, name.length + 1 - key.length}};
-        best_rank = rank;
-    }
-    return best;
+// To Node a path is a URL. Bundlers take it as it stands, so that is tried first.
+static bool try_url(Search *s, const char *folder, const char *name,
+                    bool (*try)(Search *, const char *, const char *)) {
+    const char *decoded = strchr(name, '%') ? path_from_url(s->arena, name) : NULL;
+    return try(s, folder, name) || (decoded && try(s, folder, decoded));
 }
 
-static const char *fill_wildcard(Search *s, const char *target, Str wildcard) {
-    Buffer out = {.arena = s->arena};
-    for (; *target; target++) buffer_str(&out, *target == '*' ? wildcard : (Str){target, 1});
-    return buffer_finish(&out).data;
+static bool try_file_in(Search *s, const char *folder, const char *name) {
+    return try_file(s, path_join(s->arena, folder, name));
 }
 
-static bool is_active_condition(const Atom *name) {
-    return atom_is(name, "import") || atom_is(name, "default") || atom_is(name, "module") || atom_is(name, "browser") ||
-           atom_is(name, "production");
-}
-
-// The string that the conditions and fallbacks choose, or a `null` that forbids the import. NULL when none applies.
-static const Node *choose_target(const Node *target) {
-    if (!target || (target->kind != NODE_OBJECT && target->kind != NODE_ARRAY)) return target;
-    for (const Node *item = target->items; item; item = item->next) {
-        if (target->kind == NODE_OBJECT && !is_active_condition(item->key->name)) continue;
-        const Node *chosen = choose_target(target->kind == NODE_OBJECT ? item->value : item);
-        if (chosen) return chosen;
-    }
-    return NULL;
-}
-
-static const char *target_of(Search *s, Match match) {
-    const char *target = string_of(choose_target(match.target));
-    return target ? fill_wildcard(s, target, match.wildcard) : NULL;
-}
-
-// `subpath` is empty, or starts with `/`.
 static bool try_exports(Search *s, const char *folder, const Node *exports, const char *subpath) {
-    bool is_table = exports->kind == NODE_OBJECT && exports->items && exports->items->key->name->text[0] == '.';
-    Match match = {.target = *subpath ? NULL : exports};
-    if (is_table) match = match_key(exports, str_of(text_format(s->arena, ".%s", subpath)));
-    const char *target = target_of(s, match);
-    return target && try_file(s, path_join(s->arena, folder, target));
+    const char *target = exported_path(s->arena, exports, subpath);
+    return target && try_url(s, folder, target, try_file_in);
 }
 
-// Of `name` or `@scope/name`.
-static size_t package_name_length(const char *specifier) {
+static const Node *exports_of(const Node *package) {
+    const Node *exports = literal_property(package, "exports");
+    return exports && exports->kind != NODE_NULL ? exports : NULL;
+}
+
+// `name` or `@scope/name`. Empty if the specifier starts with neither, as a URL such as `node:fs` does not.
+static Str package_name(const char *specifier) {
     size_t length = strcspn(specifier, "/");
-    return specifier[0] == '@' && specifier[length] ? length + 1 + strcspn(specifier + length + 1, "/") : length;
+    if (specifier[0] == '@') length = specifier[length] ? length + 1 + strcspn(specifier + length + 1, "/") : 0;
+    bool is_valid = specifier[0] != '.' && strcspn(specifier, "%\\:") >= length;
+    return (Str){specifier, is_valid ? (uint32_t)length : 0};
 }
 
-static bool try_packages(Search *s, const char *folder, const char *specifier) {
+static bool is_modules_folder(const char *folder) {
+    return !strcmp(folder, "node_modules") || str_ends_with(str_of(folder), "/node_modules");
+}
+
+// Spares the twenty guesses at a package with no package.json, if the file system can tell of folders.
+static bool lacks_modules_folder(Search *s, const char *folder) {
+    FileSystem files = s->resolver->files;
+    return files.real_path && !files.real_path(files.user, path_join(s->arena, folder, "node_modules")) &&
+           files.real_path(files.user, s->request->folder);
+}
+
+static bool try_installed(Search *s, const char *folder, Str name) {
     if (s->request->skips_packages) return false;
     s->is_package = true;
-    size_t length = package_name_length(specifier);
-    const char *inside = text_format(s->arena, "node_modules/%.*s", (int)length, specifier),
-               *subpath = specifier + length;
+    const char *inside = text_format(s->arena, "node_modules/%.*s", (int)name.length, name.data),
+               *subpath = name.data + name.length;
     for (; folder; folder = path_parent(s->arena, folder)) {
+        if (is_modules_folder(folder)) continue;
         const char *root = path_join(s->arena, folder, inside);
-        const Node *exports = literal_property(resolver_settings(s->resolver, root, "package.json"), "exports");
-        if (exports && exports->kind != NODE_NULL) return try_exports(s, root, exports, subpath);
-        if (try_path(s, root, subpath + (*subpath == '/'))) return true;
+        const Node *package = resolver_settings(s->resolver, root, "package.json");
+        if (exports_of(package)) return try_exports(s, root, exports_of(package), subpath);
+        if (!package && lacks_modules_folder(s, folder)) continue;
+        if (try_url(s, root, subpath + (*subpath == '/'), try_path)) return true;
     }
     return false;
 }
 
-// The nearest package.json gives `#names`, and lets a package import itself by name.
-static bool try_own_package(Search *s, const char *folder, const char *specifier) {
-    const Node *package = NULL;
-    while (folder && !(package = resolver_settings(s->resolver, folder, "package.json")))
-        folder = path_parent(s->arena, folder);
-    if (!package) return false;
-    if (specifier[0] == '#') {
-        const char *target = target_of(s, match_key(literal_property(package, "imports"), str_of(specifier)));
-        return target && (target[0] == '.' ? try_path(s, folder, target) : try_packages(s, folder, target));
+// The nearest package.json, whose folder replaces `*folder`. NULL if there is none inside the nearest node_modules.
+static const Node *enclosing_package(Search *s, const char **folder) {
+    for (const char *at = *folder; at && !is_modules_folder(at); at = path_parent(s->arena, at)) {
+        const Node *package = resolver_settings(s->resolver, at, "package.json");
+        if (package) *folder = at;
+        if (package) return package;
     }
-    const char *own_name = string_of(literal_property(package, "name"));
-    const Node *exports = literal_property(package, "exports");
-    Str name = {specifier, (uint32_t)package_name_length(specifier)};
-    return own_name && exports && str_equal(str_of(own_name), name) &&
-           try_exports(s, folder, exports, specifier + name.length);
+    return NULL;
+}
+
+// A package with `exports` may import itself by name.
+static bool try_package(Search *s, const char *folder, const char *specifier) {
+    Str name = package_name(specifier);
+    if (!name.length) return false;
+    const char *own_folder = folder;
+    const Node *own = enclosing_package(s, &own_folder);
+    const char *own_name = string_of(literal_property(own, "name"));
+    if (own_name && exports_of(own) && str_equal(str_of(own_name), name))
+        return try_exports(s, own_folder, exports_of(own), specifier + name.length);
+    return try_installed(s, folder, name);
+}
+
+static bool try_imports(Search *s, const char *folder, const char *name) {
+    const char *target = imported_path(s->arena, literal_property(enclosing_package(s, &folder), "imports"), name);
+    if (!target) return false;
+    if (!names_native_module(target))
+        return target[0] == '.' ? try_url(s, folder, target, try_path) : try_package(s, folder, target);
+    s->request->native = target;
+    return false;
+}
+
+// Vite and webpack start such a path from the project's folder too.
+static bool try_absolute(Search *s, const char *folder, const char *path) {
+    if (try_url(s, folder, path, try_path)) return true;
+    return path[0] == '/' && !s->is_package && enclosing_package(s, &folder) && try_path(s, folder, path + 1);
+}
+
+static bool try_file_url(Search *s, const char *url) {
+    const char *path = path_from_url(s->arena, url + STR("file://").length);
+    return path && path[0] == '/' && try_file(s, path_join(s->arena, "", path + path_is_absolute(path + 1)));
 }
 
 static bool try_aliases(Search *s, const char *folder, const char *specifier) {
     const Aliases *aliases = resolver_aliases(s->resolver, folder);
     const char *base = aliases->base_url ? aliases->base_url : aliases->paths_folder;
-    Match match = match_key(aliases->paths, str_of(specifier));
+    Match match = match_alias(aliases->paths, specifier);
     for (const Node *target = one_or_many(match.target); target; target = target->next) {
         if (!string_of(target) || str_ends_with(atom_str(target->name), ".d.ts")) continue;
-        const char *name = fill_wildcard(s, string_of(target), match.wildcard);
+        const char *name = fill_wildcard(s->arena, string_of(target), match.wildcard);
         if (try_path(s, "", aliased_path(s->arena, aliases, base, name))) return true;
     }
     return aliases->base_url && try_path(s, aliases->base_url, specifier);
@@ -175,11 +181,22 @@ static bool is_relative(const char *specifier) {
     return (dots == 1 || dots == 2) && (!specifier[dots] || specifier[dots] == '/');
 }
 
-bool resolve_request(Resolver *resolver, const Request *request) {
+bool names_native_module(const char *specifier) {
+    static const char *const PACKAGES[] = {"typegpu", "tercet", "@typegpu/react"};
+    for (unsigned i = 0; i < COUNT_OF(PACKAGES); i++) {
+        size_t length = strlen(PACKAGES[i]);
+        if (!strncmp(specifier, PACKAGES[i], length) && (!specifier[length] || specifier[length] == '/')) return true;
+    }
+    return false;
+}
+
+bool resolve_request(Resolver *resolver, Request *request) {
     Search search = {resolver, request, &resolver->context->scratch, request->from_package};
     const char *folder = request->folder, *specifier = request->specifier;
-    if (is_relative(specifier) || path_is_absolute(specifier)) return try_path(&search, folder, specifier);
+    if (is_relative(specifier)) return try_url(&search, folder, specifier, try_path);
+    if (path_is_absolute(specifier)) return try_absolute(&search, folder, specifier);
+    if (str_starts_with(str_of(specifier), "file://")) return try_file_url(&search, specifier);
     if (!*specifier) return false;
-    return (!request->from_package && try_aliases(&search, folder, specifier)) ||
-           try_own_package(&search, folder, specifier) || try_packages(&search, folder, specifier);
+    if (!request->from_package && try_aliases(&search, folder, specifier)) return true;
+    return (specifier[0] == '#' ? try_imports : try_package)(&search, folder, specifier);
 }

@@ -21,10 +21,14 @@ typedef struct {
     // Decides whether a path is a file. The search ends with the first for which it is true.
     bool (*accept)(void *user, const char *path, bool is_package);
     void *user;
+
+    const char *native; // set when it is another name for a module that is never read
 } Request;
 
 // Whether a file was accepted. The paths offered are in the scratch arena.
-bool resolve_request(Resolver *resolver, const Request *request);
+bool resolve_request(Resolver *resolver, Request *request);
+
+bool names_native_module(const char *specifier);
 
 // The JSON in a file such as package.json. NULL when it is missing or malformed.
 const Node *resolver_settings(Resolver *resolver, const char *folder, const char *name);

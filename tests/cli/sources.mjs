@@ -1,4 +1,5 @@
 // Small inputs that the command's suites share.
+import { readdirSync } from 'node:fs';
 
 export const DOUBLE_WGSL = `struct Counters { total: u32, spare: u32 }
 @group(0) @binding(0) var<storage, read_write> counters: Counters;
@@ -22,3 +23,8 @@ export const ${name} = tgpu.computeFn({ workgroupSize: [1] })(() => {
   layout.$.result = ${value};
 });
 `;
+
+const filesIn = (folder, ending) => readdirSync(folder).filter((name) => name.endsWith(ending)).map((name) => `${folder}/${name}`);
+
+/** Real programs in both languages, of which one has several roots. */
+export const MANY_INPUTS = [...filesIn('examples', '.ts'), ...filesIn('examples/hand', '.wgsl'), 'bench/programs/island/index.ts'];

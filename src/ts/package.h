@@ -1,0 +1,25 @@
+// The tables that map a name to a path: `exports` and `imports` in package.json, by Node's rules, and tsconfig's
+// `paths`.
+#ifndef TS_PACKAGE_H
+#define TS_PACKAGE_H
+
+#include "ts/ast.h"
+
+// Each gives NULL when the table forbids the name, has no entry for it, or has one that Node calls invalid.
+
+// `subpath` is empty, or starts with `/`. The target starts with `./`.
+const char *exported_path(Arena *arena, const Node *exports, const char *subpath);
+
+// `name` starts with `#`. The target starts with `./`, or names a package.
+const char *imported_path(Arena *arena, const Node *imports, const char *name);
+
+// The entry of a table that fits a name, and the text that its `*` stands for.
+typedef struct {
+    const Node *target; // NULL when there is none
+    Str wildcard;       // with no data for an exact key
+} Match;
+
+Match match_alias(const Node *paths, const char *name);
+const char *fill_wildcard(Arena *arena, const char *target, Str wildcard);
+
+#endif

@@ -1,0 +1,80 @@
+// `--watch` rebuilds the roots that a change reaches, and no others, to what a fresh build gives.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { compiler, suite, tercet } from '../rig.mjs';
+import { DOUBLE_WGSL, kernel } from './sources.mjs';
+import { workspace } from './workspace.mjs';
+
+/** Each step is a file, its new text or null to remove it, the roots that are then rebuilt, and how the round ends. */
+async function watch(line, files, steps) {
+  const { cwd, path, read, list } = workspace(files);
+  const child = spawn(compiler, [...line.split(' '), '-o', 'out', '--watch'], { cwd, timeout: 60_000 });
+  const lines = createInterface({ input: child.stderr })[Symbol.asyncIterator]();
+  async function nextRound() {
+    let rebuilt = '';
+    for (let next; !(next = await lines.next()).done;) {
+      rebuilt = next.value.match(/^tercet: rebuilt (.*)/)?.[1] ?? rebuilt;
+      const outcome = next.value.match(/^tercet: (\w+); watching/)?.[1];
+      if (outcome) return [rebuilt, outcome];
+    }
+    assert.fail('it has stopped watching');
+  }
+  const shaders = () => list('out').filter((name) => name.endsWith('.wgsl'));
+  const stamps = () => new Map(shaders().map((name) => [name, statSync(path(`out/${name}`), { bigint: true }).mtimeNs]));
+  try {
+    await nextRound();
+    for (const [file, text, rebuilt, outcome = 'done'] of steps) {
+      const before = stamps();
+      writeFileSync(path('draft'), text ?? '');
+      if (text === null) rmSync(path(file));
+      else renameSync(path('draft'), path(file));
+      const round = await nextRound();
+      assert.deepEqual(round, [rebuilt, outcome], `after ${file} became ${JSON.stringify(text)}: ${round}`);
+      for (const [name, stamp] of stamps())
+        assert(stamp === before.get(name) || rebuilt.split(', ').includes(name.replace('.wgsl', '')), `${name} was written`);
+      rmSync(path('fresh'), { recursive: true, force: true });
+      if (tercet([...line.split(' '), '-o', 'fresh'], { cwd }).status === 2) continue;
+      for (const name of list('fresh')) assert.equal(read(`out/${name}`), read(`fresh/${name}`), `${name} is stale`);
+    }
+  } finally {
+    if (child.kill()) await once(child, 'exit');
+  }
+}
+
+const using = (name, module) => kernel(name, 'settings.level', `import { settings } from './${module}';`);
+const settings = (level) => `export const settings = { level: ${level} };`;
+
+await suite({
+  'roots of one project': () => watch('build main.ts', {
+    'main.ts': "import './a'; import './b';", 'a.ts': using('a', 'one'), 'b.ts': using('b', 'two'), 'one.ts': settings(1), 'two.ts': settings(2),
+  }, [
+    ['one.ts', settings(3), 'a'],
+    ['two.ts', `// a comment\n${settings(2)}`, ''],
+    ['b.ts', using('b', 'two').replace('[1]', '[8]'), 'b'],
+    ['b.ts', using('b', 'two').replace('[1]', '[8]').replace('} });', '} }).$idx(2);'), 'b'],
+    ['main.ts', "import './a'; import './b'; import { settings } from './one'; onclick = () => settings.level++;", 'a'],
+    ['a.ts', `\n${using('a', 'one')}`, 'a'],
+  ]),
+
+  'inputs that share nothing': () => watch('build a.ts b.ts c.wgsl --host js --map', {
+    'a.ts': using('a', 'one'), 'b.ts': using('b', 'two'), 'c.wgsl': DOUBLE_WGSL, 'one.ts': settings(1),
+  }, [
+    ['two.ts', settings(2), 'b'],
+    ['c.wgsl', DOUBLE_WGSL.replace('2u', '3u'), 'c'],
+    ['one.ts', 'export const', '', 'failed'],
+    ['one.ts', settings(4), 'a'],
+    ['a.ts', null, '', 'failed'],
+    ['a.ts', using('b', 'one'), 'c, b, b_2'],
+    ['a.ts', using('a', 'one'), 'a, b'],
+  ]),
+
+  'files to minify': () => watch('minify a.wgsl b.wgsl', { 'a.wgsl': DOUBLE_WGSL, 'b.wgsl': DOUBLE_WGSL }, [
+    ['b.wgsl', DOUBLE_WGSL.replace('2u', '3u'), 'b'],
+    ['a.wgsl', 'fn', '', 'failed'],
+    ['b.wgsl', DOUBLE_WGSL, 'b', 'failed'],
+    ['a.wgsl', DOUBLE_WGSL.replace('2u', '5u'), 'a'],
+  ]),
+});
