@@ -45,6 +45,9 @@ bench:
 	node bench/package.mjs
 	node bench/plugin.mjs
 	node bench/minify.mjs
+	node bench/parse.mjs
+	node bench/threads.mjs
+	node bench/scaling.mjs
 	node bench/gpu.mjs
 
 install: all

@@ -16,21 +16,26 @@ function normalise(path: string): string {
   return (path.startsWith('/') ? '/' : '') + parts.join('/');
 }
 
-function readerOf(source: FileSource): (path: string) => unknown {
-  if (typeof source === 'function') return source;
-  const contents = new Map(Object.entries(source).map(([path, content]) => [normalise(path), content]));
+function checked(path: string, content: unknown): string | Uint8Array {
+  if (typeof content === 'string' || content instanceof Uint8Array) return content;
+  throw new TypeError(`tercet: the content of \`${path}\` must be a string or a Uint8Array`);
+}
+
+function readerOf(source: FileSource): Files['readFile'] {
+  if (typeof source === 'function')
+    return (path) => {
+      const content = source(path);
+      return content === null || content === undefined ? undefined : checked(path, content);
+    };
+  const contents = new Map(Object.entries(source).map(([path, content]) => [normalise(path), checked(path, content)]));
   return (path) => contents.get(normalise(path));
 }
 
 export function overlay(source: FileSource = {}, disk?: Files): Files {
   const read = readerOf(source);
   return {
-    readFile(path) {
-      const content = read(path) ?? disk?.readFile(path);
-      if (content === undefined || typeof content === 'string' || content instanceof Uint8Array) return content;
-      throw new TypeError(`tercet: the content of \`${path}\` must be a string or a Uint8Array`);
-    },
-    realPath: (path) => (read(path) == null ? disk?.realPath(path) : undefined),
+    readFile: (path) => read(path) ?? disk?.readFile(path),
+    realPath: (path) => (read(path) === undefined ? disk?.realPath(path) : undefined),
     resolveImport: () => undefined,
   };
 }
