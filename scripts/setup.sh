@@ -45,6 +45,7 @@ install_clang() {
 
 need_wasm_toolchain() {
     install_clang
+    need_command wasm-opt binaryen
     has_command dpkg-query || return 0
     need_packages "lld-$clang_version" wasi-libc "libclang-rt-$clang_version-dev-wasm32"
 }

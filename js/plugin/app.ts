@@ -6,13 +6,13 @@ import { dirname, isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../engine/call.js';
 import { disk, inPackage, withSlashes } from '../engine/node.js';
+import { hollowModules } from '../hollow.js';
 import type { Bundler } from './bundler.js';
 import { Compilation, type Rewrite, rewriteAlone } from './compilation.js';
 import type { Options } from './options.js';
 import { filterOf, isInPackage, isScriptFile, pathOf, SCRIPT } from './paths.js';
 import { findTypegpu, SUPPORTED_VERSIONS, type Typegpu } from './typegpu.js';
 
-const hollowModules: Record<string, string> = {};
 const OWN_FOLDER = withSlashes(inPackage(''));
 const MENTIONS_TYPEGPU = /["']use gpu["']|t(ype)?gpu|tercet/;
 const NEEDS_GENERATOR = /\bcreate\w*Pipeline\b|\btgpu\.resolve/;

@@ -17,7 +17,8 @@ const LAYERS = {
   'src/stage': ['base', 'ir'],
   'src/opt': ['base', 'ir'],
   'src/emit': ['base', 'ir'],
-  'src/driver': ['base', 'ir', 'ts', 'wgsl', 'eval', 'stage', 'opt', 'emit', 'tercet.h'],
+  'src/bundle': ['base', 'ir', 'ts', 'eval', 'emit'],
+  'src/driver': ['base', 'ir', 'ts', 'wgsl', 'eval', 'stage', 'opt', 'emit', 'bundle', 'tercet.h'],
   cli: ['tercet.h'],
 };
 
