@@ -206,7 +206,7 @@ export class App {
     const path = isScriptFile(id) ? pathOf(id) : pathOf(id).replaceAll('\0', '') + (id.match(SCRIPT)?.[0] ?? '.js');
     const files = { ...disk, readFile: (asked: string) => (asked === path ? code : undefined) };
     const rewrite = rewriteAlone(path, files, { ...this.#flags, minify: minifiesMetadata });
-    const mayMissCode = isClosed && rewrite.code !== undefined && !isInPackage(path);
+    const mayMissCode = isClosed && !isInPackage(path) && MENTIONS_TYPEGPU.test(code);
     if (mayMissCode || (!needsGenerator && NEEDS_GENERATOR.test(code)))
       throw new Error(`no import from the entries leads to ${id}, so code that it needs may be gone: set \`wholeProgram: false\``);
     return rewrite;

@@ -31,7 +31,7 @@ function bundlerOf(build: PluginBuild): Bundler {
       return found.external ? '' : found.namespace === 'file' ? found.path + found.suffix : undefined;
     },
     print(text) {
-      if (logLevel !== 'silent' && logLevel !== 'error') console.error(text);
+      if (logLevel !== 'silent' && logLevel !== 'error') console.error(`tercet: ${text}`);
     },
   };
 }

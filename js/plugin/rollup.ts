@@ -28,7 +28,7 @@ function factory(options: Options = {}) {
       await app.ready;
     },
     resolveId: { order: 'pre', handler: (id) => (id === RUNTIME.specifier ? { id: RUNTIME.path, moduleSideEffects: false } : null) },
-    shouldTransformCachedModule: ({ id, code }) => app.dependsOnOthers(id, code) || null,
+    shouldTransformCachedModule: { order: 'pre', handler: ({ id, code }) => app.dependsOnOthers(id, code) || null },
   };
   return hooksOf(options, (_context, id) => (onLoad?.(id), app), { rollup });
 }

@@ -35,7 +35,7 @@ function bundlerOf(context: Rollup.PluginContext, config: ResolvedConfig, input:
       const found = await context.resolve(specifier, importer).catch(() => null);
       return found?.external ? '' : found?.id.startsWith(config.cacheDir) ? undefined : found?.id;
     },
-    print: (text) => config.logger.info(text),
+    print: (text) => config.logger.info(`tercet: ${text}`),
   };
 }
 

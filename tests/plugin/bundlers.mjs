@@ -10,7 +10,6 @@ export const REFERENCE = 'unplugin-typegpu';
 const BUNDLERS = {
   async vite({ root, entry, outfile, plugin, production }) {
     const { build } = await import('vite');
-    process.env.NODE_ENV = production ? 'production' : 'development';
     await build({
       root,
       mode: process.env.NODE_ENV,
@@ -75,6 +74,7 @@ export function copyOfApp(name, pluginPackage) {
 export async function bundle(root, { bundler, pluginPackage = 'tercet', options, production = true }) {
   const { default: makePlugin } = await import(`${pluginPackage}/${bundler}`);
   const file = join(project({}), 'main.mjs');
+  process.env.NODE_ENV = production ? 'production' : 'development';
   await BUNDLERS[bundler]({ root, entry: join(root, 'main.ts'), outfile: file, plugin: makePlugin(options), production });
   return { file, code: readFileSync(file, 'utf8') };
 }
