@@ -23,9 +23,7 @@ Symbol *glsl_new_local(Glsl *e, const IrInst *value) {
 }
 
 static void write_declaration(Glsl *e, const IrInst *inst) {
-    const Type *type = inst->op == OP_VAR ? inst->type->element
-                       : is_logical(inst) ? type_scalar(e->types, TYPE_BOOL)
-                                          : inst->type;
+    const Type *type = shape_declared_type(inst);
     glsl_typed_name(e, type, glsl_new_local(e, inst));
     write_text(&e->writer, " = ");
     if (inst->op == OP_VAR)
@@ -40,7 +38,7 @@ static bool is_one(const IrInst *value) {
     return ir_is_constant(value) && type_is_scalar(value->type) && constant_to_double(value->constant) == 1;
 }
 
-static void write_store(Glsl *e, const IrInst *store) {
+static void write_assignment(Glsl *e, const IrInst *store) {
     Update update = shape_update(&e->plan, store, e->minifies);
     if (update.op && glsl_spelling(e, store->operands[1]).pattern) update = (Update){OP_NONE, store->operands[1]};
     glsl_expression(e, store->operands[0]);
@@ -54,13 +52,8 @@ static void write_store(Glsl *e, const IrInst *store) {
     glsl_expression(e, update.operand);
 }
 
-static void write_simple_statement(Glsl *e, const IrInst *inst) {
-    if (inst->op == OP_STORE && !glsl_is_in_words(e, inst->operands[0]))
-        write_store(e, inst);
-    else if (inst->op == OP_VAR || plan_of(&e->plan, inst)->form == FORM_NAMED)
-        write_declaration(e, inst);
-    else
-        glsl_operation(e, inst);
+static void write_store(Glsl *e, const IrInst *store) {
+    (glsl_is_in_words(e, store->operands[0]) ? glsl_operation : write_assignment)(e, store);
 }
 
 // Whether the block is one statement that can do without braces.
@@ -101,11 +94,10 @@ static void write_if(Glsl *e, const IrInst *inst) {
     write_block(e, shape.otherwise);
 }
 
-// An `&&` or `||` whose right side takes statements: a variable, which the exit from that side assigns.
 static void write_long_logical(Glsl *e, const IrInst *inst) {
     Logical logical = logical_parts(inst);
     write_declaration(e, inst);
-    write_test(e, ";\nif", shape_condition(&e->plan, logical.left, logical.negates_left == logical.is_and));
+    write_test(e, ";\nif", shape_undecided(&e->plan, logical));
     write_block(e, logical.right_block);
 }
 
@@ -168,7 +160,7 @@ static void write_loop_head(Glsl *e, GlslLoop *loop) {
     if (loop->goes_on) write_symbol(&e->writer, loop->goes_on);
     if (shape->condition.value) glsl_condition(e, shape->condition, BINDS_CHOICE);
     write_text(&e->writer, shape->step ? "; " : ";");
-    if (shape->step) write_simple_statement(e, shape->step);
+    if (shape->step) (shape->step->op == OP_STORE ? write_store : glsl_operation)(e, shape->step);
     write_text(&e->writer, ")");
 }
 
@@ -188,13 +180,10 @@ static void write_loop(Glsl *e, const IrInst *inst) {
     e->loop = outer;
 }
 
-static void write_exit(Glsl *e, const IrInst *inst) {
-    if (inst->count) {
-        write_symbol(&e->writer, e->locals[inst->target->id]);
-        write_text(&e->writer, " = ");
-        glsl_expression(e, inst->operands[0]);
-    }
-    write_text(&e->writer, inst->count ? "" : "break");
+static void write_outcome(Glsl *e, const IrInst *exit) {
+    write_symbol(&e->writer, e->locals[exit->target->id]);
+    write_text(&e->writer, " = ");
+    glsl_expression(e, exit->operands[0]);
 }
 
 static void write_return(Glsl *e, const IrInst *inst) {
@@ -209,28 +198,27 @@ static void write_discard(Glsl *e) {
 }
 
 static void write_statement(Glsl *e, const IrInst *inst) {
-    switch (inst->op) {
-    case OP_SWITCH: write_switch(e, inst); return;
-    case OP_LOOP: write_loop(e, inst); return;
-    case OP_IF:
-        if (plan_of(&e->plan, inst)->form == FORM_NAMED) {
-            write_declaration(e, inst);
-            break;
-        }
-        (is_logical(inst) ? write_long_logical : write_if)(e, inst);
-        return;
-    case OP_EXIT: write_exit(e, inst); break;
-    case OP_CONTINUE: write_text(&e->writer, "continue"); break;
-    case OP_RETURN: write_return(e, inst); break;
-    case OP_DISCARD: write_discard(e); break;
-    default: write_simple_statement(e, inst);
+    StatementKind kind = shape_statement_kind(&e->plan, inst);
+    switch (kind) {
+    case STATEMENT_DECLARATION: write_declaration(e, inst); break;
+    case STATEMENT_STORE: write_store(e, inst); break;
+    case STATEMENT_OPERATION: glsl_operation(e, inst); break;
+    case STATEMENT_OUTCOME: write_outcome(e, inst); break;
+    case STATEMENT_BREAK: write_text(&e->writer, "break"); break;
+    case STATEMENT_CONTINUE: write_text(&e->writer, "continue"); break;
+    case STATEMENT_RETURN: write_return(e, inst); break;
+    case STATEMENT_DISCARD: write_discard(e); break;
+    case STATEMENT_IF: write_if(e, inst); break;
+    case STATEMENT_LONG_LOGICAL: write_long_logical(e, inst); break;
+    case STATEMENT_SWITCH: write_switch(e, inst); break;
+    case STATEMENT_LOOP: write_loop(e, inst); break;
     }
-    write_text(&e->writer, ";");
+    if (kind < STATEMENT_IF) write_text(&e->writer, ";");
 }
 
 void glsl_statements(Glsl *e, const IrInst *first, const IrInst *end) {
     for (const IrInst *inst = first; inst != end; inst = inst->next) {
-        if (!shape_is_statement(&e->plan, inst) || (inst->op == OP_VAR && shape_counted_loop(&e->plan, inst))) continue;
+        if (!shape_stands_alone(&e->plan, inst)) continue;
         if (inst->op == OP_CONTINUE) write_continuing(e);
         if (inst->op == OP_RETURN && e->function->entry) {
             glsl_entry_outputs(e, inst);

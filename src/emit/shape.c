@@ -35,6 +35,26 @@ const IrInst *shape_next_statement(const Plan *plan, const IrInst *inst) {
     return inst;
 }
 
+StatementKind shape_statement_kind(const Plan *plan, const IrInst *statement) {
+    if (statement->op == OP_VAR || plan_of(plan, statement)->form == FORM_NAMED) return STATEMENT_DECLARATION;
+    switch (statement->op) {
+    case OP_STORE: return STATEMENT_STORE;
+    case OP_EXIT: return statement->count ? STATEMENT_OUTCOME : STATEMENT_BREAK;
+    case OP_CONTINUE: return STATEMENT_CONTINUE;
+    case OP_RETURN: return STATEMENT_RETURN;
+    case OP_DISCARD: return STATEMENT_DISCARD;
+    case OP_IF: return is_logical(statement) ? STATEMENT_LONG_LOGICAL : STATEMENT_IF;
+    case OP_SWITCH: return STATEMENT_SWITCH;
+    case OP_LOOP: return STATEMENT_LOOP;
+    default: return STATEMENT_OPERATION;
+    }
+}
+
+const Type *shape_declared_type(const IrInst *statement) {
+    if (statement->op == OP_VAR) return statement->type->element;
+    return is_logical(statement) ? statement->region->results.items[0]->type : statement->type;
+}
+
 static const IrInst *only_statement(const Plan *plan, const IrBlock *block) {
     const IrInst *first = shape_next_statement(plan, block->first);
     return first && !shape_next_statement(plan, first->next) ? first : NULL;
@@ -52,6 +72,10 @@ bool shape_always_returns(const IrBlock *block) {
 Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated) {
     for (; value->op == OP_NOT && plan_inlined(plan, value); value = value->operands[0]) is_negated = !is_negated;
     return (Condition){value, is_negated};
+}
+
+Condition shape_undecided(const Plan *plan, Logical logical) {
+    return shape_condition(plan, logical.left, logical.negates_left == logical.is_and);
 }
 
 enum { COST_OF_NOT = sizeof "!()" - 1 };
@@ -151,9 +175,10 @@ LoopShape shape_loop(const Plan *plan, const IrInst *loop) {
     return shape;
 }
 
-const IrInst *shape_counted_loop(const Plan *plan, const IrInst *variable) {
-    const IrInst *loop = shape_next_statement(plan, variable->next);
-    return loop && loop->op == OP_LOOP && shape_loop(plan, loop).counter == variable ? loop : NULL;
+bool shape_stands_alone(const Plan *plan, const IrInst *inst) {
+    if (inst->op != OP_VAR) return shape_is_statement(plan, inst);
+    const IrInst *loop = shape_next_statement(plan, inst->next);
+    return !loop || loop->op != OP_LOOP || shape_loop(plan, loop).counter != inst;
 }
 
 // Whether both are written alike, and so have one value within one statement.

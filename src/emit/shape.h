@@ -11,6 +11,31 @@ bool shape_is_statement(const Plan *plan, const IrInst *inst);
 // The first statement at or after `inst` in its block, or NULL.
 const IrInst *shape_next_statement(const Plan *plan, const IrInst *inst);
 
+// A language's printer has one case for each.
+typedef enum {
+    STATEMENT_DECLARATION, // of a variable or a named value
+    STATEMENT_STORE,
+    STATEMENT_OPERATION, // run for its effect
+    STATEMENT_OUTCOME,   // the exit from a long logical's right side, which assigns its variable
+    STATEMENT_BREAK,
+    STATEMENT_CONTINUE,
+    STATEMENT_RETURN,
+    STATEMENT_DISCARD,
+    // These end in a block, and so without a semicolon.
+    STATEMENT_IF,
+    STATEMENT_LONG_LOGICAL, // an `&&` or `||` whose right side takes statements: a variable, then an `if`
+    STATEMENT_SWITCH,
+    STATEMENT_LOOP,
+} StatementKind;
+
+StatementKind shape_statement_kind(const Plan *plan, const IrInst *statement);
+
+// Whether it is a statement that is written where it stands, and not in the head of a `for`.
+bool shape_stands_alone(const Plan *plan, const IrInst *inst);
+
+// Of a declaration or a long logical.
+const Type *shape_declared_type(const IrInst *statement);
+
 // Whether a compiler that does not follow values can see that every path through the block returns.
 bool shape_always_returns(const IrBlock *block);
 
@@ -21,6 +46,9 @@ typedef struct {
 
 // Strips inline `!`s.
 Condition shape_condition(const Plan *plan, const IrInst *value, bool is_negated);
+
+// When the right side of an `&&` or `||` runs.
+Condition shape_undecided(const Plan *plan, Logical logical);
 
 // Whether a value's negation is best written by negating its inline parts: `a >= b || !c` for `!(a < b && c)`.
 bool shape_spreads_negation(const Plan *plan, const IrInst *value);
@@ -48,9 +76,6 @@ typedef struct {
 } LoopShape;
 
 LoopShape shape_loop(const Plan *plan, const IrInst *loop);
-
-// The loop whose counter a variable is, or NULL.
-const IrInst *shape_counted_loop(const Plan *plan, const IrInst *variable);
 
 typedef struct {
     Op op; // OP_NONE for a plain assignment

@@ -94,7 +94,7 @@ bool wgsl_takes_over(Wgsl *e, const IrInst *inst) {
     bool is_copy =
         inst->op == OP_VAR ? inst->count : inst->op == OP_LOAD && plan_of(&e->body->plan, inst)->form == FORM_NAMED;
     const Symbol *source = is_copy ? copied_variable(e, inst) : NULL;
-    Reusable *old = source ? find_reusable(e, inst, inst->op == OP_VAR ? inst->type->element : inst->type) : NULL;
+    Reusable *old = source ? find_reusable(e, inst, shape_declared_type(inst)) : NULL;
     if (!old || old->symbol != source) return false;
     claim(e, inst, old);
     e->body->locals[inst->id].symbol = old->symbol;
@@ -140,9 +140,7 @@ static void write_new(Wgsl *e, const IrInst *inst, const Type *type) {
 }
 
 void wgsl_declaration(Wgsl *e, const IrInst *inst) {
-    const Type *type = inst->op == OP_VAR ? inst->type->element
-                       : is_logical(inst) ? type_scalar(e->types, TYPE_BOOL)
-                                          : inst->type;
+    const Type *type = shape_declared_type(inst);
     bool has_value = (inst->op != OP_VAR || inst->count) && !plan_is_constant(&e->body->plan, inst);
     Reusable *old = has_value ? find_reusable(e, inst, type) : NULL;
     if (old)

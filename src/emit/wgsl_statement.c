@@ -49,7 +49,6 @@ static void write_if(Wgsl *e, const IrInst *inst) {
     write_block(e, shape.otherwise);
 }
 
-// An `&&` or `||` whose right side takes statements: a variable, which the exit from that side assigns.
 static void write_long_logical(Wgsl *e, const IrInst *inst) {
     Logical logical = logical_parts(inst);
     uint32_t first_reusable = e->body->first_reusable;
@@ -57,7 +56,7 @@ static void write_long_logical(Wgsl *e, const IrInst *inst) {
     wgsl_declaration(e, inst);
     e->body->first_reusable = first_reusable;
     write_text(&e->writer, ";\nif ");
-    wgsl_condition(e, shape_condition(plan(e), logical.left, logical.negates_left == logical.is_and));
+    wgsl_condition(e, shape_undecided(plan(e), logical));
     write_block(e, logical.right_block);
 }
 
@@ -88,16 +87,10 @@ static void write_store(Wgsl *e, const IrInst *store) {
     wgsl_update(e, store->operands[1]->type, shape_update(plan(e), store, e->minifies));
 }
 
-static void write_simple_statement(Wgsl *e, const IrInst *inst) {
-    if (inst->op == OP_STORE) {
-        write_store(e, inst);
-    } else if (inst->op == OP_VAR || plan_of(plan(e), inst)->form == FORM_NAMED) {
-        wgsl_declaration(e, inst);
-    } else {
-        bool is_atomic = op_has(inst->op, OP_IS_ATOMIC) && inst->op != OP_ATOMIC_LOAD;
-        if (inst->type->kind != TYPE_VOID && inst->op != OP_CALL && !is_atomic) write_text(&e->writer, "_ = ");
-        wgsl_operation(e, inst);
-    }
+static void write_operation(Wgsl *e, const IrInst *inst) {
+    bool is_atomic = op_has(inst->op, OP_IS_ATOMIC) && inst->op != OP_ATOMIC_LOAD;
+    if (inst->type->kind != TYPE_VOID && inst->op != OP_CALL && !is_atomic) write_text(&e->writer, "_ = ");
+    wgsl_operation(e, inst);
 }
 
 static void write_loop_head(Wgsl *e, const LoopShape *shape) {
@@ -112,7 +105,7 @@ static void write_loop_head(Wgsl *e, const LoopShape *shape) {
     write_text(w, shape->condition.value ? "; " : ";");
     if (shape->condition.value) wgsl_condition(e, shape->condition);
     write_text(w, "; ");
-    write_simple_statement(e, shape->step);
+    (shape->step->op == OP_STORE ? write_store : write_operation)(e, shape->step);
     write_text(w, ")");
 }
 
@@ -171,39 +164,33 @@ static void write_return(Wgsl *e, const IrInst *inst) {
     }
 }
 
-static void write_exit(Wgsl *e, const IrInst *inst) {
-    if (!inst->count) {
-        write_text(&e->writer, "break");
-        return;
-    }
-    write_symbol(&e->writer, e->body->locals[inst->target->id].symbol);
-    wgsl_update(e, inst->operands[0]->type, (Update){OP_NONE, inst->operands[0]});
+static void write_outcome(Wgsl *e, const IrInst *exit) {
+    write_symbol(&e->writer, e->body->locals[exit->target->id].symbol);
+    wgsl_update(e, exit->operands[0]->type, (Update){OP_NONE, exit->operands[0]});
 }
 
 static void write_statement(Wgsl *e, const IrInst *inst) {
-    switch (inst->op) {
-    case OP_SWITCH: write_switch(e, inst); return;
-    case OP_LOOP: write_loop(e, inst); return;
-    case OP_IF:
-        if (plan_of(plan(e), inst)->form == FORM_NAMED) {
-            wgsl_declaration(e, inst);
-            break;
-        }
-        (is_logical(inst) ? write_long_logical : write_if)(e, inst);
-        return;
-    case OP_EXIT: write_exit(e, inst); break;
-    case OP_CONTINUE: write_text(&e->writer, "continue"); break;
-    case OP_RETURN: write_return(e, inst); break;
-    case OP_DISCARD: write_text(&e->writer, "discard"); break;
-    default: write_simple_statement(e, inst);
+    StatementKind kind = shape_statement_kind(plan(e), inst);
+    switch (kind) {
+    case STATEMENT_DECLARATION: wgsl_declaration(e, inst); break;
+    case STATEMENT_STORE: write_store(e, inst); break;
+    case STATEMENT_OPERATION: write_operation(e, inst); break;
+    case STATEMENT_OUTCOME: write_outcome(e, inst); break;
+    case STATEMENT_BREAK: write_text(&e->writer, "break"); break;
+    case STATEMENT_CONTINUE: write_text(&e->writer, "continue"); break;
+    case STATEMENT_RETURN: write_return(e, inst); break;
+    case STATEMENT_DISCARD: write_text(&e->writer, "discard"); break;
+    case STATEMENT_IF: write_if(e, inst); break;
+    case STATEMENT_LONG_LOGICAL: write_long_logical(e, inst); break;
+    case STATEMENT_SWITCH: write_switch(e, inst); break;
+    case STATEMENT_LOOP: write_loop(e, inst); break;
     }
-    write_text(&e->writer, ";");
+    if (kind < STATEMENT_IF) write_text(&e->writer, ";");
 }
 
 void wgsl_statements(Wgsl *e, const IrInst *first, const IrInst *end) {
     for (const IrInst *inst = first; inst != end; inst = inst->next) {
-        if (!shape_is_statement(plan(e), inst) || (inst->op == OP_VAR && shape_counted_loop(plan(e), inst))) continue;
-        if (wgsl_takes_over(e, inst)) continue;
+        if (!shape_stands_alone(plan(e), inst) || wgsl_takes_over(e, inst)) continue;
         write_text(&e->writer, "\n");
         writer_note_position(&e->writer, inst->span);
         write_statement(e, inst);
