@@ -95,11 +95,6 @@ static HostProgram host_program(const Compilation *c, const Program *program) {
 static void add_c_host(Compilation *c) {
     HostProgram host = host_program(c, &c->program);
     Buffer header = {.arena = &c->context->arena};
-    if (host.gl && host.gl->is_es && host.gl->first_vertex_varying)
-        add_help(c->context,
-                 report_warning(c->context, host.gl->first_vertex_varying->span,
-                                "OpenGL ES takes this flat value from a primitive's last vertex, not from its first"),
-                 "give all its vertices the same value, or use `--target glsl`");
     emit_host_c(&host, c->stem, &header);
     add_file(c, TC_OUTPUT_HOST, ".h", buffer_finish(&header));
 }
@@ -128,7 +123,8 @@ static void make_files(Compilation *c, RootTask task) {
     passes.dump = &(Buffer){.arena = &c->context->arena};
     bool is_translated = translate(c, task.module, passes, &c->program);
     if (passes.dump->length) add_file(c, TC_OUTPUT_IR, ".ir", buffer_finish(passes.dump));
-    if (!is_translated) return;
+    bool binds_groups = c->options->host == TC_HOST_JS && c->options->target == TC_TARGET_WGSL;
+    if (!is_translated || (binds_groups && !check_webgpu_groups(task.module))) return;
 
     add_shaders(c);
     if (c->options->host == TC_HOST_JS) add_js_host(c, task.twin ? translate_twin(c, task.twin) : NULL);

@@ -1,5 +1,6 @@
 // The CPU section's control flow. cpu_data.c moves its values, and cpu_op.c has its arithmetic.
 #include "emit/cpu_writer.h"
+#include "ir/reserved.h"
 
 char cpu_view(const Type *type) {
     if (type_is_float(type)) return 'f';
@@ -15,13 +16,22 @@ bool cpu_code_calls(Str text, const char *name) {
     return false;
 }
 
+// A key may hold anything, a line break too.
+static bool suits_comment(const Atom *name) {
+    for (const char *at = name->text, *end = at + name->length; at < end;) {
+        uint32_t character = utf8_next(&at, end);
+        if (character != '$' && wgsl_name_class(character) == NOT_IN_NAMES) return false;
+    }
+    return true;
+}
+
 void cpu_line(CpuWriter *w, const char *format, ...) {
     buffer_format(&w->out, "%*s", 2 * (int)w->indent, "");
     va_list arguments;
     va_start(arguments, format);
     buffer_vformat(&w->out, format, arguments);
     va_end(arguments);
-    if (w->name && w->language->names_values) buffer_format(&w->out, " // %s", w->name->text);
+    if (w->name && w->language->names_values && suits_comment(w->name)) buffer_format(&w->out, " // %s", w->name->text);
     w->name = NULL;
     buffer_char(&w->out, '\n');
 }

@@ -22,6 +22,7 @@ typedef struct InputField {
 } InputField;
 
 const InputField *host_input_tree(const IrModule *module);
+InputField *input_field(const InputField *owner, const Atom *key); // or NULL
 bool is_index(const Atom *key);
 
 // The bindings that the shader uses, apart from the uniform block, and the holes that it has.
@@ -30,6 +31,9 @@ IrGlobals host_constants(const HostProgram *program);
 
 // `$clipMask`, which may be left out.
 bool is_clip_mask(const IrGlobal *input);
+
+// False, with an error, if a group's number is beyond any device. The module lists every group up to the last.
+bool check_webgpu_groups(const IrModule *module);
 
 // An ES module with `code`, `uniforms` and `create`, and its declarations.
 void emit_host_js(const HostProgram *program, Buffer *out);

@@ -10,17 +10,23 @@ void emit_host_c(const HostProgram *program, const char *name, Buffer *out);
 // ---- What its files share
 
 typedef struct {
+    Map by_key, given;
+} CNames;
+
+typedef struct {
     const HostProgram *program;
     const IrModule *module;
     Arena *arena;
     const char *prefix;
     Buffer *out;
+    CNames *names; // of members
 } CHost;
 
 // A format in which `@` stands for the prefix.
 PRINTF_LIKE(2) void c_write(const CHost *host, const char *format, ...);
 
-const char *c_identifier(Arena *arena, const char *wish);
+// The same for the same key, and different for different ones.
+const char *c_member_name(const CHost *host, const Atom *key);
 const char *c_scalar_type(const Type *type); // of the scalar inside
 
 // host_c_uniforms.c: `@_inputs` and `@_uniforms`.

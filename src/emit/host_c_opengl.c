@@ -12,8 +12,13 @@ static bool is_render(const CHost *host) {
     return host->module->kind == PROGRAM_RENDER;
 }
 
+// OpenGL ES takes a flat value from a primitive's last vertex, and cannot be told otherwise.
+static bool turns_primitives(const CHost *host) {
+    return gl_of(host)->is_es && gl_of(host)->first_vertex_varying;
+}
+
 static const char *name_of(const CHost *host, const Atom *name) {
-    return c_identifier(host->arena, name ? name->text : "");
+    return c_member_name(host, name ? name : intern_text(host->module->context, ""));
 }
 
 static const char *in_capitals(const CHost *host, const char *text) {
@@ -63,10 +68,12 @@ static void write_draw_members(const CHost *host) {
 }
 
 static void write_types(const CHost *host) {
-    c_write(host, "\ntypedef struct {\n"
-                  "    GLuint program, vertex_array, uniform_buffer;\n"
-                  "    GLint flip_y, height;\n"
-                  "} @_program;\n");
+    c_write(host,
+            "\ntypedef struct {\n"
+            "    GLuint program, vertex_array, uniform_buffer;\n"
+            "    GLint flip_y, height;\n"
+            "%s} @_program;\n",
+            turns_primitives(host) ? "    GLuint turned_indices;\n" : "");
     if (attributes_of(host).count)
         c_write(host, "\n// With only `buffer` set, the attribute is tightly packed, in the format noted below.\n"
                       "typedef struct {\n"
@@ -104,8 +111,9 @@ static void write_compile(const CHost *host) {
             "    glDeleteProgram(self->program);\n"
             "    glDeleteVertexArrays(1, &self->vertex_array);\n"
             "    glDeleteBuffers(1, &self->uniform_buffer);\n"
-            "    memset(self, 0, sizeof *self);\n"
-            "}\n");
+            "%s    memset(self, 0, sizeof *self);\n"
+            "}\n",
+            turns_primitives(host) ? "    glDeleteBuffers(1, &self->turned_indices);\n" : "");
 }
 
 // GLSL ES 3.00 cannot give its binding points itself.
@@ -145,6 +153,7 @@ static void write_create(const CHost *host) {
                   "    }\n"
                   "    glUseProgram(program);\n");
     if (gl_of(host)->is_es) write_slot_numbers(host);
+    if (turns_primitives(host)) c_write(host, "    glGenBuffers(1, &self->turned_indices);\n");
     c_write(host, "    self->flip_y = glGetUniformLocation(program, \"" GL_FLIP_NAME "\");\n"
                   "    self->height = glGetUniformLocation(program, \"" GL_HEIGHT_NAME "\");\n"
                   "    glGenVertexArrays(1, &self->vertex_array);\n"
@@ -222,6 +231,44 @@ static void write_attribute_helper(const CHost *host) {
         "}\n");
 }
 
+static void write_turning_helper(const CHost *host) {
+    c_write(
+        host,
+        "\n// Draws each primitive with its first vertex last, which is where flat values come from. That means "
+        "reading\n"
+        "// the indices back. Gives false for points, loops and fans, which are drawn as they are.\n"
+        "static inline bool @_draw_turned(const @_program *self, GLenum mode, const @_call *call, GLenum type,\n"
+        "        GLsizei instances) {\n"
+        "    bool is_strip = mode == GL_LINE_STRIP || mode == GL_TRIANGLE_STRIP;\n"
+        "    if ((!is_strip && mode != GL_LINES && mode != GL_TRIANGLES) || call->count <= 0) return false;\n"
+        "    GLsizei corners = mode < GL_TRIANGLES ? 2 : 3, made = 0, run = 0;\n"
+        "    GLsizeiptr count = call->count, size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;\n"
+        "    const void *given =\n"
+        "        call->indices ? glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, 0, count * size, GL_MAP_READ_BIT) : NULL;\n"
+        "    if (call->indices && !given) return false;\n"
+        "    bool restarts = given && glIsEnabled(0x8d69); // GL_PRIMITIVE_RESTART_FIXED_INDEX\n"
+        "    glBindBuffer(GL_ARRAY_BUFFER, self->turned_indices);\n"
+        "    glBufferData(GL_ARRAY_BUFFER, 12 * count, NULL, GL_STREAM_DRAW);\n"
+        "    GLuint *turned = (GLuint *)glMapBufferRange(GL_ARRAY_BUFFER, 0, 12 * count, GL_MAP_WRITE_BIT);\n"
+        "    for (GLuint i = 0, a, b = 0, c = 0; turned && i < (GLuint)count; i++) {\n"
+        "        a = b, b = c;\n"
+        "        c = !given ? i : size == 4 ? ((const GLuint *)given)[i]\n"
+        "          : size == 2 ? ((const GLushort *)given)[i] : ((const GLubyte *)given)[i];\n"
+        "        run = restarts && c == 0xffffffffu >> (32 - 8 * size) ? 0 : run + 1;\n"
+        "        if (run < corners || (!is_strip && run %% corners)) continue;\n"
+        "        bool is_reversed = corners == 2 || (is_strip && run %% 2 == 0);\n"
+        "        turned[made++] = is_reversed ? c : b;\n"
+        "        turned[made++] = is_reversed ? b : c;\n"
+        "        if (corners == 3) turned[made++] = a;\n"
+        "    }\n"
+        "    if (given) glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);\n"
+        "    if (turned) glUnmapBuffer(GL_ARRAY_BUFFER);\n"
+        "    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->turned_indices);\n"
+        "    glDrawElementsInstanced(corners == 2 ? GL_LINES : GL_TRIANGLES, made, GL_UNSIGNED_INT, NULL, instances);\n"
+        "    return true;\n"
+        "}\n");
+}
+
 // `unorm8x4` is `GL_UNSIGNED_BYTE, 4, GL_TRUE`. OpenGL ES has no GL_BGRA, whose number is 0x80e1.
 static const char *pointer_arguments(const CHost *host, const char *format) {
     char *after;
@@ -253,6 +300,7 @@ static void write_switches(const CHost *host, bool is_on) {
 static void write_draw(const CHost *host) {
     IrIos attributes = attributes_of(host);
     if (attributes.count) write_attribute_helper(host);
+    if (turns_primitives(host)) write_turning_helper(host);
     c_write(host, "\n// Draws to the framebuffer that is bound, with the context's blending, culling and depth test.\n"
                   "static inline void @_draw(const @_program *self, GLenum mode, const @_call *call) {\n");
     write_bindings(host);
@@ -273,8 +321,10 @@ static void write_draw(const CHost *host) {
     write_switches(host, true);
     c_write(host, "    GLsizei instances = call->instances ? call->instances : 1;\n"
                   "    GLenum index_type = call->index_type ? call->index_type : GL_UNSIGNED_INT;\n"
-                  "    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, call->indices);\n"
-                  "    if (call->indices) glDrawElementsInstanced(mode, call->count, index_type, NULL, instances);\n"
+                  "    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, call->indices);\n    ");
+    if (turns_primitives(host))
+        c_write(host, "if (@_draw_turned(self, mode, call, index_type, instances)) {}\n    else ");
+    c_write(host, "if (call->indices) glDrawElementsInstanced(mode, call->count, index_type, NULL, instances);\n"
                   "    else glDrawArraysInstanced(mode, 0, call->count, instances);\n"
                   "    glBindVertexArray(0);\n");
     write_switches(host, false);

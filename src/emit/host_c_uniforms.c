@@ -58,11 +58,6 @@ static const Helper HELPERS[] = {
 
 // ---- Inputs
 
-// Its zero must mean that all planes clip, so the mask is given the other way up.
-static const char *member_name(const CHost *host, const Atom *key) {
-    return atom_is(key, "$clipMask") ? "disabledClipPlanes" : c_identifier(host->arena, key->text);
-}
-
 static void write_member(const CHost *host, const Type *type, const char *name, int indent) {
     for (; type->kind == TYPE_ARRAY; type = type->element) name = text_format(host->arena, "%s[%u]", name, type->count);
     if (type->kind != TYPE_STRUCT) {
@@ -73,12 +68,12 @@ static void write_member(const CHost *host, const Type *type, const char *name, 
     }
     c_write(host, "%*sstruct {\n", indent, "");
     for (uint32_t i = 0; i < type->count; i++)
-        write_member(host, type->members[i].type, member_name(host, type->members[i].name), indent + 4);
+        write_member(host, type->members[i].type, c_member_name(host, type->members[i].name), indent + 4);
     c_write(host, "%*s} %s;\n", indent, "", name);
 }
 
 static void write_field(const CHost *host, const InputField *field, int indent) {
-    const char *name = member_name(host, field->key);
+    const char *name = c_member_name(host, field->key);
     for (; !field->input && field->length; field = field->fields.items[0])
         name = text_format(host->arena, "%s[%u]", name, field->length);
     if (field->input) {
@@ -90,28 +85,48 @@ static void write_field(const CHost *host, const InputField *field, int indent) 
     c_write(host, "%*s} %s;\n", indent, "", name);
 }
 
-static void write_inputs(const CHost *host) {
-    const InputField *root = host_input_tree(host->module);
+static void write_inputs(const CHost *host, const InputField *root) {
     c_write(host,
             "\n// The host values. Vectors and column-major matrices are flat, with no padding.\ntypedef struct {\n");
     for (uint32_t i = 0; i < root->fields.count; i++) write_field(host, root->fields.items[i], 4);
     c_write(host, "%s} @_inputs;\n", root->fields.count ? "" : "    char none;\n");
 }
 
-static void write_reading(const CHost *host, CpuInput input) {
-    Buffer place = {.arena = host->arena};
-    for (uint32_t i = 0; i < input.global->path.count; i++) {
-        const Atom *key = input.global->path.items[i];
-        if (i && is_index(key))
-            buffer_format(&place, "[%s]", key->text);
-        else
-            buffer_format(&place, "%s%s", i ? "." : "inputs->", member_name(host, key));
-    }
-    if (is_clip_mask(input.global))
-        c_write(host, "    m.u[%u] = ~%s;\n", input.word, buffer_finish(&place).data);
+// A step inside a value that is also read whole, where a vector is an array. Gives the type of the part.
+static const Type *write_part(const CHost *host, const Type *whole, const Atom *key, Buffer *place) {
+    static const char LETTERS[] = "xyzwrgba";
+    const char *letter = key->length == 1 ? strchr(LETTERS, key->text[0]) : NULL;
+    int member = type_find_member(whole, key);
+    if (whole->kind == TYPE_VECTOR && letter)
+        buffer_format(place, "[%d]", (int)(letter - LETTERS) % 4);
+    else if (whole->kind != TYPE_STRUCT && is_index(key))
+        buffer_format(place, "[%s]", key->text);
     else
-        c_write(host, "    memcpy(m.u + %u, &%s, %u);\n", input.word, buffer_finish(&place).data,
-                4 * type_scalar_count(input.global->type));
+        buffer_format(place, ".%s", c_member_name(host, key));
+    return member >= 0 ? whole->members[member].type : whole->element ? whole->element : whole;
+}
+
+// A part of a whole is converted, since the source may have cast it to another type.
+static void write_reading(const CHost *host, const InputField *field, CpuInput input) {
+    Buffer place = {.arena = host->arena};
+    const IrGlobal *global = input.global;
+    uint32_t step = 0;
+    for (; !field->input; field = input_field(field, global->path.items[step++])) {
+        if (field->length)
+            buffer_format(&place, "[%s]", global->path.items[step]->text);
+        else
+            buffer_format(&place, "%s%s", step ? "." : "inputs->", c_member_name(host, global->path.items[step]));
+    }
+    bool is_part = step < global->path.count;
+    for (const Type *type = field->input->type; step < global->path.count; step++)
+        type = write_part(host, type, global->path.items[step], &place);
+    const char *text = buffer_finish(&place).data;
+    if (is_clip_mask(global))
+        c_write(host, "    m.u[%u] = ~%s;\n", input.word, text);
+    else if (is_part && type_is_scalar(global->type))
+        c_write(host, "    m.%c[%u] = %s;\n", cpu_view(global->type), input.word, text);
+    else
+        c_write(host, "    memcpy(m.u + %u, &%s, %u);\n", input.word, text, 4 * type_scalar_count(global->type));
 }
 
 // ---- The CPU section
@@ -156,7 +171,7 @@ static void write_helpers(const CHost *host, Str body) {
     }
 }
 
-static void write_section(const CHost *host, CpuCode code) {
+static void write_section(const CHost *host, const InputField *inputs, CpuCode code) {
     c_write(host,
             "    union {\n"
             "        uint32_t u[%u];\n"
@@ -165,7 +180,7 @@ static void write_section(const CHost *host, CpuCode code) {
             "    } m = {{0}};\n"
             "    (void)inputs;\n",
             code.words, code.words, code.words);
-    for (uint32_t i = 0; i < code.inputs.count; i++) write_reading(host, code.inputs.items[i]);
+    for (uint32_t i = 0; i < code.inputs.count; i++) write_reading(host, inputs, code.inputs.items[i]);
     buffer_text(host->out, "  ");
     write_renamed(host, code.body.data, "  ");
     c_write(host, "    memcpy(out, m.u, @_uniform_bytes);\n");
@@ -183,13 +198,14 @@ void c_write_uniforms(const CHost *host) {
         .unsigned_mark = "u",
     };
     CpuCode code = module->cpu_section ? emit_cpu_section(module, &language) : (CpuCode){0};
-    write_inputs(host);
+    const InputField *inputs = host_input_tree(module);
+    write_inputs(host, inputs);
     c_write(host, "\nenum { @_uniform_bytes = %u };\n", module->cpu_section ? module->uniform_block->type->size : 0);
     write_helpers(host, code.body);
     c_write(host, "\n// Runs the CPU section, and writes the uniform block's @_uniform_bytes bytes.\n"
                   "static inline void @_uniforms(const @_inputs *inputs, void *out) {\n");
     if (module->cpu_section)
-        write_section(host, code);
+        write_section(host, inputs, code);
     else
         buffer_text(host->out, "    (void)inputs;\n    (void)out;\n");
     buffer_text(host->out, "}\n");

@@ -65,24 +65,47 @@ static void write_type(Buffer *out, const Type *type) {
     }
 }
 
-// Numbered fields are the elements of an array, whose type does not say which of them exist.
-static void write_fields(Buffer *out, const InputField *owner, int indent) {
-    bool is_list = owner->length;
-    buffer_text(out, is_list ? "ArrayLike<" : "{\n");
-    for (uint32_t i = 0; i < (is_list ? 1 : owner->fields.count); i++) {
-        const InputField *field = owner->fields.items[i];
-        if (!is_list) {
-            buffer_format(out, "%*s", indent + 2, "");
-            write_js_key(out, field->key);
-            buffer_text(out, field->input && is_clip_mask(field->input) ? "?: " : ": ");
-        }
-        if (field->input)
-            write_type(out, field->input->type);
-        else
-            write_fields(out, field, is_list ? indent : indent + 2);
-        if (!is_list) buffer_text(out, ";\n");
+static void write_fields(Buffer *out, const InputField *owner, int indent);
+
+static void write_field_type(Buffer *out, const InputField *field, int indent) {
+    if (field->input) {
+        write_type(out, field->input->type);
+    } else if (field->length) {
+        buffer_text(out, "ArrayLike<");
+        write_field_type(out, field->fields.items[0], indent);
+        buffer_char(out, '>');
+    } else {
+        write_fields(out, field, indent);
     }
-    buffer_format(out, is_list ? "%.*s>" : "%*s}", indent, "");
+}
+
+// An array's type does not say which elements exist, so it would not fit a type that names them.
+static void write_numbered_fields(Buffer *out, const InputField *owner, int indent) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < owner->fields.count; i++) {
+        if (!is_index(owner->fields.items[i]->key)) continue;
+        if (count++)
+            buffer_text(out, " | ");
+        else
+            buffer_format(out, "%*sreadonly [index: number]: ", indent, "");
+        write_field_type(out, owner->fields.items[i], indent);
+    }
+    if (count) buffer_text(out, ";\n");
+}
+
+static void write_fields(Buffer *out, const InputField *owner, int indent) {
+    buffer_text(out, "{\n");
+    write_numbered_fields(out, owner, indent + 2);
+    for (uint32_t i = 0; i < owner->fields.count; i++) {
+        const InputField *field = owner->fields.items[i];
+        if (is_index(field->key)) continue;
+        buffer_format(out, "%*s", indent + 2, "");
+        write_js_key(out, field->key);
+        buffer_text(out, field->input && is_clip_mask(field->input) ? "?: " : ": ");
+        write_field_type(out, field, indent + 2);
+        buffer_text(out, ";\n");
+    }
+    buffer_format(out, "%*s}", indent, "");
 }
 
 // Whether any must be given.
@@ -109,12 +132,11 @@ static const char *type_of_global(const HostProgram *program, const IrGlobal *gl
 
 static void write_globals(const HostProgram *program, const char *field, IrGlobals globals, Buffer *out) {
     if (!globals.count) return;
+    Map seen = {0};
     buffer_format(out, "  %s: {\n", field);
     for (uint32_t i = 0; i < globals.count; i++) {
         const IrGlobal *global = globals.items[i];
-        uint32_t first = 0;
-        while (globals.items[first]->name != global->name) first++;
-        if (first < i) continue;
+        if (map_slot(out->arena, &seen, key_of(global->name))->number++) continue;
         buffer_text(out, "    ");
         write_js_key(out, global->name);
         buffer_format(out, "%s: %s;\n", global->initial || global->initializer ? "?" : "",

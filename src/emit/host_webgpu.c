@@ -1,8 +1,9 @@
 // The host module's `create`, for WebGPU. It holds only the parts that its program needs.
+#include "base/diagnostic.h"
 #include "emit/host_js.h"
 #include "emit/manifest.h"
 
-enum { BLOCK_ALIGNMENT = 256, FIRST_RING_SIZE = 16384 };
+enum { BLOCK_ALIGNMENT = 256, FIRST_RING_SIZE = 16384, MOST_GROUPS = 256 };
 
 static const char RING[] =
     "\n"
@@ -73,6 +74,17 @@ static const char DISPATCH[] =
     "      pass.dispatchWorkgroups(workgroups[0] ?? workgroups, workgroups[1], workgroups[2]);\n";
 
 // ---- Tables
+
+bool check_webgpu_groups(const IrModule *module) {
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const IrGlobal *global = module->globals.items[i];
+        if (!is_binding(global) || global->group < MOST_GROUPS) continue;
+        Diagnostic *error = report_error(module->context, global->span, "no device has a group %u", global->group);
+        add_help(module->context, error, "every device has the groups 0 to 3");
+        return false;
+    }
+    return true;
+}
 
 static uint32_t count_groups(const IrModule *module, IrGlobals resources) {
     uint32_t count = module->uniform_block != NULL;

@@ -5,6 +5,7 @@
 #include "ir/constant.h"
 
 enum { MOST_PARAMETERS = 255, MOST_MEMBERS = 16383, MOST_SELECTORS = 16383, MOST_ELEMENTS = 32767 };
+enum { LARGEST_VALUE = 65536 }; // in bytes
 
 bool check_shader_length(const Writer *w, const IrModule *module) {
     if (!writer_is_full(w) && w->emitted->code.length <= LONGEST_SHADER) return true;
@@ -33,21 +34,33 @@ static uint32_t longest_array(Types *types, const Constant *constant) {
     return longest;
 }
 
-static bool check_array(const IrModule *module, Span span, uint32_t count) {
-    if (is_within(module, span, count, MOST_ELEMENTS, "elements")) return true;
-    add_help(module->context, vec_last(&module->context->diagnostics), "keep it in a storage buffer");
-    return false;
+// Dawn takes the module, and refuses only a pipeline that uses the value.
+static void warn_if_large(const IrModule *module, Span span, const Type *type) {
+    if (type->size <= LARGEST_VALUE) return;
+    Diagnostic *warning =
+        report_warning(module->context, span.start ? span : module->span,
+                       "this takes %u bytes, and Chrome allows a variable or a constant %d", type->size, LARGEST_VALUE);
+    add_help(module->context, warning, "keep it in a storage buffer");
+}
+
+static bool check_constant(const IrModule *module, Span span, const Constant *constant) {
+    warn_if_large(module, span, constant->type);
+    return is_within(module, span, longest_array(module->types, constant), MOST_ELEMENTS, "elements");
+}
+
+static uint32_t count_selectors(const IrInst *inst) {
+    uint32_t selectors = 1; // the default
+    for (uint32_t i = 0; i < inst->region->blocks.count; i++) selectors += ir_block(inst, i)->cases.count;
+    return selectors;
 }
 
 static bool check_instruction(const IrModule *module, const IrInst *inst) {
     for (uint32_t i = 0; i < inst->count; i++)
-        if (ir_is_constant(inst->operands[i]) &&
-            !check_array(module, inst->span, longest_array(module->types, inst->operands[i]->constant)))
+        if (ir_is_constant(inst->operands[i]) && !check_constant(module, inst->span, inst->operands[i]->constant))
             return false;
-    if (inst->op != OP_SWITCH) return inst->op != OP_CONSTRUCT || check_array(module, inst->span, inst->count);
-    uint32_t selectors = 1; // the default
-    for (uint32_t i = 0; i < inst->region->blocks.count; i++) selectors += ir_block(inst, i)->cases.count;
-    return is_within(module, inst->span, selectors, MOST_SELECTORS, "cases");
+    if (inst->op == OP_VAR) warn_if_large(module, inst->span, inst->type->element);
+    if (inst->op == OP_SWITCH) return is_within(module, inst->span, count_selectors(inst), MOST_SELECTORS, "cases");
+    return inst->op != OP_CONSTRUCT || is_within(module, inst->span, inst->count, MOST_ELEMENTS, "elements");
 }
 
 static bool check_function(const IrModule *module, const IrFunction *function) {
@@ -64,8 +77,8 @@ bool check_wgsl_limits(const IrModule *module, const Declarations *declarations)
     }
     for (uint32_t i = 0; i < declarations->globals.count; i++) {
         const IrGlobal *global = declarations->globals.items[i];
-        if (global->initial && !check_array(module, global->span, longest_array(module->types, global->initial)))
-            return false;
+        if (global->initial && !check_constant(module, global->span, global->initial)) return false;
+        if (!global->initial && global->space == SPACE_PRIVATE) warn_if_large(module, global->span, global->type);
     }
     for (uint32_t i = 0; i < declarations->functions.count; i++)
         if (!check_function(module, declarations->functions.items[i])) return false;

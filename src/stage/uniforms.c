@@ -5,6 +5,7 @@
 #include "stage/uniforms.h"
 
 #include "base/diagnostic.h"
+#include "ir/scalars.h"
 
 enum { WEBGPU_BLOCK_SIZE = 65536, OPENGL_BLOCK_SIZE = 16384 };
 
@@ -150,6 +151,23 @@ static bool check_size(Placement *p, const Type *block) {
     return false;
 }
 
+static bool is_countable(Placement *p, const IrInst *value, Span span) {
+    const Type *type = value->type->kind == TYPE_POINTER ? value->type->element : value->type;
+    if (type->size < TOO_MANY_SCALARS || type_scalar_count(type) < TOO_MANY_SCALARS) return true;
+    Diagnostic *error = report_error(p->context, span, "this holds %d numbers or more, too many to read for each draw",
+                                     TOO_MANY_SCALARS);
+    add_help(p->context, error, "keep it in a storage buffer");
+    return false;
+}
+
+static bool check_cpu_values(Placement *p) {
+    FOR_EACH_INST (inst, p->module->cpu_section) {
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (!is_countable(p, inst->operands[i], inst->span.start ? inst->span : p->module->span)) return false;
+    }
+    return true;
+}
+
 static void explain_block(Placement *p, const Type *block) {
     Explanation *explanation = p->explanation;
     explanation->uniform_bytes = block->size;
@@ -217,7 +235,7 @@ static void read_in_function(Placement *p, const Graph *graph, const Map *member
 
 bool stage_read_uniforms(Placement *p, const CpuValues *values) {
     IrGlobal *block = p->module->uniform_block = new_block(p);
-    if (!check_size(p, block->type)) return false;
+    if (!check_size(p, block->type) || !check_cpu_values(p)) return false;
     if (p->explanation) explain_block(p, block->type);
     Map members = {0};
     for (uint32_t i = 0; i < values->members.count; i++)

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { INPUTS, SOURCE } from '../placement/expressions.mjs';
-import { project, suite } from '../rig.mjs';
+import { execute, project, suite } from '../rig.mjs';
 import { inputsOf } from './native.mjs';
 import { build, compileWithOpenGL, STRICT, succeed } from './opengl.mjs';
 
@@ -42,7 +42,76 @@ export const int = tgpu.computeFn({ workgroupSize: [2], in: { id: d.builtin.glob
   layout.$.union[id.x] = cpu(app.isOn ? app.float * app['größe'].y : 0) + cpu(app.rows[1].class) * id.x + once;
 });`;
 
+const UNEVEN = `import { d, std, tgpu } from 'typegpu';
+import { cpu } from 'tercet';
+export let lamps: { power: number }[] = JSON.parse(''), pair: [number, d.v2f] = JSON.parse(''), sun = JSON.parse('');
+const layout = tgpu.bindGroupLayout({ out: { storage: d.f32, access: 'mutable' } });
+export const uneven = tgpu.computeFn({ workgroupSize: [1] })(() => {
+  layout.$.out = cpu(lamps[2].power + lamps.length + pair[0] + pair[1].y + d.f32(sun.z) + std.dot(d.vec3f(sun), d.vec3f(1, 0, 0)));
+});`;
+
+const FLAT = `struct Corner { @builtin(position) place: vec4f, @location(0) @interpolate(flat) index: u32 }
+@vertex fn corner(@builtin(vertex_index) i: u32) -> Corner { return Corner(vec4(f32(i / 2) * .35 - .95, f32(i % 2) * 1.5 - .8, 0, 1), i); }
+@fragment fn paint(in: Corner) -> @location(0) vec4f { return vec4(f32(in.index + 1) / 255); }`;
+
+/** The first vertices that show, for each mode, without indices and with each size of them, back faces culled. */
+function firstVertices(target) {
+  const folder = project({
+    'flat.wgsl': FLAT,
+    'main.c': `#include "offscreen.h"
+      #include "flat.h"
+      #include <stdio.h>
+      int main(void) {
+        flat_program program;
+        if (!offscreen_start(${target === 'glsl-es'}) || !flat_create(&program, NULL, 0)) return 1;
+        offscreen_target(32, 32, GL_RGBA8);
+        glEnable(GL_CULL_FACE);
+        glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+        const GLubyte bytes[] = {1, 0, 3, 2, 5, 0xff, 7, 6, 9, 8, 11, 10};
+        const GLushort shorts[] = {1, 0, 3, 0xffff, 5, 4, 7, 6, 9, 8, 11, 10};
+        const flat_call calls[] = {
+          {.count = 12, .flip_y = true},
+          {.count = 12, .indices = offscreen_buffer(bytes, sizeof bytes), .index_type = GL_UNSIGNED_BYTE},
+          {.count = 12, .indices = offscreen_buffer(shorts, sizeof shorts), .index_type = GL_UNSIGNED_SHORT},
+        };
+        const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_TRIANGLES, GL_TRIANGLE_STRIP};
+        for (int i = 0; i < 24; i++) {
+          GLubyte pixels[32 * 32 * 4];
+          unsigned shown = 0;
+          glClear(GL_COLOR_BUFFER_BIT);
+          glCullFace(i < 12 ? GL_BACK : GL_FRONT);
+          flat_draw(&program, modes[i % 4], &calls[i / 4 % 3]);
+          glReadPixels(0, 0, 32, 32, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+          for (size_t j = 0; j < sizeof pixels; j += 4) shown |= 1u << pixels[j] >> 1;
+          printf("%x ", shown);
+        }
+        return glGetError() != GL_NO_ERROR;
+      }\n`,
+  });
+  build(join(folder, 'flat.wgsl'), '--target', target, '--host', 'c', '-o', folder);
+  return succeed(compileWithOpenGL(join(folder, 'main.c')), []);
+}
+
 await suite({
+  'an array with its length, a tuple, and a part beside its whole'() {
+    const folder = project({ 'uneven.ts': UNEVEN });
+    build(join(folder, 'uneven.ts'), '--host', 'c', '-o', folder);
+    const input = `#include "uneven.h"
+      int main(void) {
+        float block[4];
+        uneven_uniforms(&(uneven_inputs){.lamps = {._2.power = 1, .length = 2}, .pair = {._0 = 4, ._1 = {0, 8}}, .sun = {16, 0, 32}}, block);
+        return (int)block[0];
+      }\n`;
+    succeed('cc', ['-xc', '-std=c11', ...STRICT, '-I.', '-', '-lm'], { cwd: folder, input });
+    assert.equal(execute('./a.out', [], { cwd: folder }).status, 63);
+  },
+
+  'OpenGL ES takes flat values from the same vertices as OpenGL'() {
+    const expected = firstVertices('glsl');
+    assert.match(expected, /^555 7ff /);
+    assert.equal(firstVertices('glsl-es'), expected);
+  },
+
   'the CPU section, under gcc': () => checkCpuSection('gcc', []),
   'the CPU section, minified, under clang': () => checkCpuSection('clang', ['--minify']),
 

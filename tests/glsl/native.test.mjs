@@ -72,9 +72,6 @@ function checkHeaders(target, folder, results) {
   assert.deepEqual(calls.filter((name) => /alloc|free|_Zn[wa]|printf|puts/.test(name)), []);
 }
 
-// OpenGL ES has no way to take a flat value from the first vertex, as the compiler warns.
-const takesFirstVertex = ({ code }) => /@interpolate\(flat(, first)?\)/.test(code);
-
 // Two rasterisers round an interpolated float differently, so its low bits give different pictures.
 const showsFloatBits = ({ code }) => code.includes('bitcast<');
 
@@ -82,7 +79,7 @@ const tests = new Map();
 for (const target of TARGETS) {
   for (const [form, flags] of Object.entries(FORMS)) {
     const { folder, results } = buildCases(target, ['--host', 'c', ...flags]);
-    const drawn = results.filter(({ test }) => !showsFloatBits(test) && (target === 'glsl' || !(test.hasDepth || takesFirstVertex(test))));
+    const drawn = results.filter(({ test }) => !showsFloatBits(test) && (target === 'glsl' || !test.hasDepth));
     drawAll(target, folder, drawn);
     tests.set(`headers, ${target}, ${form}`, () => checkHeaders(target, folder, results));
     for (const result of results)

@@ -39,7 +39,18 @@ const DESKTOP_ONLY = {
 const cases = new Map(Object.entries({ 'glsl-es': { ...ES_ONLY, ...EITHER }, glsl: { ...EITHER, ...DESKTOP_ONLY } })
   .flatMap(([target, sources]) => Object.entries(sources).map(([what, source]) => [`${target}: ${what}`, { target, what, source }])));
 
-await tally([...cases.keys()], (name) => {
+function warnsOfDeepStructs() {
+  const warnings = (depth) => {
+    const structs = Array.from({ length: depth }, (_, i) => `struct S${i + 1} { a: array<S${i}, 1> }`).join('\n');
+    const source = inFragment(`${structs} alias S0 = vec4f; @group(0) @binding(0) var<uniform> u: S${depth}; fn get1(s: S${depth}) -> vec4f { return s${'.a[0]'.repeat(depth)}; }`, 'get1(u)');
+    return tercet(['check', save('case.wgsl', source), '--target', 'glsl-es']).stderr;
+  };
+  assert.equal(warnings(4), '');
+  assert.match(warnings(5), /:5:8: warning: WebGL refuses structs that are nested more than 4 deep/);
+}
+
+await tally([...cases.keys(), 'deep structs'], (name) => {
+  if (!cases.has(name)) return warnsOfDeepStructs();
   const { target, what, source } = cases.get(name);
   const check = (on) => tercet(['check', save('case.wgsl', source), '--target', on, '--json']);
   const { status, stdout } = check(target);

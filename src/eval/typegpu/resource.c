@@ -70,6 +70,8 @@ static IrGlobal *declare_global(Eval *e, const Entity *resource) {
     return global;
 }
 
+enum { MOST_WAITING_USES = 1024 }; // since each finished expression goes through them all
+
 IrGlobal *resource_global(Eval *e, Entity *resource) {
     Program *program = e->program;
     const Entity *layout = resource->index >= 0 ? resource->base : NULL, *unit = layout ? layout : resource;
@@ -78,6 +80,7 @@ IrGlobal *resource_global(Eval *e, Entity *resource) {
             return NULL;
     IrGlobal *global = map_get(&program->globals, resource);
     if (!global) global = declare_global(e, resource);
+    if (program->waiting.count > MOST_WAITING_USES) number_uses(e, NULL);
     if (global && resource->kind == ENTITY_BINDING && !map_get(&program->numbered, unit))
         vec_push(e->arena, &program->waiting, (Use){unit, e->now.at, e->now.gpu});
     return global;
@@ -95,7 +98,6 @@ IrInst *constant_global(Eval *e, Entity *constant) {
 
 void number_uses(Eval *e, const Node *finished) {
     Program *program = e->program;
-    e->steps += program->waiting.count / 64;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < program->waiting.count; i++) {
         Use use = program->waiting.items[i];
