@@ -174,7 +174,7 @@ export class App {
     if (!path) return this.#rewriteUnseen(id, code);
 
     const isSeen = this.compilation.rewrites.has(path);
-    const isNewEntry = !isSeen && this.#bundler.isServer && this.#compiles && !isInPackage(path) && this.isIncluded(path);
+    const isNewEntry = !isSeen && this.#bundler.isServer && this.#compiles && this.#isProjects(path) && this.isIncluded(path);
     if (isNewEntry || (isSeen && !this.compilation.hasRead(path, code))) await this.#adopt(path, code);
     const rewrite = this.compilation.rewrites.get(path);
     if (!rewrite) return this.#rewriteUnseen(id, code);
@@ -188,6 +188,11 @@ export class App {
     if (inTypegpu) return inTypegpu in hollowModules;
     const rewrite = this.compilation.rewrites.get(pathOf(id));
     return rewrite?.code !== undefined || Boolean(rewrite?.diagnostics.length) || MENTIONS_TYPEGPU.test(code);
+  }
+
+  #isProjects(path: string): boolean {
+    const { cacheFolder } = this.#bundler;
+    return !isInPackage(path) && !(cacheFolder && path.startsWith(cacheFolder));
   }
 
   #pathInTypegpu(id: string): string | undefined {

@@ -11,6 +11,8 @@ export interface Bundler {
   entries: string[];
   /** Entries that have no file, by a made-up path. */
   inlineScripts?: Map<string, string>;
+  /** Where a server keeps the packages that it has bundled ahead. */
+  cacheFolder?: string;
 
   /** The id that an import, or without an importer an entry, stands for: '' if external, undefined if not known. */
   resolve(specifier: string, importer?: string): Promise<string | undefined>;

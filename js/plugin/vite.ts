@@ -30,6 +30,7 @@ function bundlerOf(context: Rollup.PluginContext, config: ResolvedConfig, input:
     root: config.root,
     isProduction: config.command === 'build' && config.mode !== 'development',
     isServer: config.command === 'serve',
+    cacheFolder: `${config.cacheDir}/`,
     ...entriesOf(input, config.root),
     async resolve(specifier, importer) {
       const found = await context.resolve(specifier, importer).catch(() => null);
