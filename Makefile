@@ -1,10 +1,11 @@
 # CMake does the building. build/ is the optimised build, and build/checked/ has the sanitizers and the IR verifier.
 BUILD ?= build
+PORT ?= 8000
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 export TERCET := $(BUILD)/tercet
 
-.PHONY: all package demo test lint update-golden bench install clean test-programs
+.PHONY: all package playground demo test lint update-golden bench install clean test-programs
 
 all:
 	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD)
@@ -13,6 +14,11 @@ all:
 # The npm package, in dist/, as its tarball holds it.
 package:
 	@node scripts/package.mjs wasm
+
+playground:
+	@scripts/setup.sh playground
+	@$(MAKE) package
+	@node playground/build.mjs $(BUILD)/playground --serve $(PORT)
 
 demo:
 	@scripts/setup.sh build

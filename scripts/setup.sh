@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing on Debian: `setup.sh build` for the compiler, `setup.sh wasm` for the npm package's
-# WebAssembly, and `setup.sh test` for the tests and benchmarks.
+# WebAssembly, `setup.sh playground` for the page, and `setup.sh test` for the tests and benchmarks.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -50,6 +50,11 @@ need_wasm_toolchain() {
     need_packages "lld-$clang_version" wasi-libc "libclang-rt-$clang_version-dev-wasm32"
 }
 
+need_node() {
+    need_command node nodejs
+    need_command npm npm
+}
+
 need_test_tools() {
     need_command c++ g++
     need_command clang-format clang-format
@@ -58,8 +63,6 @@ need_test_tools() {
     need_command git git
     need_command script bsdutils
     need_command x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
-    need_command node nodejs
-    need_command npm npm
     need_command glslangValidator glslang-tools
     need_command chromium chromium
     has_command dpkg-query || return 0
@@ -69,7 +72,7 @@ need_test_tools() {
 }
 
 install_npm_packages() {
-    node -e 'process.exit(process.features.require_module ? 0 : 1)' || fail "the tests need Node 20.19, 22.12 or later"
+    node -e 'process.exit(process.features.require_module ? 0 : 1)' || fail "this needs Node 20.19, 22.12 or later"
     has_npm_packages && return
     [ ! -L node_modules ] || fail "node_modules is out of date, but is a link, whose target npm would empty"
     npm ci
@@ -78,8 +81,9 @@ install_npm_packages() {
 case ${1-} in
 build) need_compiler ;;
 wasm) need_wasm_toolchain ;;
-test) need_compiler; need_wasm_toolchain; need_test_tools ;;
-*) fail "usage: setup.sh build|wasm|test" ;;
+playground) need_wasm_toolchain; need_node ;;
+test) need_node; need_compiler; need_wasm_toolchain; need_test_tools ;;
+*) fail "usage: setup.sh build|wasm|playground|test" ;;
 esac
 install_missing
-[ "$1" != test ] || install_npm_packages
+case $1 in playground | test) install_npm_packages ;; esac

@@ -1,0 +1,43 @@
+// Bundles the playground into a folder that any static server can serve, under any path:
+//
+//   node playground/build.mjs FOLDER [--serve PORT]
+//
+// It takes the compiler from dist/tercet.wasm. With --serve it stays, and bundles again whenever the page is loaded.
+import { cpSync, existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { context } from 'esbuild';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const COPIED = { 'index.html': 'index.html', 'logo.svg': 'logo.svg', gallery: 'gallery', 'tercet.wasm': '../dist/tercet.wasm' };
+
+function copyFiles(folder) {
+  for (const [name, source] of Object.entries(COPIED)) cpSync(here(source), join(folder, name), { recursive: true });
+}
+
+const bundlerFor = (folder) => context({
+  absWorkingDir: here('.'),
+  entryPoints: ['src/main.ts', 'src/compile.worker.ts', 'src/draw.worker.ts', 'style.css'],
+  entryNames: '[name]',
+  outdir: folder,
+  bundle: true,
+  format: 'esm',
+  minify: true,
+  sourcemap: true,
+  plugins: [{ name: 'copy', setup: (build) => build.onStart(() => copyFiles(folder)) }],
+});
+
+try {
+  const { values: { serve }, positionals } = parseArgs({ allowPositionals: true, options: { serve: { type: 'string' } } });
+  if (positionals.length !== 1) throw new Error('usage: node playground/build.mjs FOLDER [--serve PORT]');
+  if (!existsSync(here(COPIED['tercet.wasm']))) throw new Error('dist/tercet.wasm is missing: `make playground` builds it');
+  const folder = resolve(positionals[0]);
+  const bundler = await bundlerFor(folder);
+  await bundler.rebuild();
+  if (serve === undefined) await bundler.dispose();
+  else console.log(`The playground is at http://127.0.0.1:${(await bundler.serve({ servedir: folder, host: '127.0.0.1', port: Number(serve) })).port}/`);
+} catch (error) {
+  console.error(`playground: ${error.message}`);
+  process.exit(1);
+}

@@ -1,0 +1,115 @@
+// The live picture. The page keeps the clock and the inputs, and asks a worker for one frame at a time.
+import { supplierOf, type View } from './camera.ts';
+import { element, find, prose } from './dom.ts';
+import type { Drawing } from './draw.worker.ts';
+import type { Scene } from './protocol.ts';
+import { messageOf, Remote } from './remote.ts';
+import { Sliders } from './sliders.ts';
+
+const START = { time: 0, pitch: 0.3, yaw: -0.3 };
+const MOST_PIXELS_PER_POINT = 2;
+const RADIANS_PER_POINT = 0.01;
+const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] };
+
+export class Picture {
+  readonly #worker = new Remote<Drawing>({ script: 'draw.worker.js', title: 'The picture', seconds: 20 });
+  readonly #canvas = find<HTMLCanvasElement>('#picture');
+  readonly #stage = find('#stage');
+  readonly #sliders = new Sliders(() => this.#redraw());
+  readonly #view: View = { ...START, width: 0, height: 0 };
+  #scene: Scene | undefined;
+  #loaded?: Scene;
+  #isPlaying = false;
+  #isVisible = true;
+  #isStale = false;
+
+  constructor() {
+    new ResizeObserver(() => this.#resize()).observe(this.#canvas);
+    new IntersectionObserver((entries) => {
+      this.#isVisible = entries.at(-1)!.isIntersecting;
+      this.#redraw();
+    }).observe(this.#canvas);
+    this.#listenForTurns();
+    find('#play').addEventListener('click', () => this.#play(!this.#isPlaying));
+    this.#play(!matchMedia('(prefers-reduced-motion)').matches);
+  }
+
+  show(scene: Scene, source: string) {
+    const supplied = scene.inputs.filter(supplierOf).map(({ name }) => `\`${name}\``);
+    find('#supplied').replaceChildren(...prose(supplied.length ? `The page sets ${supplied.join(', ')}.` : ''));
+    this.#sliders.show(scene.inputs.filter((input) => !supplierOf(input)), source);
+    this.#scene = scene;
+    this.#redraw();
+  }
+
+  /** For another source. */
+  reset() {
+    this.show({ drawables: [], inputs: [] }, '');
+    this.clear('The picture appears when the source compiles.');
+    Object.assign(this.#view, START);
+  }
+
+  /** Takes the picture away, with a few words on why. */
+  clear(why: string) {
+    this.#scene = undefined;
+    find('#no-picture').replaceChildren(element('span', {}, ...prose(why)));
+  }
+
+  #play(isPlaying: boolean) {
+    this.#isPlaying = isPlaying;
+    find('#play').ariaLabel = isPlaying ? 'Pause' : 'Play';
+    this.#redraw();
+  }
+
+  #resize() {
+    const scale = Math.min(devicePixelRatio, MOST_PIXELS_PER_POINT);
+    this.#view.width = Math.round(this.#canvas.clientWidth * scale);
+    this.#view.height = Math.round(this.#canvas.clientHeight * scale);
+    this.#redraw();
+  }
+
+  #listenForTurns() {
+    const turn = (right: number, down: number) => {
+      this.#view.yaw += right * RADIANS_PER_POINT;
+      this.#view.pitch += down * RADIANS_PER_POINT;
+      this.#redraw();
+    };
+    const canvas = this.#canvas;
+    canvas.addEventListener('pointerdown', ({ pointerId }) => canvas.setPointerCapture(pointerId));
+    canvas.addEventListener('pointermove', (event) => canvas.hasPointerCapture(event.pointerId) && turn(event.movementX, event.movementY));
+    canvas.addEventListener('keydown', (event) => {
+      const step = ARROWS[event.key];
+      if (!step) return;
+      event.preventDefault();
+      turn(...step);
+    });
+  }
+
+  async #redraw() {
+    this.#isStale = true;
+    if (this.#stage.ariaBusy === 'true') return;
+    this.#stage.ariaBusy = 'true';
+    let last: number | undefined;
+    for (;;) {
+      const now = await new Promise(requestAnimationFrame);
+      const scene = this.#scene;
+      if (!scene || !this.#isVisible || !this.#view.width || !this.#view.height || !(this.#isStale || this.#isPlaying)) break;
+      if (this.#isPlaying) this.#view.time += Math.min(now - (last ?? now), 250) / 1000;
+      [last, this.#isStale] = [now, false];
+      await this.#draw(scene).catch((error) => scene === this.#scene && this.clear(`${messageOf(error)}.`));
+    }
+    this.#stage.ariaBusy = 'false';
+  }
+
+  async #draw(scene: Scene) {
+    if (scene !== this.#loaded) find('#api').textContent = await this.#worker.call('load', scene.drawables);
+    this.#loaded = scene;
+    const { width, height } = this.#view;
+    const inputs = scene.inputs.map((input) => ({ ...input, values: supplierOf(input)?.(this.#view) ?? this.#sliders.valueOf(input) }));
+    const frame = await this.#worker.call('draw', { width, height, inputs });
+    if (!this.#scene) return frame.close();
+    this.#canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(frame);
+    find('#no-picture').replaceChildren();
+    find('#time').textContent = `${this.#view.time.toFixed(1)} s`;
+  }
+}

@@ -1,0 +1,32 @@
+// What passes between the page and its workers.
+import type { ExplainedInput, ExplainedLine, ExplainedValue, ManifestDiagnostic, Program } from 'tercet/compiler';
+
+export type Stage = ExplainedValue['stage'];
+export type StagedLine = ExplainedLine & { values: ExplainedValue[] };
+export type Input = ExplainedInput;
+export type Attribute = Program['attributes'][number];
+export type Problem = Omit<ManifestDiagnostic, 'file'>;
+
+/** Line 0 is nowhere. */
+export type Place = Pick<Problem, 'line' | 'column'>;
+
+export type Api = 'webgpu' | 'webgl';
+
+/** A program, with the text of its host module for one API. */
+export type Drawable = Program & { api: Api; module: string };
+
+export interface Scene {
+  /** In order of preference. */
+  drawables: (Drawable | { api: Api; refusal: string })[];
+  inputs: Input[];
+}
+
+export type Listings = Record<'readable' | 'minified', { text: string; size: number; gzipped: number }>;
+
+/** It has only problems if nothing compiled. */
+export interface Compiled {
+  problems: Problem[];
+  listings?: Listings;
+  lines?: StagedLine[];
+  scene?: Scene | undefined;
+}

@@ -1,0 +1,22 @@
+// What the two graphics APIs have in common, and the part of a generated host module that they use.
+import type { Drawable } from './protocol.ts';
+
+export interface HostProgram {
+  program?: WebGLProgram;
+  draw(pass: unknown, call: object): void;
+}
+
+export type Create = (device: unknown, options: object) => HostProgram;
+
+/** A program with its mesh and resources. */
+export interface Painter {
+  paint(inputs: object): Promise<void>;
+  destroy(): void;
+}
+
+export interface Renderer {
+  readonly title: string;
+  readonly canvas: OffscreenCanvas;
+  isLost(): boolean;
+  prepare(drawable: Drawable, create: Create, constants: Record<string, number>): Promise<Painter>;
+}

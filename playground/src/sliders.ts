@@ -1,0 +1,96 @@
+// A slider for each number of the host values that the page does not supply itself.
+import { element, find } from './dom.ts';
+import type { Input } from './protocol.ts';
+
+const MOST_SHOWN = 32;
+const COLOUR_NAME = /colou?r|tint|albedo/i;
+
+/** The least of 1, 2, 5, 10, 20… that is no smaller. */
+function roundUp(value: number) {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * [1, 2, 5, 10].find((factor) => power * factor >= value)!;
+}
+
+const isInteger = (type: string) => /^(bool|[iu]32|vec\d([iu]|<bool>))$/.test(type);
+
+/** A comment such as `// 0 to 8`, on a line that sets the input's last name. */
+function statedRange({ name }: Input, source: string) {
+  const key = name.split('.').at(-1);
+  for (const [, code = '', low, high] of source.matchAll(/^(.{1,200})\/\/ *(-?[\d.]+) to (-?[\d.]+)/gm))
+    if (Number(low) < Number(high) && /([\w$]+) *[:=]/.exec(code)?.[1] === key) return [Number(low), Number(high)];
+}
+
+function guessedRange({ type, initial }: Input) {
+  const largest = Math.max(...initial.map(Math.abs));
+  const high = type.includes('bool') ? 1 : isInteger(type) ? roundUp(Math.max(10, 2 * largest)) : largest <= 1 ? 1 : roundUp(2 * largest);
+  return [initial.some((value) => value < 0) ? -high : 0, high];
+}
+
+const numbersText = (values: number[]) => values.map((value) => Number(value.toPrecision(3))).join(', ');
+
+class Control {
+  readonly values: number[];
+  readonly element;
+  readonly #readout = element('span', { className: 'value' });
+  readonly #sliders;
+  readonly #swatch;
+
+  constructor(input: Input, [low = 0, high = 1]: number[], onMove: () => void) {
+    const { name, type, initial } = input;
+    this.values = [...initial];
+    this.#sliders = initial.map((value, i) => element('input', {
+      type: 'range', min: `${low}`, max: `${high}`, step: `${isInteger(type) ? 1 : roundUp((high - low) / 100) / 2}`,
+      value: `${value}`, ariaLabel: initial.length > 1 ? `${name}.${'xyzw'[i]}` : name,
+      oninput: () => {
+        this.values[i] = this.#sliders[i]!.valueAsNumber;
+        this.#refresh();
+        onMove();
+      },
+    }));
+    this.#swatch = element('span', { className: 'swatch', hidden: !(COLOUR_NAME.test(name) && type === 'vec3f') });
+    this.element = element('li', {},
+      element('div', {}, element('code', {}, name), this.#swatch, this.#readout), element('div', {}, ...this.#sliders));
+    this.#refresh();
+  }
+
+  #refresh() {
+    this.#readout.textContent = numbersText(this.values);
+    this.#swatch.style.background = `color(srgb ${this.values.join(' ')})`;
+    for (const slider of this.#sliders) {
+      const [low, high] = [Number(slider.min), Number(slider.max)];
+      slider.style.setProperty('--share', `${(slider.valueAsNumber - low) / (high - low)}`);
+    }
+  }
+}
+
+export class Sliders {
+  readonly #onMove;
+  #byDeclaration = new Map<string, Control>();
+  #byName = new Map<string, Control>();
+
+  constructor(onMove: () => void) {
+    this.#onMove = onMove;
+  }
+
+  /** A slider keeps its place for as long as the source says the same about its input. */
+  show(inputs: Input[], source: string) {
+    const old = this.#byDeclaration;
+    [this.#byDeclaration, this.#byName] = [new Map(), new Map()];
+    const shown = inputs.filter(({ type }) => !type.startsWith('mat')).slice(0, MOST_SHOWN);
+    const places = new Map(shown.map((input) => [input, source.indexOf(`let ${input.name.split('.')[0]}`)]));
+    for (const input of shown.sort((a, b) => places.get(a)! - places.get(b)!)) {
+      const range = statedRange(input, source) ?? guessedRange(input);
+      const declaration = JSON.stringify([input, range]);
+      const control = old.get(declaration) ?? new Control(input, range, this.#onMove);
+      this.#byDeclaration.set(declaration, control);
+      this.#byName.set(input.name, control);
+    }
+    // Putting the same elements in again would take the focus from them.
+    const [list, items] = [find('#sliders'), [...this.#byName.values()].map((control) => control.element)];
+    if (items.length !== list.children.length || items.some((item, i) => item !== list.children[i])) list.replaceChildren(...items);
+  }
+
+  valueOf({ name, initial }: Input) {
+    return this.#byName.get(name)?.values ?? initial;
+  }
+}

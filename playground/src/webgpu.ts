@@ -1,0 +1,90 @@
+// Draws with WebGPU.
+import { BACKGROUND, IMAGE_SIZE, image, propsFor, resourcesFor } from './props.ts';
+import type { Drawable } from './protocol.ts';
+import type { Create, Painter, Renderer } from './renderer.ts';
+
+const FORMAT = 'rgba8unorm';
+const SAMPLES = 4;
+
+class WebGpu implements Renderer {
+  readonly title = 'WebGPU';
+  readonly canvas = new OffscreenCanvas(1, 1);
+  readonly #context = this.canvas.getContext('webgpu') as GPUCanvasContext;
+  readonly #device;
+  readonly #texture;
+  readonly #sampler;
+  #attachments: GPUTexture[] = [];
+  #isLost = false;
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    device.lost.then(() => (this.#isLost = true));
+    this.#context.configure({ device, format: FORMAT });
+    const size = [IMAGE_SIZE, IMAGE_SIZE];
+    this.#texture = device.createTexture({ size, format: FORMAT, usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST });
+    device.queue.writeTexture({ texture: this.#texture }, image, { bytesPerRow: 4 * IMAGE_SIZE }, size);
+    this.#sampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', addressModeV: 'repeat' });
+  }
+
+  isLost = () => this.#isLost;
+
+  async prepare(drawable: Drawable, create: Create, constants: object): Promise<Painter> {
+    const { columns, indices, instances, options } = propsFor(drawable);
+    const resources = resourcesFor<object>(drawable, this.#texture, this.#sampler);
+    const program = await this.#checked(() => create(this.#device, { ...options, constants, multisample: { count: SAMPLES } }));
+    const attributes = Object.fromEntries(columns.map(([name, data]) => [name, this.#upload(data, GPUBufferUsage.VERTEX)]));
+    const call = { attributes, resources, indices: this.#upload(indices, GPUBufferUsage.INDEX), count: indices.length, instances };
+    return {
+      paint: async (inputs) => {
+        await this.#checked(() => this.#render((pass) => program.draw(pass, { ...call, inputs })));
+        await this.#device.queue.onSubmittedWorkDone();
+      },
+      destroy: () => [call.indices, ...Object.values(attributes)].forEach((buffer) => buffer.destroy()),
+    };
+  }
+
+  /** Throws the first validation error that `work` causes. */
+  async #checked<Result>(work: () => Result) {
+    this.#device.pushErrorScope('validation');
+    const result = (async () => work())();
+    const [, error] = await Promise.all([result, this.#device.popErrorScope()]);
+    if (error) throw new Error(`WebGPU refuses it: ${error.message.split('\n')[0]!.replace(/\.$/, '')}`);
+    return result;
+  }
+
+  #upload(data: ArrayBufferView<ArrayBuffer>, usage: number) {
+    const buffer = this.#device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
+    this.#device.queue.writeBuffer(buffer, 0, data);
+    return buffer;
+  }
+
+  /** Views of a colour and a depth texture that are as large as the canvas. */
+  #targets() {
+    const { width, height } = this.canvas;
+    if (this.#attachments[0]?.width !== width || this.#attachments[0].height !== height) {
+      for (const texture of this.#attachments) texture.destroy();
+      this.#attachments = ([FORMAT, 'depth24plus'] as const).map((format) =>
+        this.#device.createTexture({ size: [width, height], format, sampleCount: SAMPLES, usage: GPUTextureUsage.RENDER_ATTACHMENT }));
+    }
+    return this.#attachments.map((texture) => texture.createView()) as [GPUTextureView, GPUTextureView];
+  }
+
+  #render(draw: (pass: GPURenderPassEncoder) => void) {
+    const [colour, depth] = this.#targets();
+    const resolveTarget = this.#context.getCurrentTexture().createView();
+    const encoder = this.#device.createCommandEncoder();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: colour, resolveTarget, loadOp: 'clear', storeOp: 'discard', clearValue: [...BACKGROUND] }],
+      depthStencilAttachment: { view: depth, depthLoadOp: 'clear', depthStoreOp: 'discard', depthClearValue: 1 },
+    });
+    draw(pass);
+    pass.end();
+    this.#device.queue.submit([encoder.finish()]);
+  }
+}
+
+export async function openWebGpu(): Promise<Renderer | undefined> {
+  const adapter = await navigator.gpu?.requestAdapter();
+  const device = await adapter?.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] }).catch(() => undefined);
+  return device && new WebGpu(device);
+}
