@@ -6,7 +6,7 @@ const under = (folder) => (existsSync(folder) ? readdirSync(folder, { recursive:
 
 /** The project's files whose paths match. */
 export const files = (pattern) =>
-  ['src', 'cli', 'include', 'tests', 'examples', 'bench', 'js'].flatMap(under).filter((file) => pattern.test(file)).sort();
+  ['src', 'cli', 'include', 'tests', 'examples', 'bench', 'js', 'playground'].flatMap(under).filter((file) => pattern.test(file)).sort();
 
 /** The C that compiles without a generated header. */
 export const units = files(/^((src|cli)\/.*|tests\/[^/]*\/[^/]*)\.c$/);
