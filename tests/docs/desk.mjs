@@ -22,10 +22,10 @@ export function installed() {
 export class Desk {
   folder = project({ 'package.json': '{ "type": "module" }' });
 
-  constructor() {
+  constructor(command = compiler) {
     for (const name of LINKED) this.#link(name, name);
-    this.#link('build/tercet', compiler);
-    this.#link('node_modules/.bin/tercet', compiler);
+    this.#link('build/tercet', command);
+    this.#link('node_modules/.bin/tercet', command);
     this.#link('node_modules/tercet', '.');
     for (const name of readdirSync('node_modules/.bin').filter((other) => other !== 'tercet'))
       this.#link(`node_modules/.bin/${name}`, `node_modules/.bin/${name}`);

@@ -7,16 +7,20 @@ import { join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { complaintsOf, launchChromium, serve } from '../browser.mjs';
 import { tally } from '../rig.mjs';
+import { buildChanged, isChangeToCompiler } from './changes.mjs';
 import { looksLikeCommands, runCommands } from './commands.mjs';
 import { Desk } from './desk.mjs';
 import { pages } from './pages.mjs';
 
 const IMPORTS = "import tgpu, { d, std } from 'typegpu';\nimport { cpu, flat, fragment, renderFn, vertex } from 'tercet';\n";
+const ROOTS = /renderFn\(|create\w+Pipeline\(|resolve\(|(vertex|fragment|compute)Fn\(/;
 const fixture = (name) => readFileSync(`tests/docs/files/${name}`, 'utf8');
 
+/** Without a root, the last function stands for one. */
 function compileShader(desk, code) {
+  const name = [...code.matchAll(/^(?:export )?(?:function|const) (\w+)/gm)].at(-1)?.[1];
   desk.write('example.ts', /^import /m.test(code) ? code : IMPORTS + code);
-  desk.run('tercet check example.ts');
+  desk.run(`tercet check example.ts${name && !ROOTS.test(code) ? ` --entry ${name}` : ''}`);
 }
 
 let browser;
@@ -47,7 +51,7 @@ function runScript(desk, code) {
 
 function checkScript(desk, code) {
   if (/^\/\/ expect:/m.test(code)) return undefined; // tests/meaning runs it, in Node and on the GPU.
-  if (code.includes("'use gpu'")) return compileShader(desk, code);
+  if (/'use gpu'|tgpu\.fn\(/.test(code)) return compileShader(desk, code);
   return /\bcreate\((device|gl)\b/.test(code) ? drawInBrowser(desk, code) : runScript(desk, code);
 }
 
@@ -93,8 +97,10 @@ async function runBlock(desk, { language, code }) {
 
 const tests = new Map();
 for (const { path, blocks } of pages.filter((page) => page.path.includes(process.argv[2] ?? ''))) {
+  const changes = blocks.filter(isChangeToCompiler).map(({ code }) => code);
   let desk;
-  for (const block of blocks.filter(({ excuse }) => !excuse)) {
+  if (changes.length) tests.set(`the changes in ${path}`, () => (desk = new Desk(buildChanged(changes))));
+  for (const block of blocks.filter((other) => !other.excuse && !isChangeToCompiler(other))) {
     const language = block.language || (looksLikeCommands(block.code) ? 'sh' : 'text');
     if (language !== 'text') tests.set(`${path}:${block.line}`, () => runBlock((desk ??= new Desk()), { ...block, language }));
   }
