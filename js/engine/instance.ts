@@ -16,11 +16,13 @@ export type Imports = Record<string, (...numbers: number[]) => number | boolean 
 /** Thrown through C's frames in place of `longjmp`: see src/base/heap.c. */
 const ESCAPE = Symbol('escape');
 
-/** Words for a trap. Any other error has its own. */
-export const explainStop = (cause: unknown): unknown =>
-  cause instanceof WebAssembly.RuntimeError
-    ? new Error(`tercet: the compiler stopped on a fault of its own (${cause.message})`, { cause })
-    : cause;
+/** Words for a trap, and for the end of the engine's stack. Any other error has its own. */
+export function explainStop(cause: unknown): unknown {
+  const isOverflow = cause instanceof Error && /call stack|too much recursion/.test(cause.message);
+  if (isOverflow) return new Error('tercet: the input is nested too deeply for the stack that is left', { cause });
+  if (!(cause instanceof WebAssembly.RuntimeError)) return cause;
+  return new Error(`tercet: the compiler stopped on a fault of its own (${cause.message})`, { cause });
+}
 
 function raise(thrown: unknown): never {
   throw thrown;

@@ -1,6 +1,6 @@
 // The library and the disk, in Node. A package holds either tercet.wasm or, if it was built without a WebAssembly
 // toolchain, tercet.node and a native command.
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -30,17 +30,24 @@ export const nodeEngine: Engine = (words, files) => (loaded ??= loadEngine())(wo
 export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
 /** What cannot be read is not there. Most paths are not, and a thrown error costs far more than a `stat`. */
-function ifPresent<T>(path: string, read: (isFile: boolean) => T): T | undefined {
+function ifPresent<T>(path: string, read: (status: Stats) => T): T | undefined {
   try {
     const status = statSync(path, { throwIfNoEntry: false });
-    return status && read(status.isFile());
+    return status && read(status);
   } catch {
     return undefined;
   }
 }
 
+const LARGEST_FILE = 64 << 20; // as in tercet.h, which refuses a larger one for its size alone
+
+function contentOf(path: string, status: Stats): Uint8Array | undefined {
+  if (!status.isFile()) return undefined;
+  return status.size > LARGEST_FILE ? Buffer.alloc(LARGEST_FILE + 1) : readFileSync(path);
+}
+
 export const disk: Files = {
-  readFile: (path) => ifPresent(path, (isFile) => (isFile ? readFileSync(path) : undefined)),
+  readFile: (path) => ifPresent(path, (status) => contentOf(path, status)),
   realPath: (path) => ifPresent(path, () => withSlashes(realpathSync.native(path))),
   resolveImport: () => undefined,
 };
