@@ -163,7 +163,7 @@ static void rewrite_function(Rewrite *r, const Node *node) {
     if (function) {
         function->drops_body = use < USE_DIRECT;
         function->drops_metadata = link->drops && (use < USE_ESCAPED || !link->needs_generator);
-        r->needs_vector_methods |= function->prebuilt && function->drops_metadata && !function->drops_body;
+        r->needs_vector_methods |= function->prebuilt && !function->drops_body;
     } else if (use && use < USE_DIRECT && !is_declared && !is_method) {
         edit_replace(r->edits, node->span, "(" STAND_IN ")");
     } else {
