@@ -12,14 +12,16 @@ export function record<T extends object>(definition: T, captures: Getters, site?
   return definition;
 }
 
-const gettersOf = (externals: Externals, keys: string[]) => keys.map((key) => () => externals[key]);
+/** A number is a place among the externals. */
+const gettersOf = (externals: Externals, keys: (string | number)[]) =>
+  keys.map((key) => () => (typeof key == 'number' ? Object.values(externals)[key] : externals[key]));
 
 /** Stands for a function of WGSL text, with those of its externals that are needed. */
 export const holding = (externals: Externals, site: number) =>
   record({}, gettersOf(externals, Object.keys(externals)), site);
 
 /** Makes the record as the externals go by. */
-export const using = (definition: { $uses(externals: Externals): unknown }, keys: string[], site?: number) => ({
+export const using = (definition: { $uses(externals: Externals): unknown }, keys: (string | number)[], site?: number) => ({
   $uses(externals: Externals) {
     record(hidden<{ inner: object }>(definition, '$providing')?.inner ?? definition, gettersOf(externals, keys), site);
     return definition.$uses(externals);

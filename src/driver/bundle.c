@@ -204,7 +204,7 @@ static bool minifies_metadata(const Link *link) {
     bool has_readable = false;
     for (uint32_t i = 0; i < link->sites.count; i++) {
         const Site *site = link->sites.items[i];
-        if (site->outcome != OUTCOME_TYPEGPU || site->is_in_package) continue;
+        if (!site->reason || site->is_in_package) continue;
         if (site->minifies) return true;
         has_readable = true;
     }
@@ -223,6 +223,7 @@ static void rewrite_modules(Bundling *b, bool minifies) {
             functions.items[j].minifies = minifies;
             report_inexpressible(link, &functions.items[j]);
         }
+        if (minifies) minify_wgsl_bodies(&edits, module);
         rewrite_module(&edits, module, functions, !minifies && !b->request.options.without_auto_names);
         output_module(b, &edits, module);
     }

@@ -169,6 +169,7 @@ bool is_text(Link *link, const Node *node);
 bool is_inert(Link *link, const Node *node);                               // evaluating it changes nothing
 bool can_be_dropped(Link *link, const Node *declarator);                   // if its variable has no use
 bool can_be_stripped(Link *link, const Node *node);                        // of all but its body, if it is only held
+bool lists_externals(const Node *argument);                                // as a plain literal
 bool is_kept_external(Link *link, const Node *uses, const Node *property); // of a `$uses` that is stripped
 
 // uses.c

@@ -218,7 +218,7 @@ bool can_be_dropped(Link *link, const Node *declarator) {
     return (!is_access || meaning.value || meaning.is_native) && is_inert(link, value);
 }
 
-static bool lists_externals(const Node *argument) {
+bool lists_externals(const Node *argument) {
     if (!argument || argument->kind != NODE_OBJECT || argument->next) return false;
     for (const Node *property = argument->items; property; property = property->next)
         if (property->kind != NODE_PROPERTY || property->flags & (FLAG_COMPUTED | FLAG_METHOD)) return false;

@@ -46,22 +46,33 @@ static void add_table(Rewrite *r, const Site *site) {
 // TypeGPU has its own name for the option, and drops whitespace from what it generates.
 static void pass_on_minify(Rewrite *r, const Node *call, const Site *site) {
     Link *link = r->link;
-    bool takes_option = site ? site->kind >= SITE_RESOLVE && site->outcome == OUTCOME_TYPEGPU && !site->is_in_package
+    bool takes_option = site ? site->kind >= SITE_RESOLVE && site->reason && !site->is_in_package
                              : calls_native(link, call, "init") || calls_native(link, call, "initFromDevice");
-    if (takes_option && link->needs_generator)
+    if (takes_option && (link->needs_generator || (call->arguments && literal_property(call->arguments, "minify"))))
         wrap_in_helper(r, call->callee, "minifying", (site ? site->minifies : link->minifies) ? "true" : "false");
 }
 
 // ---- Records
 
-// The arguments that follow the function.
-static const char *record_text(Rewrite *r, const Record *record, bool has_keys) {
+// The keys of a literal may be minified, so its externals go by their places.
+static void write_external(Buffer *out, const Node *uses, const Atom *key) {
+    uint32_t place = 0;
+    const Node *property = lists_externals(uses->arguments) ? uses->arguments->items : NULL;
+    for (; property && property->key->name != key; property = property->next) place++;
+    if (property)
+        buffer_integer(out, place);
+    else
+        buffer_quoted(out, atom_str(key));
+}
+
+// The arguments that follow the function. `uses` is NULL unless the record is that call's.
+static const char *record_text(Rewrite *r, const Record *record, const Node *uses) {
     Buffer text = {.arena = r->link->arena};
     buffer_char(&text, '[');
     for (uint32_t i = 0; i < record->captures.count; i++) {
         if (i) buffer_char(&text, ',');
-        if (has_keys)
-            buffer_quoted(&text, atom_str(record->captures.items[i].text));
+        if (uses)
+            write_external(&text, uses, record->captures.items[i].text);
         else
             buffer_format(&text, "()=>%s", record->captures.items[i].text->text);
     }
@@ -70,7 +81,7 @@ static const char *record_text(Rewrite *r, const Record *record, bool has_keys) 
 }
 
 static void add_function_record(Rewrite *r, const Node *node, const Record *record, GpuFunction *function) {
-    const char *before = RUNTIME "record(", *after = text_format(r->link->arena, ",%s)", record_text(r, record, false));
+    const char *before = RUNTIME "record(", *after = text_format(r->link->arena, ",%s)", record_text(r, record, NULL));
     r->uses_runtime = true;
     if (!function) {
         wrap_function(r->edits, node, before, after);
@@ -104,10 +115,14 @@ static void strip_uses(Rewrite *r, const Node *call, const Record *record) {
         if (!is_kept_external(r->link, call, property)) continue;
         Span span = span_of(r, property->value);
         int place = capture_position(record, property->key->name);
-        replace_gap(r, position, span.start,
-                    text_format(arena, place < 0 ? "%s_%d:(" : "%s%d:(", pending,
-                                place < 0 ? (int)(span.start - call->span.start) : place));
-        rewrite(r, property->value);
+        const char *key = place < 0 ? text_format(arena, "%s_%u:(", pending, span.start - call->span.start)
+                                    : text_format(arena, "%s%d:(", pending, place);
+        if (property->flags & FLAG_SHORTHAND) {
+            replace_gap(r, position, span.end, text_format(arena, "%s%s", key, property->key->name->text));
+        } else {
+            replace_gap(r, position, span.start, key);
+            rewrite(r, property->value);
+        }
         position = span.end;
         pending = "),";
     }
@@ -124,6 +139,17 @@ static void strip(Rewrite *r, const Node *call, const Record *record) {
         edit_replace(r->edits, call->span, "(" STAND_IN ")");
     else
         keep_only(r, call, call->arguments);
+}
+
+static bool may_reach_generator(const Link *link, const Node *node) {
+    return !link->drops || (link->needs_generator && use_of(link, node) >= USE_ESCAPED);
+}
+
+// A shell that has to stay can still do without its WGSL.
+static void drop_text(Rewrite *r, const Node *call) {
+    const Node *body = may_reach_generator(r->link, call) ? NULL : definition_body(r->link, call);
+    if (body && (body->kind == NODE_TEMPLATE || body->kind == NODE_STRING) && is_inert(r->link, body))
+        edit_replace(r->edits, body->span, "``");
 }
 
 static bool is_alone_in_block(const Node *declaration, const Binding *binding) {
@@ -162,7 +188,7 @@ static void rewrite_function(Rewrite *r, const Node *node) {
     if (record) add_function_record(r, node, record, function);
     if (function) {
         function->drops_body = use < USE_DIRECT;
-        function->drops_metadata = link->drops && (use < USE_ESCAPED || !link->needs_generator);
+        function->drops_metadata = !may_reach_generator(link, node);
         r->needs_vector_methods |= function->prebuilt && !function->drops_body;
     } else if (use && use < USE_DIRECT && !is_declared && !is_method) {
         edit_replace(r->edits, node->span, "(" STAND_IN ")");
@@ -180,13 +206,15 @@ static void rewrite_call(Rewrite *r, const Node *call) {
     r->needs_vector_methods |= site && site->kind == SITE_GUARDED && !site->is_in_package;
     pass_on_minify(r, call, site);
     if (record && !calls_method(call, "$uses"))
-        wrap_in_helper(r, call, "record", record_text(r, record, false));
+        wrap_in_helper(r, call, "record", record_text(r, record, NULL));
     else if (record && !is_stripped)
-        wrap_in_helper(r, call->callee->object, "using", record_text(r, record, true));
-    if (is_stripped)
+        wrap_in_helper(r, call->callee->object, "using", record_text(r, record, call));
+    if (is_stripped) {
         strip(r, call, record);
-    else
-        rewrite_children(r, call);
+        return;
+    }
+    drop_text(r, call);
+    rewrite_children(r, call);
 }
 
 static void rewrite(Rewrite *r, const Node *node) {

@@ -121,8 +121,9 @@ void choose_checks(Link *link, Site *site) {
     sort_by_rank(site);
 }
 
-// What TypeGPU's objects were made from is theirs, and so is the descriptor.
+// What TypeGPU's objects were made from is theirs, and so are a descriptor and a list of externals.
 static bool is_app_data(const Route *route) {
+    if (route->kind == STEP_PROPERTY && route->from->kind == STEP_USES) return false;
     while (route->kind == STEP_PROPERTY) route = route->from;
     return route->kind != STEP_FIELD && route->kind != STEP_ARGUMENT;
 }
