@@ -74,7 +74,10 @@ static void translate(Bundling *b, Site *site, Shader *shader) {
             module->uniform_block->group = trace->block_group;
             module->uniform_block->binding = trace->block_binding;
         }
-        if (emit_wgsl(module, site->minifies, &shader->emitted)) return;
+        bool is_compared = !site->minifies && site->shaders.count > 1;
+        if (emit_wgsl(module, site->minifies, &shader->emitted) &&
+            (!is_compared || emit_wgsl(module, true, &shader->nameless)))
+            return;
     }
     leave_for(site, first_error(context->diagnostics.items + mark, context->diagnostics.count - mark));
     site->is_mistake = true;

@@ -72,6 +72,7 @@ struct Eval {
     Map member_writes;   // by module
     Map origins;         // see construction.c
     Map function_traits; // see syntax.c
+    Map plain_roots;     // the unknown receivers that make resources, which a root with slots bound cannot
     Map routes;          // by a hash: see trace.h
     Map used_entries;    // the sites of the entry functions that a pipeline has
 };

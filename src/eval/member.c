@@ -200,8 +200,9 @@ static Value index_by_host(Eval *e, Value base, Value index) {
 
 // Resources and functions, among which only the app can choose.
 static bool holds_definitions(Eval *e, Value base) {
-    if (!is_object(base, OBJECT_ARRAY) || !base.object->items.count) return false;
-    Value first = force(e, base.object->items.items[0]);
+    const Object *object = base.kind == VALUE_OBJECT ? base.object : NULL;
+    if (!object || (!object->items.count && !object->properties.count)) return false;
+    Value first = force(e, object->items.count ? object->items.items[0] : object->properties.items[0].value);
     return first.kind == VALUE_CLOSURE || (first.kind == VALUE_ENTITY && !is_entity(first, ENTITY_ACCESS));
 }
 

@@ -29,7 +29,8 @@ typedef struct {
 
     Modules own; // the project's files, the entries first
     uint32_t entry_count;
-    Modules modules; // those, and the files of packages that use TypeGPU
+    Modules modules;         // those, and the files of packages that use TypeGPU
+    uint32_t imported_count; // of those; the rest are files of other packages, which only get records
     Map seen, package_folders;
     Vec(Import) imports;
     bool is_open;              // it may have other modules
@@ -48,15 +49,17 @@ typedef enum {
 typedef struct {
     const EvalProgram *program;
     Emitted emitted;
+    Emitted nameless; // if the site has others, and is not minified
 } Shader;
 
 // One way in which the app comes to a shader.
 typedef struct {
     const Shader *shader;
     const Trace *trace;
-    const char *result; // the JavaScript that binds its resources and gives its text
-    bool *is_checked;   // for each of the trace's checks, whether the app makes it
-    uint32_t rank;      // how many cases it must be tried before
+    const char *result;  // the JavaScript that binds its resources and gives its text
+    const Atom *essence; // the same without names, which is equal for cases that need not be told apart
+    bool *is_checked;    // for each of the trace's checks, whether the app makes it
+    uint32_t rank;       // how many cases it must be tried before
 } Case;
 
 typedef struct {
@@ -120,7 +123,9 @@ typedef struct {
 
 void add_entry(Link *link, Module *module);
 void find_modules(Link *link);
-void add_module(Link *link, Module *module);               // without those that it imports
+void add_module(Link *link, Module *module);                // without those that it imports
+Origin origin_of_import(Link *link, const Binding *import); // nothing, if it lies outside those modules
+Origin origin_of_export(Link *link, Module *module, const Atom *name);
 const char *module_path(Link *link, const Module *module); // as the bundler knows it
 
 // site.c

@@ -51,7 +51,7 @@ static const Node *plain_property(const Node *object, const Atom *name) {
 static Meaning meaning_of_member(Link *link, Meaning base, const Atom *name, int steps) {
     if (base.is_native) return native_member(base, name);
     if (base.module) {
-        Origin origin = loader_find_export(link->project.loader, base.module, name);
+        Origin origin = origin_of_export(link, base.module, name);
         Meaning meaning = meaning_of_origin(link, origin, steps);
         meaning.export = origin.binding;
         return meaning;
@@ -68,8 +68,7 @@ static Meaning meaning_of_member(Link *link, Meaning base, const Atom *name, int
 
 static Meaning meaning_of_binding(Link *link, const Binding *binding, int steps) {
     if (!binding || binding->is_reassigned) return (Meaning){0};
-    if (binding->kind == BINDING_IMPORT)
-        return meaning_of_origin(link, loader_follow_import(link->project.loader, binding), steps);
+    if (binding->kind == BINDING_IMPORT) return meaning_of_origin(link, origin_of_import(link, binding), steps);
     const Node *declaration = binding->declaration;
     if (binding->kind == BINDING_FUNCTION) return (Meaning){declaration};
     if (binding->kind > BINDING_VAR || !declaration || declaration->kind != NODE_DECLARATOR || !declaration->value)

@@ -24,6 +24,21 @@ void add_entry(Link *link, Module *module) {
     link->project.entry_count = link->project.own.count;
 }
 
+static Origin within_project(const Link *link, Origin origin) {
+    const Module *module = origin.binding ? origin.binding->scope->module : origin.module;
+    return !module || map_get(&link->project.seen, module) ? origin : (Origin){0};
+}
+
+Origin origin_of_import(Link *link, const Binding *import) {
+    bool is_followed = is_native_specifier(import->source->specifier) ||
+                       (import->source->module && map_get(&link->project.seen, import->source->module));
+    return is_followed ? within_project(link, loader_follow_import(link->project.loader, import)) : (Origin){0};
+}
+
+Origin origin_of_export(Link *link, Module *module, const Atom *name) {
+    return within_project(link, loader_find_export(link->project.loader, module, name));
+}
+
 static bool contains(Str text, const char *part) {
     size_t length = strlen(part);
     for (size_t i = 0; i + length <= text.length; i++)
@@ -132,4 +147,5 @@ void find_modules(Link *link) {
         for (uint32_t j = 0; j < module->imports.count; j++)
             if (!module->imports.items[j]->is_type_only) follow_import(link, module, module->imports.items[j]);
     }
+    link->project.imported_count = link->project.modules.count;
 }

@@ -109,7 +109,7 @@ void choose_checks(Link *link, Site *site) {
     for (uint32_t i = 0; i < site->cases.count; i++) {
         cases[i].is_checked = arena_array(link->arena, bool, cases[i].trace->checks.count);
         for (uint32_t j = 0; j < i; j++) {
-            if (cases[i].result == cases[j].result) continue;
+            if (cases[i].essence == cases[j].essence) continue;
             Relation forth = tell_from(&cases[i], &cases[j]), back = tell_from(&cases[j], &cases[i]);
             cases[i].rank += forth == NARROWER;
             cases[j].rank += back == NARROWER;

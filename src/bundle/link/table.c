@@ -13,6 +13,7 @@ typedef struct {
     Site *site;
     const Trace *trace;
     IrModule *module;
+    bool minifies;
     Buffer out;
 } Writer;
 
@@ -77,8 +78,8 @@ static void write_code(Writer *w, const Emitted *emitted) {
             input ? strstr(rest, text_format(w->link->arena, "@id(%d)", global->override_id)) : NULL;
         if (!declaration) continue;
         const char *end = strchr(declaration, ';');
-        buffer_quoted(&w->out, str_of(text_format(w->link->arena,
-                                                  w->site->minifies ? "%.*s=" : "%.*s = ", (int)(end - rest), rest)));
+        buffer_quoted(&w->out,
+                      str_of(text_format(w->link->arena, w->minifies ? "%.*s=" : "%.*s = ", (int)(end - rest), rest)));
         write_hole(w, global, input);
         rest = end;
         count++;
@@ -133,12 +134,12 @@ static void write_section(Writer *w) {
         buffer_char(&w->out, ',');
         originals[i] = *global;
         const Atom *position = intern_text(w->link->context, text_format(w->link->arena, "%u", i));
-        if (input && w->site->minifies) global->name = position;
+        if (input && w->minifies) global->name = position;
         global->path.items = arena_copy(w->link->arena, &position, sizeof(const Atom *));
         global->path.count = global->path.capacity = 1;
     }
     buffer_text(&w->out, "],");
-    emit_uniforms_function(w->module, w->site->minifies, &w->out);
+    emit_uniforms_function(w->module, w->minifies, &w->out);
     buffer_char(&w->out, ']');
     for (uint32_t i = 0; i < inputs.count; i++) *inputs.items[i] = originals[i];
 }
@@ -156,13 +157,13 @@ static void write_resources(Writer *w) {
     }
 }
 
-static const char *write_result(Link *link, Site *site, const Case *own) {
-    Writer w = {link, site, own->trace, own->shader->program->module, {.arena = link->arena}};
+static const Atom *write_result(Link *link, Site *site, const Case *own, const Emitted *emitted, bool minifies) {
+    Writer w = {link, site, own->trace, own->shader->program->module, minifies, {.arena = link->arena}};
     bool is_pipeline = site->kind < SITE_RESOLVE;
     buffer_char(&w.out, '(');
     if (site->kind != SITE_RESOLVE) write_resources(&w);
     buffer_char(&w.out, '[');
-    write_code(&w, &own->shader->emitted);
+    write_code(&w, emitted);
     if (site->kind == SITE_RENDER) {
         write_attributes(&w);
         write_targets(&w);
@@ -172,12 +173,17 @@ static const char *write_result(Link *link, Site *site, const Case *own) {
         write_section(&w);
     }
     buffer_text(&w.out, "])");
-    return intern(link->context, buffer_finish(&w.out))->text;
+    return intern(link->context, buffer_finish(&w.out));
 }
 
 bool write_results(Link *link, Site *site) {
-    for (uint32_t i = 0; i < site->cases.count; i++)
-        site->cases.items[i].result = write_result(link, site, &site->cases.items[i]);
+    for (uint32_t i = 0; i < site->cases.count; i++) {
+        Case *own = &site->cases.items[i];
+        own->essence = write_result(link, site, own, &own->shader->emitted, site->minifies);
+        own->result = own->essence->text;
+        if (own->shader->nameless.code.length)
+            own->essence = write_result(link, site, own, &own->shader->nameless, true);
+    }
     return site->outcome == OUTCOME_COMPILED;
 }
 
@@ -216,7 +222,7 @@ static const char *joint_condition(Link *link, const Site *site, uint32_t first)
     Buffer out = {.arena = link->arena};
     Map written = {0};
     for (uint32_t i = first; i < site->cases.count; i++) {
-        if (site->cases.items[i].result != site->cases.items[first].result) continue;
+        if (site->cases.items[i].essence != site->cases.items[first].essence) continue;
         const Atom *condition = condition_of(link, &site->cases.items[i]);
         if (!condition->length) return "";
         if (!map_slot(link->arena, &written, key_of(condition))->number++)
@@ -238,7 +244,7 @@ void write_table(Link *link, Site *site) {
     buffer_text(&out, "(a,c,u)=>");
     for (uint32_t i = 0; i < site->cases.count && !is_complete; i++) {
         const char *result = site->cases.items[i].result;
-        if (map_slot(link->arena, &written, key_of(result))->number++) continue;
+        if (map_slot(link->arena, &written, key_of(site->cases.items[i].essence))->number++) continue;
         const char *condition = joint_condition(link, site, i);
         is_complete = !*condition;
         buffer_format(&out, is_complete ? "%s%s" : "%s?%s:", condition, result);

@@ -63,13 +63,14 @@ static void use_place(Search *s, const void *key, Use use) {
 static void use_binding(Search *s, const Binding *binding, Use use);
 
 static void use_namespace(Search *s, Module *module, Use use) {
-    MapValue *known = module && module->body ? map_slot(s->link->arena, &s->namespace_uses, key_of(module)) : NULL;
+    bool is_read = module && module->body && map_get(&s->link->project.seen, module);
+    MapValue *known = is_read ? map_slot(s->link->arena, &s->namespace_uses, key_of(module)) : NULL;
     if (!known || known->number >= use) return;
     known->number = use;
     for (uint32_t i = 0; i < module->exports.count; i++) {
         const Export *export = &module->exports.items[i];
-        Origin origin = export->name ? loader_find_export(s->link->project.loader, module, export->name)
-                                     : (Origin){.module = export->source->module};
+        Origin origin =
+            export->name ? origin_of_export(s->link, module, export->name) : (Origin){.module = export->source->module};
         use_binding(s, origin.binding, use);
         use_namespace(s, origin.module, use);
     }
@@ -78,7 +79,7 @@ static void use_namespace(Search *s, Module *module, Use use) {
 static void use_binding(Search *s, const Binding *binding, Use use) {
     if (!binding) return;
     if (binding->kind == BINDING_IMPORT) {
-        Origin origin = loader_follow_import(s->link->project.loader, binding);
+        Origin origin = origin_of_import(s->link, binding);
         use_binding(s, origin.binding, use);
         use_namespace(s, origin.module, use);
     } else if (binding->kind == BINDING_FUNCTION || binding->kind == BINDING_CLASS) {
@@ -235,6 +236,16 @@ static void note_package_site(Search *s, const Node *call) {
     leave_site(link, site, call->span, "a package makes this for itself");
 }
 
+// TypeGPU runs the `config` of a compiled `resolve` too. It is in the second argument, or beside a template.
+static void escape_configuration(Search *s, const Node *call) {
+    const Node *first = meaning_of(s->link, call->arguments).value;
+    flow(s, call->arguments->next, USE_ESCAPED);
+    if (first && lists_externals(first))
+        flow(s, literal_property(first, "config"), USE_ESCAPED);
+    else if (!first || first->kind != NODE_ARRAY)
+        flow(s, call->arguments, USE_ESCAPED);
+}
+
 // False if it is no site that is compiled.
 static bool visit_site(Search *s, const Node *call) {
     bool is_spelt = makes_pipeline(call) || calls_native(s->link, call, "resolve") ||
@@ -250,6 +261,7 @@ static bool visit_site(Search *s, const Node *call) {
     else
         flow(s, call->callee, use);
     flow_list(s, call->arguments, use);
+    if (site && site->kind >= SITE_RESOLVE && call->arguments) escape_configuration(s, call);
     return true;
 }
 
@@ -363,10 +375,9 @@ static void escape_mentions(Search *s, const Node *node) {
 static void hold_captures(Search *s, const Record *record) {
     for (uint32_t i = 0; i < record->captures.count; i++) {
         const Capture *capture = &record->captures.items[i];
-        Loader *loader = s->link->project.loader;
         bool is_import = capture->binding && capture->binding->kind == BINDING_IMPORT;
-        Module *module = is_import && capture->key ? loader_follow_import(loader, capture->binding).module : NULL;
-        const Binding *export = module ? loader_find_export(loader, module, capture->key).binding : NULL;
+        Module *module = is_import && capture->key ? origin_of_import(s->link, capture->binding).module : NULL;
+        const Binding *export = module ? origin_of_export(s->link, module, capture->key).binding : NULL;
         use_binding(s, export ? export : capture->binding, USE_HELD);
     }
 }
@@ -379,6 +390,8 @@ void find_uses(Link *link) {
     for (uint32_t i = 0; i < project->modules.count; i++) flow(&s, project->modules.items[i]->body, USE_ESCAPED);
     for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
         use_namespace(&s, project->own.items[i], USE_EXPORTED);
+    for (uint32_t i = project->imported_count; i < project->modules.count; i++)
+        use_namespace(&s, project->modules.items[i], USE_ESCAPED);
     for (uint32_t i = 0; i < link->record_list.count; i++) hold_captures(&s, link->record_list.items[i]);
     drain(&s);
     for (uint32_t i = 0; link->needs_generator && i < s.escaped_functions.count; i++) {

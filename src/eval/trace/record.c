@@ -113,8 +113,7 @@ void trace_slot(Eval *e, const Entity *slot, bool is_bound) {
     Trail *trail = trail_of(e);
     if (!trail || slot == e->stage_slot) return;
     map_put(e->arena, &trail->read_slots, slot, slot);
-    if (!is_bound && trail->has_unknown_root)
-        trace_objection(e, "the pipeline's root is known only while the app runs, and may bind this slot");
+    if (!is_bound && !trail->default_read) trail->default_read = e->now.at;
 }
 
 void trace_choice(Eval *e, const Host *host, Value chosen) {
@@ -169,7 +168,7 @@ void trace_root(Eval *e, Value receiver, Value options, const SlotBinding *bindi
     if (!current_trace(e)) return;
     take_bindings(e, bindings);
     take_setting(e, options);
-    e->program->trail->has_unknown_root |= receiver.kind == VALUE_HOST;
+    if (receiver.kind == VALUE_HOST) e->program->trail->unknown_root = receiver.host;
     if (receiver.kind != VALUE_HOST && receiver.kind != VALUE_UNDEFINED)
         trace_objection(e, "this root is not TypeGPU's own");
 }

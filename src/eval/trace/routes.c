@@ -354,6 +354,10 @@ void find_routes(Eval *e, const Entity *root) {
     Search s = {e, trail, trail->trace};
     Focus outer = e->now;
     e->now = (Focus){.env = outer.env, .at = outer.at};
+    if (trail->default_read && trail->unknown_root && !is_plain_root(e, trail->unknown_root))
+        s.trace->objection =
+            new_objection(e, trail->default_read->span,
+                          "the pipeline's root is known only while the app runs, and may bind this slot");
     list_entries(&s);
     for (uint32_t i = 0; i < trail->extensions.count; i++) add_check(&s, trail->extensions.items[i]);
     visit(&s, root->value, (Route){.kind = STEP_ARGUMENT}, NULL);

@@ -27,7 +27,9 @@ struct Trail {
 
     // Of the outermost pipeline or `resolve`.
     const SlotBinding *bindings;
-    bool has_bindings, has_unknown_root;
+    bool has_bindings;
+    const Host *unknown_root;
+    const Node *default_read; // of a slot that nothing known binds
     const Entity *size_uniform;
 };
 

@@ -19,6 +19,22 @@ Entity *extend_root(Eval *e, Value root, EntityKind kind) {
     return entity;
 }
 
+static const Host *original(const Host *host) {
+    while (host->parent && !host->key) host = host->parent;
+    return host;
+}
+
+static void note_plain_root(Call *call) {
+    if (call->receiver.kind == VALUE_HOST)
+        map_put(call->e->arena, &call->e->plain_roots, original(call->receiver.host), call->receiver.host);
+}
+
+bool is_plain_root(const Eval *e, const Host *receiver) {
+    const Node *type = receiver->annotation;
+    if (type && type->kind == NODE_TYPE_NAME && atom_is(type->callee->name, "TgpuRoot")) return true;
+    return map_get(&e->plain_roots, original(receiver));
+}
+
 Entity *new_binding(Eval *e, Schema *schema, Usage usage) {
     Entity *binding = new_entity(e, ENTITY_BINDING);
     binding->schema = schema;
@@ -39,6 +55,7 @@ static Value buffer_usage(Eval *e, Entity *buffer, Usage usage) {
 Value new_buffer(Call *call) {
     Eval *e = call->e;
     Entity *buffer = new_entity(e, ENTITY_BUFFER);
+    note_plain_root(call);
     if (!(buffer->schema = need_schema(e, argument(call, 0)))) return failure(e);
     return call->variant == USAGE_NONE ? entity_value(buffer) : buffer_usage(e, buffer, (Usage)call->variant);
 }
@@ -57,6 +74,7 @@ Value use_buffer(Call *call) {
 
 static Value new_texture(Call *call) {
     Entity *texture = new_entity(call->e, ENTITY_TEXTURE);
+    note_plain_root(call);
     texture->value = argument(call, 0);
     return entity_value(texture);
 }

@@ -143,6 +143,7 @@ Name *name_of(Value value); // NULL unless it is a definition
 typedef enum { USAGE_NONE, USAGE_UNIFORM, USAGE_READONLY, USAGE_MUTABLE } Usage;
 Entity *extend_root(Eval *e, Value root, EntityKind kind);
 Entity *new_binding(Eval *e, Schema *schema, Usage usage);
+bool is_plain_root(const Eval *e, const Host *receiver); // known to have no slots bound
 Value new_root(Call *call);
 Value new_buffer(Call *call);
 Value new_layout(Call *call);

@@ -1,5 +1,4 @@
 // outcomes: specialized
-// gone: filler
 import { d, tgpu } from 'typegpu';
 import { output } from './lib/harness.ts';
 

@@ -18,7 +18,7 @@ export async function run(root, { scale, count, flag }) {
   });
   settings.offset = d.vec3f(scale, -scale, 4);
   settings.divisor = -scale * 1e22;
-  settings.isOn = flag;
+  settings.isOn = !!flag;
   settings.turn = d.mat3x3f(1, 2, 3, 4, 5 * scale, 6, 7, 8, 9);
   pipeline.dispatchThreads();
   return out.read();

@@ -1,5 +1,5 @@
 // outcomes: compiled, compiled
-// gone: scaledBy, localProduct, PairRecord, unusedExternal
+// gone: localProduct, PairRecord, unusedExternal
 import { d, tgpu } from 'typegpu';
 import { output } from './lib/harness.ts';
 
