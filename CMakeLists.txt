@@ -14,6 +14,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Tables rely on C's zeros for the fields that a row leaves out. Without contraction, constants fold to the same bits on
 # every machine.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(MINGW)
+  add_compile_options(-Wno-format) # which would check by Microsoft's rules, though MinGW brings a standard printf
+endif()
 if(TERCET_CHECKED)
   add_compile_options(-O1 -g1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -DTC_VERIFY)
   add_link_options(-fsanitize=address,undefined)
