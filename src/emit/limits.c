@@ -1,11 +1,8 @@
-// WGSL promises less than these numbers, and lets each implementation go further. They are as far as Dawn goes.
 #include "emit/limits.h"
 
 #include "base/diagnostic.h"
 #include "ir/constant.h"
-
-enum { MOST_PARAMETERS = 255, MOST_MEMBERS = 16383, MOST_SELECTORS = 16383, MOST_ELEMENTS = 32767 };
-enum { LARGEST_VALUE = 65536 }; // in bytes
+#include "ir/limits.h"
 
 bool check_shader_length(const Writer *w, const IrModule *module) {
     if (!writer_is_full(w) && w->emitted->code.length <= LONGEST_SHADER) return true;
@@ -25,7 +22,7 @@ static bool is_within(const IrModule *module, Span span, uint32_t count, uint32_
 // Of the arrays in it that are written out.
 static uint32_t longest_array(Types *types, const Constant *constant) {
     const Type *type = constant->type;
-    if (type->size <= MOST_ELEMENTS || constant->is_zero) return 0;
+    if (type->size <= WGSL_MOST_CONSTRUCTED || constant->is_zero) return 0;
     uint32_t longest = type->kind == TYPE_ARRAY ? type->count : 0;
     for (uint32_t i = 0; i < type->count; i++) {
         uint32_t inner = longest_array(types, constant_part(types, constant, i));
@@ -36,16 +33,22 @@ static uint32_t longest_array(Types *types, const Constant *constant) {
 
 // Dawn takes the module, and refuses only a pipeline that uses the value.
 static void warn_if_large(const IrModule *module, Span span, const Type *type) {
-    if (type->size <= LARGEST_VALUE) return;
-    Diagnostic *warning =
-        report_warning(module->context, span.start ? span : module->span,
-                       "this takes %u bytes, and Chrome allows a variable or a constant %d", type->size, LARGEST_VALUE);
+    if (type->size <= WGSL_LARGEST_VALUE) return;
+    Diagnostic *warning = report_warning(module->context, span.start ? span : module->span,
+                                         "this takes %u bytes, and Chrome allows a variable or a constant %d",
+                                         type->size, WGSL_LARGEST_VALUE);
     add_help(module->context, warning, "keep it in a storage buffer");
 }
 
 static bool check_constant(const IrModule *module, Span span, const Constant *constant) {
     warn_if_large(module, span, constant->type);
-    return is_within(module, span, longest_array(module->types, constant), MOST_ELEMENTS, "elements");
+    return is_within(module, span, longest_array(module->types, constant), WGSL_MOST_CONSTRUCTED, "elements");
+}
+
+static bool check_variable(const IrModule *module, Span span, Space space, const Type *type) {
+    if (space == SPACE_FUNCTION || space == SPACE_PRIVATE) warn_if_large(module, span, type);
+    return space == SPACE_STORAGE || type->kind != TYPE_ARRAY ||
+           is_within(module, span, type->count, WGSL_LONGEST_ARRAY, "elements");
 }
 
 static uint32_t count_selectors(const IrInst *inst) {
@@ -58,27 +61,28 @@ static bool check_instruction(const IrModule *module, const IrInst *inst) {
     for (uint32_t i = 0; i < inst->count; i++)
         if (ir_is_constant(inst->operands[i]) && !check_constant(module, inst->span, inst->operands[i]->constant))
             return false;
-    if (inst->op == OP_VAR) warn_if_large(module, inst->span, inst->type->element);
-    if (inst->op == OP_SWITCH) return is_within(module, inst->span, count_selectors(inst), MOST_SELECTORS, "cases");
-    return inst->op != OP_CONSTRUCT || is_within(module, inst->span, inst->count, MOST_ELEMENTS, "elements");
+    if (inst->op == OP_VAR) return check_variable(module, inst->span, SPACE_FUNCTION, inst->type->element);
+    if (inst->op == OP_SWITCH)
+        return is_within(module, inst->span, count_selectors(inst), WGSL_MOST_SELECTORS, "cases");
+    return inst->op != OP_CONSTRUCT || is_within(module, inst->span, inst->count, WGSL_MOST_CONSTRUCTED, "elements");
 }
 
 static bool check_function(const IrModule *module, const IrFunction *function) {
     FOR_EACH_INST (inst, function)
         if (!check_instruction(module, inst)) return false;
     return function->entry ||
-           is_within(module, function->span, function->body->parameters.count, MOST_PARAMETERS, "parameters");
+           is_within(module, function->span, function->body->parameters.count, WGSL_MOST_PARAMETERS, "parameters");
 }
 
 bool check_wgsl_limits(const IrModule *module, const Declarations *declarations) {
     for (uint32_t i = 0; i < declarations->structs.count; i++) {
         const Type *type = declarations->structs.items[i];
-        if (!is_within(module, type->span, type->count, MOST_MEMBERS, "members")) return false;
+        if (!is_within(module, type->span, type->count, WGSL_MOST_MEMBERS, "members")) return false;
     }
     for (uint32_t i = 0; i < declarations->globals.count; i++) {
         const IrGlobal *global = declarations->globals.items[i];
         if (global->initial && !check_constant(module, global->span, global->initial)) return false;
-        if (!global->initial && global->space == SPACE_PRIVATE) warn_if_large(module, global->span, global->type);
+        if (!check_variable(module, global->span, global->space, global->type)) return false;
     }
     for (uint32_t i = 0; i < declarations->functions.count; i++)
         if (!check_function(module, declarations->functions.items[i])) return false;

@@ -1,8 +1,6 @@
 // Module-scope declarations, each read after all that it uses. function.c goes on with functions.
 #include "wgsl/reader.h"
 
-enum { MOST_MEMBERS = 16383 };
-
 const Type *wgsl_read_annotation(Reader *r) {
     return accept(r, TOKEN_COLON) ? wgsl_read_type(r) : NULL;
 }
@@ -151,7 +149,7 @@ static Term read_struct(Reader *r, Span span) {
         vec_push(&r->arena, &members, member);
         vec_push(&r->context->arena, &ios, io);
     } while (list_goes_on(r, TOKEN_CLOSE_BRACE));
-    if (members.count > MOST_MEMBERS) wgsl_fail(r, span, "a struct has at most %d members", MOST_MEMBERS);
+    if (members.count > WGSL_MOST_MEMBERS) wgsl_fail(r, span, "a struct has at most %d members", WGSL_MOST_MEMBERS);
     wgsl_check_distinct(r, ios.items, ios.count);
     Type *type = type_struct(r->types, name, members.items, members.count);
     type->span = span;

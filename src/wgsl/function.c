@@ -1,12 +1,10 @@
 // Functions: those of a module, and the pieces of WGSL that TypeGPU's shells hold.
 #include "wgsl/reader.h"
 
-enum { MOST_PARAMETERS = 255 };
-
 static void check_parameter(Reader *r, const Member *parameter, uint32_t index) {
     const Type *type = parameter->type;
-    if (index == MOST_PARAMETERS)
-        wgsl_fail(r, parameter->span, "a function has at most %d parameters", MOST_PARAMETERS);
+    if (index == WGSL_MOST_PARAMETERS)
+        wgsl_fail(r, parameter->span, "a function has at most %d parameters", WGSL_MOST_PARAMETERS);
     if (!type->is_constructible && !(type->contents & HOLDS_NO_DATA))
         wgsl_fail(r, parameter->span, "`%s` can only be passed by pointer", type_name(r, type));
 }

@@ -7,6 +7,7 @@
 #define WGSL_READER_H
 
 #include "base/diagnostic.h"
+#include "ir/limits.h"
 #include "wgsl/token.h"
 
 // When an expression is evaluated. The later of two phases is the larger.

@@ -2,7 +2,7 @@
 #include "wgsl/reader.h"
 
 // Passes recurse over types. WGSL promises a depth of 15.
-enum { DEEPEST_TYPE = 255, LONGEST_UNBOUND_ARRAY = 65535 };
+enum { DEEPEST_TYPE = 255 };
 
 // clang-format off
 #define SCALAR(text, scalar_kind) {text, scalar_kind, .scalar = (scalar_kind)}
@@ -212,7 +212,7 @@ static const char *storage_objection(Space space, Access access, const Type *typ
         return "give the array a size, or use `storage`";
     if (type->contents & HOLDS_OVERRIDE_ARRAY && space != SPACE_WORKGROUP)
         return "only in `workgroup` may an override give an array's size";
-    bool is_too_long = type->kind == TYPE_ARRAY && type->count > LONGEST_UNBOUND_ARRAY;
+    bool is_too_long = type->kind == TYPE_ARRAY && type->count > WGSL_LONGEST_ARRAY;
     return is_too_long && space != SPACE_STORAGE ? "an array this long belongs in `storage`" : NULL;
 }
 
