@@ -16,6 +16,7 @@ static Target pick_target(Eval *e, const Node *node) {
     }
     target.base = eval_expression(e, node->object);
     target.key = node->kind == NODE_MEMBER ? string_value(node->name) : eval_expression(e, node->index);
+    if (e->now.gpu && !atom_is(node->kind == NODE_MEMBER ? node->name : NULL, "$")) number_uses(e, node);
     if (is_literal(target.base)) target.base = give_identity(e, target.base, NULL);
     return target;
 }

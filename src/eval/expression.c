@@ -76,11 +76,13 @@ static Value eval_object(Eval *e, const Node *node) {
 
 static Value eval_access(Eval *e, const Node *node) {
     if (node->object->kind == NODE_SUPER && node->kind == NODE_MEMBER) return super_member(e, node->name);
+    uint32_t waiting = e->now.gpu ? e->program->waiting.count : 0;
     Value base = eval_expression(e, node->object);
     if (skips_chain(node, base)) return SKIPPED;
     if (node->flags & FLAG_OPTIONAL && !can_test_presence(e, base)) return POISON;
     Value part = node->kind == NODE_MEMBER ? get_member(e, base, node->name)
                                            : get_index(e, base, eval_expression(e, node->index));
+    if (base.kind == VALUE_PLACE && part.kind == VALUE_NUMBER) put_off_uses(e, waiting);
     return through_chain(e, node, base, part);
 }
 

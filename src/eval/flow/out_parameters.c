@@ -6,7 +6,18 @@ static bool is_number_list(const Node *site) {
            (site->items->kind == NODE_NUMBER || site->items->kind == NODE_UNARY);
 }
 
+static bool is_matrix_operation(const Node *callee) {
+    return is_named_like(callee->kind == NODE_MEMBER ? callee->object : callee, "mat3 mat4");
+}
+
+// The eye of `mat4.lookAt(eye, target, up, out)` is no destination, though it comes first.
+static bool cannot_be_result(const Node *call, const Node *site) {
+    if (!site || !is_matrix_operation(call->callee) || is_named_like(call->callee, "get* decompose")) return false;
+    return site->kind == NODE_CALL && is_named_like(site->callee, "vec*");
+}
+
 static void on_out_parameter(Flow *flow, const Watcher *watcher, Thing *thing) {
+    if (!thing->incoming && cannot_be_result(watcher->node, thing->site)) return;
     bool is_list = thing->kind == THING_ARRAY && thing->site && (thing->incoming || is_number_list(thing->site));
     if (is_list || (thing->site && is_foreign(thing))) flow_record_write(flow, thing, flow->keys.any, watcher->node);
 }
@@ -41,9 +52,7 @@ static bool has_spare_argument(const Call *call) {
                       {"rotate", 3},    {"lerp", 3},      {"lookAt", 3},      {"perspective", 4}, {"ortho", 6}};
     for (size_t i = 0; callee->kind == NODE_MEMBER && i < COUNT_OF(OPERATIONS); i++)
         if (atom_is(callee->name, OPERATIONS[i].name)) return call->arguments.count > OPERATIONS[i].operands;
-    const Node *owner = callee->kind == NODE_MEMBER ? callee->object : callee;
-    bool is_named = owner->kind == NODE_IDENTIFIER || owner->kind == NODE_MEMBER;
-    return is_named && call->arguments.count > 1 && (atom_is(owner->name, "mat4") || atom_is(owner->name, "mat3"));
+    return call->arguments.count > 1 && is_matrix_operation(callee);
 }
 
 static bool fills_its_argument(const Node *callee) {

@@ -122,7 +122,8 @@ struct Program {
     Map input_names;
     uint32_t override_count;
     Vec(Use) waiting;
-    Vec(const Entity *) units; // in the order of their numbers
+    Vec(const Entity *) put_off; // are numbered last, since TypeGPU gives them no number
+    Vec(const Entity *) units;   // in the order of their numbers
     Map numbered;
 
     Map *evidence; // from a host `number` to the kinds of number that it has met, over all attempts
@@ -157,6 +158,10 @@ void keep_diagnostics_since(Eval *e, uint32_t mark); // takes them from the cont
 
 void assign_item(Eval *e, Value array, uint32_t index, Value value);
 extern const Native GPU_ARRAY_CHANGES[];
+
+// typegpu/resource.c
+
+void put_off_uses(Eval *e, uint32_t from); // of a buffer of which only the fixed length is read
 
 // type.c
 

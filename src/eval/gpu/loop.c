@@ -153,6 +153,7 @@ void build_for_each(Eval *e, const Node *node) {
     }
     iterable = give_identity(e, iterable, NULL);
     if (iterable.kind == VALUE_ERROR) return;
+    number_uses(e, NULL);
     build_counted(e, node, scalar(e, type->count ? TYPE_I32 : TYPE_U32),
                   (Count){number_value(0), length_of(e, iterable), 1, iterable});
 }

@@ -96,6 +96,18 @@ IrInst *constant_global(Eval *e, Entity *constant) {
     return named_constant(e, constant, name, coerce(e, value, schema->type, COERCE_QUIETLY));
 }
 
+static void number_unit(Eval *e, const Entity *unit) {
+    if (map_get(&e->program->numbered, unit)) return;
+    map_put(e->arena, &e->program->numbered, unit, unit);
+    vec_push(e->arena, &e->program->units, unit);
+}
+
+void put_off_uses(Eval *e, uint32_t from) {
+    Program *program = e->program;
+    while (program->waiting.count > from)
+        vec_push(e->arena, &program->put_off, program->waiting.items[--program->waiting.count].unit);
+}
+
 void number_uses(Eval *e, const Node *finished) {
     Program *program = e->program;
     uint32_t kept = 0;
@@ -103,12 +115,10 @@ void number_uses(Eval *e, const Node *finished) {
         Use use = program->waiting.items[i];
         bool is_inside = finished && finished != use.at && finished->span.start <= use.at->span.start &&
                          use.at->span.end <= finished->span.end;
-        if (use.gpu != e->now.gpu || (finished && !is_inside)) {
+        if (use.gpu != e->now.gpu || (finished && !is_inside))
             program->waiting.items[kept++] = use;
-        } else if (!map_get(&program->numbered, use.unit)) {
-            map_put(e->arena, &program->numbered, use.unit, use.unit);
-            vec_push(e->arena, &program->units, use.unit);
-        }
+        else
+            number_unit(e, use.unit);
     }
     program->waiting.count = kept;
 }
@@ -140,6 +150,7 @@ static bool may_have_block(const Program *program) {
 // Resources without a layout share the first free group. Layouts without an `$idx` follow.
 void assign_groups(Eval *e) {
     const Program *program = e->program;
+    for (uint32_t i = 0; i < program->put_off.count; i++) number_unit(e, program->put_off.items[i]);
     uint32_t next = 0, shared = 0, count = 0;
     for (uint32_t i = 0; i < program->units.count; i++) {
         if (program->units.items[i]->kind == ENTITY_LAYOUT) continue;
