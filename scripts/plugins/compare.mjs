@@ -18,7 +18,7 @@ import { launchChromium, serve } from '../../tests/browser.mjs';
 import { scratch } from '../../tests/rig.mjs';
 import { projectsFromArguments } from '../projects.mjs';
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 240_000;
 const SIDE = 64; // As in page.js.
 const VISIBLE_STEP = 16; // Of a channel's 255. Rounding moves edges and noise, so a few pixels may differ by more.
 const MOST_DIFFERING = 0.02;
@@ -74,9 +74,10 @@ async function play(url) {
     page.evaluate((module) => window.play(module), url).catch((error) => void errors.unshift(error.message)),
     setTimeout(PATIENCE_MS, undefined, { ref: false }),
   ]);
+  const error = errors[0] ?? (shown ? undefined : 'took too long');
   if (shown || errors.length) await page.close();
   else browser = await browser.close(); // Its GPU process is still at work.
-  return { ...shown, logs, error: errors[0] ?? (shown ? undefined : 'took too long') };
+  return { ...shown, logs, error };
 }
 
 /** What the example shows with a plugin, or its `error`. */

@@ -125,21 +125,34 @@
     return promise;
   }
 
+  async function pixelsLater() {
+    for (let i = 0; i < FRAMES; i++) await frame();
+    return (await Promise.all([...document.querySelectorAll('canvas')].map(picture))).flat();
+  }
+
+  async function drag(canvas) {
+    for (const [type, at] of [['mousedown', 0.3], ['mousemove', 0.4], ['mousemove', 0.6], ['mouseup', 0.6]]) {
+      canvas.dispatchEvent(new MouseEvent(type, { bubbles: true, clientX: at * SIDE, clientY: at * SIDE, buttons: 1 }));
+      await frame();
+    }
+  }
+
   /**
    * Loads an example, sets its exported `controls`, and gives what it shows some frames later. One that draws nothing
-   * has its buttons pressed. Then every choice is tried for errors, without the cost of drawing.
+   * has its buttons pressed and is drawn on. Then every choice is tried for errors, without the cost of drawing.
    */
   window.play = async (url) => {
     const example = await whileTimePasses(import(url));
     const controls = Object.values(example.controls ?? {}).filter(Boolean);
     for (const control of controls) listener(control)?.(control.initial);
     await settle();
-    for (const control of querySelector('canvas') ? [] : controls) {
-      await whileTimePasses(Promise.resolve(control.onButtonClick?.()));
+    let pixels = await pixelsLater();
+    if (pixels.every((value, i) => value === pixels[i % 4])) {
+      for (const control of controls) await whileTimePasses(Promise.resolve(control.onButtonClick?.()));
+      for (const canvas of document.querySelectorAll('canvas')) await drag(canvas);
+      pixels = await pixelsLater();
     }
-    for (let i = 0; i < FRAMES; i++) await frame();
-    const pictures = await Promise.all([...document.querySelectorAll('canvas')].map(picture));
-    const shown = { pixels: pictures.flat(), text: document.body.innerText };
+    const shown = { pixels, text: document.body.innerText };
 
     GPUQueue.prototype.submit = () => {};
     for (const control of controls) {

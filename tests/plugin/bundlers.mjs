@@ -75,6 +75,6 @@ export async function bundle(root, { bundler, pluginPackage = 'tercet', options,
   const { default: makePlugin } = await import(`${pluginPackage}/${bundler}`);
   const file = join(project({}), 'main.mjs');
   process.env.NODE_ENV = production ? 'production' : 'development';
-  await BUNDLERS[bundler]({ root, entry: join(root, 'main.ts'), outfile: file, plugin: makePlugin(options), production });
+  await BUNDLERS[bundler]({ root, entry: join(root, 'main.ts'), outfile: file, plugin: makePlugin({ report: 'none', ...options }), production });
   return { file, code: readFileSync(file, 'utf8') };
 }

@@ -11,7 +11,9 @@ const INPUT = { count: 3, strength: 0.5 };
 await device(); // This chooses the driver, and defines WebGPU's constants.
 const dawn = create([]);
 
-export const runInNode = ({ file }) => observe(dawn, pathToFileURL(file).href, INPUT);
+let runCount = 0;
+
+export const runInNode = ({ file }) => observe(dawn, `${pathToFileURL(file)}?run=${runCount++}`, INPUT);
 
 const origin = await serve({
   '/': project({ 'index.html': '<link rel="icon" href="data:,">' }),
