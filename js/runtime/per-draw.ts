@@ -5,7 +5,7 @@
 // all end in WebGPU's passes, so those are what is watched.
 import type { Blocks, Section } from '../runtime.js';
 import { hidden } from './typegpu.js';
-import type { Pipeline } from './typegpu.js';
+import type { Context, Pipeline } from './typegpu.js';
 
 interface Device {
   queue: { writeBuffer(buffer: unknown, offset: number, data: ArrayBuffer): void };
@@ -94,6 +94,12 @@ function watchDevice(device: Device) {
   }
 }
 
+/** A route to an input may lead through a slot, which TypeGPU binds only while it resolves. */
+function rememberSlots(context: Context) {
+  const values = new Map<unknown, unknown>();
+  intercept(context, 'readSlot', (call, slot) => (values.has(slot) ? values : values.set(slot, call())).get(slot));
+}
+
 /** TypeGPU unwraps a pipeline before it sets it on a pass, which is how its section is found. */
 export function perDraw(pipeline: Pipeline): Blocks {
   const { root, core } = hidden<Internals>(pipeline, '$internal') as Internals;
@@ -128,10 +134,12 @@ export function perDraw(pipeline: Pipeline): Blocks {
   return {
     bind(context, size) {
       bytes = new ArrayBuffer(size);
+      rememberSlots(context);
       binding = context.allocateFixedEntry({ uniform: {} }, newBuffer()).binding;
     },
     start(chosen) {
       section = chosen;
+      section[0]();
     },
   };
 }

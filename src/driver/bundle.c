@@ -84,7 +84,6 @@ static void translate(Bundling *b, Site *site, Shader *shader) {
     context->diagnostics.count = mark;
 }
 
-// `tgpu.resolve([pipeline])` can always get the shader from the pipeline itself.
 static void compile_site(Bundling *b, const EvalSite *found) {
     Link *link = &b->link;
     Site *site = new_site(link, found->call, found->name);
@@ -96,8 +95,6 @@ static void compile_site(Bundling *b, const EvalSite *found) {
         translate(b, site, &site->shaders.items[i]);
     if (site->outcome == OUTCOME_COMPILED && write_results(link, site)) choose_checks(link, site);
     if (site->outcome == OUTCOME_COMPILED) write_table(link, site);
-    if (site->outcome == OUTCOME_TYPEGPU && site->cases.count && site->cases.items[0].trace->is_one_pipeline)
-        site->outcome = OUTCOME_NONE;
 }
 
 static void compile_sites(Bundling *b) {
@@ -114,6 +111,7 @@ static void compile_sites(Bundling *b) {
     b->found = arena_copy(link->arena, context->diagnostics.items, context->diagnostics.count * sizeof(Diagnostic *));
     context->diagnostics.count = 0;
     for (uint32_t i = 0; i < sites.count; i++) compile_site(b, &sites.items[i]);
+    for (uint32_t i = 0; i < sites.count; i++) settle_resolution(link, link->sites.items[i]);
 }
 
 static void list_gpu_functions(Link *link) {

@@ -67,6 +67,7 @@ typedef struct {
     Map check_at;                 // from a route to its check's place, plus one
     Vec(const Route *) resources; // those with no layout by binding, and then the layouts by group
     Vec(TracedInput) inputs;
+    Vec(const Node *) pipelines; // the calls that made those that it has
     const Diagnostic *objection; // why only TypeGPU can make this shader, though it compiles
     const Diagnostic *lost;      // says which resource no route leads to
     Setting minify;              // of the call, or else of its root

@@ -4,7 +4,7 @@
 // A case exports `run(root, input)`. Its comments say `// outcomes: …` for its sites in order, `// gone: …` for words
 // that the minified bundle must lack, and `// generator: needed` unless TypeGPU's can go.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import tercet from 'tercet/esbuild';
@@ -12,7 +12,7 @@ import { tgpu } from 'typegpu';
 import reference from 'unplugin-typegpu/esbuild';
 import { call, outputOf } from '../../dist/engine/call.js';
 import { disk, nodeEngine } from '../../dist/engine/node.js';
-import { checked, device, suite } from '../rig.mjs';
+import { checked, device, project, suite } from '../rig.mjs';
 
 const INPUT = { count: 3, scale: 0.5, flag: true, mode: 'twice' };
 const folder = fileURLToPath(new URL('cases/', import.meta.url));
@@ -49,5 +49,74 @@ async function check(name) {
   assert.deepEqual(await run(await bundle(entry, tercet({ minify: false, report: 'none' }))), expected);
 }
 
-const names = readdirSync(folder).filter((name) => name.endsWith('.ts') && name.includes(process.argv[2] ?? ''));
-await suite(Object.fromEntries(names.map((name) => [name, () => check(name)])));
+// ---- What the compiler cannot see
+
+const SHADER = `import { d, tgpu } from 'typegpu';
+export const settings = { level: 2 };
+export const helper = (x: number) => { 'use gpu'; return x + 1; };
+export async function run(root) {
+  const out = root.createMutable(d.f32);
+  root.createGuardedComputePipeline(() => { 'use gpu'; out.$ = helper(BODY); }).dispatchThreads();
+  return out.read();
+}`;
+
+function link(main, options, body = 'd.f32(1)') {
+  const files = { 'main.ts': `export { run } from './shader.ts';\n${main}`, 'shader.ts': SHADER.replace('BODY', body), 'App.vue': '' };
+  const result = call(nodeEngine, { name: 'bundle', inputs: [`${project(files)}/main.ts`], options }, disk);
+  const report = JSON.parse(outputOf(result, 'report-json'));
+  const hasMetadata = result.outputs.some(({ text }) => text.includes('__TYPEGPU_META__'));
+  return { ...result, ...report, hasMetadata, outcome: report.pipelines[0].outcome };
+}
+
+const OPENINGS = [
+  "import.meta.glob('./*.ts');",
+  'import(location.hash);',
+  "import './App.vue';",
+  "import '@/aliased';",
+  "require('./other');",
+  "new Worker(new URL('./worker.ts', import.meta.url));",
+];
+
+const tests = {
+  'assets leave an app closed'() {
+    const { isClosed, hasMetadata } = link("import './a.css'; import url from './b.png'; import 'node:fs'; import './w?worker';");
+    assert.deepEqual({ isClosed, hasMetadata }, { isClosed: true, hasMetadata: false });
+  },
+
+  'an app that may have other modules keeps everything'() {
+    for (const opening of OPENINGS) {
+      const { isClosed, hasMetadata, outcome } = link(opening);
+      assert.deepEqual({ opening, isClosed, hasMetadata, outcome }, { opening, isClosed: false, hasMetadata: true, outcome: 'compiled' });
+    }
+  },
+
+  'other modules may change exported settings'() {
+    assert.equal(link('', {}, 'd.f32(settings.level)').outcome, 'compiled');
+    assert.equal(link(OPENINGS[0], {}, 'd.f32(settings.level)').outcome, 'typegpu');
+  },
+
+  'a GPU function that leaves the bundle keeps its metadata'() {
+    const { needsGenerator, hasMetadata } = link("export { helper } from './shader.ts';");
+    assert(needsGenerator && hasMetadata);
+  },
+
+  'a mistake is a warning in a build, and an error in development or under strict'() {
+    const severities = [{}, { for_development: true }, { strict: true }].map((options) =>
+      link('', options, 'misspelt').diagnostics.map(({ severity, line, message }) => `${severity} ${line} ${message}`));
+    assert.deepEqual(severities, ['warning', 'error', 'error'].map((severity) => [`${severity} 6 \`misspelt\` is not defined`]));
+  },
+
+  async 'data that a package has changed is noticed at first use'() {
+    const root = project({
+      'main.ts': "import { tune } from 'tuner'; import { settings } from './shader.ts'; export { run } from './shader.ts'; tune(settings);",
+      'shader.ts': SHADER.replace('BODY', 'd.f32(settings.level)'),
+      'node_modules/tuner/index.js': 'exports.tune = (object) => { object.level = 5; };',
+    });
+    symlinkSync(realpathSync('node_modules/typegpu'), `${root}/node_modules/typegpu`);
+    const code = await bundle(`${root}/main.ts`, tercet({ report: 'none' }));
+    await assert.rejects(run(code), /the pipeline at shader\.ts:6 was compiled for other values/);
+  },
+};
+
+const names = readdirSync(folder).filter((name) => name.endsWith('.ts'));
+await suite({ ...Object.fromEntries(names.map((name) => [name, () => check(name)])), ...tests });

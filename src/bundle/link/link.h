@@ -133,7 +133,8 @@ const char *module_path(Link *link, const Module *module); // as the bundler kno
 Site *new_site(Link *link, const Node *call, const Atom *name);
 void leave_for(Site *site, const Diagnostic *reason); // if there is one, and it had none
 void leave_site(Link *link, Site *site, Span span, const char *message);
-void screen_site(Link *link, Site *site); // leaves it to TypeGPU for any reason that shows before it is compiled
+void screen_site(Link *link, Site *site);       // leaves it to TypeGPU for any reason that shows before it is compiled
+void settle_resolution(Link *link, Site *site); // once all sites have been compiled
 void choose_checks(Link *link, Site *site);
 bool check_escaped_data(Link *link, Site *site); // true if that changes it
 
@@ -170,6 +171,8 @@ const Node *frozen_object(const Node *call); // the argument of `Object.freeze`,
 
 // The function or text in `tgpu.fn(…)(body)`, `tgpu.lazy(body)` and their kin; NULL for any other node.
 const Node *definition_body(Link *link, const Node *node);
+bool ignores_receiver(Link *link, const Node *function);
+bool has_symbol_key(const Node *property);
 bool is_text(Link *link, const Node *node);
 bool is_inert(Link *link, const Node *node);                               // evaluating it changes nothing
 bool can_be_dropped(Link *link, const Node *declarator);                   // if its variable has no use

@@ -38,14 +38,13 @@ static Meaning meaning_of_origin(Link *link, Origin origin, int steps) {
                          origin.opaque_name);
 }
 
-// A method or a function that may use `this` is left with its object.
 static const Node *plain_property(const Node *object, const Atom *name) {
     const Node *found = NULL;
     for (const Node *property = object->items; property; property = property->next) {
         if (property->kind != NODE_PROPERTY || property->flags & FLAG_COMPUTED) return NULL;
-        if (property->key->name == name) found = property->value;
+        if (property->key->name == name) found = property;
     }
-    return found && (found->kind != NODE_FUNCTION || found->flags & FLAG_ARROW) ? found : NULL;
+    return found && !(found->flags & (FLAG_GETTER | FLAG_SETTER)) ? found->value : NULL;
 }
 
 static Meaning meaning_of_member(Link *link, Meaning base, const Atom *name, int steps) {
@@ -133,7 +132,31 @@ bool is_text(Link *link, const Node *node) {
     return has_kind(link, node, NODE_STRING) || has_kind(link, node, NODE_TEMPLATE);
 }
 
+static bool mentions_this(const Node *node) {
+    for (size_t i = 0; node->kind != NODE_IDENTIFIER && i < COUNT_OF(node->children); i++)
+        for (const Node *child = node->children[i]; child; child = child->next)
+            if (mentions_this(child)) return true;
+    return node->kind == NODE_THIS || node->kind == NODE_SUPER;
+}
+
+bool ignores_receiver(Link *link, const Node *function) {
+    if (function->kind != NODE_FUNCTION) return definition_body(link, function);
+    return function->flags & FLAG_ARROW || !mentions_this(function);
+}
+
+bool has_symbol_key(const Node *property) {
+    return property->flags & FLAG_COMPUTED && property->key->kind == NODE_MEMBER &&
+           is_global(property->key->object, "Symbol");
+}
+
 // ---- What can go
+
+// The body of a GPU function stays or goes as a whole.
+static bool is_in_gpu_function(const Link *link, const Node *node) {
+    for (; node; node = node->parent)
+        if (node->kind == NODE_FUNCTION && map_get(&link->gpu_functions, node)) return true;
+    return false;
+}
 
 static bool is_inert_within(Link *link, const Node *node, int depth);
 
@@ -159,7 +182,7 @@ static bool is_maker(Link *link, const Node *callee, int depth) {
     if (meaning.value && meaning.value->kind == NODE_CALL)
         return makes_shell(link, meaning.value) || meaning_of(link, meaning.value->callee).is_data;
     if (callee->kind != NODE_MEMBER) return false;
-    if (is_global(callee->object, "Math")) return true;
+    if (is_global(callee->object, "Math")) return !atom_is(callee->name, "random");
     const Node *receiver = is_one_of(callee->name, SETTINGS)  ? callee->object
                            : is_one_of(callee->name, METHODS) ? meaning_of(link, callee->object).value
                                                               : NULL;
@@ -183,10 +206,12 @@ static bool is_inert_within(Link *link, const Node *node, int depth) {
     case NODE_UNARY:
         if (node->op == JS_DELETE) return false;
         break;
+    case NODE_PROPERTY:
+        if (has_symbol_key(node)) return false;
+        break;
     case NODE_TEMPLATE:
     case NODE_ARRAY:
     case NODE_OBJECT:
-    case NODE_PROPERTY:
     case NODE_MEMBER:
     case NODE_INDEX:
     case NODE_CHAIN:
@@ -210,7 +235,7 @@ bool is_inert(Link *link, const Node *node) {
 bool can_be_dropped(Link *link, const Node *declarator) {
     const Node *value = declarator->value, *target = declarator->target;
     if (!value || declarator->parent->kind != NODE_VARIABLES || target->kind != NODE_IDENTIFIER ||
-        target->binding->declaration != declarator)
+        target->binding->declaration != declarator || is_in_gpu_function(link, declarator))
         return false;
     Meaning meaning = meaning_of(link, value);
     bool is_access = value->kind == NODE_MEMBER || value->kind == NODE_INDEX || value->kind == NODE_CHAIN;
@@ -238,7 +263,8 @@ bool can_be_stripped(Link *link, const Node *node) {
         return lists_externals(node->arguments) && defines_text(link, node->callee->object) &&
                can_be_stripped(link, node->callee->object);
     const Node *body = definition_body(link, node);
-    if (!body || map_get(&link->read_shells, node) || !is_inert(link, node->callee)) return false;
+    if (!body || is_in_gpu_function(link, node) || map_get(&link->read_shells, node) || !is_inert(link, node->callee))
+        return false;
     if (calls_native(link, meaning_of(link, node->callee).value, "renderFn")) return false;
     return is_text(link, body) ? is_inert(link, body) : has_kind(link, body, NODE_FUNCTION);
 }

@@ -68,6 +68,23 @@ void screen_site(Link *link, Site *site) {
     }
 }
 
+// A `resolve` that is left to TypeGPU gets a compiled pipeline's text from the pipeline itself. That is all it needs if
+// it has no other item, and otherwise their names could clash.
+void settle_resolution(Link *link, Site *site) {
+    if (site->kind < SITE_RESOLVE || site->outcome != OUTCOME_TYPEGPU) return;
+    bool is_one_pipeline = site->cases.count > 0;
+    for (uint32_t i = 0; i < site->cases.count; i++) {
+        const Trace *trace = site->cases.items[i].trace;
+        is_one_pipeline &= trace->is_one_pipeline;
+        for (uint32_t j = 0; !trace->is_one_pipeline && j < trace->pipelines.count; j++) {
+            Site *pipeline = map_get(&link->site_at, trace->pipelines.items[j]);
+            if (pipeline)
+                leave_site(link, pipeline, site->call->span, "TypeGPU resolves it together with other things");
+        }
+    }
+    if (is_one_pipeline) site->outcome = OUTCOME_NONE;
+}
+
 // ---- Checks
 
 static const Check *counterpart(const Check *check, const Trace *other) {

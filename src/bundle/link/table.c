@@ -65,6 +65,18 @@ static void write_hole(Writer *w, const IrGlobal *hole, const TracedInput *input
     buffer_text(&w->out, ")+");
 }
 
+// A root that minifies makes TypeGPU drop the space from `a- -b`, and not every browser reads what is left.
+static void write_text(Writer *w, Str wgsl, const char *ending) {
+    Buffer text = {.arena = w->link->arena};
+    for (uint32_t i = 0; i < wgsl.length; i++) {
+        bool parts_signs =
+            w->minifies && i && wgsl.data[i] == ' ' && wgsl.data[i - 1] == '-' && wgsl.data[i + 1] == '-';
+        buffer_str(&text, parts_signs ? STR("1*") : (Str){wgsl.data + i, 1});
+    }
+    buffer_text(&text, ending);
+    buffer_quoted(&w->out, buffer_finish(&text));
+}
+
 // Holes are overrides, declared in the order of their globals. Each is given its value as a default.
 static void write_code(Writer *w, const Emitted *emitted) {
     const char *rest = emitted->code.data;
@@ -78,13 +90,12 @@ static void write_code(Writer *w, const Emitted *emitted) {
             input ? strstr(rest, text_format(w->link->arena, "@id(%d)", global->override_id)) : NULL;
         if (!declaration) continue;
         const char *end = strchr(declaration, ';');
-        buffer_quoted(&w->out,
-                      str_of(text_format(w->link->arena, w->minifies ? "%.*s=" : "%.*s = ", (int)(end - rest), rest)));
+        write_text(w, (Str){rest, (uint32_t)(end - rest)}, w->minifies ? "=" : " = ");
         write_hole(w, global, input);
         rest = end;
         count++;
     }
-    buffer_quoted(&w->out, str_of(rest));
+    write_text(w, str_of(rest), "");
     if (count > w->site->hole_count) w->site->hole_count = count;
 }
 

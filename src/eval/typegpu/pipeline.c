@@ -336,6 +336,7 @@ static const SlotBinding *pipeline_bindings(Eval *e, const Entity *pipeline) {
 void compile_pipeline(Eval *e, const Entity *pipeline) {
     Focus outer = e->now;
     e->now.slots = pipeline_bindings(e, pipeline);
+    if (current_trace(e)) vec_push(e->arena, &current_trace(e)->pipelines, pipeline->site);
     Entry entry;
     if (pipeline->is_guarded)
         compile_guarded(e, pipeline->value);

@@ -110,6 +110,5 @@ void compile_resolution(Eval *e, const Entity *resolution) {
         compile_template(e, given);
     else if (list_items(e, given, &items))
         for (uint32_t i = 0; i < items.count; i++) compile_item(e, items.items[i]);
-    if (current_trace(e))
-        current_trace(e)->is_one_pipeline = items.count == 1 && is_entity(items.items[0], ENTITY_PIPELINE);
+    if (current_trace(e)) current_trace(e)->is_one_pipeline = items.count == 1 && current_trace(e)->pipelines.count;
 }

@@ -1,5 +1,4 @@
 // outcomes: specialized
-// gone: scratchSpace
 import { d, std, tgpu } from 'typegpu';
 import { output } from './lib/harness.ts';
 

@@ -1,0 +1,121 @@
+// What a call does with its callee and its arguments, given the use of its result: see uses.c.
+#include "bundle/link/uses.h"
+
+static void call_directly(UseSearch *s, const Node *call, const Node *function, Use use) {
+    use_node(s, call->callee, USE_DIRECT);
+    use_place(s, function, use);
+    const Node *parameter = function->parameters;
+    for (const Node *argument = call->arguments; argument; argument = argument->next) {
+        if (argument->kind == NODE_SPREAD || (parameter && parameter->target->kind == NODE_SPREAD)) parameter = NULL;
+        use_node(s, argument, parameter ? USE_HELD : USE_ESCAPED);
+        if (parameter) bind_source(s, parameter->target, argument);
+        if (parameter) parameter = parameter->next;
+    }
+}
+
+static void visit_stripped(UseSearch *s, const Node *call) {
+    if (calls_method(call, "$uses")) {
+        for (const Node *property = call->arguments->items; property; property = property->next)
+            if (is_kept_external(s->link, call, property)) use_node(s, property->value, USE_HELD);
+    } else if (calls_method(call, "$name")) {
+        use_node(s, call->callee->object, USE_HELD);
+    } else if (!is_text(s->link, call->arguments)) {
+        use_node(s, call->arguments, USE_HELD);
+    }
+}
+
+// What TypeGPU keeps inside one of its objects is used only when that object does more than exist.
+static Use use_within(Use use) {
+    return use <= USE_SHELL ? USE_HELD : use;
+}
+
+// False if the call is none of those that give their receiver, or a copy of it, with something more inside.
+static bool visit_setting(UseSearch *s, const Node *call, Use use) {
+    bool is_uses = calls_method(call, "$uses");
+    if (!is_uses && !calls_method(call, "$name") && !calls_method(call, "with")) return false;
+    const Node *receiver = call->callee->object;
+    bool is_shared = is_uses && receiver->kind != NODE_CALL && receiver->kind != NODE_TAGGED;
+    use_node(s, receiver, at_least(use, USE_SHELL));
+    use_list(s, call->arguments, is_shared || use > USE_SHELL ? at_least(use, USE_ESCAPED) : USE_HELD);
+    return true;
+}
+
+static const Node *default_of_slot(Link *link, const Node *call) {
+    if (calls_native(link, call, "slot")) return call->arguments;
+    bool is_accessor = calls_native(link, call, "accessor") || calls_native(link, call, "mutableAccessor");
+    return is_accessor && call->arguments ? call->arguments->next : NULL;
+}
+
+static void note_package_site(UseSearch *s, const Node *call) {
+    Link *link = s->link;
+    Site *site = new_site(link, call, intern_text(link->context, "pipeline"));
+    site->is_in_package = true;
+    leave_site(link, site, call->span, "a package makes this for itself");
+}
+
+// TypeGPU runs the `config` of a compiled `resolve` too. It is in the second argument, or beside a template.
+static void escape_configuration(UseSearch *s, const Node *call) {
+    const Node *first = meaning_of(s->link, call->arguments).value;
+    use_node(s, call->arguments->next, USE_ESCAPED);
+    if (first && lists_externals(first))
+        use_node(s, literal_property(first, "config"), USE_ESCAPED);
+    else if (!first || first->kind != NODE_ARRAY)
+        use_node(s, call->arguments, USE_ESCAPED);
+}
+
+// False if it is no site that is compiled.
+static bool visit_site(UseSearch *s, const Node *call) {
+    bool is_spelt = makes_pipeline(call) || calls_native(s->link, call, "resolve") ||
+                    calls_native(s->link, call, "resolveWithContext");
+    bool is_webgpus = makes_pipeline(call) && call->arguments && literal_property(call->arguments, "layout");
+    if (is_spelt && !is_webgpus && !map_get(&s->link->site_at, call)) note_package_site(s, call);
+    const Site *site = map_get(&s->link->site_at, call);
+    if (!site && !is_webgpus) return false;
+    Use use = site && site->outcome == OUTCOME_COMPILED ? USE_HELD : USE_ESCAPED;
+    s->link->needs_generator |= site && site->outcome == OUTCOME_TYPEGPU;
+    if (call->callee->kind == NODE_MEMBER)
+        use_node(s, call->callee->object, use);
+    else
+        use_node(s, call->callee, use);
+    use_list(s, call->arguments, use);
+    if (site && site->kind >= SITE_RESOLVE && call->arguments) escape_configuration(s, call);
+    return true;
+}
+
+// A method can do anything with its `this`.
+static void visit_unknown_call(UseSearch *s, const Node *call, Meaning callee) {
+    const Node *method = call->callee->kind == NODE_CHAIN ? call->callee->operand : call->callee;
+    bool has_receiver = (method->kind == NODE_MEMBER || method->kind == NODE_INDEX) && !callee.export;
+    if (has_receiver && !(callee.value && ignores_receiver(s->link, callee.value)))
+        use_node(s, method->object, USE_ESCAPED);
+    use_node(s, call->callee, USE_CALLED);
+    use_list(s, call->arguments, USE_ESCAPED);
+}
+
+void visit_call(UseSearch *s, const Node *call, Use use) {
+    Link *link = s->link;
+    const Node *specifier = dynamic_import_specifier(call), *inner;
+    if (specifier) {
+        const Node *top = call;
+        while (top->parent) top = top->parent;
+        const Module *module = top->scope->module;
+        for (uint32_t i = 0; i < module->imports.count; i++)
+            if (module->imports.items[i]->specifier == specifier->name)
+                use_namespace(s, module->imports.items[i]->module, USE_ESCAPED);
+        s->link->needs_generator |= is_native_specifier(specifier->name);
+    } else if (use == USE_HELD && can_be_stripped(link, call)) {
+        visit_stripped(s, call);
+    } else if ((inner = definition_body(link, call)) || (inner = default_of_slot(link, call))) {
+        use_node(s, call->callee, USE_ESCAPED);
+        for (const Node *argument = call->arguments; argument; argument = argument->next)
+            use_node(s, argument, argument == inner ? use_within(use) : USE_ESCAPED);
+    } else if (frozen_object(call)) {
+        use_list(s, call->arguments, use);
+    } else if (!visit_site(s, call) && !visit_setting(s, call, use)) {
+        Meaning callee = meaning_of(link, call->callee);
+        if (call->kind == NODE_CALL && callee.value && callee.value->kind == NODE_FUNCTION && !callee.is_changeable)
+            call_directly(s, call, callee.value, use);
+        else
+            visit_unknown_call(s, call, callee);
+    }
+}
