@@ -108,7 +108,7 @@ void sleep_milliseconds(unsigned milliseconds) {
 #if defined __GLIBC__ && defined MADV_HUGEPAGE
 #include <malloc.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_RESERVE = 256 << 20 };
+enum { HUGE_PAGE = 2 << 20, HEAP_RESERVE = 512 << 20 };
 
 // Page faults would be a third of a build's time, and a huge page costs what 60 small ones do. So all threads share
 // one heap that never shrinks, and a block is cut down to leave the heap's free end at the start of huge pages.

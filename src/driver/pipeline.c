@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "ir/check.h"
+#include "ir/compact.h"
 #include "ir/effects.h"
 #include "ir/print.h"
 #include "ir/verify.h"
@@ -39,6 +40,7 @@ static bool run_on(const Pipeline *p, IrFunctions functions, const char *name, v
 // What a careful author would have done. A flag that becomes a constant may free another, a few times over.
 static void tidy(IrModule *module, IrFunction *function) {
     opt_promote(module, function, PROMOTE_UNCHANGING);
+    ir_compact(module, function);
     for (int i = 0; i < MOST_TIDYING_ROUNDS; i++)
         if (!opt_fold_lightly(module, function) || !opt_promote(module, function, PROMOTE_UNCHANGING)) break;
     opt_drop_dead_code(module, function);

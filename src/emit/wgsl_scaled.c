@@ -37,18 +37,18 @@ static double value_of(Decimal factor) {
 }
 
 // A multiple takes the digits of its whole part, and a point and another digit unless those will do. This is much
-// quicker than finding the multiples, and rules out most factors.
-static bool may_be_shorter(const ScaledMatrix *m, Decimal factor, uint32_t best) {
+// quicker than finding the multiples.
+static uint32_t least_length(const ScaledMatrix *m, Decimal factor) {
     double value = value_of(factor);
     uint32_t length = SIZE_OF_SCALING;
     for (uint32_t i = 0; i < m->count; i++) {
         double quotient = m->magnitudes[i] / value;
-        if (quotient >= LARGEST_MULTIPLE) return false;
+        if (quotient >= LARGEST_MULTIPLE) return TOO_LONG;
         int64_t whole = (int64_t)(quotient + 0.5);
         bool is_exact = (float)((double)whole * value) == m->magnitudes[i];
         length += (uint32_t)digit_count((uint64_t)(int64_t)quotient) + !is_exact * (1u + (quotient >= 1));
     }
-    return length < best;
+    return length;
 }
 
 // Fills in the multiples, and gives their length.
@@ -61,29 +61,50 @@ static uint32_t scale_by(const ScaledMatrix *m, Decimal factor, Decimal *multipl
     return length;
 }
 
-// Factors are tried upwards from a tenth of the usual number's last digit.
+typedef struct {
+    Decimal factor;
+    uint32_t length; // at least
+} Trial;
+
+// Upwards from a tenth of the usual number's last digit.
+static uint32_t list_trials(const ScaledMatrix *m, int usual_exponent, Trial *trials) {
+    uint32_t count = 0;
+    Decimal factor = {1, usual_exponent - 1};
+    while (count < FACTORS_TRIED && factor.exponent < 0 && factor.exponent >= -LARGEST_SHIFT) {
+        trials[count++] = (Trial){factor, least_length(m, factor)};
+        factor = factor.digits == 9 ? (Decimal){1, factor.exponent + 1} : (Decimal){factor.digits + 1, factor.exponent};
+    }
+    return count;
+}
+
+// The first of the trials that promise the least is tried, until one is as short as it promised.
+static void choose_among(ScaledMatrix *m, Trial *trials, uint32_t count, uint32_t unscaled_length) {
+    while (count) {
+        Trial *best = trials;
+        for (uint32_t i = 1; i < count; i++)
+            if (trials[i].length < best->length) best = &trials[i];
+        uint32_t promised = best->length;
+        if (promised >= unscaled_length) return;
+        best->length = scale_by(m, best->factor, m->multiples);
+        if (best->length > promised) continue;
+        m->factor = best->factor;
+        return;
+    }
+}
+
 static void choose_factor(ScaledMatrix *m) {
-    const Type *type = m->constant->type;
-    uint32_t best = 0;
+    uint32_t length = 0;
     int exponents = 0;
     for (uint32_t i = 0; i < m->count; i++) {
         Decimal digits = literal_digits(m->scalars[i]);
         if (!digits.digits && !m->scalars[i]->is_zero) return; // an integer has no negative zero
-        best += shortest_decimal_length(digits, false);
-        exponents -= digits.exponent;
+        length += shortest_decimal_length(digits, false);
+        exponents += digits.exponent;
         m->magnitudes[i] = fabs(m->scalars[i]->real);
     }
-    Decimal multiples[MOST_SCALARS];
-    Decimal factor = {1, -exponents / (int)(type->count * type->element->count) - 1};
-    for (int i = 0; i < FACTORS_TRIED && factor.exponent < 0 && factor.exponent >= -LARGEST_SHIFT; i++) {
-        uint32_t length = may_be_shorter(m, factor, best) ? scale_by(m, factor, multiples) : TOO_LONG;
-        if (length < best) {
-            best = length;
-            m->factor = factor;
-            memcpy(m->multiples, multiples, m->count * sizeof *multiples);
-        }
-        factor = factor.digits == 9 ? (Decimal){1, factor.exponent + 1} : (Decimal){factor.digits + 1, factor.exponent};
-    }
+    const Type *type = m->constant->type;
+    Trial trials[FACTORS_TRIED];
+    choose_among(m, trials, list_trials(m, exponents / (int)(type->count * type->element->count), trials), length);
 }
 
 const ScaledMatrix *wgsl_scaled_matrix(Wgsl *e, const Constant *constant) {

@@ -7,6 +7,7 @@
 // A loop is taken to leave a variable as it found it. Where that was relied on and proves wrong, the end of the pass
 // puts the value back.
 #include "opt/demote.h"
+#include "ir/compact.h"
 #include "opt/opt.h"
 #include "opt/structure.h"
 
@@ -344,6 +345,7 @@ void opt_demote(IrModule *module, IrFunction *function) {
         demote_block(&w, function->body);
         forget_names(d);
         declare_homes(d);
+        ir_compact(module, function);
     }
     pass_end(&d->pass);
 }

@@ -1,6 +1,7 @@
 // The order of the size rewrites.
 #include "opt/shrink.h"
 
+#include "ir/compact.h"
 #include "opt/opt.h"
 #include "opt/shrinker.h"
 #include "opt/structure.h"
@@ -32,7 +33,7 @@ static void forget_origins(IrModule *module, IrFunction *function) {
 }
 
 void shrink_function(IrModule *module, IrFunction *function) {
-    opt_promote(module, function, PROMOTE_ALL);
+    if (opt_promote(module, function, PROMOTE_ALL)) ir_compact(module, function);
     nest_exits(module, function);
     bool has_changed = true, has_shrunk = true;
     for (int round = 0; has_changed && round < MOST_ROUNDS; round++) {

@@ -164,9 +164,8 @@ static uint32_t sites_of(const Flow *flow, const Node *site, uint32_t *sites) {
     uint32_t count = 0;
     if (filed(flow, site_number(site), NULL)) sites[count++] = site_number(site);
     bool has_escaped = false, is_list = false, is_vector = false;
-    for (ThingKind kind = 0; site && kind < THING_KINDS; kind++) {
-        const Thing *thing = flow_find_thing(flow, site, kind);
-        if (!thing) continue;
+    for (const Thing *thing = site ? flow_things_at(flow, site) : NULL; thing; thing = thing->sibling) {
+        ThingKind kind = thing->kind;
         if (thing->crowd) sites[count++] = FIRST_CROWD + kind;
         has_escaped |= thing->has_escaped || (thing->crowd && thing->crowd->has_escaped);
         is_list |= kind >= THING_ARRAY && kind != THING_NATIVE;
@@ -222,10 +221,8 @@ static const Map *held_by(Flow *flow, const Binding *variable) {
 bool flow_may_hold(Flow *flow, const Binding *variable, const Node *site) {
     solve(flow);
     const Map *sites = held_by(flow, variable);
-    for (ThingKind kind = 0; kind < THING_KINDS; kind++) {
-        const Thing *thing = flow_find_thing(flow, site, kind);
-        if (thing && thing->crowd && map_get(sites, thing->crowd)) return true;
-    }
+    for (const Thing *thing = flow_things_at(flow, site); thing; thing = thing->sibling)
+        if (thing->crowd && map_get(sites, thing->crowd)) return true;
     return flow->is_cut_short || map_get(sites, site);
 }
 

@@ -40,13 +40,19 @@ void flow_add(Flow *flow, Cell *cell, Thing *thing) {
     for (Watcher *watcher = cell->watchers; watcher; watcher = watcher->next, flow->steps++) enqueue(flow, watcher);
 }
 
-static uint64_t thing_key(const Node *site, ThingKind kind) {
-    return (site ? (uint64_t)site->serial + 2 : 1) << 8 | kind;
+static uint64_t site_key(const Node *site) {
+    return site ? (uint64_t)site->serial + 2 : 1;
+}
+
+Thing *flow_things_at(const Flow *flow, const Node *site) {
+    const MapValue *known = map_find(&flow->things, site_key(site));
+    return known ? known->pointer : NULL;
 }
 
 Thing *flow_find_thing(const Flow *flow, const Node *site, ThingKind kind) {
-    const MapValue *known = map_find(&flow->things, thing_key(site, kind));
-    return known ? known->pointer : NULL;
+    Thing *thing = flow_things_at(flow, site);
+    while (thing && thing->kind != kind) thing = thing->sibling;
+    return thing;
 }
 
 Thing *flow_new_thing(Flow *flow, const Node *site, ThingKind kind) {
@@ -58,9 +64,12 @@ Thing *flow_new_thing(Flow *flow, const Node *site, ThingKind kind) {
 }
 
 Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind) {
-    MapValue *slot = map_slot(flow->arena, &flow->things, thing_key(site, kind));
-    if (!slot->pointer) slot->pointer = flow_new_thing(flow, site, kind);
-    return slot->pointer;
+    Thing *thing = flow_find_thing(flow, site, kind);
+    if (thing) return thing;
+    thing = flow_new_thing(flow, site, kind);
+    MapValue *latest = map_slot(flow->arena, &flow->things, site_key(site));
+    thing->sibling = latest->pointer;
+    return latest->pointer = thing;
 }
 
 Thing *flow_heir(Flow *flow, const Node *site, ThingKind kind, Cell *inherited) {

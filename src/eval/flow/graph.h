@@ -39,6 +39,7 @@ struct Thing {
     uint32_t id;
     const Node *site;
     bool has_escaped;
+    Thing *sibling;  // of another kind, made at the same site
     Thing *crowd;    // that it has joined
     Thing *incoming; // of a crowd: holds what is stored through it
     Cell *alone;     // holds just this
@@ -136,7 +137,7 @@ struct Flow {
     Map escaped_methods; // by name
     Map held;            // from a variable, to the sites that can be reached from it
     Map members;         // pairs of ids: the things of large cells, and the classes that a call has reached
-    Map things;          // by site and kind
+    Map things;          // by site, the latest
     Map fields;          // by thing and key
     Map variables;       // binding, import source or module to cell
     Map own_keys;        // under which the project defines, stores or exports anything
@@ -152,6 +153,7 @@ Cell *flow_cell(Flow *flow);
 void flow_add(Flow *flow, Cell *cell, Thing *thing);
 Thing *flow_new_thing(Flow *flow, const Node *site, ThingKind kind);
 Thing *flow_thing(Flow *flow, const Node *site, ThingKind kind);
+Thing *flow_things_at(const Flow *flow, const Node *site); // the first of a list of siblings
 Thing *flow_find_thing(const Flow *flow, const Node *site, ThingKind kind);
 Thing *flow_heir(Flow *flow, const Node *site, ThingKind kind, Cell *inherited);
 Cell *flow_list(Flow *flow, const Node *site, Cell *elements);

@@ -176,7 +176,8 @@ Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uin
         return inline_call(e, closure, self, given, count);
     Value *arguments = arena_copy(e->arena, given, count * sizeof *given);
     prepare_arguments(e, closure->node, arguments, count);
-    Instance wanted = {.self = uses_this(e, closure->node) ? self : UNDEFINED, .count = count};
+    bool has_self = self.kind != VALUE_UNDEFINED && uses_this(e, closure->node);
+    Instance wanted = {.self = has_self ? self : UNDEFINED, .count = count};
     if (!describe_call(e, &wanted, arguments, false)) return inline_call(e, closure, self, arguments, count);
     Instance *instance = plain_instance(e, closure, &wanted, false);
     if ((instance->has_failed || instance->is_building) && has_known_numbers(arguments, count) &&
