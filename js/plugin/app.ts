@@ -10,11 +10,12 @@ import { hollowModules } from '../hollow.js';
 import type { Bundler } from './bundler.js';
 import { Compilation, type Rewrite, rewriteAlone } from './compilation.js';
 import type { Options } from './options.js';
-import { filterOf, isInPackage, isScriptFile, pathOf, SCRIPT } from './paths.js';
+import { filterOf, isDerived, isInPackage, isScriptFile, pathOf, SCRIPT } from './paths.js';
 import { findTypegpu, SUPPORTED_VERSIONS, type Typegpu } from './typegpu.js';
 
 const OWN_FOLDER = withSlashes(inPackage(''));
-const MENTIONS_TYPEGPU = /["']use gpu["']|t(ype)?gpu|tercet/;
+const MENTIONS_TYPEGPU = /["']use gpu["']|t(ype)?gpu|["']tercet["'/]/;
+const USES_TYPEGPU = /["']use gpu["']|["'](@?typegpu|tercet)["'/]/;
 const NEEDS_GENERATOR = /\bcreate\w*Pipeline\b|\btgpu\.resolve/;
 
 const importKey = (importer: string, specifier: string) => `${dirname(importer)}\0${specifier}`;
@@ -167,7 +168,7 @@ export class App {
   /** What becomes of a module that the bundler has loaded. */
   async rewrite(id: string, code: string): Promise<Rewrite | undefined> {
     await this.#work;
-    if (pathOf(id).startsWith(OWN_FOLDER)) return undefined;
+    if (isDerived(id) || pathOf(id).startsWith(OWN_FOLDER)) return undefined;
     const inTypegpu = this.#pathInTypegpu(id);
     if (inTypegpu) return this.#hollow(inTypegpu);
     const path = this.#locate(id, code);
@@ -209,11 +210,9 @@ export class App {
     if (!this.isIncluded(withSlashes(id)) || (this.#options.earlyPruning !== false && !MENTIONS_TYPEGPU.test(code))) return undefined;
     const { isClosed, needsGenerator, minifiesMetadata } = this.compilation.report;
     const path = isScriptFile(id) ? pathOf(id) : pathOf(id).replaceAll('\0', '') + (id.match(SCRIPT)?.[0] ?? '.js');
-    const files = { ...disk, readFile: (asked: string) => (asked === path ? code : undefined) };
-    const rewrite = rewriteAlone(path, files, { ...this.#flags, minify: minifiesMetadata });
-    const mayMissCode = isClosed && !isInPackage(path) && MENTIONS_TYPEGPU.test(code);
-    if (mayMissCode || (!needsGenerator && NEEDS_GENERATOR.test(code)))
+    const mayMissCode = (isClosed && !isInPackage(path)) || (!needsGenerator && NEEDS_GENERATOR.test(code));
+    if (mayMissCode && USES_TYPEGPU.test(code))
       throw new Error(`no import from the entries leads to ${id}, so code that it needs may be gone: set \`wholeProgram: false\``);
-    return rewrite;
+    return rewriteAlone(path, code, { ...this.#flags, minify: minifiesMetadata });
   }
 }

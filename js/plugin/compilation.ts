@@ -1,6 +1,6 @@
-// One run of tc_bundle over the whole app, and what came of it for each module.
+// The plugin's calls of the compiler, and what comes of them for each module.
 import { call, type Diagnostic, type Files, outputOf, type Request, type Result } from '../engine/call.js';
-import { nodeEngine } from '../engine/node.js';
+import { disk, nodeEngine } from '../engine/node.js';
 
 /** What becomes of a module. With no `code` it stays as it is. */
 export interface Rewrite {
@@ -26,12 +26,21 @@ function addOutputs(result: Result, rewriteOf: (path: string) => Rewrite): void 
   }
 }
 
+const oneFile = (path: string, code: string): Files => ({ ...disk, readFile: (asked) => (asked === path ? code : undefined) });
+
 /** Rewrites a module by itself, which leaves its pipelines to TypeGPU. */
-export function rewriteAlone(path: string, files: Files, options: Request['options']): Rewrite {
-  const result = call(nodeEngine, { name: 'transform', inputs: [path], options }, files);
+export function rewriteAlone(path: string, code: string, options: Request['options']): Rewrite {
+  const result = call(nodeEngine, { name: 'transform', inputs: [path], options }, oneFile(path, code));
   const rewrite = { diagnostics: result.diagnostics };
   addOutputs(result, () => rewrite);
   return rewrite;
+}
+
+/** WGSL is checked even when it stays as it is, so that production holds no surprise. */
+export function rewriteWgsl(path: string, code: string, minifies: boolean): Rewrite {
+  const result = call(nodeEngine, { name: 'minify', inputs: [path] }, oneFile(path, code));
+  const text = minifies ? (outputOf(result, 'shader') ?? code) : code;
+  return { code: `export default ${JSON.stringify(text)};\n`, diagnostics: result.diagnostics };
 }
 
 export class Compilation {

@@ -49,7 +49,7 @@ function factory(options: Options = {}) {
   function setup(given: PluginBuild): void {
     build = given;
     build.onStart(() => (app = undefined));
-    build.onResolve({ filter: new RegExp(`^${RUNTIME.specifier}$`) }, () => ({ path: RUNTIME.path, sideEffects: false }));
+    build.onResolve({ filter: RUNTIME.pattern }, () => ({ path: RUNTIME.path, sideEffects: false }));
   }
   return hooksOf(options, () => (app ??= new App(bundlerOf(build), options)), { esbuild: { setup, loader } });
 }

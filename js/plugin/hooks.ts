@@ -1,17 +1,30 @@
 // The hooks that are the same in every bundler. Each bundler's own file tells when a build starts, and with what.
 import type { TransformResult, UnpluginBuildContext, UnpluginContext, UnpluginOptions } from 'unplugin';
 import type { LoaderContext } from 'webpack';
-import { call, type Diagnostic, outputOf } from '../engine/call.js';
-import { disk, inPackage, nodeEngine, withSlashes } from '../engine/node.js';
+import type { Diagnostic } from '../engine/call.js';
+import { inPackage, withSlashes } from '../engine/node.js';
 import type { App } from './app.js';
-import type { Rewrite } from './compilation.js';
+import { type Rewrite, rewriteWgsl } from './compilation.js';
 import type { Options } from './options.js';
 import { pathOf, SCRIPT, WGSL } from './paths.js';
 
 export type Context = UnpluginBuildContext & UnpluginContext;
 
 /** Rewritten modules import this, also in packages that cannot see tercet. */
-export const RUNTIME = { specifier: 'tercet/runtime', path: withSlashes(inPackage('runtime.js')) };
+export const RUNTIME = {
+  specifier: 'tercet/runtime',
+  pattern: /^tercet\/runtime$/,
+  path: withSlashes(inPackage('runtime.js')),
+  /** For Rollup and Vite. */
+  resolveId: (id: string): { id: string; moduleSideEffects: false } | null =>
+    id === RUNTIME.specifier ? { id: RUNTIME.path, moduleSideEffects: false } : null,
+};
+
+/** Rollup's `shouldTransformCachedModule`. The first answer counts. */
+export const askAboutCache = (appOf: () => App | undefined) => ({
+  order: 'pre' as const,
+  handler: ({ id, code }: { id: string; code: string }): true | null => appOf()?.dependsOnOthers(id, code) || null,
+});
 
 /** Only webpack and Rspack have one. */
 export const loaderOf = (context: Context) =>
@@ -22,12 +35,6 @@ function messageOf({ file, line, column, message, text }: Diagnostic, showsFrame
   if (!file) return { message: text.trimEnd() };
   const place = { id: file, loc: { file, line, column: column - 1 } };
   return showsFrame ? { ...place, message, frame: text.slice(text.indexOf('\n') + 1) } : { ...place, message: text.trimEnd() };
-}
-
-function rewriteWgsl(path: string, code: string, minifies: boolean): Rewrite {
-  const result = call(nodeEngine, { name: 'minify', inputs: [path] }, { ...disk, readFile: () => code });
-  const text = (minifies && outputOf(result, 'shader')) || code;
-  return { code: `export default ${JSON.stringify(text)};\n`, diagnostics: result.diagnostics };
 }
 
 function deliver(context: Context, id: string, source: string, rewrite: Rewrite | undefined): TransformResult {

@@ -12,9 +12,10 @@ export const WGSL = /\.wgsl$/;
 export const pathOf = (id: string): string => withSlashes(id).replace(/\?.*/, '');
 export const isInPackage = (path: string): boolean => path.includes('/node_modules/');
 
-/** Whether the module is a script file's own text: not a virtual module, nor what `?raw` or `?worker` makes of a file. */
-export const isScriptFile = (id: string): boolean =>
-  isAbsolute(id) && SCRIPT.test(pathOf(id)) && !/[?&](raw|url|inline|worker|sharedworker|commonjs-\w+)(&|$)/.test(id);
+/** Whether the module is what a plugin makes of a file, and not its code. */
+export const isDerived = (id: string): boolean => /[?&](raw|url|inline|worker|sharedworker|commonjs-[\w-]+)(&|$)/.test(id);
+
+export const isScriptFile = (id: string): boolean => isAbsolute(id) && SCRIPT.test(pathOf(id)) && !isDerived(id);
 
 function matcherOf(pattern: string | RegExp): (id: string) => boolean {
   if (pattern instanceof RegExp) return (id) => id.search(pattern) >= 0;

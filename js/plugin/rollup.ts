@@ -2,7 +2,7 @@
 import type { Plugin, PluginContext } from 'rollup';
 import { createRollupPlugin } from 'unplugin';
 import { App } from './app.js';
-import { hooksOf, RUNTIME } from './hooks.js';
+import { askAboutCache, hooksOf, RUNTIME } from './hooks.js';
 import type { Options } from './options.js';
 
 export type { Options };
@@ -27,8 +27,8 @@ function factory(options: Options = {}) {
       app = new App({ ...bundler, resolve: resolveWith(this), print: (text) => this.info(text) }, options);
       await app.ready;
     },
-    resolveId: { order: 'pre', handler: (id) => (id === RUNTIME.specifier ? { id: RUNTIME.path, moduleSideEffects: false } : null) },
-    shouldTransformCachedModule: { order: 'pre', handler: ({ id, code }) => app.dependsOnOthers(id, code) || null },
+    resolveId: { order: 'pre', handler: RUNTIME.resolveId },
+    shouldTransformCachedModule: askAboutCache(() => app),
   };
   return hooksOf(options, (_context, id) => (onLoad?.(id), app), { rollup });
 }

@@ -136,8 +136,8 @@ await suite({
 
   async 'vite: the scripts of a page are its entries'() {
     const page = `<!-- <script type="module" src="/absent.ts"></script> -->
-      <script type=module>import { shader } from '@/main.ts'; document.title = shader;</script>`;
-    const root = project({ ...APP, 'main.ts': shaderOf('@/gain'), 'index.html': page });
+      <script type=module>import { shader } from '@/main.ts'; import text from './notes.ts?raw'; document.title = shader + text;</script>`;
+    const root = project({ ...APP, 'main.ts': shaderOf('@/gain'), 'notes.ts': "'use gpu';", 'index.html': page });
     const printed = [];
     const customLogger = { ...vite.createLogger('silent'), info: (text) => printed.push(text) };
     const code = await withVite(root, [forVite({ strict: true, report: 'pipelines' })], { customLogger, resolve: { alias: { '@': root } } });

@@ -9,6 +9,7 @@ import tercet from 'tercet/vite';
 import { createServer } from 'vite';
 import { launchChromium } from '../browser.mjs';
 import { project, suite } from '../rig.mjs';
+import { shaderOf } from './apps.mjs';
 
 const GAIN = `import { randf } from '@typegpu/noise';
 
@@ -34,7 +35,9 @@ import.meta.hot.accept();
 
 const root = project({
   'index.html': '<link rel="icon" href="data:,"><script type="module" src="/main.ts"></script>',
+  'package.json': '{ "dependencies": { "@typegpu/noise": "*" } }',
   'main.ts': MAIN,
+  'server.ts': shaderOf().replace('amplified(layout.$.level)', 'gain()').replace('amplified', 'gain'),
   'gain.ts': GAIN,
   'note.wgsl': '// first',
 });
@@ -92,6 +95,10 @@ await suite({
     const lines = map.sourcesContent[0].split('\n');
     assert.deepEqual([place.source, place.line, place.column], ['gain.ts', 8, GAIN.split('\n')[7].indexOf('new Error')]);
     assert.equal(lines[7], GAIN.split('\n')[7]);
+  },
+
+  async 'a module that no page leads to, loaded on the server'() {
+    assert.match((await server.ssrLoadModule('/server.ts')).shader, /789/);
   },
 
   'the server and the browser close': () => browser.close().then(() => server.close()),
