@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(tercet VERSION 0.1.0 LANGUAGES C DESCRIPTION "An ahead-of-time shader compiler for TypeGPU and WGSL")
 
 option(TERCET_CHECKED "Build with the sanitizers, the IR verifier, and warnings as errors" OFF)
+option(TERCET_COVERAGE "In a checked build, count the lines that run in place of sanitizing them" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT TERCET_CHECKED)
   set(CMAKE_BUILD_TYPE Release)
@@ -18,8 +19,12 @@ if(MINGW)
   add_compile_options(-Wno-format) # which would check by Microsoft's rules, though MinGW brings a standard printf
 endif()
 if(TERCET_CHECKED)
-  add_compile_options(-O1 -g1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -DTC_VERIFY)
-  add_link_options(-fsanitize=address,undefined)
+  set(instruments -fsanitize=address,undefined -fno-sanitize-recover=all)
+  if(TERCET_COVERAGE)
+    set(instruments -fprofile-instr-generate=${PROJECT_BINARY_DIR}/profiles/%m.profraw -fcoverage-mapping)
+  endif()
+  add_compile_options(-O1 -g1 -Werror -DTC_VERIFY ${instruments})
+  add_link_options(${instruments})
 endif()
 
 # ---- The library
@@ -30,7 +35,7 @@ set_target_properties(tercet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tercet_objects PRIVATE include src)
 target_compile_definitions(tercet_objects PRIVATE TC_VERSION="${PROJECT_VERSION}")
 
-if(TERCET_CHECKED AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+if(TERCET_CHECKED AND NOT TERCET_COVERAGE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   # Counters cost the suites little, and let the fuzzers use the same objects.
   target_compile_options(tercet_objects PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
@@ -131,4 +136,12 @@ if(TERCET_CHECKED)
       target_link_options(${target} PRIVATE -fsanitize=fuzzer)
     endif()
   endforeach()
+endif()
+
+# The bundler plugins reach the library only through Node, and WebAssembly counts no lines.
+if(TERCET_COVERAGE)
+  add_library(addon MODULE js/native/addon.c js/native/bridge.c)
+  set_target_properties(addon PROPERTIES PREFIX "" OUTPUT_NAME tercet SUFFIX .node)
+  target_include_directories(addon PRIVATE node_modules/node-api-headers/include)
+  target_link_libraries(addon PRIVATE libtercet)
 endif()

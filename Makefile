@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 export TERCET := $(BUILD)/tercet
 
-.PHONY: all package playground demo test lint update-golden bench install clean test-programs
+.PHONY: all package playground demo test fuzz coverage lint update-golden bench install clean test-programs
 
 all:
 	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD)
@@ -37,6 +37,18 @@ test-programs:
 test: test-programs
 	@node tests/run.mjs $(ONLY)
 
+# Twenty minutes for each target. `make fuzz ONLY="wgsl -max_total_time=60"` picks a target and gives libFuzzer a flag.
+fuzz: test-programs
+	@node tests/fuzz/long-run.mjs $(ONLY)
+
+# Fails if the suites reach less than 90% of the lines in src/.
+coverage:
+	@scripts/setup.sh test
+	@$(MAKE) package
+	@cmake -S . -B $(BUILD)/coverage/checked -DTERCET_CHECKED=ON -DTERCET_COVERAGE=ON -DCMAKE_C_COMPILER=clang --log-level=WARNING
+	@cmake --build $(BUILD)/coverage/checked -j $(JOBS)
+	@node tests/coverage.mjs $(BUILD)/coverage $(ONLY)
+
 lint:
 	@scripts/setup.sh test
 	@node tests/run.mjs tests/lint/
@@ -54,6 +66,7 @@ bench:
 	node bench/parse.mjs
 	node bench/threads.mjs
 	node bench/scaling.mjs
+	node tests/limits/extremes.test.mjs 2
 	node bench/gpu.mjs
 
 install: all

@@ -59,6 +59,7 @@ need_test_tools() {
     need_command c++ g++
     need_command clang-format clang-format
     need_command clang-tidy clang-tidy
+    need_command llvm-cov llvm
     need_command pkg-config pkg-config
     need_command git git
     need_command script bsdutils

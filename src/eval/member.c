@@ -263,6 +263,7 @@ static Value as_listed(Eval *e, Value value) {
 
 bool list_keys(Eval *e, Value object, Keys *keys) {
     object = as_listed(e, object);
+    if (object.kind == VALUE_OBJECT) e->steps += object.object->properties.count + object.object->items.count;
     if (object.kind == VALUE_OBJECT) return list_object_keys(e, object.object, keys);
     if (object.kind == VALUE_ENTITY && list_entity_keys(e, object.entity, keys)) return true;
     const Type *type = e->now.gpu ? type_of(e, object) : NULL;

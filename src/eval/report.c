@@ -96,7 +96,10 @@ Value fail_expecting(Eval *e, Value found, const char *what, const char *expecte
     return fail(e, help, "%s must be %s, but is %s", what, expected, describe(e, found));
 }
 
+enum { SUGGESTION_STEPS = 256 }; // about what it takes to compare a name with all that might be meant
+
 Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message) {
+    e->steps += SUGGESTION_STEPS;
     if (suggestion->best) help = text_format(e->arena, "did you mean `%s`?", suggestion->best);
     return fail_for_host(e, NULL, help, message);
 }
