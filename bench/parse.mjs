@@ -20,7 +20,7 @@ const sourcesIn = (folder) => readdirSync(folder, { recursive: true })
 
 function timeOxc(sources) {
   const start = performance.now();
-  for (const { path, text } of sources) assert(!transformSync(path, text, { jsx: 'preserve' }).errors.length, path);
+  for (const { path, text } of sources) assert(!transformSync(path, text).errors.length, path);
   return performance.now() - start;
 }
 

@@ -16,7 +16,7 @@ static const char HELP[] =
     "       tercet unmap MAP [MESSAGE]  trace a browser's error about minified code to its source\n"
     "\n"
     "A file named `-` is standard input. The exit status is 0 when done, 1 for errors in the input,\n"
-    "and 2 for wrong usage or a failed read or write.\n"
+    "and 2 for wrong usage or a failed read or write. Set NO_COLOR for messages without colours.\n"
     "\n"
     "options:\n";
 
@@ -121,6 +121,18 @@ static const char *nearer(const char *word, const char *best, const char *candid
     return likeness(word, candidate) > (best ? likeness(word, best) : 55) ? candidate : best;
 }
 
+// What other tools call the same thing, which no likeness of spelling would find. NULL for any other word.
+static const char *synonym_of(const char *word) {
+    static const char *const SYNONYMS[][2] = {
+        {"--out", "-o"},   {"--jobs", "-j"},    {"--thread", "-j"},  {"--source", "--map"},    {"-m", "--minify"},
+        {"-w", "--watch"}, {"-v", "--version"}, {"-V", "--version"}, {"version", "--version"},
+    };
+    for (size_t i = 0; i < sizeof SYNONYMS / sizeof *SYNONYMS; i++)
+        if (!strncmp(word, SYNONYMS[i][0], strlen(SYNONYMS[i][0]) + (strlen(SYNONYMS[i][0]) == 2)))
+            return SYNONYMS[i][1];
+    return NULL;
+}
+
 static Command find_command(const char *word) {
     const char *meant = NULL;
     if (!strcmp(word, "help") || !strcmp(word, "--help") || !strcmp(word, "-h")) print_help(ANY);
@@ -129,7 +141,8 @@ static Command find_command(const char *word) {
         if (!strcmp(word, COMMANDS[i])) return (Command)(1 << i);
         meant = nearer(word, meant, COMMANDS[i]);
     }
-    refuse(meant, "there is no command `%s`", word);
+    if (strchr(word, '.')) refuse(NULL, "a command such as `build` or `minify` must come before `%s`", word);
+    refuse(meant ? meant : synonym_of(word), "there is no command `%s`", word);
 }
 
 // A value may be part of the word, as in `--host=js` and `-j4`.
@@ -144,7 +157,7 @@ static FlagId find_flag(const char *word, const char **value) {
         }
         meant = nearer(word, meant, FLAGS[id].name);
     }
-    refuse(!strncmp(word, "--out", 5) ? "-o" : meant, "there is no option `%s`", word);
+    refuse(synonym_of(word) ? synonym_of(word) : meant, "there is no option `%s`", word);
 }
 
 static int find_choice(const Flag *flag, const char *value) {

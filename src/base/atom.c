@@ -52,11 +52,29 @@ static Atom *intern(Atoms *atoms, Str text, ShortName start) {
     return *slot;
 }
 
+#if defined __BYTE_ORDER__ && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+// Up to 8 bytes, by loads that overlap. Copying them to memory and loading that would stall.
+static inline uint64_t load_word(const char *bytes, uint32_t count) {
+    const unsigned char *at = (const unsigned char *)bytes;
+    if (count < 4) return count ? at[0] | at[count / 2] << count / 2 * 8 | at[count - 1] << (count - 1) * 8 : 0;
+    if (count > 8) count = 8;
+    uint32_t low, high;
+    memcpy(&low, at, 4);
+    memcpy(&high, at + count - 4, 4);
+    return low | (uint64_t)high << (count - 4) * 8;
+}
+
+static ShortName start_of(Str text) {
+    return (ShortName){load_word(text.data, text.length),
+                       text.length > 8 ? load_word(text.data + 8, text.length - 8) : 0};
+}
+#else
 static ShortName start_of(Str text) {
     ShortName start = {0};
     if (text.length) memcpy(&start, text.data, text.length < SHORT_NAME ? text.length : SHORT_NAME);
     return start;
 }
+#endif
 
 const Atom *atoms_intern(Atoms *atoms, Str text) {
     return intern(atoms, text, start_of(text));

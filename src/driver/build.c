@@ -51,7 +51,7 @@ static void read_group(Request *request, void *user, uint32_t index) {
     group->diagnostics = request->result->product;
     add_twins(request, group, types, inputs);
     group->answers = request->answers;
-    sources_index_lines(&context->sources);
+    if (roots.count > 1) sources_index_lines(&context->sources);
 }
 
 // False when the group was not read, and yet one of its roots must be compiled, since its name has changed.
