@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FILES_FOR_THREADS = 32 };
+
 static void *with_room(void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity) return items;
     *capacity = 2 * count + 16;
@@ -52,9 +54,9 @@ static int make_folders_for(const char *path) {
     return error;
 }
 
-static int write_temporary(Saving *file, unsigned long process, size_t index) {
+static int write_temporary(const FileSet *set, Saving *file) {
     char name[64], *folder = folder_of(file->place);
-    snprintf(name, sizeof name, ".tercet-%lu-%lu.tmp", process, (unsigned long)index);
+    snprintf(name, sizeof name, ".tercet-%lu-%lu.tmp", set->process, (unsigned long)(file - set->files));
     file->temporary = join(folder, name, "");
     free(folder);
     int error = create_file(file->temporary, file->text, file->length);
@@ -72,32 +74,23 @@ static bool is_already_there(const Saving *file) {
     return is_equal;
 }
 
-static bool needs_temporary(const FileSet *set, const Saving *file) {
-    return file->old.kind != FILE_SPECIAL && !is_input(set, file) &&
-           !(set->leaves_equal_files && is_already_there(file));
-}
-
-typedef struct {
-    FileSet *set;
-    unsigned long process;
-} Staging;
-
 // Renaming must not put a plain file in the place of a link, a device or a pipe.
 static void stage(void *user, size_t index) {
-    const Staging *staging = user;
-    Saving *file = &staging->set->files[index];
+    const FileSet *set = user;
+    Saving *file = &set->files[index];
     file->old = entry_state(file->path);
     if (file->old.kind == FILE_LINK) {
         file->old = file_state(file->path);
         file->place = real_path_of(file->path);
     }
     if (!file->place) file->place = join(file->path, "", "");
+    file->is_equal = is_already_there(file);
     if (file->old.kind == FILE_FOLDER)
         file->error = EISDIR;
-    else if (file->old.kind == FILE_MISSING && file->old.error == ENAMETOOLONG)
+    else if (file->old.error == ENAMETOOLONG)
         file->error = ENAMETOOLONG;
-    else if (needs_temporary(staging->set, file))
-        file->error = write_temporary(file, staging->process, index);
+    else if (file->old.kind != FILE_SPECIAL && !file->is_equal && !is_input(set, file))
+        file->error = write_temporary(set, file);
 }
 
 static bool check(const FileSet *set, const Saving *file) {
@@ -105,8 +98,10 @@ static bool check(const FileSet *set, const Saving *file) {
     return !file->error || complain("cannot write `%s`: %s", file->path, strerror(file->error));
 }
 
+// Replacing a file costs as much as compiling a small shader. An equal one only needs a new date, for `make`.
 static bool commit(const FileSet *set, Saving *file) {
-    if (file->temporary) file->error = replace_file(file->place, file->temporary);
+    if (file->is_equal && !set->leaves_equal_files && touch_file(file->place)) file->error = write_temporary(set, file);
+    if (file->temporary && !file->error) file->error = replace_file(file->place, file->temporary);
     if (file->old.kind == FILE_SPECIAL) file->error = write_device(file->path, file->text, file->length);
     return check(set, file);
 }
@@ -124,11 +119,11 @@ static void free_set(FileSet *set, size_t committed) {
 }
 
 bool file_set_save(FileSet *set, const Runner *runner) {
-    enum { FILES_FOR_THREADS = 32 };
+    set->process = process_number();
     if (set->input_count) qsort(set->inputs, set->input_count, sizeof *set->inputs, compare_files);
     Runner writer = *runner;
     if (set->count < FILES_FOR_THREADS) writer.threads = 1;
-    runner_run(&writer, "writing", stage, &(Staging){set, process_number()}, set->count);
+    runner_run(&writer, "writing", stage, set, set->count);
     size_t checked = 0, committed = 0;
     while (checked < set->count && check(set, &set->files[checked])) checked++;
     while (checked == set->count && committed < set->count && commit(set, &set->files[committed])) committed++;

@@ -13,16 +13,18 @@ typedef struct {
     FileState old;
     char *place;     // the path, or where it leads if it is a link
     char *temporary; // NULL if it needs none
+    bool is_equal;   // to the old file
     int error;
 } Saving;
 
 // A zeroed one is empty.
 typedef struct {
-    bool leaves_equal_files; // so that whatever watches them does not stir
+    bool leaves_equal_files; // untouched, so that whatever watches them does not stir
     Saving *files;
     size_t count, capacity;
     FileState *inputs;
     size_t input_count, input_capacity;
+    unsigned long process;
 } FileSet;
 
 void file_set_add(FileSet *set, char *path, const char *text, size_t length);

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum { READ_STEP = 64 << 10 };
 
@@ -224,6 +225,10 @@ int create_file(const char *path, const char *data, size_t length) {
 
 int write_device(const char *path, const char *data, size_t length) {
     return open_and_write(path, 0, data, length);
+}
+
+int touch_file(const char *path) {
+    return error_if(utime(path, NULL));
 }
 
 void remove_file(const char *path) {

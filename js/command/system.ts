@@ -51,6 +51,7 @@ export function systemOf(instance: Instance): Imports {
     close: fs.closeSync,
     write: (path, data, length, creates) => fs.writeFileSync(text(path), instance.bytes(data, length), { flag: creates ? 'wx' : 'w' }),
     rename: (from, to) => fs.renameSync(text(from), text(to)),
+    touch: (path) => fs.utimesSync(text(path), new Date(), new Date()),
     remove: (path) => fs.unlinkSync(text(path)),
     makeFolder: (path) => fs.mkdirSync(text(path)),
     variable: (name, value) => storeText(value, process.env[text(name)]),

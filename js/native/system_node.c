@@ -22,6 +22,7 @@ FROM_JAVASCRIPT(read) int host_read(int file, char *into, size_t room, size_t *c
 FROM_JAVASCRIPT(close) int host_close(int file);
 FROM_JAVASCRIPT(write) int host_write(const char *path, const char *data, size_t length, bool creates);
 FROM_JAVASCRIPT(rename) int host_rename(const char *from, const char *to);
+FROM_JAVASCRIPT(touch) int host_touch(const char *path);
 FROM_JAVASCRIPT(remove) int host_remove(const char *path);
 FROM_JAVASCRIPT(makeFolder) int host_make_folder(const char *path);
 FROM_JAVASCRIPT(variable) int host_variable(const char *name, char **value);
@@ -75,6 +76,10 @@ int write_device(const char *path, const char *data, size_t length) {
 
 int replace_file(const char *path, const char *replacement) {
     return host_rename(replacement, path);
+}
+
+int touch_file(const char *path) {
+    return host_touch(path);
 }
 
 void remove_file(const char *path) {

@@ -36,7 +36,7 @@ void context_init(Context *context);
 void context_free(Context *context);
 
 // Starts a context afresh as a fork: it has the parent's names and files, and keeps to itself all that it adds. Forks
-// only read the parent, so they may work on several threads while it rests. Its files' lines must have been indexed.
+// only read the parent, so they may work at once while it rests. Unless one is its last user, index its lines first.
 void context_fork(Context *context, const Context *parent);
 
 static inline const Atom *intern(Context *context, Str text) {

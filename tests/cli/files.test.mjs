@@ -74,6 +74,12 @@ await suite({
     assert.equal(isStale(), 0);
     utimesSync(path('odd $name#1.ts'), new Date(), new Date(Date.now() + 60_000));
     assert.equal(isStale(), 1);
+
+    // The same bytes again, which must still count as new.
+    utimesSync(path('odd $name#1.ts'), 1, 1);
+    utimesSync(path('out/fill.wgsl'), 0, 0);
+    run('build a.ts -o out --depfile deps.d');
+    assert.equal(isStale(), 0);
   },
 
   'no name in a depfile becomes a rule, a recipe or a variable'() {
