@@ -28,7 +28,11 @@ function visibility(cosine: number, roughness: number) {
 }
 
 const Vertex = { position: d.vec3f, normal: d.vec3f };
-const HUES = [d.vec3f(1, 0.5, 0.1), d.vec3f(0.1, 0.8, 0.7), d.vec3f(0.6, 0.3, 1)];
+const HUES = [
+  d.vec3f(1, 0.5, 0.1),
+  d.vec3f(0.1, 0.8, 0.7),
+  d.vec3f(0.6, 0.3, 1),
+];
 
 export const lamps = renderFn(Vertex)((v) => {
   'use gpu';

@@ -1,4 +1,5 @@
 // The host values that the page supplies, known by the last part of their name and by their type.
+import type { Input } from './protocol.ts';
 
 export interface View {
   time: number;
@@ -41,4 +42,7 @@ const SUPPLIED = new Map<string, (view: View) => number[]>([
   ['viewProj mat4x4f', (view) => multiply(projection(view), VIEW)],
 ]);
 
-export const supplierOf = ({ name, type }: { name: string; type: string }) => SUPPLIED.get(`${name.split('.').at(-1)} ${type}`);
+const keyOf = ({ name, type }: Input) => `${name.split('.').at(-1)} ${type}`;
+
+export const supplierOf = (input: Input) => SUPPLIED.get(keyOf(input));
+export const followsClock = (input: Input) => ['time f32', 'model mat4x4f'].includes(keyOf(input));

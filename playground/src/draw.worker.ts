@@ -46,11 +46,16 @@ async function load(drawables: Scene['drawables']) {
 /** Reads as an object shaped like the source. A name is its keys joined by dots, but a key may have dots of its own. */
 function treeOf(inputs: Given[]) {
   const leaves = new Map(inputs.map(({ name, values }) => [name, values.length > 1 ? values : values[0]]));
-  const lengthOf = (prefix: string) =>
-    inputs.reduce((length, { name }) => (name.startsWith(prefix) ? Math.max(length, parseInt(name.slice(prefix.length)) + 1) : length), 0);
-  const branch = (prefix: string): object => new Proxy({}, {
-    get: (_, key: string) => leaves.get(prefix + key) ?? (key === 'length' ? lengthOf(prefix) : branch(`${prefix}${key}.`)),
-  });
+  const lengths = new Map<string, number>(); // of each branch, by its name and a dot
+  for (const { name } of inputs) {
+    for (const { index, 1: digits = -1 } of name.matchAll(/\.(\d+)?/g)) {
+      const prefix = name.slice(0, index + 1);
+      lengths.set(prefix, Math.max(lengths.get(prefix) ?? 0, Number(digits) + 1));
+    }
+  }
+  const valueAt = (name: string) => leaves.get(name) ?? (lengths.has(`${name}.`) ? branch(`${name}.`) : undefined);
+  const branch = (prefix: string): object =>
+    new Proxy({}, { get: (_, key: string) => valueAt(prefix + key) ?? (key === 'length' ? lengths.get(prefix) : undefined) });
   return branch('');
 }
 

@@ -1,5 +1,5 @@
 // The live picture. The page keeps the clock and the inputs, and asks a worker for one frame at a time.
-import { supplierOf, type View } from './camera.ts';
+import { followsClock, supplierOf, type View } from './camera.ts';
 import { element, find, prose } from './dom.ts';
 import type { Drawing } from './draw.worker.ts';
 import type { Scene } from './protocol.ts';
@@ -8,6 +8,7 @@ import { Sliders } from './sliders.ts';
 
 const START = { time: 0, pitch: 0.3, yaw: -0.3 };
 const MOST_PIXELS_PER_POINT = 2;
+const LONGEST_STEP = 0.25; // seconds, so that the clock waits for a hidden tab
 const RADIANS_PER_POINT = 0.01;
 const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] };
 
@@ -38,6 +39,7 @@ export class Picture {
     const supplied = scene.inputs.filter(supplierOf).map(({ name }) => `\`${name}\``);
     find('#supplied').replaceChildren(...prose(supplied.length ? `The page sets ${supplied.join(', ')}.` : ''));
     this.#sliders.show(scene.inputs.filter((input) => !supplierOf(input)), source);
+    find('#transport').classList.toggle('still', !scene.inputs.some(followsClock));
     this.#scene = scene;
     this.#redraw();
   }
@@ -85,6 +87,7 @@ export class Picture {
     });
   }
 
+  /** Draws until nothing changes any more. */
   async #redraw() {
     this.#isStale = true;
     if (this.#stage.ariaBusy === 'true') return;
@@ -93,8 +96,9 @@ export class Picture {
     for (;;) {
       const now = await new Promise(requestAnimationFrame);
       const scene = this.#scene;
-      if (!scene || !this.#isVisible || !this.#view.width || !this.#view.height || !(this.#isStale || this.#isPlaying)) break;
-      if (this.#isPlaying) this.#view.time += Math.min(now - (last ?? now), 250) / 1000;
+      const moves = this.#isPlaying && scene?.inputs.some(followsClock);
+      if (!scene || !this.#isVisible || !this.#view.width || !this.#view.height || !(this.#isStale || moves)) break;
+      if (moves) this.#view.time += Math.min((now - (last ?? now)) / 1000, LONGEST_STEP);
       [last, this.#isStale] = [now, false];
       await this.#draw(scene).catch((error) => scene === this.#scene && this.clear(`${messageOf(error)}.`));
     }

@@ -5,7 +5,7 @@ type Vector = [number, number, number];
 type Vertex = Record<string, number[]>;
 type Numbers = Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
-const [ALONG, AROUND, THICKNESS] = [240, 24, 0.27];
+const [ALONG, AROUND, THICKNESS] = [240, 24, 0.26];
 const INSTANCES = 1500;
 export const IMAGE_SIZE = 256;
 export const BACKGROUND = [0.055, 0.06, 0.085, 1] as const;
@@ -16,8 +16,8 @@ const normalize = (a: Vector) => add([0, 0, 0], a, 1 / Math.hypot(...a));
 
 function trefoil(turns: number): Vector {
   const angle = 2 * Math.PI * turns;
-  const radius = 0.92 + 0.42 * Math.cos(3 * angle);
-  return [radius * Math.sin(2 * angle), radius * Math.cos(2 * angle), 0.5 * Math.sin(3 * angle)];
+  const radius = 1 + 0.38 * Math.cos(3 * angle);
+  return [radius * Math.sin(2 * angle), radius * Math.cos(2 * angle), 0.42 * Math.sin(3 * angle)];
 }
 
 function knotVertex(u: number, v: number): Vertex {

@@ -112,6 +112,14 @@ const tests = {
     assert.deepEqual(middleOf(await tab.picture()), [51, 0, 153]);
   },
 
+  async 'an array that is read whole, and clip planes'() {
+    const source = plain('shades[v.$vertexIndex]', 'export let shades = [0, 1, 2, 3].map(() => d.vec3f(0.6));');
+    await tab.open(linkTo(source.replace('return { ', 'return { $clipDistances: [v.position.x + 0.5], ')));
+    const picture = await tab.picture();
+    assert.deepEqual(middleOf(picture), [153, 153, 153]);
+    assert(picture[0] < 30, 'the left is not clipped');
+  },
+
   async 'switching target changes the code and the API'() {
     await tab.open('#example=lit');
     assert.equal(await tab.text('#api'), 'WebGPU');

@@ -22,7 +22,7 @@ export const distance = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(val
 /** A tab that starts paused, since it asks for reduced motion. `options` are those of a Playwright context. */
 export async function openTab(browser, options = {}) {
   const permissions = ['clipboard-read', 'clipboard-write'];
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: 'reduce', permissions, ...options });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 800 }, reducedMotion: 'reduce', permissions, ...options });
   page.setDefaultTimeout(60_000);
   const tab = {
     page,
