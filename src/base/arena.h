@@ -73,4 +73,12 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
 
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 
+static inline uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
 #endif

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 // Each layer marks its own keywords when it starts, so that recognising one is a load. 0 is "none".
-typedef enum { TAG_TS_KEYWORD, TAG_WGSL_KEYWORD, TAG_OP, TAG_EVAL, TAG_COUNT } AtomTag;
+typedef enum { TAG_TS_KEYWORD, TAG_WGSL_KEYWORD, TAG_OP, TAG_COUNT } AtomTag;
 
 enum { SHORT_NAME = 16 };
 
@@ -77,6 +77,12 @@ static inline Str atom_str(const Atom *atom) {
 
 static inline bool atom_is(const Atom *atom, const char *text) {
     return atom && str_equal(atom_str(atom), str_of(text));
+}
+
+// The list ends with NULL.
+static inline bool atom_is_one_of(const Atom *name, const char *const *names) {
+    while (*names && !atom_is(name, *names)) names++;
+    return *names;
 }
 
 #endif

@@ -111,10 +111,6 @@ void diagnostic_render(Context *context, const Diagnostic *diagnostic, bool colo
 
 enum { LONGEST_SUGGESTION = 48 };
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 // Edits, where swapping two neighbours is one and a change of case is free.
 static uint32_t edit_distance(Str a, Str b) {
     uint32_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];

@@ -95,10 +95,6 @@ Decimal number_shortest(double value, Precision precision) {
     return decimal;
 }
 
-static void put_zeros(Buffer *out, int count) {
-    for (; count > 0; count--) buffer_char(out, '0');
-}
-
 static void put_positive(Buffer *out, double value) {
     Decimal decimal = number_shortest(value, PRECISION_DOUBLE);
     char digits[24];
@@ -108,13 +104,13 @@ static void put_positive(Buffer *out, double value) {
         buffer_format(out, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
     } else if (point <= 0) {
         buffer_text(out, "0.");
-        put_zeros(out, -point);
+        buffer_zeros(out, -point);
         buffer_text(out, digits);
     } else if (point < count) {
         buffer_format(out, "%.*s.%s", point, digits, digits + point);
     } else {
         buffer_text(out, digits);
-        put_zeros(out, decimal.exponent);
+        buffer_zeros(out, decimal.exponent);
     }
 }
 

@@ -87,4 +87,17 @@ void buffer_quoted(Buffer *out, Str text);
 // The text so far, followed by a NUL.
 Str buffer_finish(Buffer *out);
 
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline void buffer_zeros(Buffer *out, int count) {
+    for (; count > 0; count--) buffer_char(out, '0');
+}
+
+// For `bsearch` in a sorted list of words.
+static inline int compare_words(const void *word, const void *entry) {
+    return strcmp(word, *(const char *const *)entry);
+}
+
 #endif

@@ -83,17 +83,11 @@ bool is_copy_call(const Node *node) {
            atom_is(node->callee->name, "copy") && node->callee->object->kind != NODE_SUPER;
 }
 
-static bool may_be_skipped(const Node *link) {
-    for (; link->kind == NODE_MEMBER || link->kind == NODE_INDEX || link->kind == NODE_CALL; link = link->object)
-        if (link->flags & FLAG_OPTIONAL) return true;
-    return false;
-}
-
 // Only the receiver is wrapped. That ends a `?.` inside it, so another takes over.
 static void rewrite_copy(Rewriter *r, const Node *member) {
     r->uses_copy = true;
     edit_wrap(r->edits, member->object->span, COPIER "(", ")");
-    if (member->flags & FLAG_OPTIONAL || !may_be_skipped(member->object)) return;
+    if (member->flags & FLAG_OPTIONAL || !node_is_in_optional_chain(member->object)) return;
     edit_replace(r->edits, last_token_in(r, (Span){member->object->span.end, member->span.end}, TOKEN_DOT, JS_NONE),
                  "?.");
 }

@@ -127,10 +127,6 @@ static void trace_position(Tracer *t, unsigned long line, unsigned long column) 
     if (!is_member) trace_name(t, word_at(t->code->text + t->offset));
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 // Gives where to go on from. WebGL's `0:12:` is a string's number and a line.
 static const char *read_position(Tracer *t, const char *at) {
     char *end;

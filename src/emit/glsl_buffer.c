@@ -10,10 +10,6 @@ typedef struct {
     bool agrees; // on every offset inside
 } Layout;
 
-static uint32_t round_up(uint32_t size, uint32_t align) {
-    return (size + align - 1) / align * align;
-}
-
 static uint32_t stride_of(const Type *type) {
     return round_up(type->element->size, type->element->align);
 }

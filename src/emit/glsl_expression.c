@@ -232,7 +232,7 @@ void glsl_expression(Glsl *e, const IrInst *value) {
     else if (value->op == OP_GLOBAL)
         write_symbol(&e->writer, e->globals[value->global->id].symbol);
     else if (plan_inlined(&e->plan, value))
-        glsl_operation(e, definition_of(value));
+        glsl_operation(e, maker_of(value));
     else
-        write_symbol(&e->writer, e->locals[definition_of(value)->id]);
+        write_symbol(&e->writer, e->locals[maker_of(value)->id]);
 }

@@ -41,10 +41,6 @@ static const char *const PREFIXES[] = {
     // clang-format on
 };
 
-static int compare_words(const void *word, const void *entry) {
-    return strcmp(word, *(const char *const *)entry);
-}
-
 static bool has_any_prefix(Str name, const char *const *prefixes, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (str_starts_with(name, prefixes[i])) return true;

@@ -120,7 +120,7 @@ static void write_code(const CHost *host) {
         write_string(host->out, host->program->emitted->code);
     }
     for (uint32_t i = 0; gl && i < gl->shaders.count; i++) {
-        c_write(host, "\nstatic const char @_%s_code[] =", stage_name(gl->shaders.items[i].stage));
+        c_write(host, "\nstatic const char @_%s_code[] =", ir_stage_name(gl->shaders.items[i].stage));
         write_string(host->out, gl->shaders.items[i].code);
     }
 }

@@ -138,7 +138,7 @@ static void write_create(const CHost *host) {
                   "    GLint is_linked = 0;\n"
                   "    if (");
     for (uint32_t i = 0; i < gl_of(host)->shaders.count; i++) {
-        const char *stage = stage_name(gl_of(host)->shaders.items[i].stage);
+        const char *stage = ir_stage_name(gl_of(host)->shaders.items[i].stage);
         c_write(host, "%s@_attach(program, GL_%s_SHADER, @_%s_code, why, room)", i ? " &&\n        " : "",
                 in_capitals(host, stage), stage);
     }

@@ -164,7 +164,7 @@ static void write_name(Buffer *out, const IrGlobal *global) {
 
 static void write_shaders(const GlProgram *gl, Buffer *out) {
     for (uint32_t i = 0; i < gl->shaders.count; i++) {
-        buffer_format(out, "%s\n  %s: ", i ? "," : "{", stage_name(gl->shaders.items[i].stage));
+        buffer_format(out, "%s\n  %s: ", i ? "," : "{", ir_stage_name(gl->shaders.items[i].stage));
         buffer_quoted(out, gl->shaders.items[i].code);
     }
     buffer_text(out, "\n}");

@@ -9,10 +9,6 @@ Decimal literal_digits(const Constant *scalar) {
     return number_shortest(scalar->real, scalar->type->kind == TYPE_F16 ? PRECISION_HALF : PRECISION_SINGLE);
 }
 
-static void put_zeros(Buffer *out, int count) {
-    for (; count > 0; count--) buffer_char(out, '0');
-}
-
 static void put_point(Buffer *out, int digits_after) {
     buffer_char(out, '.');
     char *point = out->data + out->length - 1 - digits_after;
@@ -21,9 +17,9 @@ static void put_point(Buffer *out, int digits_after) {
 }
 
 static void put_positional(Buffer *out, Decimal decimal) {
-    put_zeros(out, -decimal.exponent - digit_count(decimal.digits));
+    buffer_zeros(out, -decimal.exponent - digit_count(decimal.digits));
     buffer_integer(out, (int64_t)decimal.digits);
-    put_zeros(out, decimal.exponent);
+    buffer_zeros(out, decimal.exponent);
     if (decimal.exponent < 0) put_point(out, -decimal.exponent);
 }
 

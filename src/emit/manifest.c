@@ -127,16 +127,11 @@ static void write_strings(const Writer *w, const char *name, const char *const *
 
 // ---- Programs
 
-const char *stage_name(Stage stage) {
-    static const char *const NAMES[] = {"library", "vertex", "fragment", "render", "compute"};
-    return NAMES[stage];
-}
-
 static void write_code(const Writer *w, const GlProgram *gl) {
     field(w, "code");
     if (!gl->shaders.count) buffer_quoted(w->out, w->emitted->code);
     for (uint32_t i = 0; i < gl->shaders.count; i++) {
-        buffer_format(w->out, "%s \"%s\": ", i ? "," : "{", stage_name(gl->shaders.items[i].stage));
+        buffer_format(w->out, "%s \"%s\": ", i ? "," : "{", ir_stage_name(gl->shaders.items[i].stage));
         buffer_quoted(w->out, gl->shaders.items[i].code);
     }
     if (gl->shaders.count) buffer_text(w->out, " }");
@@ -164,7 +159,7 @@ static void write_entry_points(const Writer *w) {
         const IrEntry *entry = w->module->functions.items[i]->entry;
         if (!entry || !w->emitted->function_names[i]) continue;
         json_open_item(w->out, 8);
-        buffer_format(w->out, " \"stage\": \"%s\", \"name\": ", stage_name(entry->stage));
+        buffer_format(w->out, " \"stage\": \"%s\", \"name\": ", ir_stage_name(entry->stage));
         json_string(w->out, w->emitted->function_names[i]);
         buffer_text(w->out, " }");
     }

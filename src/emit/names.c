@@ -42,10 +42,6 @@ static NameSlot *short_name(Writer *w, uint32_t index) {
     return w->short_names.items[index];
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 // The wish itself if that will do; otherwise letters, digits and single underscores, not starting with a digit.
 static const Atom *legal_name(Writer *w, const Atom *wish) {
     if (!wish) return intern_text(w->context, "item");

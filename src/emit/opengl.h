@@ -14,7 +14,7 @@ typedef struct {
 } GlShader;
 
 // OpenGL has no groups. Each of these kinds has a row of binding points of its own.
-typedef enum { SLOT_UNIFORM_BUFFER, SLOT_STORAGE_BUFFER, SLOT_TEXTURE, SLOT_IMAGE, SLOT_KIND_COUNT } GlSlotKind;
+typedef enum { SLOT_UNIFORM_BUFFER, SLOT_STORAGE_BUFFER, SLOT_TEXTURE, SLOT_IMAGE } GlSlotKind;
 
 typedef struct {
     GlSlotKind kind;

@@ -64,14 +64,6 @@ static bool is_local(const IrInst *value) {
     return value->op != OP_CONSTANT && value->op != OP_GLOBAL;
 }
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
 static bool is_statement_region(const IrInst *inst) {
     return ir_is_region(inst) && !is_logical(inst);
 }
@@ -111,10 +103,6 @@ static uint32_t next_conflict(const Planner *p, const IrInst *reader, uint32_t m
     if (!write) return NEVER;
     const IrInst *loop = loop_entered_since(p, write->inst, of(p, reader)->position);
     return of(p, loop ? loop : write->inst)->position;
-}
-
-static bool is_pointer(const IrInst *value) {
-    return value->type->kind == TYPE_POINTER;
 }
 
 static uint32_t read_deadline(const Planner *p, const IrInst *reader) {
@@ -174,7 +162,7 @@ static void note_use(Planner *p, const IrInst *user, const IrInst *operand) {
     value->uses = smaller(value->uses + (is_through ? own->uses : 1), NEVER);
     value->selections += user->op == OP_EXTRACT || user->op == OP_SWIZZLE;
     value->last_use = larger(value->last_use, is_through ? own->last_use : own->position);
-    if (user->block != definition_of(operand)->block) {
+    if (user->block != maker_of(operand)->block) {
         value->is_used_apart = true;
         value->is_used_in_loop |= loop_entered_since(p, user, value->position) != NULL;
     }

@@ -54,10 +54,6 @@ static inline bool is_logical(const IrInst *inst) {
     return inst->op == OP_IF && inst->region->results.count;
 }
 
-static inline const IrInst *definition_of(const IrInst *value) {
-    return value->op == OP_RESULT ? value->block->owner : value;
-}
-
 typedef struct {
     bool is_and;
     bool negates_left; // `!a && b` or `!a || b`
@@ -69,13 +65,13 @@ Logical logical_parts(const IrInst *inst);
 
 // Not for constants and globals.
 static inline ValuePlan *plan_of(const Plan *plan, const IrInst *value) {
-    return &plan->values[definition_of(value)->id];
+    return &plan->values[maker_of(value)->id];
 }
 
 // The instruction that is written in place of the value, or NULL if a name or a literal is.
 static inline const IrInst *plan_inlined(const Plan *plan, const IrInst *value) {
     bool is_shared = value->op == OP_CONSTANT || value->op == OP_GLOBAL;
-    return !is_shared && plan_of(plan, value)->form == FORM_INLINE ? definition_of(value) : NULL;
+    return !is_shared && plan_of(plan, value)->form == FORM_INLINE ? maker_of(value) : NULL;
 }
 
 bool plan_is_constant(const Plan *plan, const IrInst *value);

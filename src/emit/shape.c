@@ -142,7 +142,7 @@ static bool fits_head(const Plan *plan, const IrInst *inst, const IrInst *loop) 
                                                    : NULL;
         if (!operand || operand->op == OP_CONSTANT || operand->op == OP_GLOBAL) continue;
         if (plan_of(plan, operand)->position < plan_of(plan, loop)->position) continue;
-        if (!plan_inlined(plan, operand) || !fits_head(plan, definition_of(operand), loop)) return false;
+        if (!plan_inlined(plan, operand) || !fits_head(plan, maker_of(operand), loop)) return false;
     }
     return true;
 }

@@ -174,7 +174,7 @@ static void write_logical(Wgsl *e, Logical logical, bool is_negated) {
 }
 
 void wgsl_condition(Wgsl *e, Condition condition) {
-    const IrInst *inst = definition_of(condition.value);
+    const IrInst *inst = maker_of(condition.value);
     if (!condition.is_negated) {
         wgsl_expression(e, condition.value, TYPING_DEFAULT);
     } else if (!is_spread(e, condition)) {
@@ -243,7 +243,7 @@ static void write_name(Wgsl *e, const IrInst *value) {
         write_symbol(&e->writer, e->globals[value->global->id]);
         return;
     }
-    const Local *local = &e->body->locals[definition_of(value)->id];
+    const Local *local = &e->body->locals[maker_of(value)->id];
     write_symbol(&e->writer, local->symbol);
     if (!local->member) return;
     write_text(&e->writer, ".");
@@ -340,7 +340,7 @@ void wgsl_expression(Wgsl *e, const IrInst *value, Typing typing) {
         write_text(&e->writer, "&");
         wgsl_place(e, value);
     } else if (value->op != OP_GLOBAL && inlined(e, value)) {
-        wgsl_operation(e, definition_of(value));
+        wgsl_operation(e, maker_of(value));
     } else {
         write_name(e, value);
     }

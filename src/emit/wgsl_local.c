@@ -38,7 +38,7 @@ static const Symbol *variable_of(const Wgsl *e, const IrInst *value) {
     const IrInst *inst = plan_inlined(&e->body->plan, value);
     if (inst && (inst->op != OP_LOAD || inst->operands[0]->op != OP_VAR)) return NULL;
     if (value->op == OP_CONSTANT || value->op == OP_GLOBAL) return NULL;
-    return e->body->locals[inst ? inst->operands[0]->id : definition_of(value)->id].symbol;
+    return e->body->locals[inst ? inst->operands[0]->id : maker_of(value)->id].symbol;
 }
 
 static Update update_of(const Wgsl *e, const IrInst *operation, const Symbol *variable) {

@@ -303,8 +303,7 @@ bool is_array_call(const Node *call); // by its name, one that runs its callback
 bool is_array_callback(const Node *function);
 bool is_constructor(const Node *function);
 bool is_field_initialiser(const Node *statement); // `this.x = …;` in a constructor
-bool is_loop(const Node *node);
-bool jumps_out(const Node *statement); // by a break or a continue
+bool jumps_out(const Node *statement);            // by a break or a continue
 bool only_throws(const Node *statement);
 bool goes_on_after_throw(const Node *try);
 bool has_return(const Node *statement);

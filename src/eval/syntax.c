@@ -1,12 +1,6 @@
 // Questions that the syntax tree answers without evaluating anything.
 #include "eval/evaluator.h"
 
-static bool is_one_of(const Atom *name, const char *const *names) {
-    for (; *names; names++)
-        if (atom_is(name, *names)) return true;
-    return false;
-}
-
 static const Atom *method_name(const Node *call) {
     return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
 }
@@ -44,7 +38,7 @@ bool is_gpu_code(const Node *node) {
 bool is_array_call(const Node *call) {
     static const char *const METHODS[] = {"forEach", "map",   "flatMap", "filter", "reduce",
                                           "some",    "every", "from",    NULL};
-    return is_one_of(method_name(call), METHODS);
+    return atom_is_one_of(method_name(call), METHODS);
 }
 
 bool is_array_callback(const Node *function) {
@@ -154,7 +148,7 @@ static bool is_write(const Node *node, const Node *function) {
     static const char *const METHODS[] = {"push", "pop", "shift", "unshift", "splice", "sort",   "reverse",
                                           "fill", "set", "add",   "delete",  "clear",  "assign", NULL};
     bool is_reference = node->kind == NODE_IDENTIFIER || node->kind == NODE_MEMBER || node->kind == NODE_INDEX;
-    if (!is_reference) return is_one_of(method_name(node), METHODS);
+    if (!is_reference) return atom_is_one_of(method_name(node), METHODS);
     if (!(node->flags & FLAG_ASSIGNED)) return false;
     if (node->kind == NODE_IDENTIFIER)
         return node->binding && !(node->flags & FLAG_DECLARES) && node->binding->scope->function;
@@ -172,10 +166,6 @@ bool is_field_initialiser(const Node *statement) {
 
 bool writes_while_running(Eval *e, const Node *function) {
     return function_has(e, function, 2, is_write, is_array_callback);
-}
-
-bool is_loop(const Node *node) {
-    return node->kind >= NODE_FOR && node->kind <= NODE_DO_WHILE;
 }
 
 const Node *jump_target(const Node *jump) {

@@ -43,13 +43,9 @@ static void summarize(Summary *summaries, const IrFunction *function) {
     }
 }
 
-static const char *stage_name(Stage stage) {
-    return stage == STAGE_VERTEX ? "vertex" : stage == STAGE_FRAGMENT ? "fragment" : "compute";
-}
-
 static Diagnostic *report_global(Context *context, const IrGlobal *global, Span span, Stage stage) {
     bool is_shared = global->space == SPACE_WORKGROUP;
-    Diagnostic *error = report_error(context, span, "a %s shader cannot use `%s`, which %s", stage_name(stage),
+    Diagnostic *error = report_error(context, span, "a %s shader cannot use `%s`, which %s", ir_stage_name(stage),
                                      global->name ? global->name->text : "this variable",
                                      is_shared ? "is workgroup memory" : "can be written");
     add_help(context, error, is_shared ? "use a private variable or a buffer" : "bind it as read-only");
@@ -60,7 +56,7 @@ static Diagnostic *report_inst(Context *context, const IrInst *inst, Stage stage
     for (uint32_t i = 0; i < inst->count; i++)
         if (!(stages_of_operand(inst->operands[i]) & stage))
             return report_global(context, inst->operands[i]->global, inst->span, stage);
-    Diagnostic *error = report_error(context, inst->span, "a %s shader has no `%s`", stage_name(stage),
+    Diagnostic *error = report_error(context, inst->span, "a %s shader has no `%s`", ir_stage_name(stage),
                                      inst->op == OP_DISCARD ? "discard" : OPS[inst->op].wgsl);
     if (op_has(inst->op, OP_FRAGMENT_ONLY) && op_has(inst->op, OP_READS))
         add_help(context, error, "use `textureSample%sLevel`", inst->op == OP_TEXTURE_SAMPLE_COMPARE ? "Compare" : "");

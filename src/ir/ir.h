@@ -273,4 +273,24 @@ IrInst *ir_root(IrInst *pointer);
 typedef Vec(IrFunction *) IrFunctions;
 IrFunctions ir_reachable_functions(const IrModule *module, Arena *arena);
 
+// The instruction that makes a value: for a result, its region.
+static inline IrInst *maker_of(const IrInst *value) {
+    return value->op == OP_RESULT ? value->block->owner : (IrInst *)value;
+}
+
+static inline bool is_pointer(const IrInst *value) {
+    return value->type->kind == TYPE_POINTER;
+}
+
+static inline bool ir_is_in_loop(const IrInst *inst) {
+    const IrInst *region = inst->block->owner;
+    while (region && region->op != OP_LOOP) region = region->block->owner;
+    return region;
+}
+
+static inline const char *ir_stage_name(Stage stage) {
+    if (stage == STAGE_NONE) return "library";
+    return stage == STAGE_COMPUTE ? "compute" : stage == STAGE_FRAGMENT ? "fragment" : "vertex";
+}
+
 #endif

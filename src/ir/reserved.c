@@ -25,10 +25,6 @@ static const char *const RESERVED[] = {
     // clang-format on
 };
 
-static int compare_words(const void *word, const void *entry) {
-    return strcmp(word, *(const char *const *)entry);
-}
-
 bool is_wgsl_reserved(const Atom *name) {
     return bsearch(name->text, RESERVED, COUNT_OF(RESERVED), sizeof *RESERVED, compare_words);
 }

@@ -6,16 +6,8 @@ static const char *const SCALAR_NAMES[] = {"void", "bool", "abstract-int", "abst
                                            "i32",  "u32",  "f32",          "f16"};
 static const char FREXP_RESULT[] = "__frexp_result", MODF_RESULT[] = "__modf_result";
 
-static uint64_t round_up(uint64_t size, uint32_t align) {
-    return (size + align - 1) / align * align;
-}
-
 static uint32_t saturated(uint64_t size) {
     return size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
-}
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
 }
 
 static void lay_out_members(Type *type) {

@@ -214,4 +214,8 @@ static inline uint32_t type_width(const Type *type) {
     return type->kind == TYPE_VECTOR ? type->count : 1;
 }
 
+static inline uint64_t round_up(uint64_t size, uint32_t align) {
+    return (size + align - 1) / align * align;
+}
+
 #endif

@@ -56,11 +56,6 @@ void truncate_after(IrInst *inst);
 // The instruction of `block` that is `inst` or holds it, or NULL.
 IrInst *statement_in(const IrBlock *block, IrInst *inst);
 
-// The instruction that makes a value: for a result, its region.
-static inline IrInst *maker_of(IrInst *value) {
-    return value->op == OP_RESULT ? value->block->owner : value;
-}
-
 // Whether a block holds nothing but its terminator.
 static inline bool is_bare(const IrBlock *block) {
     return block->first == block->last;

@@ -47,16 +47,10 @@ static bool is_ours(const Calls *c, const IrFunction *function) {
     return !function->entry && !function->is_exported && !function->keeps_name && !c->callees[function->id].is_shared;
 }
 
-static bool is_in_loop(const IrInst *inst) {
-    for (inst = inst->block->owner; inst; inst = inst->block->owner)
-        if (inst->op == OP_LOOP) return true;
-    return false;
-}
-
 // A return from a loop would need a flag, and a filter would come to cover the caller.
 static bool inlines_well(const IrFunction *function) {
     FOR_EACH_INST (inst, function)
-        if (inst->op == OP_RETURN && is_in_loop(inst)) return false;
+        if (inst->op == OP_RETURN && ir_is_in_loop(inst)) return false;
     return !function->diagnostic_filters.count;
 }
 

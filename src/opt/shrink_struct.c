@@ -87,10 +87,6 @@ static const Type *new_type(Structs *s, const Type *type) {
     return type->kind >= TYPE_ARRAY && struct_within(type) ? new_composite(s, type) : type;
 }
 
-static uint32_t round_up(uint32_t offset, uint32_t alignment) {
-    return (offset + alignment - 1) / alignment * alignment;
-}
-
 typedef struct {
     Member *items;
     uint32_t count, align;

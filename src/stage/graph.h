@@ -142,11 +142,6 @@ static inline bool is_host_global(const IrInst *value) {
     return value->op == OP_GLOBAL && value->global->space == SPACE_HOST;
 }
 
-// The instruction that stands where a value is made: for a result, its region.
-static inline IrInst *maker_of(IrInst *value) {
-    return value->op == OP_RESULT ? value->block->owner : value;
-}
-
 // ---- summary.c
 
 struct FunctionSummary {

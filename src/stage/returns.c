@@ -62,16 +62,9 @@ static bool returns_agree(IrInsts returns, const IrIos *outputs) {
     return returns.count;
 }
 
-// A return inside a loop may give a value of one pass, which only the loop's result can carry out.
-static bool is_in_loop(const IrInst *inst) {
-    for (const IrInst *region = inst->block->owner; region; region = region->block->owner)
-        if (region->op == OP_LOOP) return true;
-    return false;
-}
-
 IrInst *deciding_return(IrInsts returns) {
     for (uint32_t i = 0; i < returns.count; i++)
-        if (!is_in_loop(returns.items[i])) return returns.items[i];
+        if (!ir_is_in_loop(returns.items[i])) return returns.items[i];
     return NULL;
 }
 

@@ -1,6 +1,6 @@
 #include "stage/varyings.h"
 
-#include "stage/slice.h"
+#include "stage/returns.h"
 
 enum { WEBGPU_SLOTS = 16, PORTABLE_SLOTS = 15, FURTHEST_NAME = 8 };
 
@@ -188,8 +188,7 @@ uint8_t *components_read(Placement *p) {
     FOR_EACH_INST (inst, p->fragment) {
         for (uint32_t i = 0; i < inst->count && inst->op != OP_LOCAL; i++) {
             const IrInst *operand = inst->operands[i];
-            if (operand->op == OP_PARAMETER && !operand->block->owner)
-                read[operand->index] |= components_read_by(inst, i);
+            if (is_input(operand)) read[operand->index] |= components_read_by(inst, i);
         }
     }
     return read;
@@ -202,7 +201,7 @@ static void drop_unread_inputs(Placement *p) {
     for (uint32_t i = 0; i < inputs->count; i++) is_unread[i] = !read[i] && !inputs->items[i].builtin;
     FOR_EACH_INST (inst, p->fragment) {
         const IrInst *marked = inst->op == OP_LOCAL && inst->count ? inst->operands[0] : inst;
-        if (marked->op == OP_PARAMETER && !marked->block->owner && is_unread[marked->index]) ir_remove(inst);
+        if (is_input(marked) && is_unread[marked->index]) ir_remove(inst);
     }
     remove_inputs(p->fragment, is_unread);
 }

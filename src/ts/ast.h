@@ -276,4 +276,23 @@ const Node *constant_initialiser(const Node *node);
 // The value of an object literal's last property of that name. NULL if there is none, or `object` is no object.
 const Node *literal_property(const Node *object, const char *key);
 
+static inline bool node_is_global(const Node *node, const char *name) {
+    return node->kind == NODE_IDENTIFIER && !node->binding && atom_is(node->name, name);
+}
+
+static inline bool js_is_logical(JsOperator op) {
+    return op == JS_AND || op == JS_OR || op == JS_NULLISH;
+}
+
+// Whether a `?.` before it may skip it.
+static inline bool node_is_in_optional_chain(const Node *node) {
+    for (; node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->kind == NODE_CALL; node = node->object)
+        if (node->flags & FLAG_OPTIONAL) return true;
+    return false;
+}
+
+static inline bool is_loop(const Node *node) {
+    return node->kind >= NODE_FOR && node->kind <= NODE_DO_WHILE;
+}
+
 #endif

@@ -275,16 +275,12 @@ static JsOperator binary_operator(Parser *p, Limits limits) {
     return at(p, TOKEN_COMPOUND) ? JS_NONE : p->lexer.token.op;
 }
 
-static bool is_logical(JsOperator op) {
-    return op == JS_AND || op == JS_OR || op == JS_NULLISH;
-}
-
 // JavaScript gives some pairs of operators no order. An operand in parentheses starts after `start`.
 static void check_grouping(Parser *p, JsOperator op, const Node *left, uint32_t start) {
     if (left->span.start != start) return;
     if (op == JS_POWER && (left->kind == NODE_UNARY || left->kind == NODE_AWAIT))
         fail(p, left->span, "a unary operator on the left of `**` needs parentheses");
-    if (left->kind == NODE_BINARY && is_logical(op) && is_logical(left->op) &&
+    if (left->kind == NODE_BINARY && js_is_logical(op) && js_is_logical(left->op) &&
         (op == JS_NULLISH) != (left->op == JS_NULLISH))
         fail(p, p->lexer.token.span, "`??` next to `||` or `&&` needs parentheses");
 }

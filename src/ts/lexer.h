@@ -130,8 +130,4 @@ static inline bool is_identifier(TokenKind kind) {
     return kind >= TOKEN_IDENTIFIER && kind < TOKEN_BREAK;
 }
 
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 #endif

@@ -196,10 +196,6 @@ static inline void resolve(Binder *b, Node *id, bool is_type) {
     visible->last_reference = &id->next_reference;
 }
 
-static bool is_loop(const Node *node) {
-    return node->kind >= NODE_FOR && node->kind <= NODE_DO_WHILE;
-}
-
 static bool is_target_of(const Node *jump, const Node *node) {
     if (!jump->name) return is_loop(node) || (jump->kind == NODE_BREAK && node->kind == NODE_SWITCH);
     if (node->kind != NODE_LABELED || node->name != jump->name) return false;

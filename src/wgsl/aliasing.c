@@ -15,10 +15,6 @@ typedef struct {
     Summary *summaries; // by IrFunction.id; an external's stays empty
 } Analysis;
 
-static bool is_pointer(const IrInst *value) {
-    return value->type->kind == TYPE_POINTER;
-}
-
 static Access access_of(const Summary *summary, const IrInst *root) {
     const MapValue *access = map_find(&summary->accesses, key_of(root));
     return access ? (Access)access->number : 0;

@@ -98,10 +98,6 @@ static void skip_block_comment(Lexer *l) {
 
 // ---- Names
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static inline bool is_letter(char c) {
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
 }

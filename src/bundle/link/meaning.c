@@ -5,22 +5,12 @@ enum { LONGEST_CHAIN = 32, MOST_INERT_DEPTH = 64 };
 
 static Meaning find_meaning(Link *link, const Node *node, int steps);
 
-static bool is_one_of(const Atom *name, const char *const *names) {
-    for (; *names; names++)
-        if (atom_is(name, *names)) return true;
-    return false;
-}
-
 bool calls_method(const Node *call, const char *name) {
     return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER && atom_is(call->callee->name, name);
 }
 
-static bool is_global(const Node *node, const char *name) {
-    return node->kind == NODE_IDENTIFIER && !node->binding && atom_is(node->name, name);
-}
-
 const Node *frozen_object(const Node *call) {
-    return calls_method(call, "freeze") && is_global(call->callee->object, "Object") ? call->arguments : NULL;
+    return calls_method(call, "freeze") && node_is_global(call->callee->object, "Object") ? call->arguments : NULL;
 }
 
 static Meaning native_member(Meaning base, const Atom *name) {
@@ -115,7 +105,7 @@ static bool has_kind(Link *link, const Node *node, NodeKind kind) {
 static bool makes_shell(Link *link, const Node *call) {
     static const char *const ENTRIES[] = {"vertexFn", "fragmentFn", "computeFn", "renderFn", NULL};
     const Atom *name = native_callee(link, call);
-    if (!atom_is(name, "fn")) return is_one_of(name, ENTRIES);
+    if (!atom_is(name, "fn")) return atom_is_one_of(name, ENTRIES);
     return call->arguments && (call->arguments->next || has_kind(link, call->arguments, NODE_ARRAY));
 }
 
@@ -124,7 +114,7 @@ const Node *definition_body(Link *link, const Node *node) {
     if (node->kind != NODE_CALL && node->kind != NODE_TAGGED) return NULL;
     const Node *body = node->arguments;
     if (!body || body->next || body->kind == NODE_SPREAD) return NULL;
-    bool wraps = is_one_of(native_callee(link, node), WRAPPERS) && !makes_shell(link, node);
+    bool wraps = atom_is_one_of(native_callee(link, node), WRAPPERS) && !makes_shell(link, node);
     return wraps || makes_shell(link, meaning_of(link, node->callee).value) ? body : NULL;
 }
 
@@ -146,7 +136,7 @@ bool ignores_receiver(Link *link, const Node *function) {
 
 bool has_symbol_key(const Node *property) {
     return property->flags & FLAG_COMPUTED && property->key->kind == NODE_MEMBER &&
-           is_global(property->key->object, "Symbol");
+           node_is_global(property->key->object, "Symbol");
 }
 
 // ---- What can go
@@ -178,14 +168,14 @@ static bool is_maker(Link *link, const Node *callee, int depth) {
     static const char *const SETTINGS[] = {"$name", "$uses", "$idx", NULL};
     static const char *const METHODS[] = {"with", "add", "sub", "mul", "div", NULL};
     Meaning meaning = meaning_of(link, callee);
-    if (meaning.is_native) return meaning.is_data || is_one_of(meaning.name, MAKERS);
+    if (meaning.is_native) return meaning.is_data || atom_is_one_of(meaning.name, MAKERS);
     if (meaning.value && meaning.value->kind == NODE_CALL)
         return makes_shell(link, meaning.value) || meaning_of(link, meaning.value->callee).is_data;
     if (callee->kind != NODE_MEMBER) return false;
-    if (is_global(callee->object, "Math")) return !atom_is(callee->name, "random");
-    const Node *receiver = is_one_of(callee->name, SETTINGS)  ? callee->object
-                           : is_one_of(callee->name, METHODS) ? meaning_of(link, callee->object).value
-                                                              : NULL;
+    if (node_is_global(callee->object, "Math")) return !atom_is(callee->name, "random");
+    const Node *receiver = atom_is_one_of(callee->name, SETTINGS)  ? callee->object
+                           : atom_is_one_of(callee->name, METHODS) ? meaning_of(link, callee->object).value
+                                                                   : NULL;
     return receiver && (receiver->kind == NODE_CALL || receiver->kind == NODE_TAGGED) &&
            is_inert_within(link, receiver, depth);
 }

@@ -114,18 +114,15 @@ static void follow_import(Link *link, const Module *from, ImportSource *source) 
     if (module && may_have_code && (!module->is_package || uses_typegpu(link, module))) add_module(link, module);
 }
 
-static bool is_global(const Node *node, const char *name) {
-    return node->kind == NODE_IDENTIFIER && !node->binding && atom_is(node->name, name);
-}
-
 static bool loads_modules(const Node *call) {
     const Node *callee = call->callee;
     if (!callee) return false;
     if (callee->kind == NODE_META) return !dynamic_import_specifier(call);
     if (callee->kind != NODE_MEMBER)
-        return is_global(callee, "require") || is_global(callee, "Worker") || is_global(callee, "SharedWorker");
+        return node_is_global(callee, "require") || node_is_global(callee, "Worker") ||
+               node_is_global(callee, "SharedWorker");
     bool is_meta = callee->object->kind == NODE_META && !atom_is(callee->name, "resolve");
-    return is_meta || is_global(callee->object, "require");
+    return is_meta || node_is_global(callee->object, "require");
 }
 
 static void inspect(Link *link, const Module *module) {

@@ -77,13 +77,9 @@ static void on_operand(Flow *flow, const Watcher *watcher, Thing *thing) {
         flow_copy(flow, flow_thing(flow, watcher->node, THING_NATIVE)->alone, watcher->other);
 }
 
-static bool is_logical(JsOperator op) {
-    return op == JS_AND || op == JS_OR || op == JS_NULLISH;
-}
-
 // Arithmetic makes an object only from vectors and matrices.
 static void operate(Flow *flow, const Node *node, Cell *operand, Cell *result) {
-    if (is_logical(node->op))
+    if (js_is_logical(node->op))
         flow_copy(flow, operand, result);
     else if ((node->op >= JS_ADD && node->op <= JS_BIT_XOR) || node->op == JS_NEGATE)
         flow_watch(flow, operand, (Watcher){.react = on_operand, .other = result, .node = node});

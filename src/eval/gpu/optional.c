@@ -52,15 +52,11 @@ Value or_default(Eval *e, Value value, const Node *fallback) {
     return value;
 }
 
-static bool is_in_chain(const Node *link) {
-    for (; link->kind == NODE_MEMBER || link->kind == NODE_INDEX || link->kind == NODE_CALL; link = link->object)
-        if (link->flags & FLAG_OPTIONAL) return true;
-    return false;
-}
-
 Value through_chain(Eval *e, const Node *link, Value base, Value result) {
     const Optional *optional = optional_of(e, base);
-    return optional && is_in_chain(link) ? as_optional(e, result, (Optional){optional->is_present, UNDEFINED}) : result;
+    return optional && node_is_in_optional_chain(link)
+               ? as_optional(e, result, (Optional){optional->is_present, UNDEFINED})
+               : result;
 }
 
 // Elsewhere a missing value is more likely a mistake, and is refused.

@@ -143,10 +143,6 @@ static inline Site *site_of(const Survey *s, const IrInst *inst) {
 #define FOR_EACH_EVENT(event, s, of) \
     for (Event *event = site_of(s, of)->first_event; event && event->inst == (of); event = event->next)
 
-static inline bool is_pointer(const IrInst *value) {
-    return value->type->kind == TYPE_POINTER;
-}
-
 static inline bool is_already_copied(const IrInst *inst) {
     return (inst->op == OP_SHARE || inst->op == OP_REPLACE) && inst->index == ALREADY_COPIED;
 }

@@ -144,13 +144,9 @@ static void finish_entry(Eval *e, Entry *entry, const Node *at) {
         return_outputs(e, &entry->outputs, entry->is_lone);
 }
 
-static const char *stage_name(Stage stage) {
-    return stage == STAGE_COMPUTE ? "compute" : stage == STAGE_FRAGMENT ? "fragment" : "vertex";
-}
-
 static IrFunction *new_entry_function(Eval *e, const Entry *entry, const Node *at) {
     const Name *own = entry->shell ? &entry->shell->name : name_of(entry->body);
-    Name name = own && own->text ? *own : (Name){atom(e, stage_name(entry->stage)), false};
+    Name name = own && own->text ? *own : (Name){atom(e, ir_stage_name(entry->stage)), false};
     IrFunction *function = ir_function_new(e->program->module, name.text, at->span);
     function->keeps_name = name.is_kept;
     return function;
@@ -165,7 +161,7 @@ static bool build_entry(Eval *e, Entry *entry) {
     e->now.at = at;
     if (entry->shell) e->now.slots = bind_slots(e, entry->shell->bindings, e->now.slots);
     if (entry->stage != STAGE_RENDER)
-        e->now.slots = bind_slot(e, stage_slot(e), text_value(e, stage_name(entry->stage)), e->now.slots);
+        e->now.slots = bind_slot(e, stage_slot(e), text_value(e, ir_stage_name(entry->stage)), e->now.slots);
     Gpu gpu;
     IrInst *wgsl_call = NULL;
     begin_function(e, &gpu, function);

@@ -1,10 +1,6 @@
 // What code can ask of a schema: its kind, its parts and its memory layout.
 #include "eval/typegpu/typegpu.h"
 
-static uint32_t round_up(uint32_t size, uint32_t align) {
-    return (size + align - 1) / align * align;
-}
-
 // In a loose struct or array, only a given alignment counts.
 static uint32_t loose_align(const Schema *schema) {
     if (schema->align) return schema->align;
