@@ -52,9 +52,7 @@ Value eval_class(Eval *e, const Node *node) {
     Closure *class = value.closure;
     const Binding *own_name = node->id ? node->id->binding : NULL;
     if (own_name && own_name->scope == node->scope) e->now.env->slots[own_name->slot] = value;
-    e->depth += CALL_DEPTH_COST;
     class->base = node->base ? eval_expression(e, node->base) : UNDEFINED;
-    e->depth -= CALL_DEPTH_COST;
     class->prototype = new_own_object(e, OBJECT_PLAIN);
     class->statics = new_object(e, OBJECT_PLAIN);
     if (class->base.kind == VALUE_CLOSURE) {
@@ -77,8 +75,10 @@ static void initialise(Eval *e, Value class, Value self, Value *arguments, uint3
     if (member) {
         run_function(e, method_closure(e, class.closure, member->value, NULL).closure, self, arguments, count);
     } else {
+        e->depth += CALL_DEPTH_COST;
         initialise(e, class.closure->base, self, arguments, count);
         add_fields(e, class.closure, self, self.object, 0);
+        e->depth -= CALL_DEPTH_COST;
     }
     e->depth--;
 }

@@ -176,7 +176,9 @@ static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *
         Focus outer = e->now;
         e->now = host_focus(env, binding->id ? binding->id : outer.at);
         *slot = value_of_kind(VALUE_PENDING);
+        e->depth += CALL_DEPTH_COST;
         run_declaration(e, binding, slot);
+        e->depth -= CALL_DEPTH_COST;
         e->now = outer;
     }
     Value value = name_after_variable(e, force(e, *slot), binding);

@@ -117,6 +117,7 @@ export const TYPESCRIPT = [
   ...refused(/room for this many/, { 'many buffers': () => running(lines(LONG / 4, (i) => `b${i}.$++;`), lines(LONG / 4, (i) => `const b${i} = root.createMutable(d.f32);`)) }, { target: 'glsl' }),
   ...leftToTheApp({
     'a chain of constants': () => hosting(`c${DEEP}`, `const c0 = 1; ${lines(DEEP, (i, next) => `const c${next} = c${i} + 1;`)}`),
+    'a chain of properties': () => hosting('make().n', 'function make() { let o = { n: 1 }; for (let i = 0; i < 5000; i++) { const p = o; o = { n: p.n }; } return o; }'),
     'a chain of aliases': () => hosting(`c${DEEP}.n`, `const c0 = { n: 1 }; ${lines(DEEP, (i, next) => `const c${next} = c${i};`)}`),
     'a chain of classes': () => hosting(`new C${LONG}().n`, `class C0 { n = 1 } ${lines(LONG, (i, next) => `class C${next} extends C${i} {}`)}`),
     'a deep list as text': () => hosting('JSON.stringify(make()).length + String(make()).length + make().flat(Infinity).length', 'function make() { let o = [1]; for (let i = 0; i < 30000; i++) o = [o]; return o; }'),
