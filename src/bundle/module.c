@@ -5,8 +5,6 @@
 // For that reason a function declaration becomes a variable, which moves to the top of its block as the function did.
 #include "bundle/rewriter.h"
 
-#include "ts/lexer.h"
-
 #define NO_BODY "()=>{}"
 
 typedef struct {
@@ -44,7 +42,7 @@ static void rewrite_prebuilt(Rewriter *r, const GpuFunction *function) {
 
 // After the directives, and in a module after the comments that may be meant for its compiler.
 static uint32_t top_of(const Rewriter *r, const Node *block) {
-    uint32_t top = block->parent ? block->span.start + 1 : ts_lexer(r->context, r->module->source).token.span.start;
+    uint32_t top = block->parent ? block->span.start + 1 : r->start.token.span.start;
     for (const Node *node = block->items; node->kind == NODE_EXPRESSION && node->operand->kind == NODE_STRING;
          node = node->next)
         top = node->span.end;
@@ -126,6 +124,13 @@ static bool is_method(const Node *function) {
     return parent->kind == NODE_PROPERTY && parent->flags & FLAG_METHOD && parent->value == function;
 }
 
+static void wrap_value(Rewriter *r, const Node *function, Wrapper wrapper) {
+    if (is_method(function))
+        wrap_method(r, function, wrapper);
+    else
+        wrap_expression(r, function, wrapper);
+}
+
 static void drop_body(Rewriter *r, const Node *function) {
     if (is_method(function))
         edit_replace(r->edits, function->span, function->parent->flags & FLAG_SETTER ? "(_){}" : "(){}");
@@ -136,21 +141,26 @@ static void drop_body(Rewriter *r, const Node *function) {
 static void rewrite_function(Rewriter *r, const GpuFunction *function) {
     const Node *node = function->node;
     Wrapper wrapper = wrapper_of(r, function);
-    (is_method(node)                  ? wrap_method
-     : node->flags & FLAG_DECLARATION ? wrap_declaration
-                                      : wrap_expression)(r, node, wrapper);
-    (function->drops_body ? drop_body : rewrite_for_cpu)(r, node);
+    if (node->flags & FLAG_DECLARATION)
+        wrap_declaration(r, node, wrapper);
+    else
+        wrap_value(r, node, wrapper);
+    if (function->drops_body)
+        drop_body(r, node);
+    else
+        rewrite_for_cpu(r, node);
 }
 
 static Rewriter rewriter(Edits *edits, const Module *module) {
-    return (Rewriter){.edits = edits, .context = edits->context, .arena = &edits->context->arena, .module = module};
+    Context *context = edits->context;
+    return (Rewriter){edits, context, &context->arena, module, .start = ts_lexer(context, module->source)};
 }
 
 // A declaration stays one, since a module in a cycle of imports may call it before this one has run.
 void wrap_function(Edits *edits, const Node *function, const char *before, const char *after) {
     Rewriter r = rewriter(edits, function->scope->module);
     if (!(function->flags & FLAG_DECLARATION)) {
-        (is_method(function) ? wrap_method : wrap_expression)(&r, function, (Wrapper){before, after});
+        wrap_value(&r, function, (Wrapper){before, after});
         return;
     }
     const char *name = function->id->name->text;

@@ -4,8 +4,6 @@
 // Every operand is still evaluated once, and in the same order.
 #include "bundle/rewriter.h"
 
-#include "ts/lexer.h"
-
 #define COPIER "__tercet_copier"
 
 static const char *const OVERLOADS[] = {
@@ -23,7 +21,7 @@ static const char *overload_of(Rewriter *r, JsOperator op) {
 
 // The tree has no positions for signs, and parentheses, types and comments may stand beside them. Nowhere if none fits.
 static Span last_token_in(const Rewriter *r, Span gap, TokenKind kind, JsOperator op) {
-    Lexer lexer = ts_lexer(r->context, r->module->source);
+    Lexer lexer = r->start;
     Span found = {0};
     lexer.at = text_at(&lexer, gap.start);
     for (ts_next(&lexer); lexer.token.kind != TOKEN_END && lexer.token.span.start < gap.end; ts_next(&lexer))

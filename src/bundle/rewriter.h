@@ -3,6 +3,7 @@
 #define BUNDLE_REWRITER_H
 
 #include "bundle/module.h"
+#include "ts/lexer.h"
 
 // TypeGPU's `std.copy`, as a module imports it when it has a `.copy()`.
 #define STD_COPY "__tercet_copy"
@@ -12,6 +13,7 @@ typedef struct {
     Context *context;
     Arena *arena;
     const Module *module;
+    Lexer start; // at the first token
     bool uses_copy;
     unsigned used_operators; // a bit for each JsOperator
 } Rewriter;

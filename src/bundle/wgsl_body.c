@@ -5,8 +5,6 @@
 // stands, whatever the scopes, and so does this. Runs of spaces shrink to one, since TypeGPU finds types by them.
 #include "bundle/rewriter.h"
 
-#include "ts/lexer.h"
-
 typedef struct {
     const Atom *name;
     uint32_t depth;

@@ -15,7 +15,8 @@ const LIBRARIES = ['noise', 'sdf', 'color'].map((name) => `node_modules/@typegpu
 const HEADER = "import { d, std, tgpu } from 'typegpu';\n";
 
 function rewriteFiles(mode, paths) {
-  const run = execute(tool('rewrite'), [mode, ...paths]);
+  const stack = /check/.test(tool('rewrite')) ? 4096 : 1024; // The sanitizers' frames are larger.
+  const run = execute('sh', ['-c', `ulimit -s ${stack}; exec "$@"`, 'sh', tool('rewrite'), mode, ...paths]);
   assert.equal(run.status, 0, run.stderr);
   return run.stdout.trim().split('\n').map((line) => JSON.parse(line));
 }
@@ -198,6 +199,13 @@ export const tools = { twice(v: d.v2f) { 'use gpu'; return v + v; } };`);
     const { f } = await run("export const f = () => { 'use gpu'; switch (1) { default: return d.vec2f(1) * 2; } };");
     assert.equal(f().x, 2);
     assert.throws(() => tgpu.resolve([f]), /TypeGPU cannot compile a `switch`/);
+  },
+
+  'the deepest trees fit the stack'() {
+    const bodies = [`a${' + a'.repeat(2900)}`, `a${'.copy()'.repeat(1400)}`, `b${'[0].c'.repeat(1400)} += 1`, `${'if (a) a++; else '.repeat(2900)};`];
+    for (const { code } of rewrite('minified', bodies.map((body) => `const f = (a) => { 'use gpu'; ${body} };`))) {
+      assert.match(code, /externals:/);
+    }
   },
 
   async 'a minified definition is not hidden by a local in WGSL'() {
