@@ -99,7 +99,10 @@ endif()
 # For bench/parse.mjs, which asks for it.
 file(GLOB parser_sources CONFIGURE_DEPENDS src/base/*.c src/ts/*.c)
 add_executable(parse-bench EXCLUDE_FROM_ALL bench/parse.c ${parser_sources})
-set_target_properties(parse-bench PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(parse-bench PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_target_properties(parse-bench PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON) # as the library is
+endif()
 target_include_directories(parse-bench PRIVATE src)
 target_link_libraries(parse-bench PRIVATE m)
 

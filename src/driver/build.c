@@ -90,7 +90,7 @@ static uint32_t batch_count(const Build *build) {
 static void compile_batch(Request *request, void *user, uint32_t index) {
     const Build *build = user;
     for (uint32_t i = index; i < build->pending.count; i += batch_count(build))
-        build->pending.items[i]->product = compile_root(request, build->pending.items[i]->task);
+        build->pending.items[i]->compiled = compile_root(request, build->pending.items[i]->task);
     request_trim(request);
 }
 
@@ -102,9 +102,7 @@ static void join_products(Build *build) {
         product_add_all(&result->arena, &result->product, &build->groups[i].diagnostics, false);
     for (uint32_t i = 0; i < build->roots.count; i++) {
         const BuildRoot *root = build->roots.items[i];
-        Product files = root->product;
-        files.programs.count = 0;
-        product_add_all(&result->arena, &result->product, &files, root->is_reused);
+        product_add_all(&result->arena, &result->product, &root->compiled.product, root->is_reused);
     }
 }
 
@@ -137,8 +135,8 @@ static void add_manifest(Build *build) {
     Buffer manifest = {.arena = &request->context.arena};
     JsonItems programs = {0};
     for (uint32_t i = 0; i < build->roots.count; i++) {
-        const JsonItems *own = &build->roots.items[i]->product.programs;
-        if (own->count) vec_push(manifest.arena, &programs, own->items[0]);
+        Str entry = build->roots.items[i]->compiled.manifest_entry;
+        if (entry.length) vec_push(manifest.arena, &programs, entry);
     }
     request_publish(request);
     emit_manifest(programs, product_json_messages(manifest.arena, &request->result->product), &manifest);

@@ -15,7 +15,7 @@ typedef struct {
     bool has_errors;
     uint64_t fingerprint; // of its IR and its position, in an incremental build
 
-    Product product;
+    Compiled compiled;
     bool is_reused;
 } BuildRoot;
 

@@ -110,26 +110,25 @@ static void add_js_host(Compilation *c, const Program *twin) {
     add_file(c, TC_OUTPUT_HOST, ".d.ts", buffer_finish(&declarations));
 }
 
-static void add_to_manifest(Compilation *c) {
-    tc_result *result = c->request->result;
-    Buffer entry = {.arena = &result->arena};
+static Str manifest_entry(const Compilation *c) {
+    Buffer entry = {.arena = &c->context->arena};
     write_program(&c->program, &entry);
-    vec_push(&result->arena, &result->product.programs, buffer_finish(&entry));
+    return copy_str(&c->request->result->arena, buffer_finish(&entry));
 }
 
-static void make_files(Compilation *c, RootTask task) {
+static bool make_files(Compilation *c, RootTask task) {
     PipelineOptions passes = pipeline_options(c->options);
     passes.dumped_pass = c->options->dump_ir;
     passes.dump = &(Buffer){.arena = &c->context->arena};
     bool is_translated = translate(c, task.module, passes, &c->program);
     if (passes.dump->length) add_file(c, TC_OUTPUT_IR, ".ir", buffer_finish(passes.dump));
     bool binds_groups = c->options->host == TC_HOST_JS && c->options->target == TC_TARGET_WGSL;
-    if (!is_translated || (binds_groups && !check_webgpu_groups(task.module))) return;
+    if (!is_translated || (binds_groups && !check_webgpu_groups(task.module))) return false;
 
     add_shaders(c);
     if (c->options->host == TC_HOST_JS) add_js_host(c, task.twin ? translate_twin(c, task.twin) : NULL);
     if (c->options->host == TC_HOST_C) add_c_host(c);
-    if (task.has_manifest) add_to_manifest(c);
+    return true;
 }
 
 static void adopt(IrModule *module, Types *types, const char *name) {
@@ -138,7 +137,7 @@ static void adopt(IrModule *module, Types *types, const char *name) {
     module->name = intern_text(types->context, name);
 }
 
-Product compile_root(Request *request, RootTask task) {
+Compiled compile_root(Request *request, RootTask task) {
     Context *context = &request->context;
     context_fork(context, task.module->context);
     context->at_work = task.module->span;
@@ -148,7 +147,8 @@ Product compile_root(Request *request, RootTask task) {
     if (task.twin) adopt(task.twin, types, task.name);
 
     request->result->product = (Product){0};
-    make_files(&(Compilation){request, context, &request->options, .stem = task.stem}, task);
+    Compilation c = {request, context, &request->options, .stem = task.stem};
+    Str entry = make_files(&c, task) && task.has_manifest ? manifest_entry(&c) : (Str){0};
     request_publish(request);
-    return request->result->product;
+    return (Compiled){request->result->product, entry};
 }

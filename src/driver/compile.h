@@ -16,8 +16,13 @@ typedef struct {
     bool has_manifest;
 } RootTask;
 
+typedef struct {
+    Product product;
+    Str manifest_entry; // empty after an error
+} Compiled;
+
 // Works in the request's context, as a fork of the module's, so other roots of that may be compiled at the same time.
-// The product lies in the arena of the request's result.
-Product compile_root(Request *request, RootTask task);
+// What it gives lies in the arena of the request's result.
+Compiled compile_root(Request *request, RootTask task);
 
 #endif

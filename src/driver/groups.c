@@ -101,10 +101,11 @@ bool join_groups_if_needed(Build *build) {
 
 void split_inputs(Build *build) {
     Arena *arena = &build->request.context.arena;
-    uint32_t count = (uint32_t)build->inputs.count, sets = 0;
+    uint32_t count = (uint32_t)build->inputs.count, sets = 1;
+    if (!count) return;
     uint32_t *leaders = arena_array(arena, uint32_t, count), *numbers = arena_array(arena, uint32_t, count);
     if (count > 1 && !build->request.options.entry) find_leaders(build, leaders);
-    for (uint32_t i = 0; i < count; i++) numbers[i] = leaders[i] == i ? sets++ : numbers[leader_of(leaders, i)];
+    for (uint32_t i = 1; i < count; i++) numbers[i] = leaders[i] == i ? sets++ : numbers[leader_of(leaders, i)];
     build->group_count = sets < MOST_JOBS ? sets : MOST_JOBS;
     build->groups = arena_array(arena, Group, build->group_count);
     for (uint32_t i = 0; i < count; i++) {

@@ -57,8 +57,8 @@ bool recall_root(const Build *build, BuildRoot *root) {
     const MapValue *found = map_find(&build->history->roots, root_key(root));
     const BuildRoot *old = found ? found->pointer : NULL;
     bool may_have_moved = root->task.module;
-    if (!old || (may_have_moved && (old->product.messages.count || build->request.options.map))) return false;
-    root->product = old->product;
+    if (!old || (may_have_moved && (old->compiled.product.messages.count || build->request.options.map))) return false;
+    root->compiled = old->compiled;
     return root->is_reused = true;
 }
 
@@ -68,7 +68,8 @@ static BuildRoot saved_root(Arena *arena, const BuildRoot *root) {
                        .source = root->source,
                        .has_errors = root->has_errors,
                        .fingerprint = root->fingerprint};
-    product_add_all(arena, &saved.product, &root->product, false);
+    product_add_all(arena, &saved.compiled.product, &root->compiled.product, false);
+    saved.compiled.manifest_entry = copy_str(arena, root->compiled.manifest_entry);
     return saved;
 }
 

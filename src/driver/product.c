@@ -4,7 +4,7 @@ const char *copy_text(Arena *arena, const char *text) {
     return text ? str_terminated(arena, str_of(text)) : NULL;
 }
 
-static Str copy_str(Arena *arena, Str text) {
+Str copy_str(Arena *arena, Str text) {
     return (Str){str_terminated(arena, text), text.length};
 }
 
@@ -57,8 +57,6 @@ void product_add_all(Arena *arena, Product *product, const Product *more, bool i
     for (uint32_t i = 0; i < more->messages.count; i++)
         if (is_new(arena, product, &more->messages.items[i].diagnostic))
             add_message(arena, product, more->messages.items[i]);
-    for (uint32_t i = 0; i < more->programs.count; i++)
-        vec_push(arena, &product->programs, copy_str(arena, more->programs.items[i]));
 }
 
 JsonItems product_json_messages(Arena *arena, const Product *product) {

@@ -16,7 +16,6 @@ typedef struct {
     tc_status status;
     Vec(tc_output) outputs;
     Vec(Message) messages;
-    JsonItems programs; // for the manifest
     Map known_messages; // by a hash of their place and words
 } Product;
 
@@ -28,6 +27,7 @@ void product_add_all(Arena *arena, Product *product, const Product *more, bool i
 JsonItems product_json_messages(Arena *arena, const Product *product);
 
 const char *copy_text(Arena *arena, const char *text); // NULL stays NULL
+Str copy_str(Arena *arena, Str text);
 
 static inline uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_mix(hash, text ? hash_bytes(text, strlen(text)) + 1 : 0);

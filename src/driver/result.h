@@ -56,8 +56,8 @@ void request_publish(Request *request);
 // ---- files.c
 
 // A FileSystem's `read` and `real_path`, with the request as their user.
-bool request_read(void *request, const char *path, Str *bytes);
-const char *request_real_path(void *request, const char *path);
+bool request_read(void *user, const char *path, Str *bytes);
+const char *request_real_path(void *user, const char *path);
 
 // NULL, with an error, when the file cannot be read.
 const Source *request_open(Request *request, const char *path);
