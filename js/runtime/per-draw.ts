@@ -107,6 +107,7 @@ export function perDraw(pipeline: Pipeline): Blocks {
   const newBuffer = () => device.createBuffer({ size: bytes.byteLength, usage: UNIFORM_AND_COPY_DST });
   const free: [buffer: unknown, group: unknown][] = [];
   let bytes: ArrayBuffer;
+  let first: unknown;
   let binding: number;
   let section: Section | undefined;
 
@@ -135,11 +136,14 @@ export function perDraw(pipeline: Pipeline): Blocks {
     bind(context, size) {
       bytes = new ArrayBuffer(size);
       rememberSlots(context);
-      binding = context.allocateFixedEntry({ uniform: {} }, newBuffer()).binding;
+      first = newBuffer();
+      binding = context.allocateFixedEntry({ uniform: {} }, first).binding;
     },
+    // TypeGPU binds the first block, which serves a pass that was begun before the device was watched.
     start(chosen) {
       section = chosen;
-      section[0]();
+      section[1](section[0](), bytes);
+      device.queue.writeBuffer(first, 0, bytes);
     },
   };
 }

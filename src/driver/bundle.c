@@ -19,7 +19,8 @@ static bool begin(Bundling *b) {
     const tc_options *options = &b->request.options;
     if (!b->request.is_usable) return false;
     FileSystem files = {&b->request, request_read, request_real_path};
-    b->link = (Link){context, &context->arena, .minifies = options->minify};
+    b->link =
+        (Link){context, &context->arena, .minifies = options->minify, .is_for_development = options->for_development};
     b->link.project = (Project){files, loader_new(context, files), options->resolve_import, options->user,
                                 .is_open = options->has_unseen_modules};
     for (size_t i = 0; i < b->count; i++) {
@@ -230,10 +231,10 @@ static void rewrite_modules(Bundling *b, bool minifies) {
     }
 }
 
-// With nothing compiled, the bundle may well be a library, whose GPU functions are for its users' pipelines.
-static bool has_compiled_site(const Link *link) {
+// A bundle with no pipeline may well be a library, whose GPU functions are for its users' pipelines.
+static bool has_pipeline(const Link *link) {
     for (uint32_t i = 0; i < link->sites.count; i++)
-        if (link->sites.items[i]->outcome == OUTCOME_COMPILED) return true;
+        if (link->sites.items[i]->outcome != OUTCOME_NONE) return true;
     return false;
 }
 
@@ -244,7 +245,7 @@ static void bundle(void *user) {
     find_modules(link);
     compile_sites(b);
     settle_uses(link);
-    link->drops = !link->project.is_open && !b->request.options.for_development && has_compiled_site(link);
+    link->drops = !link->project.is_open && !link->is_for_development && has_pipeline(link);
     for (uint32_t i = 0; i < link->sites.count; i++) report_site(b, link->sites.items[i]);
     bool minifies = minifies_metadata(link);
     rewrite_modules(b, minifies);

@@ -116,7 +116,7 @@ typedef struct {
     Map gpu_functions;       // from a node to its GpuFunction
     uint8_t *uses;           // by Node.serial
     bool needs_generator;
-    bool minifies, drops;
+    bool minifies, is_for_development, drops;
 } Link;
 
 // project.c

@@ -235,6 +235,6 @@ void link_module(Link *link, Edits *edits, const Module *module, GpuFunctions fu
     rewrite(&r, module->body);
     uint32_t end = module->source->base + module->source->text.length;
     if (r.uses_runtime) edit_insert(edits, end, "\n;import*as $tercet from\"tercet/runtime\";");
-    if (r.needs_vector_methods)
+    if (r.needs_vector_methods && !link->is_for_development)
         edit_insert(edits, end, "\n;import{vec3u as $tercet_vector}from\"typegpu/data\";$tercet_vector();");
 }

@@ -123,12 +123,21 @@ static bool names_site_method(const Atom *name) {
            atom_is(name, "createGuardedComputePipeline");
 }
 
+// Only its class can name a private field, so it is followed as a variable is. Classes that have the same name share
+// it.
+static const Atom *private_name(const Node *node) {
+    bool has_name =
+        node->kind == NODE_MEMBER || (node->kind == NODE_STRING && node->parent->parent->kind == NODE_CLASS);
+    return has_name && node->name->text[0] == '#' ? node->name : NULL;
+}
+
 // The rest of an object is only held, and of a namespace nothing but its variable is.
 static void visit_member(UseSearch *s, const Node *node, Use use) {
     Meaning meaning = meaning_of(s->link, node);
     bool is_in_namespace = meaning_of(s->link, node->object).module;
     note_native(s, node, meaning);
     if (node->kind == NODE_INDEX) use_node(s, node->index, USE_ESCAPED);
+    if (private_name(node)) use_place(s, node->name, use);
     s->link->needs_generator |= node->kind == NODE_MEMBER && names_site_method(node->name);
     if (is_in_namespace && (meaning.export || meaning.module)) {
         const Node *root = node->object;
@@ -180,13 +189,19 @@ static void visit_return(UseSearch *s, const Node *node) {
 static void visit_property(UseSearch *s, const Node *property, Use use) {
     bool runs = property->flags & (FLAG_GETTER | FLAG_SETTER) || has_symbol_key(property);
     use_node(s, property->key, USE_ESCAPED);
+    if (property->value && private_name(property->key) && !runs) {
+        add_source(s, property->key->name, property->value);
+        use = USE_HELD;
+    }
     use_node(s, property->value, runs ? at_least(use, USE_ESCAPED) : use);
 }
 
 static void visit_assignment(UseSearch *s, const Node *node, Use use) {
-    bool is_followed = node->op == JS_NONE && node->left->kind == NODE_IDENTIFIER && node->left->binding &&
-                       !(node->left->flags & FLAG_DECLARES);
-    if (is_followed) add_source(s, node->left->binding, node->right);
+    const Node *left = node->left;
+    const void *place = private_name(left);
+    if (left->kind == NODE_IDENTIFIER && !(left->flags & FLAG_DECLARES)) place = left->binding;
+    bool is_followed = node->op == JS_NONE && place;
+    if (is_followed) add_source(s, place, node->right);
     use_node(s, node->left, is_followed ? USE_HELD : USE_ESCAPED);
     use_node(s, node->right, is_followed ? use : USE_ESCAPED);
 }

@@ -171,6 +171,9 @@ static void open_buffer(Search *s, const Entity *buffer, const Route *route) {
 }
 
 static void open_binding(Search *s, const Entity *binding, const Route *route) {
+    const Type *type = binding->schema->type;
+    if (type->kind == TYPE_TEXTURE && type->texture.format)
+        visit(s, string_value(type->texture.format), field(s, route, NULL, ".schema.format"), NULL);
     if (binding->space == SPACE_HANDLE) return;
     const char *usage = binding->space == SPACE_UNIFORM  ? "uniform"
                         : binding->access == ACCESS_READ ? "readonly"
