@@ -78,6 +78,9 @@ typedef struct {
     // Optional. Gives the file that the bundler takes an import to mean, valid until the next callback: "" for one
     // that has no GPU code, or NULL to resolve it by the usual rules.
     const char *(*resolve_import)(void *user, const char *importer, const char *specifier);
+    // Optional. Tells whether the caller still has the outputs that came with this digest, as their `program`. The
+    // module then gets none.
+    bool (*has_module)(void *user, const char *path, const char *digest);
     bool has_unseen_modules; // the app may have code that the entries' imports do not lead to
     bool for_development;    // no metadata or code is dropped, and a mistake in a shader is an error
     bool strict;             // a pipeline that is left to TypeGPU is an error

@@ -24,6 +24,21 @@ static Edit *add_edit(Edits *edits, Edit edit) {
     return added;
 }
 
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return hash_mix(hash, text ? hash_bytes(text, strlen(text)) : 0);
+}
+
+uint64_t edits_hash(const Edits *edits) {
+    const Source *source = edits->source;
+    uint64_t hash = hash_bytes(source->text.data, source->text.length);
+    for (uint32_t i = 0; i < edits->list.count; i++) {
+        const Edit *edit = edits->list.items[i];
+        hash = hash_mix(hash, (uint64_t)(edit->span.start - source->base) << 32 | (edit->span.end - source->base));
+        hash = hash_text(hash_text(hash_mix(hash, edit->kind), edit->before), edit->after);
+    }
+    return hash;
+}
+
 void edit_insert(Edits *edits, uint32_t position, const char *text) {
     edit_replace(edits, (Span){position, position}, text);
 }

@@ -30,6 +30,7 @@ void edit_replace(Edits *edits, Span span, const char *text);
 // Inserts the span's text, as edited, at a position outside it, and leaves `remainder` in its place.
 void edit_move(Edits *edits, Span span, uint32_t position, const char *remainder);
 
+uint64_t edits_hash(const Edits *edits); // of the file's text and of the edits so far
 Edited edits_apply(Edits *edits);
 
 #endif

@@ -111,6 +111,9 @@ static void compile_sites(Bundling *b) {
     b->programs = eval_programs(&b->types, project->loader, project->own.items, project->own.count, options);
     b->found = arena_copy(link->arena, context->diagnostics.items, context->diagnostics.count * sizeof(Diagnostic *));
     context->diagnostics.count = 0;
+    for (uint32_t i = 0; i < project->modules.count; i++) // The bundler has the last word on syntax.
+        if (project->modules.items[i]->error)
+            add_diagnostic(context, project->modules.items[i]->error, SEVERITY_WARNING);
     for (uint32_t i = 0; i < sites.count; i++) compile_site(b, &sites.items[i]);
     for (uint32_t i = 0; i < sites.count; i++) settle_resolution(link, link->sites.items[i]);
 }
@@ -193,12 +196,37 @@ static void report_inexpressible(Link *link, const GpuFunction *function) {
 
 // ---- Rewriting
 
-static void output_module(Bundling *b, Edits *edits, const Module *module) {
-    if (!edits->list.count) return;
-    Edited edited = edits_apply(edits);
-    const char *path = module_path(&b->link, module);
-    request_output(&b->request, TC_OUTPUT_MODULE, path, NULL, edited.code);
-    if (b->request.options.map) request_output(&b->request, TC_OUTPUT_MODULE_MAP, path, NULL, edited.mappings);
+// Of all that the step for one module is given, and so of what it makes.
+static const Atom *digest_of(Link *link, const Edits *edits, GpuFunctions functions, uint64_t settings) {
+    uint64_t hash = hash_mix(edits_hash(edits), settings);
+    for (uint32_t i = 0; i < functions.count; i++) {
+        const GpuFunction *function = &functions.items[i];
+        hash = hash_mix(hash, hash_bytes(function->after, strlen(function->after)));
+        hash = hash_mix(hash, (uint64_t)function->drops_body << 1 | function->drops_metadata);
+    }
+    return intern_text(link->context, text_format(link->arena, "%u-%u", (unsigned)(hash >> 32), (unsigned)hash));
+}
+
+static void output_module(Bundling *b, const Module *module, GpuFunctions functions, bool minifies) {
+    const tc_options *options = &b->request.options;
+    Link *link = &b->link;
+    Edits edits = {link->context, module->source};
+    link_module(link, &edits, module, functions);
+    for (uint32_t i = 0; i < functions.count; i++) {
+        functions.items[i].minifies = minifies;
+        report_inexpressible(link, &functions.items[i]);
+    }
+    bool keeps_names = !minifies && !options->without_auto_names;
+    const char *path = module_path(link, module);
+    const Atom *digest = digest_of(link, &edits, functions, (uint64_t)minifies << 1 | keeps_names);
+    if (options->has_module && options->has_module(options->user, path, digest->text)) return;
+
+    if (minifies) minify_wgsl_bodies(&edits, module);
+    rewrite_module(&edits, module, functions, keeps_names);
+    if (!edits.list.count) return;
+    Edited edited = edits_apply(&edits);
+    request_output(&b->request, TC_OUTPUT_MODULE, path, digest, edited.code);
+    if (options->map) request_output(&b->request, TC_OUTPUT_MODULE_MAP, path, digest, edited.mappings);
 }
 
 // Metadata belongs to functions and not to sites, so it is minified if any site that reads it asks for that.
@@ -217,17 +245,7 @@ static void rewrite_modules(Bundling *b, bool minifies) {
     Link *link = &b->link;
     for (uint32_t i = 0; i < link->project.modules.count; i++) {
         const Module *module = link->project.modules.items[i];
-        GpuFunctions functions = link->functions[i];
-        if (!module->body) continue;
-        Edits edits = {link->context, module->source};
-        link_module(link, &edits, module, functions);
-        for (uint32_t j = 0; j < functions.count; j++) {
-            functions.items[j].minifies = minifies;
-            report_inexpressible(link, &functions.items[j]);
-        }
-        if (minifies) minify_wgsl_bodies(&edits, module);
-        rewrite_module(&edits, module, functions, !minifies && !b->request.options.without_auto_names);
-        output_module(b, &edits, module);
+        if (module->body) output_module(b, module, link->functions[i], minifies);
     }
 }
 
