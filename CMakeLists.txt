@@ -54,6 +54,11 @@ if(NOT TERCET_CHECKED)
     # That is also the moment to optimise it as a whole.
     target_compile_options(tercet_objects PRIVATE -flto -fno-semantic-interposition)
     list(APPEND join_flags -O2 -flto=auto -flinker-output=nolto-rel -ffunction-sections)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_C_FLAGS MATCHES "-m(arch|tune)=")
+      # Generic tuning clears small structs with `rep stos`, which is slow to start. This needs no newer processor.
+      target_compile_options(tercet_objects PRIVATE -mtune=skylake)
+      list(APPEND join_flags -mtune=skylake)
+    endif()
   endif()
   if(APPLE)
     list(TRANSFORM CMAKE_OSX_ARCHITECTURES PREPEND "-arch;" OUTPUT_VARIABLE architectures)
