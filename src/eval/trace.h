@@ -15,7 +15,7 @@ typedef enum {
     STEP_CAPTURE,    // of the function at `site`: the outer `binding`, the global `key`, or with neither its `this`
     STEP_USES,       // the argument of the `$uses` call at `site`
     STEP_PROPERTY,   // `key`, of an object of the app
-    STEP_FIELD,      // of TypeGPU's object, which `site` made; `key` is JavaScript, such as `.buffer.dataType`
+    STEP_FIELD,      // of TypeGPU's object, with its `site` if it is a function; `key` is JavaScript, as `.shell.in`
     STEP_SOUL,       // the record in which TypeGPU's object keeps what it was made from
     STEP_SLOT,       // the value that the pipeline gives a slot or an accessor
     STEP_BOUND,      // the value that `.with` has given `slot`

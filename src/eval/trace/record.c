@@ -88,7 +88,7 @@ void trace_member(Eval *e, Value base, const Atom *key, Value value) {
         if (!atom_is(key, "$")) add_read(e, base.pointer, (Route){.kind = STEP_PROPERTY, .key = key}, value);
     } else if (base.kind == VALUE_ENTITY && !atom_is(key, "$") && !atom_is(key, "value") && !is_entry) {
         const Atom *field = atom(e, text_format(e->arena, ".%s", key->text));
-        add_read(e, base.pointer, (Route){.kind = STEP_FIELD, .key = field, .site = base.entity->site}, value);
+        add_read(e, base.pointer, (Route){.kind = STEP_FIELD, .key = field, .site = shell_site(base.entity)}, value);
     }
 }
 

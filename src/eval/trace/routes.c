@@ -143,7 +143,7 @@ static void reach_schema(Search *s, const Schema *schema, const Route *route) {
 // ---- TypeGPU's objects
 
 static void visit_schema(Search *s, const Entity *entity, const Route *route, const char *text) {
-    if (entity->schema) visit(s, schema_value(entity->schema), field(s, route, entity->site, text), NULL);
+    if (entity->schema) visit(s, schema_value(entity->schema), field(s, route, shell_site(entity), text), NULL);
 }
 
 static const Route *soul_of(Search *s, const Route *route) {

@@ -52,6 +52,11 @@ static inline Trace *current_trace(const Eval *e) {
     return e->program && e->program->trail ? e->program->trail->trace : NULL;
 }
 
+// The plugin may strip a function of its shell, unless a route says that it looks there.
+static inline const Node *shell_site(const Entity *entity) {
+    return entity->kind == ENTITY_FUNCTION ? entity->site : NULL;
+}
+
 const Route *intern_route(Eval *e, Route route);
 const Atom *js_literal(Eval *e, Value primitive);
 const Diagnostic *new_objection(Eval *e, Span span, const char *message);
