@@ -21,7 +21,7 @@ static bool is_empty_type(const Node *type) {
 static const Node *find_definition(Eval *e, const Node *type) {
     bool is_plain_name = type->kind == NODE_TYPE_NAME && type->callee->kind == NODE_IDENTIFIER;
     const Binding *binding = is_plain_name ? type->callee->binding : NULL;
-    if (binding && binding->kind == BINDING_IMPORT) binding = loader_follow_import(e->loader, binding).binding;
+    if (binding && binding->kind == BINDING_IMPORT) binding = loader_follow_type_import(e->loader, binding).binding;
     return binding && (binding->kind == BINDING_TYPE || binding->kind == BINDING_CLASS) ? binding->declaration : NULL;
 }
 

@@ -33,6 +33,14 @@ const UNIFORM = 'root.createUniform(d.f32)';
 const KERNEL = `(() => { 'use gpu'; out.$ = 1; })`;
 
 await suite({
+  async 'an imported type that shares its name with a constant'() {
+    const [{ overrides }] = await programsOf({
+      'main.ts': `import { Tint } from './all'; ${HEADER} export let tint: Tint; ${storing('std.length(tint)')}`,
+      'all.ts': "export * from './tint';",
+      'tint.ts': "import { d } from 'typegpu'; export const Tint = d.vec3f; export type Tint = d.v3f;",
+    });
+    assert.deepEqual(overrides.map(({ name }) => name), ['tint.x', 'tint.y', 'tint.z']);
+  },
   'parsing numbers': agree(`parseFloat(' 1.5e1px')`, `parseInt('-0x1f')`, `Number.parseInt('z', 36)`, `+isNaN(parseInt('px'))`, `+isNaN('1e')`),
   'strings': agree(`+'#1234'.substring(3, 1)`, `'A'.charCodeAt(0)`, `'xyx'.indexOf('x', 1)`, `+'123'[1]`, `'ab'.charAt(5).length`),
   'patterns and padding': agree(`+'1-2-3'.replace(/-/g, '')`, `'a.b.c'.replace(/\\./, '').length`, `+'7'.padEnd(4, '12')`,
