@@ -5,21 +5,7 @@ import { join } from 'node:path';
 import { device, nagaErrors, project, suite, tercet } from '../rig.mjs';
 import { kernel } from './sources.mjs';
 
-const SOURCE = `@group(0) @binding(0) var<storage, read_write> samples: array<f32>;
-
-fn smoothed(first: u32) -> f32 {
-  var total = 0.0;
-  for (var index = first; index < first + 4u; index++) {
-    total += sqrt(samples[index]);
-  }
-  return total;
-}
-
-@compute @workgroup_size(1)
-fn main() {
-  samples[0] = smoothed(1u) - smoothed(9u);
-}
-`;
+const SOURCE = readFileSync('tests/docs/files/sample.wgsl', 'utf8');
 
 const cwd = project({ 'blur.wgsl': SOURCE, 'fill.ts': kernel('fill'), 'other.map': '{ "version": 3, "names": [1] }' });
 assert.equal(tercet(['minify', 'blur.wgsl', '--map', '-o', 'small.wgsl'], { cwd }).status, 0);

@@ -2,17 +2,15 @@
 // options mean what they mean on WebGPU.
 // builds: optimised
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import { join, resolve } from 'node:path';
-import { chromium } from 'playwright-core';
+import { resolve } from 'node:path';
+import { launchChromium, serve } from '../browser.mjs';
 import { BACKGROUND, CONTENTS, INDICES, INSTANCES, MESH } from '../placement/scene.mjs';
 import { compiler, project, suite } from '../rig.mjs';
 import { assertPicture, buildCases } from './cases.mjs';
 import { FORMS, succeed } from './opengl.mjs';
 
 const tools = project({
+  'index.html': '',
   'use.ts': `import { code, create } from './rectangle.js';
     declare const gl: WebGL2RenderingContext, buffer: WebGLBuffer;
     gl.shaderSource(gl.createShader(gl.VERTEX_SHADER)!, code.vertex);
@@ -34,20 +32,10 @@ const tools = project({
 succeed(compiler, ['build', 'depths.wgsl', 'rectangle.wgsl', 'strip.wgsl', '--target', 'glsl-es', '--host', 'js', '--minify', '-o', '.'], { cwd: tools });
 
 const builds = Object.entries(FORMS).map(([form, flags]) => ({ form, ...buildCases('glsl-es', ['--host', 'js', ...flags]) }));
-const folders = { tools, tests: 'tests/glsl', ...Object.fromEntries(builds.map(({ form, folder }) => [form, folder])) };
-const server = createServer(async (request, response) => {
-  const [, folder, file] = request.url.split('/');
-  const script = folders[folder] && (await readFile(join(folders[folder], file)));
-  response.writeHead(200, { 'content-type': script ? 'text/javascript' : 'text/html' }).end(script);
-});
-await once(server.listen(0, '127.0.0.1'), 'listening');
-
-const browser = await chromium.launch({
-  executablePath: succeed('sh', ['-c', 'command -v chromium']).trim(),
-  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-background-networking', '--disable-component-update'],
-});
+const folders = { '/': tools, '/tools/': tools, '/tests/': 'tests/glsl', ...Object.fromEntries(builds.map(({ form, folder }) => [`/${form}/`, folder])) };
+const browser = await launchChromium({ webgpu: false });
 const page = await browser.newPage();
-await page.goto(`http://127.0.0.1:${server.address().port}/`);
+await page.goto(await serve(folders));
 
 const bytes = (values) => [...new Uint8Array(values.buffer)];
 await page.evaluate(async (scene) => {

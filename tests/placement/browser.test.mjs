@@ -2,35 +2,19 @@
 // SCREENSHOTS=DIR keeps the pictures.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { chromium } from 'playwright-core';
-import { execute, project, tally, tercet } from '../rig.mjs';
+import { complaintsOf, launchChromium, serve } from '../browser.mjs';
+import { project, tally, tercet } from '../rig.mjs';
 
 const examples = readdirSync('examples').filter((name) => name.endsWith('.ts'));
 const built = project({});
 const { status, stderr } = tercet(['build', ...examples.map((name) => `examples/${name}`), '--host', 'js', '--minify', '-o', built]);
 assert(status === 0, stderr);
 
-const files = new Map([['/build/examples', built], ['/examples/gallery', 'examples/gallery']].flatMap(([url, folder]) =>
-  readdirSync(folder).map((name) => [`${url}/${name}`, join(folder, name)])));
-const server = createServer((request, response) => {
-  const file = files.get(request.url.split('?')[0]);
-  response.writeHead(file ? 200 : 404, { 'content-type': extname(file ?? '') === '.js' ? 'text/javascript' : 'text/html' });
-  response.end(file && readFileSync(file));
-});
-await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-
-const browser = await chromium.launch({
-  executablePath: execute('which', ['chromium']).stdout.trim(),
-  args: ['--enable-unsafe-webgpu', '--use-angle=swiftshader', '--enable-features=Vulkan', '--use-vulkan=swiftshader',
-    '--disable-background-networking', '--disable-component-update'],
-});
-const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
-const complaints = [];
-page.on('pageerror', (error) => complaints.push(error.message));
-page.on('console', (message) => /error|warning/.test(message.type()) && complaints.push(message.text()));
+const origin = await serve({ '/build/examples/': built, '/examples/gallery/': 'examples/gallery' });
+const page = await (await launchChromium()).newPage({ viewport: { width: 640, height: 400 } });
+const complaints = complaintsOf(page);
 
 /** Decodes a PNG in the page, and sums up each half of it. */
 async function measure(png) {
@@ -48,7 +32,7 @@ async function measure(png) {
 }
 
 async function screenshot(name, time) {
-  await page.goto(`http://127.0.0.1:${server.address().port}/examples/gallery/index.html?${name}&time=${time}`);
+  await page.goto(`${origin}/examples/gallery/index.html?${name}&time=${time}`);
   await page.waitForFunction(() => document.querySelector('canvas').dataset.frames > 2, null, { timeout: 60_000 }).catch((error) => complaints.push(error.message));
   assert.deepEqual(complaints.splice(0), []);
   const path = process.env.SCREENSHOTS && join(process.env.SCREENSHOTS, `${name}-${time}.png`);
