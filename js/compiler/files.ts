@@ -35,7 +35,6 @@ export function overlay(source: FileSource = {}, disk?: Files): Files {
   const read = readerOf(source);
   return {
     readFile: (path) => read(path) ?? disk?.readFile(path),
-    realPath: (path) => (read(path) === undefined ? disk?.realPath(path) : undefined),
-    resolveImport: () => undefined,
+    realPath: (path) => (read(path) === undefined ? disk?.realPath?.(path) : undefined),
   };
 }

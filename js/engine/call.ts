@@ -1,16 +1,19 @@
 // One call of the C library, whichever way it is loaded. The other end is js/native/bridge.c.
 
 /** Where the compiler gets its files. It resolves imports by trying paths, so most questions find nothing. */
-export interface Files {
+export interface Callbacks {
   readFile(path: string): Uint8Array | string | undefined;
   /** The absolute path with links followed. */
   realPath(path: string): string | undefined;
-  /** As `resolve_import` in tercet.h. */
+  /** These two are for tc_bundle: see `resolve_import` and `has_module` in tercet.h. */
   resolveImport(importer: string, specifier: string): string | undefined;
+  hasModule(path: string, digest: string): boolean;
 }
 
+export type Files = Pick<Callbacks, 'readFile'> & Partial<Callbacks>;
+
 /** The library, as WebAssembly or as a Node addon. */
-export type Engine = (words: string[], files: Files) => string[];
+export type Engine = (words: string[], callbacks: Callbacks) => string[];
 
 // In the order of tc_output_kind.
 const OUTPUT_KINDS = ['shader', 'host', 'map', 'ir', 'manifest', 'report', 'report-json', 'module', 'module-map'] as const;
@@ -78,7 +81,10 @@ function resultOf(answer: string[]): Result {
   return result;
 }
 
-export const call = (engine: Engine, request: Request, files: Files): Result => resultOf(engine(wordsOf(request), files));
+const NO_ANSWERS = { realPath: () => undefined, resolveImport: () => undefined, hasModule: () => false };
+
+export const call = (engine: Engine, request: Request, files: Files): Result =>
+  resultOf(engine(wordsOf(request), { ...NO_ANSWERS, ...files }));
 
 export const outputOf = (result: Result, kind: Output['kind']): string | undefined =>
   result.outputs.find((output) => output.kind === kind)?.text;

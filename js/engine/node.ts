@@ -24,7 +24,7 @@ function loadEngine(): Engine {
 
 let loaded: Engine | undefined;
 
-export const nodeEngine: Engine = (words, files) => (loaded ??= loadEngine())(words, files);
+export const nodeEngine: Engine = (words, callbacks) => (loaded ??= loadEngine())(words, callbacks);
 
 /** The library's paths are separated by `/` on every system. */
 export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
@@ -46,8 +46,7 @@ function contentOf(path: string, status: Stats): Uint8Array | undefined {
   return status.size > LARGEST_FILE ? Buffer.alloc(LARGEST_FILE + 1) : readFileSync(path);
 }
 
-export const disk: Files = {
-  readFile: (path) => ifPresent(path, (status) => contentOf(path, status)),
-  realPath: (path) => ifPresent(path, () => withSlashes(realpathSync.native(path))),
-  resolveImport: () => undefined,
-};
+export const disk = {
+  readFile: (path: string) => ifPresent(path, (status) => contentOf(path, status)),
+  realPath: (path: string) => ifPresent(path, () => withSlashes(realpathSync.native(path))),
+} satisfies Files;

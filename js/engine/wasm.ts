@@ -1,5 +1,5 @@
 // The library as WebAssembly. One instance serves call after call, unless a call breaks off or leaves it large.
-import type { Engine, Files } from './call.js';
+import type { Callbacks, Engine } from './call.js';
 import { explainStop, Instance } from './instance.js';
 
 const LARGEST_KEPT_MEMORY = 256 << 20; // An instance's memory never shrinks.
@@ -7,16 +7,17 @@ const LARGEST_KEPT_MEMORY = 256 << 20; // An instance's memory never shrinks.
 /** An instance with the imports of js/native/bridge.h. */
 class Library {
   readonly #instance: Instance;
-  #files!: Files;
+  #callbacks!: Callbacks;
   #answer: string[] = [];
   #lent = 0; // what the last callback gave
 
   constructor(module: WebAssembly.Module) {
     this.#instance = new Instance(module, (instance) => ({
-      readFile: (_host, path, length) => this.#lend(this.#files.readFile(instance.text(path)), length),
-      realPath: (_host, path) => this.#lend(this.#files.realPath(instance.text(path))),
+      readFile: (_host, path, length) => this.#lend(this.#callbacks.readFile(instance.text(path)), length),
+      realPath: (_host, path) => this.#lend(this.#callbacks.realPath(instance.text(path))),
       resolveImport: (_host, importer, specifier) =>
-        this.#lend(this.#files.resolveImport(instance.text(importer), instance.text(specifier))),
+        this.#lend(this.#callbacks.resolveImport(instance.text(importer), instance.text(specifier))),
+      hasModule: (_host, path, digest) => this.#callbacks.hasModule(instance.text(path), instance.text(digest)),
       answer: (_host, text, length) => void this.#answer.push(instance.text(text, length)),
     }));
   }
@@ -29,8 +30,8 @@ class Library {
     return (this.#lent = address);
   }
 
-  call(words: string[], files: Files): string[] {
-    this.#files = files;
+  call(words: string[], callbacks: Callbacks): string[] {
+    this.#callbacks = callbacks;
     this.#instance.withStrings(words, (list) => this.#instance.exports.call(0, list));
     return this.#answer.splice(0);
   }
@@ -42,11 +43,11 @@ class Library {
 
 export function wasmEngine(module: WebAssembly.Module): Engine {
   let idle: Library | undefined;
-  return (words, files) => {
+  return (words, callbacks) => {
     const library = idle ?? new Library(module);
     idle = undefined;
     try {
-      const answer = library.call(words, files);
+      const answer = library.call(words, callbacks);
       if (library.memorySize <= LARGEST_KEPT_MEMORY) idle = library;
       return answer;
     } catch (cause) {

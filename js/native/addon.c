@@ -27,14 +27,20 @@ static char *copy_string(napi_env env, napi_value string, size_t *length) {
 }
 
 // Once a callback has thrown, every later one gives NULL, and Node throws again when the call returns.
-static const char *ask(Host *host, const char *method, const char *first, const char *second, size_t *length) {
+static napi_value reply_to(Host *host, const char *method, const char *first, const char *second) {
     napi_env env = host->env;
     napi_value function, arguments[2], reply;
-    if (napi_get_named_property(env, host->files, method, &function) != napi_ok ||
-        napi_create_string_utf8(env, first, NAPI_AUTO_LENGTH, &arguments[0]) != napi_ok ||
-        napi_create_string_utf8(env, second, NAPI_AUTO_LENGTH, &arguments[1]) != napi_ok ||
-        napi_call_function(env, host->files, function, 2, arguments, &reply) != napi_ok)
-        return NULL;
+    bool is_answered = napi_get_named_property(env, host->files, method, &function) == napi_ok &&
+                       napi_create_string_utf8(env, first, NAPI_AUTO_LENGTH, &arguments[0]) == napi_ok &&
+                       napi_create_string_utf8(env, second, NAPI_AUTO_LENGTH, &arguments[1]) == napi_ok &&
+                       napi_call_function(env, host->files, function, 2, arguments, &reply) == napi_ok;
+    return is_answered ? reply : NULL;
+}
+
+static const char *ask(Host *host, const char *method, const char *first, const char *second, size_t *length) {
+    napi_env env = host->env;
+    napi_value reply = reply_to(host, method, first, second);
+    if (!reply) return NULL;
     void *bytes;
     if (napi_get_typedarray_info(env, reply, NULL, length, &bytes, NULL, NULL) == napi_ok) return *length ? bytes : "";
     free(host->text);
@@ -51,6 +57,13 @@ const char *host_real_path(void *host, const char *path) {
 
 const char *host_resolve_import(void *host, const char *importer, const char *specifier) {
     return ask(host, "resolveImport", importer, specifier, &(size_t){0});
+}
+
+bool host_has_module(void *user, const char *path, const char *digest) {
+    Host *host = user;
+    bool has = false;
+    napi_get_value_bool(host->env, reply_to(host, "hasModule", path, digest), &has);
+    return has;
 }
 
 void host_answer(void *user, const char *text, size_t length) {

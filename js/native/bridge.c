@@ -96,7 +96,12 @@ static void answer_diagnostics(void *host, const tc_result *result) {
 }
 
 void bridge_call(void *host, const char **words) {
-    tc_options options = {sizeof options, host_read_file, host_real_path, host, .resolve_import = host_resolve_import};
+    tc_options options = {sizeof options,
+                          host_read_file,
+                          host_real_path,
+                          host,
+                          .resolve_import = host_resolve_import,
+                          .has_module = host_has_module};
     const char **next = words + 1;
     size_t input_count;
     const char **inputs = take_list(&next, "input", &input_count);

@@ -3,6 +3,7 @@
 #ifndef BRIDGE_H
 #define BRIDGE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __wasm__
@@ -20,6 +21,7 @@ TO_JAVASCRIPT(call) void bridge_call(void *host, const char **words);
 FROM_JAVASCRIPT(readFile) const char *host_read_file(void *host, const char *path, size_t *length);
 FROM_JAVASCRIPT(realPath) const char *host_real_path(void *host, const char *path);
 FROM_JAVASCRIPT(resolveImport) const char *host_resolve_import(void *host, const char *importer, const char *specifier);
+FROM_JAVASCRIPT(hasModule) bool host_has_module(void *host, const char *path, const char *digest);
 
 // Adds a text to the answer.
 FROM_JAVASCRIPT(answer) void host_answer(void *host, const char *text, size_t length);

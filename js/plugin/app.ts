@@ -105,7 +105,7 @@ export class App {
   async #compile(): Promise<void> {
     if (!this.#compiles) return;
     const entries = [...this.#entries].filter((path) => this.#files.readFile(path) !== undefined);
-    do this.compilation = new Compilation(entries, this.#files, this.#flags);
+    do this.compilation = new Compilation(entries, this.#files, this.#flags, this.compilation);
     while (await this.#correctImports());
   }
 

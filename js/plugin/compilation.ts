@@ -1,6 +1,6 @@
 // The plugin's calls of the compiler, and what comes of them for each module.
 import { call, type Diagnostic, type Files, outputOf, type Request, type Result } from '../engine/call.js';
-import { disk, nodeEngine } from '../engine/node.js';
+import { nodeEngine } from '../engine/node.js';
 
 /** What becomes of a module. With no `code` it stays as it is. */
 export interface Rewrite {
@@ -19,6 +19,8 @@ interface Report {
   minifiesMetadata: boolean;
 }
 
+const NO_RESULT: Result = { ok: true, outputs: [], diagnostics: [] };
+
 function addOutputs(result: Result, rewriteOf: (path: string) => Rewrite): void {
   for (const { kind, name, text } of result.outputs) {
     if (kind === 'module') rewriteOf(name).code = text;
@@ -26,7 +28,7 @@ function addOutputs(result: Result, rewriteOf: (path: string) => Rewrite): void 
   }
 }
 
-const oneFile = (path: string, code: string): Files => ({ ...disk, readFile: (asked) => (asked === path ? code : undefined) });
+const oneFile = (path: string, code: string): Files => ({ readFile: (asked) => (asked === path ? code : undefined) });
 
 /** Rewrites a module by itself, which leaves its pipelines to TypeGPU. */
 export function rewriteAlone(path: string, code: string, options: Request['options']): Rewrite {
@@ -51,20 +53,32 @@ export class Compilation {
   readonly sources = new Map<string, Uint8Array | string | undefined>();
   /** For every module that was seen. */
   readonly rewrites = new Map<string, Rewrite>();
+  /** By which the compiler tells that a module would come out as it does here. */
+  readonly #digests = new Map<string, string>();
 
-  constructor(entries: string[], files: Files, options: Request['options']) {
+  /** Modules that would come out as they did in `previous` are taken from there. */
+  constructor(entries: string[], files: Files, options: Request['options'], previous?: Compilation) {
     const readFile = (path: string) => this.sources.set(path, files.readFile(path)).get(path);
+    const hasModule = (path: string, digest: string) => previous !== undefined && this.#reuse(previous, path, digest);
     const request = { name: 'bundle', inputs: entries, options };
-    const result = entries.length ? call(nodeEngine, request, { ...files, readFile }) : { ok: true, outputs: [], diagnostics: [] };
+    const result = entries.length ? call(nodeEngine, request, { ...files, readFile, hasModule }) : NO_RESULT;
     const nothing = { modules: entries, imports: [], isClosed: false, needsGenerator: true, minifiesMetadata: options?.['minify'] };
     this.report = { ...nothing, ...JSON.parse(outputOf(result, 'report-json') ?? '{}') };
     this.lines = outputOf(result, 'report')?.trimEnd().split('\n') ?? [];
 
-    for (const path of [...entries, ...this.report.modules]) this.rewrites.set(path, { diagnostics: [] });
+    for (const path of [...entries, ...this.report.modules]) if (!this.rewrites.has(path)) this.rewrites.set(path, { diagnostics: [] });
     addOutputs(result, (path) => this.rewrites.get(path)!);
+    for (const { kind, name, program } of result.outputs) if (kind === 'module' && program) this.#digests.set(name, program);
     // A bundler shows a message with a module, so the first entry takes those that are about none.
     for (const diagnostic of result.diagnostics)
       (this.rewrites.get(diagnostic.file ?? '') ?? this.rewrites.get(entries[0]!)!).diagnostics.push(diagnostic);
+  }
+
+  #reuse(previous: Compilation, path: string, digest: string): boolean {
+    if (previous.#digests.get(path) !== digest) return false;
+    this.#digests.set(path, digest);
+    this.rewrites.set(path, { ...previous.rewrites.get(path), diagnostics: [] });
+    return true;
   }
 
   /** Whether the compiler read this text there, but for what bundlers strip on loading. */

@@ -14,7 +14,7 @@ function factory(options: Options = {}) {
   let config: ResolvedConfig;
   let built: App | undefined;
 
-  const vite: Partial<Plugin> = {
+  const vite: Partial<Plugin> & { shouldTransformCachedModule: unknown } = {
     configResolved: (resolved) => void (config = resolved),
     async buildStart({ input }) {
       if (config.command !== 'build') return;
@@ -23,7 +23,7 @@ function factory(options: Options = {}) {
     },
     resolveId: { filter: { id: RUNTIME.pattern }, handler: RUNTIME.resolveId },
     // Before version 8, `vite build --watch` has Rollup's cache.
-    ...{ shouldTransformCachedModule: askAboutCache(() => built) },
+    shouldTransformCachedModule: askAboutCache(() => built),
   };
   const hooks = hooksOf(options, (context) => built ?? server.appFor(context as unknown as Rollup.PluginContext), { vite });
   return [...hooks, { name: 'tercet:server', enforce: 'pre' as const, vite: server.hooks }];
