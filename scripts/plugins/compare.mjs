@@ -63,9 +63,9 @@ async function play(url) {
   const [errors, logs] = [[], []];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => {
-    const isFromDawn = message.type() === 'warning' && /While |\[Invalid |error:/.test(message.text());
-    if (message.type() === 'error' || isFromDawn) errors.push(message.text());
-    else if (message.type() === 'log') logs.push(message.text());
+    const isFromPage = message.args().length > 0;
+    if (!isFromPage && /While |\[Invalid |error:|Failed to load/.test(message.text())) errors.push(message.text());
+    else if (isFromPage && /log|error/.test(message.type())) logs.push(`${message.type() === 'log' ? '' : 'error: '}${message.text()}`);
   });
   await page.route((target) => target.origin !== origin, (route) => route.abort());
   await page.addInitScript({ path: fileURLToPath(new URL('page.js', import.meta.url)) });

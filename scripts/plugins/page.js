@@ -45,6 +45,11 @@
     watch(GPUCommandEncoder, `begin${kind}Pass`, { before: (descriptor) => delete descriptor?.timestampWrites });
   }
 
+  // Some examples size their data by the adapter's limits.
+  watch(GPU, 'requestAdapter', {
+    after: (promise) => promise.then(({ limits }) => Object.defineProperty(limits, 'maxStorageBufferBindingSize', { value: 1 << 20 })),
+  });
+
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, options) {
     return getContext.call(this, kind, { ...options, preserveDrawingBuffer: true });

@@ -65,7 +65,7 @@ async function check(build, pluginMinifies, wanted = SHADERS) {
   assert.equal(wrong.length, 0, wrong.join('\n'));
 }
 
-const readableOnly = SHADERS.filter(({ isLeft, minifies }) => !isLeft || minifies === false);
+const readableOnly = SHADERS.filter(({ isLeft, minifies, root }) => !isLeft || (minifies === false && !root?.includes('true')));
 
 await suite({
   'production minifies': () => check({ bundler: 'vite' }, true),
