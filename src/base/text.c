@@ -59,10 +59,13 @@ void buffer_integer(Buffer *out, int64_t value) {
     uint32_t length = (value < 0) + (uint32_t)digit_count(magnitude);
     char *start = buffer_extend(out, length);
     *start = '-';
-    do {
-        start[--length] = (char)('0' + magnitude % 10);
-        magnitude /= 10;
-    } while (magnitude);
+    for (; magnitude >= 100; magnitude /= 100) {
+        unsigned pair = (unsigned)(magnitude % 100);
+        start[--length] = (char)('0' + pair % 10);
+        start[--length] = (char)('0' + pair / 10);
+    }
+    start[--length] = (char)('0' + magnitude % 10);
+    if (magnitude >= 10) start[length - 1] = (char)('0' + magnitude / 10);
 }
 
 void buffer_utf8(Buffer *out, uint32_t character) {

@@ -59,10 +59,15 @@ static bool fits(Level outer, Level inner, bool is_left) {
     return inner < outer;
 }
 
+// A character that needs no space before it.
+static void write_mark(Wgsl *e, char mark) {
+    buffer_char(&e->writer.text, mark);
+}
+
 static void write_enclosed(Wgsl *e, const IrInst *value, Typing typing, bool needs_parentheses) {
-    if (needs_parentheses) write_text(&e->writer, "(");
+    if (needs_parentheses) write_mark(e, '(');
     wgsl_expression(e, value, typing);
-    if (needs_parentheses) write_text(&e->writer, ")");
+    if (needs_parentheses) write_mark(e, ')');
 }
 
 // Whether another operand, which is no literal, must have the same scalar type as this one.
@@ -157,9 +162,9 @@ static Level level_of_condition(Wgsl *e, Condition condition) {
 
 static void write_logical_operand(Wgsl *e, Condition condition, Level outer) {
     bool needs_parentheses = !fits(outer, level_of_condition(e, condition), false);
-    if (needs_parentheses) write_text(&e->writer, "(");
+    if (needs_parentheses) write_mark(e, '(');
     wgsl_condition(e, condition);
-    if (needs_parentheses) write_text(&e->writer, ")");
+    if (needs_parentheses) write_mark(e, ')');
 }
 
 void wgsl_conjunct(Wgsl *e, Condition condition) {
@@ -183,9 +188,9 @@ void wgsl_condition(Wgsl *e, Condition condition) {
         write_logical(e, logical_parts(inst), true);
     } else if (inst->op == OP_ANY || inst->op == OP_ALL) {
         wgsl_word(e, inst->op == OP_ANY ? "all" : "any");
-        write_text(&e->writer, "(");
+        write_mark(e, '(');
         wgsl_condition(e, (Condition){inst->operands[0], true});
-        write_text(&e->writer, ")");
+        write_mark(e, ')');
     } else {
         write_binary(e, inst, ir_opposite(inst));
     }
@@ -210,31 +215,33 @@ void wgsl_arguments(Wgsl *e, const IrInst *inst, bool is_tall) {
     while (last_closing && !may_close_template(e, inst->operands[--last_closing])) {
     }
     e->writer.indentation += is_tall;
-    write_text(&e->writer, is_tall ? "(\n" : "(");
+    write_mark(e, '(');
     for (uint32_t i = 0; i < inst->count; i++) {
         const IrInst *operand = inst->operands[i];
-        if (i) write_text(&e->writer, is_tall ? ",\n" : ", ");
+        if (i) write_mark(e, ',');
+        if (!e->minifies && (i || is_tall)) write_text(&e->writer, is_tall ? "\n" : " ");
         write_enclosed(e, operand, operand_typing(e, inst, i), i < last_closing && may_open_template(e, operand));
     }
     e->writer.indentation -= is_tall;
-    write_text(&e->writer, is_tall ? "\n)" : ")");
+    if (is_tall) write_text(&e->writer, "\n");
+    write_mark(e, ')');
 }
 
 static void write_component(Wgsl *e, uint32_t index) {
-    buffer_char(&e->writer.text, "xyzw"[index & 3]);
+    write_mark(e, "xyzw"[index & 3]);
 }
 
 static void write_selector(Wgsl *e, const Type *whole, const IrInst *index) {
     if (whole->kind == TYPE_STRUCT) {
-        write_text(&e->writer, ".");
+        write_mark(e, '.');
         write_symbol(&e->writer, &wgsl_type_symbols(e, whole)->members[index->constant->integer]);
     } else if (whole->kind == TYPE_VECTOR && ir_is_constant(index)) {
-        write_text(&e->writer, ".");
+        write_mark(e, '.');
         write_component(e, (uint32_t)index->constant->integer);
     } else {
-        write_text(&e->writer, "[");
+        write_mark(e, '[');
         wgsl_expression(e, index, TYPING_GIVEN);
-        write_text(&e->writer, "]");
+        write_mark(e, ']');
     }
 }
 
@@ -246,7 +253,7 @@ static void write_name(Wgsl *e, const IrInst *value) {
     const Local *local = &e->body->locals[maker_of(value)->id];
     write_symbol(&e->writer, local->symbol);
     if (!local->member) return;
-    write_text(&e->writer, ".");
+    write_mark(e, '.');
     write_symbol(&e->writer, local->member);
 }
 
@@ -257,9 +264,9 @@ void wgsl_place(Wgsl *e, const IrInst *pointer) {
         return;
     }
     const IrInst *whole = pointer->operands[0];
-    if (whole->op == OP_PARAMETER) write_text(&e->writer, "(");
+    if (whole->op == OP_PARAMETER) write_mark(e, '(');
     wgsl_place(e, whole);
-    if (whole->op == OP_PARAMETER) write_text(&e->writer, ")");
+    if (whole->op == OP_PARAMETER) write_mark(e, ')');
     write_selector(e, whole->type->element, pointer->operands[1]);
 }
 
@@ -299,7 +306,7 @@ void wgsl_operation(Wgsl *e, const IrInst *inst) {
         break;
     case OP_SWIZZLE:
         write_whole(e, inst);
-        write_text(&e->writer, ".");
+        write_mark(e, '.');
         for (uint32_t i = 0; i < inst->type->count; i++) write_component(e, inst->index >> 2 * i);
         break;
     case OP_CONVERT:

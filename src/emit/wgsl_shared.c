@@ -15,7 +15,13 @@ typedef struct {
     Vec(const Constant *) found;
 } Census;
 
+// Half of all constants are indices, which no name is shorter than.
+static bool is_one_digit(const Constant *constant) {
+    return (constant->type->kind == TYPE_I32 || constant->type->kind == TYPE_U32) && (uint64_t)constant->integer < 10;
+}
+
 static void count(Census *c, const Constant *constant, uint64_t times) {
+    if (is_one_digit(constant)) return;
     MapValue *known = map_slot(c->e->arena, &c->counts, key_of(constant));
     if (!known->number) vec_push(c->e->arena, &c->found, constant);
     known->number += times;

@@ -175,6 +175,7 @@ static void simplify_from_the_bottom(Calls *c) {
         Callee *callee = &c->callees[function->id];
         inline_into(c, function);
         if (callee->has_changed) {
+            if (function->entry) ir_summarize_function(c->module, function); // opt_promote asks what it does
             shrink_function(c->module, function);
             ir_forget_calls(c->graph, function);
         }
@@ -275,7 +276,7 @@ static void mark_shared(Calls *c) {
 
 void shrink_calls(IrModule *module, IrCallGraph *graph) {
     Calls c = {module, graph->arena, graph, .callees = arena_array(graph->arena, Callee, module->functions.count)};
-    summarize_all(&c);
+    if (module->cpu_section) summarize_all(&c); // the shader's own functions get theirs as they are simplified
     mark_shared(&c);
     find_calls(&c);
     for (uint32_t i = 0; i < c.functions.count; i++) c.callees[c.functions.items[i]->id].has_changed = true;

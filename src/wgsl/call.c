@@ -12,14 +12,28 @@ typedef struct {
     Span span;
 } Call;
 
+// Tables are long lists of bare numbers, which need not pass through every level of the grammar.
+static bool is_bare_number(const Token *token) {
+    return token->kind == TOKEN_LITERAL && (token[1].kind == TOKEN_COMMA || token[1].kind == TOKEN_CLOSE_PAREN) &&
+           token->constant->type->kind != TYPE_F16;
+}
+
+static void read_argument(Reader *r) {
+    const Token *token = r->tokens.cursor;
+    if (is_bare_number(token)) {
+        vec_push(&r->arena, &r->arguments, constant_term(token->constant, token->span));
+        advance(r);
+        return;
+    }
+    Term argument = read_value(r);
+    vec_push(&r->arena, &r->arguments, argument);
+}
+
 // arguments: '(' (expression (',' expression)* ','?)? ')'
 static Call read_arguments(Reader *r, Span start) {
     uint32_t base = r->arguments.count;
     expect(r, TOKEN_OPEN_PAREN);
-    for (bool more = !accept(r, TOKEN_CLOSE_PAREN); more; more = list_goes_on(r, TOKEN_CLOSE_PAREN)) {
-        Term argument = read_value(r);
-        vec_push(&r->arena, &r->arguments, argument);
-    }
+    for (bool more = !accept(r, TOKEN_CLOSE_PAREN); more; more = list_goes_on(r, TOKEN_CLOSE_PAREN)) read_argument(r);
     uint32_t count = r->arguments.count - base;
     r->arguments.count = base;
     return (Call){count ? r->arguments.items + base : NULL, count, span_from(r, start)};
@@ -48,9 +62,9 @@ static Term construct_from_parts(Reader *r, const Type *type, Call call) {
     uint32_t wanted = takes_scalars ? type->count * type->element->count : type->count;
     if (call.count != wanted) return wrong_count(r, type_name(r, type), "argument", wanted, call.count, call.span);
     if (type->size > LARGEST_CONSTRUCTED) return wgsl_fail(r, call.span, "this value is too large");
+    const Type *scalar = takes_scalars ? type_scalar_of(type) : NULL;
     for (uint32_t i = 0; i < call.count; i++)
-        call.arguments[i] =
-            wgsl_convert(r, call.arguments[i], takes_scalars ? type_scalar_of(type) : type_part(type, i));
+        call.arguments[i] = wgsl_convert(r, call.arguments[i], scalar ? scalar : type_part(type, i));
     return wgsl_build(r, OP_CONSTRUCT, type, call.arguments, call.count, call.span);
 }
 
