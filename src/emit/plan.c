@@ -307,7 +307,7 @@ static void extend_lifetimes(const Planner *p, const IrBlock *block, uint32_t at
 
 Plan plan_function(const IrFunction *function, PlanStyle style, Arena *arena) {
     Planner p = {
-        .plan = {function, arena_array(arena, ValuePlan, function->next_id + 1)},
+        .plan = {arena_array(arena, ValuePlan, function->next_id + 1)},
         .style = style,
         .arena = arena,
         .next_writes = arena_array(arena, const Write *, function->next_id + 1),

@@ -41,7 +41,6 @@ typedef struct {
 } ValuePlan;
 
 typedef struct {
-    const IrFunction *function;
     ValuePlan *values;     // by id
     bool lacks_any_or_all; // a kept name hides one, so neither turns into the other
 } Plan;
