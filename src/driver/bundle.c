@@ -69,6 +69,7 @@ static void translate(Bundling *b, Site *site, Shader *shader) {
     const Trace *trace = shader->program->traces.items[0];
     uint32_t mark = context->diagnostics.count;
     context->at_work = module->span;
+    if (site->kind >= SITE_RESOLVE && site->minifies) keep_spelt_names(&b->link, module);
     PipelineOptions passes = {.minifies = site->minifies, .raises = b->request.options.place == TC_PLACE_AUTO};
     if (run_pipeline(module, &passes)) {
         if (module->uniform_block) {
@@ -265,6 +266,7 @@ static void bundle(void *user) {
     settle_uses(link);
     link->drops = !link->project.is_open && !link->is_for_development && has_pipeline(link);
     for (uint32_t i = 0; i < link->sites.count; i++) report_site(b, link->sites.items[i]);
+    if (link->drops) find_gpu_modules(link);
     bool minifies = minifies_metadata(link);
     rewrite_modules(b, minifies);
     Buffer text = {.arena = link->arena}, json = text;

@@ -246,6 +246,7 @@ struct Module {
     Node *body; // a block whose scope is the module's; NULL after a syntax error. JSON is a default export
     Scope *scope;
     const Diagnostic *error;     // that syntax error
+    bool has_decorators;         // which leave no trace in the tree
     bool is_package;             // found in node_modules, and so no file of the project
     Vec(ImportSource *) imports; // static ones, then `import('literal')`
     Vec(Export) exports;

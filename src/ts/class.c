@@ -4,6 +4,7 @@
 // '@' ('(' expression ')' | name) ('.' name | '!' | type-arguments | arguments)*
 // An index is no part of it, since a computed key may follow.
 static void skip_decorator(Parser *p) {
+    p->module->has_decorators = true;
     descend(p);
     Node *node = ts_primary(p);
     for (;;) {

@@ -115,6 +115,9 @@ typedef struct {
     GpuFunctions *functions; // for each module
     Map gpu_functions;       // from a node to its GpuFunction
     uint8_t *uses;           // by Node.serial
+    Map gpu_modules;         // that have GPU code, or import one that has; nothing is dropped from any other
+    Map spelt_names;
+    bool has_spelt_names;
     bool needs_generator;
     bool minifies, is_for_development, drops;
 } Link;
@@ -123,6 +126,7 @@ typedef struct {
 
 void add_entry(Link *link, Module *module);
 void find_modules(Link *link);
+void find_gpu_modules(Link *link);
 void add_module(Link *link, Module *module);                // without those that it imports
 Origin origin_of_import(Link *link, const Binding *import); // nothing, if it lies outside those modules
 Origin origin_of_export(Link *link, Module *module, const Atom *name);
@@ -137,6 +141,10 @@ void screen_site(Link *link, Site *site);       // leaves it to TypeGPU for any 
 void settle_resolution(Link *link, Site *site); // once all sites have been compiled
 void choose_checks(Link *link, Site *site);
 bool check_escaped_data(Link *link, Site *site); // true if that changes it
+
+// spelt_names.c
+
+void keep_spelt_names(Link *link, IrModule *module);
 
 // table.c
 

@@ -137,6 +137,29 @@ static void inspect(Link *link, const Module *module) {
     }
 }
 
+static bool imports_gpu_code(const Link *link, const Module *module) {
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const ImportSource *source = module->imports.items[i];
+        if (is_native_specifier(source->specifier) || (source->module && map_get(&link->gpu_modules, source->module)))
+            return true;
+    }
+    return false;
+}
+
+// Modules mostly come after their importers, so going backwards takes few rounds.
+void find_gpu_modules(Link *link) {
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (uint32_t i = link->project.imported_count; i--;) {
+            const Module *module = link->project.modules.items[i];
+            if (map_get(&link->gpu_modules, module) || (!link->functions[i].count && !imports_gpu_code(link, module)))
+                continue;
+            map_put(link->arena, &link->gpu_modules, module, module);
+            has_grown = true;
+        }
+    }
+}
+
 void find_modules(Link *link) {
     for (uint32_t i = 0; i < link->project.modules.count; i++) {
         Module *module = link->project.modules.items[i];

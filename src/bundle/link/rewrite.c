@@ -8,6 +8,7 @@ typedef struct {
     Link *link;
     Edits *edits;
     const Module *module;
+    bool drops;
     bool uses_runtime, needs_vector_methods;
 } Rewrite;
 
@@ -141,13 +142,13 @@ static void strip(Rewrite *r, const Node *call, const Record *record) {
         keep_only(r, call, call->arguments);
 }
 
-static bool may_reach_generator(const Link *link, const Node *node) {
-    return !link->drops || (link->needs_generator && use_of(link, node) >= USE_ESCAPED);
+static bool may_reach_generator(const Rewrite *r, const Node *node) {
+    return !r->drops || (r->link->needs_generator && use_of(r->link, node) >= USE_ESCAPED);
 }
 
 // A shell that has to stay can still do without its WGSL.
 static void drop_text(Rewrite *r, const Node *call) {
-    const Node *body = may_reach_generator(r->link, call) ? NULL : definition_body(r->link, call);
+    const Node *body = may_reach_generator(r, call) ? NULL : definition_body(r->link, call);
     if (body && (body->kind == NODE_TEMPLATE || body->kind == NODE_STRING) && is_inert(r->link, body))
         edit_replace(r->edits, body->span, "``");
 }
@@ -178,7 +179,7 @@ static void rewrite_function(Rewrite *r, const Node *node) {
     Link *link = r->link;
     GpuFunction *function = map_get(&link->gpu_functions, node);
     const Record *record = map_get(&link->records, node);
-    Use use = link->drops ? use_of(link, node) : USE_ESCAPED;
+    Use use = r->drops ? use_of(link, node) : USE_ESCAPED;
     bool is_declared = node->flags & FLAG_DECLARATION,
          is_method = node->parent->kind == NODE_PROPERTY && node->parent->flags & FLAG_METHOD;
     if (is_declared && !use && is_alone_in_block(node, node->id->binding)) {
@@ -188,7 +189,7 @@ static void rewrite_function(Rewrite *r, const Node *node) {
     if (record) add_function_record(r, node, record, function);
     if (function) {
         function->drops_body = use < USE_DIRECT;
-        function->drops_metadata = !may_reach_generator(link, node);
+        function->drops_metadata = !may_reach_generator(r, node);
         r->needs_vector_methods |= function->prebuilt && !function->drops_body;
     } else if (use && use < USE_DIRECT && !is_declared && !is_method) {
         edit_replace(r->edits, node->span, "(" STAND_IN ")");
@@ -201,7 +202,7 @@ static void rewrite_call(Rewrite *r, const Node *call) {
     Link *link = r->link;
     const Site *site = map_get(&link->site_at, call);
     const Record *record = map_get(&link->records, call);
-    bool is_stripped = link->drops && use_of(link, call) == USE_HELD && can_be_stripped(link, call);
+    bool is_stripped = r->drops && use_of(link, call) == USE_HELD && can_be_stripped(link, call);
     if (site && site->outcome == OUTCOME_COMPILED) add_table(r, site);
     r->needs_vector_methods |= site && site->kind == SITE_GUARDED && !site->is_in_package;
     pass_on_minify(r, call, site);
@@ -222,19 +223,19 @@ static void rewrite(Rewrite *r, const Node *node) {
         rewrite_function(r, node);
     else if (node->kind == NODE_CALL || node->kind == NODE_TAGGED)
         rewrite_call(r, node);
-    else if (node->kind != NODE_DECLARATOR || !r->link->drops || !drop_variable(r, node))
+    else if (node->kind != NODE_DECLARATOR || !r->drops || !drop_variable(r, node))
         rewrite_children(r, node);
 }
 
 // TypeGPU gives vectors their methods, and defines its operators, only in a bundle that has one of their schemas. Its
 // own guarded dispatch needs them, and the app's last mention of one may just have been dropped.
 void link_module(Link *link, Edits *edits, const Module *module, GpuFunctions functions) {
-    Rewrite r = {link, edits, module};
+    Rewrite r = {link, edits, module, .drops = map_get(&link->gpu_modules, module) && !module->has_decorators};
     for (uint32_t i = 0; i < functions.count; i++)
-        functions.items[i].drops_body = functions.items[i].drops_metadata = link->drops;
+        functions.items[i].drops_body = functions.items[i].drops_metadata = r.drops;
     rewrite(&r, module->body);
     uint32_t end = module->source->base + module->source->text.length;
     if (r.uses_runtime) edit_insert(edits, end, "\n;import*as $tercet from\"tercet/runtime\";");
-    if (r.needs_vector_methods && !link->is_for_development)
+    if (r.needs_vector_methods && !link->is_for_development && module->imports.count)
         edit_insert(edits, end, "\n;import{vec3u as $tercet_vector}from\"typegpu/data\";$tercet_vector();");
 }

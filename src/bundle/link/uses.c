@@ -273,12 +273,23 @@ static void hold_captures(UseSearch *s, const Record *record) {
     }
 }
 
+// A decorator may mention anything, and an element calls its factory without a mention.
+static void start_module(UseSearch *s, const Module *module) {
+    bool has_elements = false;
+    for (uint32_t i = 0; i < module->calls.count; i++) has_elements |= module->calls.items[i]->kind == NODE_JSX;
+    for (uint32_t i = 0; module->body && i < module->scope->bindings.count; i++) {
+        const Binding *binding = module->scope->bindings.items[i];
+        if (module->has_decorators || (has_elements && !binding->references)) use_binding(s, binding, USE_ESCAPED);
+    }
+    use_node(s, module->body, USE_ESCAPED);
+}
+
 void find_uses(Link *link) {
     const Project *project = &link->project;
     UseSearch s = {link};
     link->uses = arena_array(link->arena, uint8_t, loader_node_count(project->loader));
     link->needs_generator = project->has_hidden_pipelines || project->is_open;
-    for (uint32_t i = 0; i < project->modules.count; i++) use_node(&s, project->modules.items[i]->body, USE_ESCAPED);
+    for (uint32_t i = 0; i < project->modules.count; i++) start_module(&s, project->modules.items[i]);
     for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
         use_namespace(&s, project->own.items[i], USE_EXPORTED);
     for (uint32_t i = project->imported_count; i < project->modules.count; i++)

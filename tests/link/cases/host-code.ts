@@ -1,5 +1,6 @@
 // outcomes: compiled
 import { d, std, tgpu } from 'typegpu';
+import { Decorated } from './lib/decorated.ts';
 import { output } from './lib/harness.ts';
 
 // None of this is the shader's, and all of it must stay.
@@ -44,5 +45,5 @@ export async function run(root) {
   reporter.later();
   const unused = new Derived();
   const [ignored] = iterable;
-  return [await out.read(), log, axisLength(), halved(3), forward(() => 9), halved.shell.argTypes.length];
+  return [await out.read(), log, Decorated.size, axisLength(), halved(3), forward(() => 9), halved.shell.argTypes.length];
 }

@@ -1,4 +1,4 @@
-// outcomes: compiled, compiled, compiled
+// outcomes: compiled, compiled, compiled, compiled
 import { d, tgpu } from 'typegpu';
 const layout = tgpu.bindGroupLayout({ out: { storage: d.f32, access: 'mutable' } });
 const stepSlot = tgpu.slot(1);
@@ -9,14 +9,20 @@ export async function run(root) {
   const out = root.createBuffer(d.f32).$usage('storage');
   const { code, usedBindGroupLayouts } = tgpu.resolveWithContext([entry], { config: (given) => given.with(stepSlot, 10) });
   const template = '@compute @workgroup_size(1) fn main() { increment(); }';
+  const texts = [
+    [code],
+    [tgpu.resolve([entry]), 'entry'],
+    [tgpu.resolve({ template, externals: { increment } }), 'main'],
+    [`${tgpu.resolve([increment])} @compute @workgroup_size(1) fn own() { increment(); }`],
+  ];
   const group = root.unwrap(root.createBindGroup(usedBindGroupLayouts[0], { out }));
-  for (const text of [code, tgpu.resolve([entry]), tgpu.resolve({ template, externals: { increment } })]) {
+  for (const [text, entryPoint] of texts) {
     const { device } = root;
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
     pass.setPipeline(device.createComputePipeline({
       layout: device.createPipelineLayout({ bindGroupLayouts: [root.unwrap(layout)] }),
-      compute: { module: device.createShaderModule({ code: text }) },
+      compute: { module: device.createShaderModule({ code: text }), entryPoint },
     }));
     pass.setBindGroup(0, group);
     pass.dispatchWorkgroups(1);

@@ -1,0 +1,51 @@
+// The names that an app spells in its own strings, which the text of a `resolve` must therefore keep.
+//
+// Such an app may give WebGPU `entryPoint: 'main'`, or add WGSL of its own that calls what was resolved. The name is in
+// the bundle either way.
+#include "bundle/link/link.h"
+#include "ts/lexer.h"
+
+static void add_words(Link *link, Str text) {
+    for (uint32_t start = 0, end = 0; end <= text.length; end++) {
+        if (end < text.length && ts_is_name_character((unsigned char)text.data[end])) continue;
+        if (end > start)
+            map_put(link->arena, &link->spelt_names, intern(link->context, (Str){text.data + start, end - start}),
+                    link);
+        start = end + 1;
+    }
+}
+
+// A key, a WGSL body and a template are not the app's to read.
+static void search(Link *link, const Node *node) {
+    if (node->kind == NODE_STRING) add_words(link, atom_str(node->name));
+    if (node->kind == NODE_IDENTIFIER || node->kind >= NODE_TYPE_NAME || definition_body(link, node)) return;
+    if (node->kind == NODE_PROPERTY) {
+        bool is_template = node->key->kind == NODE_STRING && atom_is(node->key->name, "template");
+        if (node->value && !is_template) search(link, node->value);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(node->children); i++)
+        for (const Node *child = node->children[i]; child; child = child->next) search(link, child);
+}
+
+static bool is_spelt(const Link *link, const Atom *name) {
+    return name && map_get(&link->spelt_names, name);
+}
+
+void keep_spelt_names(Link *link, IrModule *module) {
+    for (uint32_t i = 0; !link->has_spelt_names && i < link->project.own.count; i++)
+        if (link->project.own.items[i]->body) search(link, link->project.own.items[i]->body);
+    link->has_spelt_names = true;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        function->keeps_name |= (function->entry || function->is_exported) && is_spelt(link, function->name);
+    }
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        IrGlobal *global = module->globals.items[i];
+        global->keeps_name |= global->is_exported && is_spelt(link, global->name);
+    }
+    for (uint32_t i = 0; i < module->exported_types.count; i++) {
+        Type *type = (Type *)module->exported_types.items[i];
+        type->keeps_name |= is_spelt(link, type->name);
+    }
+}
