@@ -182,10 +182,17 @@ static void write_directive(Glsl *e, const char *directive) {
     buffer_char(&e->writer.text, '\n');
 }
 
+// OpenGL ES has the first, and WebGL the second.
+static const char CLIP_EXTENSION[] = "#ifdef GL_EXT_clip_cull_distance\n"
+                                     "#extension GL_EXT_clip_cull_distance : require\n"
+                                     "#else\n"
+                                     "#extension GL_ANGLE_clip_cull_distance : require\n"
+                                     "#endif";
+
 static void write_preamble(Glsl *e, Stage stage) {
     write_directive(e, version_line(e));
     if (e->is_es && stage == STAGE_VERTEX && e->program->clip_planes)
-        write_directive(e, "#extension GL_ANGLE_clip_cull_distance : require");
+        write_directive(e, CLIP_EXTENSION);
     // Vertex shaders have high precision already.
     if (e->is_es && stage != STAGE_VERTEX) write_text(&e->writer, "precision highp float;\nprecision highp int;\n");
     e->last_stood_apart = false;

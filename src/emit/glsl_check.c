@@ -23,8 +23,9 @@ static void refuse_in_es(Glsl *e, Span span, const char *what) {
     if (e->is_es) glsl_refuse(e, span, what, true);
 }
 
+// Of a size. A default that is no size is there only to be overridden.
 static bool is_fixed(const IrGlobal *override) {
-    return !override || override->initial;
+    return !override || (override->initial && override->initial->integer > 0);
 }
 
 // Structs are checked once each, from the list of those reached.
@@ -87,7 +88,7 @@ static void check_structs(Glsl *e) {
 static void check_op(Glsl *e, const IrInst *inst) {
     bool is_gather = inst->op == OP_TEXTURE_GATHER || inst->op == OP_TEXTURE_GATHER_COMPARE;
     if (op_has(inst->op, OP_NEEDS_SUBGROUPS)) glsl_refuse(e, inst->span, "subgroup function", false);
-    if (is_gather || inst->op == OP_TEXTURE_NUM_LEVELS)
+    if (is_gather || inst->op == OP_TEXTURE_NUM_LEVELS || op_has(inst->op, OP_COMPUTE_ONLY))
         refuse_in_es(e, inst->span, text_format(e->arena, "`%s`", OPS[inst->op].wgsl));
     if (inst->op == OP_TEXTURE_SAMPLE_COMPARE && inst->operands[0]->type->texture.is_array && inst->count > 5)
         refuse_in_es(e, inst->span, "offset for a comparison with an array of textures");

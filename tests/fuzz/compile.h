@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-// The input's size picks one, so that a find is a plain source file. targets.mjs has the same as flags.
+// The input's size picks one, so that a find is a plain source file.
 static const tc_options OPTION_SETS[] = {
     {.host = TC_HOST_JS, .warn_typegpu = true},
     {.minify = true, .map = true},

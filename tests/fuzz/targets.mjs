@@ -9,7 +9,9 @@ import { WORLD } from '../random-programs/world.mjs';
 import { scratch, tool } from '../rig.mjs';
 import { readCases } from '../wgsl/judge.mjs';
 
-const LONGEST_INPUT = 8192;
+// The entropic schedule would spend most of the time on its own books, and counters would fill the corpus with inputs
+// that only take longer.
+const TUNING = ['-max_len=8192', '-mutate_depth=3', '-entropic=0', '-use_counters=0'];
 
 const read = (path) => readFileSync(path, 'utf8');
 const some = (make) => Array.from({ length: 12 }, (_, seed) => make(seed));
@@ -59,21 +61,11 @@ const SEEDS = {
 
 export const TARGETS = Object.keys(SEEDS);
 
-/** OPTION_SETS of compile.h, as flags. */
-export const FLAG_SETS = [
-  ['--host', 'js'],
-  ['--minify', '--map'],
-  ['--target', 'glsl-es', '--host', 'js'],
-  ['--target', 'glsl', '--host', 'c', '--minify'],
-  ['--minify', '--place', 'off', '--host', 'c'],
-];
-
 /** The program and the arguments that fuzz a target. New inputs go to the folder `corpus`, and finds beside it. */
 export function fuzzCommand(target, corpus, flags) {
   const seeds = join(scratch, `${target}-seeds`);
   for (const folder of [seeds, corpus]) mkdirSync(folder, { recursive: true });
   SEEDS[target]().forEach((text, i) => writeFileSync(join(seeds, `${i}`), text));
-  // The entropic schedule would spend most of the time on its own books.
-  const usual = [`-max_len=${LONGEST_INPUT}`, '-mutate_depth=3', '-entropic=0', '-timeout=60', `-artifact_prefix=${corpus}-`];
+  const usual = [...TUNING, '-timeout=120', `-artifact_prefix=${corpus}-`];
   return [tool(`fuzz_${target}`), [...usual, ...flags, corpus, seeds]];
 }

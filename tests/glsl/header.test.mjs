@@ -50,9 +50,12 @@ export const uneven = tgpu.computeFn({ workgroupSize: [1] })(() => {
   layout.$.out = cpu(lamps[2].power + lamps.length + pair[0] + pair[1].y + d.f32(sun.z) + std.dot(d.vec3f(sun), d.vec3f(1, 0, 0)));
 });`;
 
-const FLAT = `struct Corner { @builtin(position) place: vec4f, @location(0) @interpolate(flat) index: u32 }
-@vertex fn corner(@builtin(vertex_index) i: u32) -> Corner { return Corner(vec4(f32(i / 2) * .35 - .95, f32(i % 2) * 1.5 - .8, 0, 1), i); }
-@fragment fn paint(in: Corner) -> @location(0) vec4f { return vec4(f32(in.index + 1) / 255); }`;
+const FLAT = `enable clip_distances;
+struct Corner { @builtin(position) place: vec4f, @location(0) @interpolate(flat) index: u32, @builtin(clip_distances) clip: array<f32, 1> }
+@vertex fn corner(@builtin(vertex_index) i: u32) -> Corner {
+  return Corner(vec4(f32(i / 2) * .35 - .95, f32(i % 2) * 1.5 - .8, 0, 1), i, array(1));
+}
+@fragment fn paint(@location(0) @interpolate(flat) index: u32) -> @location(0) vec4f { return vec4(f32(index + 1) / 255); }`;
 
 /** The first vertices that show, for each mode, without indices and with each size of them, back faces culled. */
 function firstVertices(target) {
@@ -106,7 +109,7 @@ await suite({
     assert.equal(execute('./a.out', [], { cwd: folder }).status, 63);
   },
 
-  'OpenGL ES takes flat values from the same vertices as OpenGL'() {
+  'OpenGL ES has clip distances, and takes flat values from the same vertices as OpenGL'() {
     const expected = firstVertices('glsl');
     assert.match(expected, /^555 7ff /);
     assert.equal(firstVertices('glsl-es'), expected);

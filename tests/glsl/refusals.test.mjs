@@ -17,6 +17,7 @@ const ES_ONLY = {
   'array of arrays': bound('<uniform> u: array<array<vec4f, 2>, 2>', 'u[1][1]'),
   '`textureGather`': inFragment(TEXTURE, 'textureGather(0, t, s, vec2f())'),
   '`textureNumLevels`': inFragment(TEXTURE, 'f32(textureNumLevels(t))'),
+  '`workgroupBarrier`': '\nfn wait() { workgroupBarrier(); }',
   'linear interpolation': '\n@fragment fn paint(@location(0) @interpolate(linear) x: f32) {}',
   'builtin `sample_index`': '\n@fragment fn paint(@builtin(sample_index) i: u32) {}',
 };
@@ -31,6 +32,7 @@ const EITHER = {
 
 const DESKTOP_ONLY = {
   'workgroup size that is set by the host': 'override size: u32;\n@compute @workgroup_size(size) fn main() {}',
+  'size that is set by the host': 'override size = 0;\n@compute @workgroup_size(size) fn main() {}',
   'array whose length is set by the host': 'override n: u32;\nvar<workgroup> a: array<u32, n>; @compute @workgroup_size(1) fn main() { a[0] = 1; }',
   '`bgra8unorm` image': bound(' t: texture_storage_2d<bgra8unorm, write>', 'f32(textureDimensions(t).x)'),
   'signed atomic': inFragment('struct S { @size(8) a: u32, b: atomic<i32> } @group(0) @binding(0) var<storage, read_write> s: S;', 'f32(atomicAdd(&s.b, 1))'),
