@@ -4,6 +4,7 @@
   const SIDE = 64;
   const FRAMES = 3;
   const FRAME_MS = 50;
+  const MOST_INSTANCES = 8192;
   const realTimeout = setTimeout.bind(window);
   const pause = (ms) => new Promise((resolve) => realTimeout(resolve, ms));
 
@@ -49,6 +50,14 @@
   watch(GPU, 'requestAdapter', {
     after: (promise) => promise.then(({ limits }) => Object.defineProperty(limits, 'maxStorageBufferBindingSize', { value: 1 << 20 })),
   });
+
+  // A software renderer takes minutes over some crowds, so only the first of them are drawn.
+  for (const method of ['draw', 'drawIndexed']) {
+    const original = GPURenderPassEncoder.prototype[method];
+    GPURenderPassEncoder.prototype[method] = function (count, instances = 1, ...rest) {
+      original.call(this, count, Math.min(instances, MOST_INSTANCES), ...rest);
+    };
+  }
 
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, options) {
