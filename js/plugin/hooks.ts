@@ -15,16 +15,7 @@ export const RUNTIME = {
   specifier: 'tercet/runtime',
   pattern: /^tercet\/runtime$/,
   path: withSlashes(inPackage('runtime.js')),
-  /** For Rollup and Vite. */
-  resolveId: (id: string): { id: string; moduleSideEffects: false } | null =>
-    id === RUNTIME.specifier ? { id: RUNTIME.path, moduleSideEffects: false } : null,
 };
-
-/** Rollup's `shouldTransformCachedModule`. The first answer counts. */
-export const askAboutCache = (appOf: () => App | undefined) => ({
-  order: 'pre' as const,
-  handler: ({ id, code }: { id: string; code: string }): true | null => appOf()?.dependsOnOthers(id, code) || null,
-});
 
 /** Only webpack and Rspack have one. */
 export const loaderOf = (context: Context) =>

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { ResolvedConfig, Rollup } from 'vite';
 import { disk, withSlashes } from '../engine/node.js';
 import type { Bundler } from './bundler.js';
+import { resolverOf } from './rollup-like.js';
 
 type Input = string | string[] | Record<string, string> | undefined;
 
@@ -46,8 +47,8 @@ export function bundlerOf(context: Rollup.PluginContext, config: ResolvedConfig,
     cacheFolder,
     ...entriesOf(input, config.root),
     async resolve(specifier, importer) {
-      const found = await context.resolve(specifier, importer).catch(() => null);
-      return found?.external ? '' : found?.id.startsWith(cacheFolder) ? undefined : found?.id;
+      const id = await resolverOf(context)(specifier, importer);
+      return id?.startsWith(cacheFolder) ? undefined : id;
     },
     print: (text) => config.logger.info(`tercet: ${text}`),
   };

@@ -1,31 +1,27 @@
 // `tercet/vite`
 import { createVitePlugin } from 'unplugin';
 import type { Plugin, ResolvedConfig, Rollup } from 'vite';
-import { App } from './app.js';
-import { askAboutCache, hooksOf, RUNTIME } from './hooks.js';
+import { type AppSource, hooksOf } from './hooks.js';
 import type { Options } from './options.js';
+import { RollupBuild } from './rollup-like.js';
 import { bundlerOf } from './vite-bundler.js';
 import { DevServer } from './vite-server.js';
 
 export type { Options };
 
 function factory(options: Options = {}) {
+  const build = new RollupBuild();
   const server = new DevServer(options);
   let config: ResolvedConfig;
-  let built: App | undefined;
-
-  const vite: Partial<Plugin> & { shouldTransformCachedModule: unknown } = {
+  const vite: Partial<Plugin> = {
+    ...build.hooks,
     configResolved: (resolved) => void (config = resolved),
     async buildStart({ input }) {
-      if (config.command !== 'build') return;
-      built = new App(bundlerOf(this, config, input), options);
-      await built.ready;
+      if (config.command === 'build') await build.start(bundlerOf(this, config, input), options);
     },
-    resolveId: { filter: { id: RUNTIME.pattern }, handler: RUNTIME.resolveId },
-    // Before version 8, `vite build --watch` has Rollup's cache.
-    shouldTransformCachedModule: askAboutCache(() => built),
   };
-  const hooks = hooksOf(options, (context) => built ?? server.appFor(context as unknown as Rollup.PluginContext), { vite });
+  const appOf: AppSource = (context, id) => build.appFor(id) ?? server.appFor(context as unknown as Rollup.PluginContext);
+  const hooks = hooksOf(options, appOf, { vite });
   return [...hooks, { name: 'tercet:server', enforce: 'pre' as const, vite: server.hooks }];
 }
 
