@@ -47,6 +47,18 @@ static RealPath *keep_real_path(Reader *reader, char *folder, char *real) {
     return kept;
 }
 
+static char *find_real_path(Reader *reader, const char *path);
+
+// The folder ends with a separator, or is empty. A root needs its separator.
+static char *find_real_folder(Reader *reader, Bytes folder) {
+    if (folder.length <= sizeof "C:") return real_path_of(folder.length ? folder.data : ".");
+    char *path = join(folder.data, "", "");
+    path[folder.length - 1] = '\0';
+    char *real = find_real_path(reader, path);
+    free(path);
+    return real;
+}
+
 // Following links costs a system call for each part of a path, and most files lie beside one that was just read.
 static const char *real_folder(Reader *reader, const char *path, size_t length) {
     unsigned hash = 0;
@@ -56,16 +68,22 @@ static const char *real_folder(Reader *reader, const char *path, size_t length) 
     if (known && strlen(known->folder) == length && !memcmp(known->folder, path, length)) return known->real;
     Bytes folder = {0};
     bytes_append(&folder, path, length);
-    *slot = known = keep_real_path(reader, folder.data, real_path_of(length ? folder.data : "."));
+    *slot = known = keep_real_path(reader, folder.data, find_real_folder(reader, folder));
     return known->real;
 }
 
-const char *reader_real_path(Reader *reader, const char *path) {
+static char *find_real_path(Reader *reader, const char *path) {
     FileKind kind = entry_state(path).kind;
     if (kind == FILE_MISSING) return NULL;
-    if (kind != FILE_PLAIN) return keep_real_path(reader, NULL, real_path_of(path))->real;
-    const char *name = file_name_of(path), *folder = real_folder(reader, path, (size_t)(name - path));
-    return folder ? keep_real_path(reader, NULL, join(folder, *file_name_of(folder) ? "/" : "", name))->real : NULL;
+    const char *name = file_name_of(path);
+    if (kind == FILE_LINK || !name[strspn(name, ".")]) return real_path_of(path);
+    const char *folder = real_folder(reader, path, (size_t)(name - path));
+    return folder ? join(folder, *file_name_of(folder) ? "/" : "", name) : NULL;
+}
+
+const char *reader_real_path(Reader *reader, const char *path) {
+    char *real = find_real_path(reader, path);
+    return real ? keep_real_path(reader, NULL, real)->real : NULL;
 }
 
 void reader_close(Reader *reader) {

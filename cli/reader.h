@@ -16,7 +16,7 @@ struct Visit {
     Bytes contents;
 };
 
-enum { REMEMBERED_FOLDERS = 32 };
+enum { REMEMBERED_FOLDERS = 64 };
 
 // Start one with its first two fields.
 typedef struct {

@@ -80,6 +80,8 @@ const CASES = {
     'node_modules/outer': '.pnpm/outer@1/node_modules/outer',
     'node_modules/.pnpm/outer@1/node_modules/inner': '../../inner@1/node_modules/inner',
   }),
+  'a file in a linked folder': importing(IMPORT.replace('./helper', './alias/deep/helper'),
+    { 'far/real/deep/helper.ts': "export * from '../../inner';", 'far/inner.ts': HELPER }, { alias: 'far/real' }),
   'tsconfig.json with comments and extends': importing(IMPORT.replace('./helper', '@/helper'), {
     'tsconfig.json': '\ufeff{\r\n  // shared\r\n  "extends": "./config/base", /* "paths": {} */\r\n}',
     'config/base.json': '{ "compilerOptions": { "paths": { "@/*": ["../lib/*",], }, }, }',
