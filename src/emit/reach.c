@@ -1,9 +1,12 @@
 #include "emit/reach.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Arena *arena;
     Declarations found;
-    Map seen; // functions, globals and structs
+    Map seen;              // functions, globals and structs
+    IrGlobals all_globals; // also those that are not declared
 } Reach;
 
 static bool is_new(Reach *reach, const void *thing) {
@@ -38,6 +41,7 @@ static void reach_instruction(Reach *reach, const IrInst *inst) {
 
 static void reach_global(Reach *reach, IrGlobal *global) {
     if (!is_new(reach, global)) return;
+    vec_push(reach->arena, &reach->all_globals, global);
     reach_type(reach, global->type);
     if (global->initializer)
         FOR_EACH_INST (inst, global->initializer) reach_instruction(reach, inst);
@@ -88,11 +92,16 @@ static void reach_roots(Reach *reach, const IrModule *module) {
     }
 }
 
+static int compare_ids(const void *left, const void *right) {
+    uint32_t a = (*(IrGlobal *const *)left)->id, b = (*(IrGlobal *const *)right)->id;
+    return a < b ? -1 : a > b;
+}
+
 // Reaching them again, now in the module's order, puts them as the author did.
-static IrGlobals in_module_order(const Reach *first, const IrModule *module) {
-    Reach again = {.arena = first->arena};
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (map_find(&first->seen, key_of(module->globals.items[i]))) reach_global(&again, module->globals.items[i]);
+static IrGlobals in_module_order(Arena *arena, IrGlobals globals) {
+    Reach again = {.arena = arena};
+    if (globals.count) qsort(globals.items, globals.count, sizeof(IrGlobal *), compare_ids);
+    for (uint32_t i = 0; i < globals.count; i++) reach_global(&again, globals.items[i]);
     return again.found.globals;
 }
 
@@ -102,6 +111,6 @@ Declarations reach_declarations(const IrModule *module, IrFunction *entry_point,
         reach_function(&reach, entry_point);
     else
         reach_roots(&reach, module);
-    reach.found.globals = in_module_order(&reach, module);
+    reach.found.globals = in_module_order(arena, reach.all_globals);
     return reach.found;
 }

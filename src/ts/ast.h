@@ -251,7 +251,9 @@ struct Module {
     Vec(ImportSource *) imports; // static ones, then `import('literal')`
     Vec(Export) exports;
     Map exported_values, exported_types; // name to Export
-    Vec(Node *) calls;                   // every call, `new`, tagged template and JSX element, in source order
+    Map starred; // name to the `export *` that brings it, among the first `starred_count` exports
+    uint32_t starred_count;
+    Vec(Node *) calls; // every call, `new`, tagged template and JSX element, in source order
     Vec(Prebuilt) prebuilt;
 };
 

@@ -27,24 +27,52 @@ static void add_lead(Trace *trace, Lead lead) {
     vec_push(trace->scratch, &trace->leads, lead);
 }
 
+// A package that exports nothing is CommonJS, whose exports only running it would tell.
+static bool is_opaque(const Module *module) {
+    return !module || !module->body || (module->is_package && !module->exports.count);
+}
+
+static bool names_all_exports(const Module *module) {
+    for (uint32_t i = 0; i < module->exports.count; i++)
+        if (!module->exports.items[i].name) return false;
+    return true;
+}
+
+// False if what the `export *` brings cannot be listed.
+static bool list_starred(Loader *loader, Module *module, const Export *star) {
+    const Module *target = loader_import(loader, module, star->source);
+    if (is_opaque(target) || !names_all_exports(target)) return false;
+    for (uint32_t i = 0; i < target->exports.count; i++) {
+        MapValue *first =
+            map_slot(&loader_context(loader)->arena, &module->starred, key_of(target->exports.items[i].name));
+        if (!first->pointer) first->pointer = star->source;
+    }
+    return true;
+}
+
+// An index file may pass on thousands of others, so their names are listed once, as far as any search has had to go.
+static void add_star_leads(Trace *trace, Module *module, const Atom *name) {
+    for (; module->starred_count < module->exports.count && !map_get(&module->starred, name); module->starred_count++) {
+        const Export *export = &module->exports.items[module->starred_count];
+        if (!export->name && !list_starred(trace->loader, module, export)) break;
+    }
+    ImportSource *listed = map_get(&module->starred, name);
+    if (listed) add_lead(trace, (Lead){module, listed, name, true});
+    for (uint32_t i = module->exports.count; !listed && i-- > module->starred_count;)
+        if (!module->exports.items[i].name)
+            add_lead(trace, (Lead){module, module->exports.items[i].source, name, true});
+}
+
 // The declaration if the module has it. Otherwise adds the places where it may be.
-static Binding *look_in(Trace *trace, const Module *module, const Atom *name) {
+static Binding *look_in(Trace *trace, Module *module, const Atom *name) {
     if (map_slot(trace->scratch, &trace->seen, (uint64_t)module->body->serial << 32 | name->id)->number++) return NULL;
     const Export *export = own_export(trace, module, name);
     if (export && export->binding && export->binding->kind != BINDING_IMPORT) return export->binding;
     if (export && export->binding)
         add_lead(trace, (Lead){module, export->binding->source, export->binding->imported, false});
     if (export && !export->binding) add_lead(trace, (Lead){module, export->source, export->imported, false});
-    if (export || atom_is(name, "default")) return NULL;
-    for (uint32_t i = module->exports.count; i--;)
-        if (!module->exports.items[i].name)
-            add_lead(trace, (Lead){module, module->exports.items[i].source, name, true});
+    if (!export && !atom_is(name, "default")) add_star_leads(trace, module, name);
     return NULL;
-}
-
-// A package that exports nothing is CommonJS, whose exports only running it would tell.
-static bool is_opaque(const Module *module) {
-    return !module || !module->body || (module->is_package && !module->exports.count);
 }
 
 static Origin follow_leads(Trace *trace) {
