@@ -76,6 +76,8 @@ static void write_workgroup_size(Wgsl *e, const IrEntry *entry) {
         write_text(&e->writer, i ? ", " : "@compute @workgroup_size(");
         if (size && size->op == OP_GLOBAL)
             wgsl_expression(e, size, TYPING_DEFAULT);
+        else if (size && size->constant->integer > INT32_MAX)
+            wgsl_constant(e, size->constant, TYPING_DEFAULT);
         else
             write_integer(&e->writer, size ? size->constant->integer : 1);
     }

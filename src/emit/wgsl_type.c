@@ -140,6 +140,7 @@ void wgsl_constructor(Wgsl *e, const Type *type, bool is_inferred) {
 void wgsl_attribute(Wgsl *e, const char *opening, uint32_t number) {
     write_text(&e->writer, opening);
     write_integer(&e->writer, number);
+    if (number > INT32_MAX) buffer_char(&e->writer.text, 'u');
     write_text(&e->writer, ") ");
 }
 
