@@ -44,7 +44,7 @@ const STEPS = {
     await client.transformRequest('/index.ts');
     const rounds = [];
     for (let round = 1; round <= EDITS; round++) {
-      writeFileSync(file, original.replace(/(?<='use gpu';[^}]*\d\.\d+)\b/, round));
+      writeFileSync(file, original.replace(/(?<='use gpu';[^}]*\d\.\d+)\b/, `${round}5`));
       rounds.push(await timed(async () => {
         const change = { type: 'update', file, timestamp: round, modules: [], read: () => {} };
         for (const module of await hotUpdate.call({ environment: client }, change)) client.moduleGraph.invalidateModule(module);

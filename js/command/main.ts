@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 // The package's `tercet` command. It is cli/ itself: as WebAssembly, or native in a package that was built so.
-import { spawn } from 'node:child_process';
 import { explainStop, Instance } from '../engine/instance.js';
 import { compileWasm, inPackage, withSlashes } from '../engine/node.js';
 import { systemOf } from './system.js';
@@ -21,7 +20,8 @@ function runWasm(module: WebAssembly.Module, words: string[]): void {
   }
 }
 
-function runNative(words: string[]): void {
+async function runNative(words: string[]): Promise<void> {
+  const { spawn } = await import('node:child_process');
   const child = spawn(inPackage('tercet'), words, { stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => child.kill(signal));
   child.on('error', fail);
@@ -30,4 +30,4 @@ function runNative(words: string[]): void {
 
 const module = compileWasm();
 if (module) runWasm(module, process.argv.slice(2).map(withSlashes));
-else runNative(process.argv.slice(2));
+else await runNative(process.argv.slice(2));

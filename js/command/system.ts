@@ -1,9 +1,9 @@
 // The operating system, for the command in WebAssembly: the imports of js/native/system_node.c, and those of WASI that
 // libc's streams use. Each gives 0 or the number of an error.
-import * as fs from 'node:fs';
+import type { BigIntStats } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { Imports, Instance } from '../engine/instance.js';
-import { withSlashes } from '../engine/node.js';
+import { fs, withSlashes } from '../engine/node.js';
 
 const WASI_ERRORS: Record<string, number> = {
   EACCES: 2, EBADF: 8, EBUSY: 10, EDQUOT: 19, EEXIST: 20, EFBIG: 22, EINTR: 27, EINVAL: 28, EIO: 29, EISDIR: 31,
@@ -14,7 +14,7 @@ const WASI_CHARACTER_DEVICE = 2;
 const WASI_FDSTAT_SIZE = 24;
 
 /** As FileKind in cli/system.h. */
-const fileKindOf = (status: fs.BigIntStats) => (status.isFile() ? 1n : status.isDirectory() ? 2n : status.isSymbolicLink() ? 4n : 3n);
+const fileKindOf = (status: BigIntStats) => (status.isFile() ? 1n : status.isDirectory() ? 2n : status.isSymbolicLink() ? 4n : 3n);
 
 const sleep = (milliseconds: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 

@@ -1,24 +1,27 @@
 // The library and the disk, in Node. A package holds either tercet.wasm or, if it was built without a WebAssembly
 // toolchain, tercet.node and a native command.
-import { existsSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Engine, Files } from './call.js';
 import { wasmEngine } from './wasm.js';
 
+// Importing `node:fs` would load its streams and promises too, which takes as long as loading the compiler.
+export const fs = process.getBuiltinModule('node:fs');
+
 export const inPackage = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
 
 export function compileWasm(): WebAssembly.Module | undefined {
   const path = inPackage('tercet.wasm');
-  return existsSync(path) ? new WebAssembly.Module(readFileSync(path)) : undefined;
+  return fs.existsSync(path) ? new WebAssembly.Module(fs.readFileSync(path)) : undefined;
 }
 
 function loadEngine(): Engine {
   const module = compileWasm();
   if (module) return wasmEngine(module);
   const addon = inPackage('tercet.node');
-  if (!existsSync(addon)) throw new Error(`tercet: the package is not built: run \`npm install\` in ${inPackage('..')}`);
+  if (!fs.existsSync(addon)) throw new Error(`tercet: the package is not built: run \`npm install\` in ${inPackage('..')}`);
   return createRequire(import.meta.url)(addon);
 }
 
@@ -32,7 +35,7 @@ export const withSlashes = (path: string): string => (sep === '/' ? path : path.
 /** What cannot be read is not there. Most paths are not, and a thrown error costs far more than a `stat`. */
 function ifPresent<T>(path: string, read: (status: Stats) => T): T | undefined {
   try {
-    const status = statSync(path, { throwIfNoEntry: false });
+    const status = fs.statSync(path, { throwIfNoEntry: false });
     return status && read(status);
   } catch {
     return undefined;
@@ -43,10 +46,10 @@ const LARGEST_FILE = 64 << 20; // as in tercet.h, which refuses a larger one for
 
 function contentOf(path: string, status: Stats): Uint8Array | undefined {
   if (!status.isFile()) return undefined;
-  return status.size > LARGEST_FILE ? Buffer.alloc(LARGEST_FILE + 1) : readFileSync(path);
+  return status.size > LARGEST_FILE ? Buffer.alloc(LARGEST_FILE + 1) : fs.readFileSync(path);
 }
 
 export const disk = {
   readFile: (path: string) => ifPresent(path, (status) => contentOf(path, status)),
-  realPath: (path: string) => ifPresent(path, () => withSlashes(realpathSync.native(path))),
+  realPath: (path: string) => ifPresent(path, () => withSlashes(fs.realpathSync.native(path))),
 } satisfies Files;
