@@ -47,6 +47,12 @@ static const Diagnostic *first_error(Diagnostic *const *diagnostics, uint32_t co
     return NULL;
 }
 
+static bool is_mistake(const Diagnostic *reason, const EvalProgram *program) {
+    const Trace *trace = program->traces.count ? program->traces.items[0] : NULL;
+    return trace &&
+           (!trace->depends_on_app || (trace->unknown_name && trace->unknown_name->span.start == reason->span.start));
+}
+
 static void add_shaders(Bundling *b, Site *site, const EvalSite *found) {
     Arena *arena = b->link.arena;
     for (uint32_t i = 0; i < found->program_count; i++)
@@ -58,8 +64,7 @@ static void add_shaders(Bundling *b, Site *site, const EvalSite *found) {
         if (program->module || site->outcome != OUTCOME_COMPILED) continue;
         leave_for(site, first_error(b->found + program->first_diagnostic, program->diagnostic_count));
         leave_site(&b->link, site, site->call->span, "this cannot be compiled");
-        site->is_mistake =
-            site->shaders.count == 1 && program->traces.count && !program->traces.items[0]->depends_on_app;
+        site->is_mistake = is_mistake(site->reason, program);
     }
 }
 
@@ -82,7 +87,7 @@ static void translate(Bundling *b, Site *site, Shader *shader) {
             return;
     }
     leave_for(site, first_error(context->diagnostics.items + mark, context->diagnostics.count - mark));
-    site->is_mistake = true;
+    site->is_mistake = !trace->depends_on_app;
     context->diagnostics.count = mark;
 }
 

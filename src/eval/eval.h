@@ -29,8 +29,7 @@ typedef struct {
 typedef Vec(const Trace *) Traces;
 
 typedef struct {
-    const Atom *name;     // no two have the same
-    const Atom *wish;     // its name before it was made unique
+    const Atom *wish;     // its module's name, before that was made unique
     bool is_unused_entry; // an exported entry function that no pipeline has
     Span span;
     IrModule *module;                            // NULL when the root failed

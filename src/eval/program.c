@@ -41,6 +41,7 @@ static Traces traces_of(Eval *e, const Program *program) {
     Traces traces = {0};
     if (!program->trail) return traces;
     program->trail->trace->needs_tercet = program->is_render_fn || program->has_cpu_pins;
+    program->trail->trace->depends_on_app |= program->trail->inputs.count > 0;
     vec_push(e->arena, &traces, program->trail->trace);
     return traces;
 }
@@ -148,8 +149,7 @@ void build_variants(Eval *e, const Root *root, Variants *variants) {
 
 EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Span span) {
     Context *context = e->context;
-    EvalProgram program = {
-        .name = name, .span = span, .module = variant->module, .first_diagnostic = context->diagnostics.count};
+    EvalProgram program = {.span = span, .module = variant->module, .first_diagnostic = context->diagnostics.count};
     program.traces = variant->traces;
     for (uint32_t i = 0; i < variant->diagnostics.count; i++)
         vec_push(e->arena, &context->diagnostics, variant->diagnostics.items[i]);

@@ -100,6 +100,7 @@ enum { SUGGESTION_STEPS = 256 }; // about what it takes to compare a name with a
 
 Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message) {
     e->steps += SUGGESTION_STEPS;
+    if (e->now.gpu && current_trace(e) && !current_trace(e)->unknown_name) current_trace(e)->unknown_name = e->now.at;
     if (suggestion->best) help = text_format(e->arena, "did you mean `%s`?", suggestion->best);
     return fail_for_host(e, NULL, help, message);
 }

@@ -77,6 +77,7 @@ typedef struct {
     bool may_have_lone_target; // whose state and attachment are given without its key
     bool needs_tercet;         // TypeGPU cannot make it
     bool depends_on_app;       // it may have failed for want of a run-time value, and not for a mistake
+    const Node *unknown_name;  // the first, which is a mistake whatever the app's values are
     bool is_one_pipeline;      // `tgpu.resolve([pipeline])`
 } Trace;
 

@@ -3,7 +3,7 @@
 // Host evaluation is shared between roots, so it never chooses: it leaves a host value that knows how it was made.
 // *Settling* one, on behalf of one program, makes it again with every choice decided. The program is then compiled
 // once more for each other way to decide (see program.c).
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 uint32_t decide(Eval *e, const void *question, uint32_t count) {
     Program *program = e->program;
@@ -157,6 +157,7 @@ Value settle(Eval *e, Value value) {
     e->now = outer;
     e->depth--;
     if (result.kind == VALUE_HOST) return value;
+    if (current_trace(e) && !is_entity(result, ENTITY_ROOT)) current_trace(e)->depends_on_app = true;
     if (!e->now.is_settling && is_nullish(result) && e->program->decision_count) e->program->is_impossible = true;
     return *settled = result;
 }

@@ -106,6 +106,12 @@ const tests = {
     assert.deepEqual(severities, ['warning', 'error', 'error'].map((severity) => [`${severity} 6 \`misspelt\` is not defined`]));
   },
 
+  'a shader that only the app can shape is no mistake'() {
+    const options = { for_development: true };
+    const { diagnostics } = call(nodeEngine, { name: 'bundle', inputs: [`${folder}mixed.ts`], options }, disk);
+    assert.deepEqual(diagnostics, []);
+  },
+
   async 'data that a package has changed is noticed at first use'() {
     const root = project({
       'main.ts': "import { tune } from 'tuner'; import { settings } from './shader.ts'; export { run } from './shader.ts'; tune(settings);",
