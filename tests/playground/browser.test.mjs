@@ -12,6 +12,7 @@ import { distance, openTab } from './page.mjs';
 const browser = await launchChromium();
 const tab = await openTab(browser);
 const { page } = tab;
+await page.clock.install(); // It runs as usual, but can be put forward.
 
 const linkTo = (source) => `#code=${deflateSync(source).toString('base64url')}`;
 const middleOf = (picture) => picture.slice(3 * (24 * 64 + 32)).slice(0, 3);
@@ -216,9 +217,19 @@ const tests = {
     assert.match(await tab.text('#output'), /var<uniform> buffer/);
   },
 
+  async 'a compute shader, and no shader at all'() {
+    await tab.open(linkTo(readFileSync('tests/docs/files/projects/doubling/index.ts')));
+    assert.deepEqual(await margin(), ['compute']);
+    assert.match(await tab.text('#no-picture'), /Nothing here draws/);
+    await tab.choose('GLSL ES');
+    assert.match(await tab.text('#problems'), /^error .*GLSL ES/);
+    await tab.paste(' ');
+    assert.match(await tab.text('#problems'), /nothing to compile/);
+  },
+
   async 'works from the keyboard'() {
-    await page.goto('about:blank');
     await tab.open('');
+    await page.getByRole('button', { name: 'Copy link' }).focus();
     const nameOfFocus = () => page.evaluate(() => {
       const { ariaLabel, labels, textContent } = document.activeElement;
       return (ariaLabel ?? labels?.[0]?.innerText ?? textContent).trim();
@@ -267,8 +278,6 @@ const tests = {
   },
 
   async 'survives a compiler that hangs, dies or does not load'() {
-    await page.clock.install();
-    await page.goto('about:blank');
     await tab.open(linkTo(plain('d.vec3f(1)')));
     const edit = () => page.getByRole('textbox', { name: 'Source' }).press('Enter');
 
