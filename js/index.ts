@@ -44,7 +44,9 @@ export interface RenderFn<In extends Attributes = Attributes, Out = BuiltinOutpu
 export function renderFn<PerVertex extends Attributes = {}, PerInstance extends Attributes = {}>(
   attributes?: PerVertex,
   options?: { instance?: PerInstance },
-): <Out extends BuiltinOutputs>(body: (input: RenderInput<PerVertex & PerInstance>) => Out) => RenderFn<PerVertex & PerInstance, Out>;
+): <Out extends BuiltinOutputs>(
+  body: (input: RenderInput<PerVertex & PerInstance>) => Out,
+) => RenderFn<PerVertex & PerInstance, Out>;
 export function renderFn(): unknown {
   // `$name` is not enumerable, so that a spread leaves it out.
   return (body: unknown) => Object.defineProperty({ vertex: body }, '$name', { value() { return this; } });

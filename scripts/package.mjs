@@ -1,7 +1,8 @@
 // Builds the npm package into dist/: node scripts/package.mjs [wasm|addon]. `npm install` runs it.
 //
 // The compiler becomes WebAssembly, which runs anywhere, if clang can link that. Otherwise any C compiler makes it a
-// Node addon and a native command. CC, WASM_CC and CFLAGS are obeyed. Only what has changed is compiled again.
+// Node addon and a native command. WASM_CC names the compiler for the first, and CC and CFLAGS are for the second.
+// Only what has changed is compiled again.
 import { execFile, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -21,9 +22,9 @@ const succeeds = ([program, ...args], input) => spawnSync(program, args, { input
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const LIBRARY = filesIn('src', /\.c$/);
 const COMMAND = filesIn('cli', /(?<!system_native)\.c$/);
+const HEADERS = ['include', 'src', 'cli', 'js'].flatMap((folder) => filesIn(folder, /\.(h|def)$/));
 const C_FLAGS = ['-std=c11', '-ffp-contract=off', '-DNDEBUG', `-DTC_VERSION="${version}"`, '-Isrc', '-Iinclude', '-Icli'];
-const USER_FLAGS = wordsOf(process.env.CFLAGS);
-const CC = wordsOf(process.env.CC ?? 'cc');
+const CC = [...wordsOf(process.env.CC ?? 'cc'), '-O2', ...wordsOf(process.env.CFLAGS)];
 const WASM_CC = [...wordsOf(process.env.WASM_CC ?? 'clang'), '--target=wasm32-wasi'];
 
 // ---- Running the tools
@@ -53,24 +54,26 @@ async function make(output, command, inputs, seed = '') {
 /** Gives the object files. A change to any header outdates them all. */
 async function compile(folder, compiler, sources) {
   const headers = createHash('sha256');
-  for (const file of ['include', 'src', 'cli', 'js'].flatMap((part) => filesIn(part, /\.(h|def)$/))) headers.update(readFileSync(file));
+  for (const file of HEADERS) headers.update(readFileSync(file));
   const [seed, queue] = [headers.digest('hex'), [...sources]];
   const objectOf = (source) => join(folder, `${source}.o`);
   async function drain() {
     for (let source; (source = queue.pop()); )
-      await make(objectOf(source), [...compiler, ...C_FLAGS, ...USER_FLAGS, '-c', source], [source], seed);
+      await make(objectOf(source), [...compiler, ...C_FLAGS, '-c', source], [source], seed);
   }
   await Promise.all(Array.from({ length: availableParallelism() }, drain));
   return sources.map(objectOf);
 }
 
-const link = (output, compiler, objects, flags) => make(output, [...compiler, ...USER_FLAGS, ...objects, ...flags], objects);
+const link = (output, compiler, objects, flags) => make(output, [...compiler, ...objects, ...flags], objects);
 
 // ---- The two kinds of package. Each gives its files, by their names in dist/.
 
 async function buildWasm(folder) {
-  const compiler = [...WASM_CC, '-Oz', '-flto', '-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', '-Dmain=command_main'];
+  const extensions = ['-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint'];
+  const compiler = [...WASM_CC, '-Oz', '-flto', ...extensions, '-Dmain=command_main'];
   const objects = await compile(folder, compiler, [...LIBRARY, ...COMMAND, 'js/native/bridge.c', 'js/native/system_node.c']);
+  // With an -O here, clang would run wasm-opt itself, without the features that it needs.
   const linked = await link(join(folder, 'linked.wasm'), WASM_CC, objects, [
     '-mexec-model=reactor',
     '-Wl,--export=malloc,--export=free,--export-table,--strip-all,--compress-relocations',
@@ -84,7 +87,7 @@ async function buildWasm(folder) {
 }
 
 async function buildAddon(folder) {
-  const compiler = [...CC, '-O2', '-fPIC', '-fvisibility=hidden', '-pthread', `-I${packageFolder('node-api-headers')}/include`];
+  const compiler = [...CC, '-fPIC', '-fvisibility=hidden', '-pthread', `-I${packageFolder('node-api-headers')}/include`];
   const library = await compile(folder, compiler, LIBRARY);
   const addon = await compile(folder, compiler, ['js/native/bridge.c', 'js/native/addon.c']);
   const command = await compile(folder, compiler, [...COMMAND, 'cli/system_native.c']);
@@ -97,8 +100,8 @@ async function buildAddon(folder) {
 
 const BUILDERS = { wasm: buildWasm, addon: buildAddon };
 
-const canLinkWasm = () =>
-  succeeds([...WASM_CC, '-mexec-model=reactor', '-xc', '-', '-o', devNull], '#include <stdlib.h>\nvoid *f(void) { return malloc(1); }');
+const WASM_PROBE = '#include <stdlib.h>\nvoid *f(void) { return malloc(1); }';
+const canLinkWasm = () => succeeds([...WASM_CC, '-mexec-model=reactor', '-xc', '-', '-o', devNull], WASM_PROBE);
 
 /** A tarball is for other machines, so it must hold WebAssembly. */
 function chooseKind() {

@@ -14,7 +14,8 @@ const WASI_CHARACTER_DEVICE = 2;
 const WASI_FDSTAT_SIZE = 24;
 
 /** As FileKind in cli/system.h. */
-const fileKindOf = (status: BigIntStats) => (status.isFile() ? 1n : status.isDirectory() ? 2n : status.isSymbolicLink() ? 4n : 3n);
+const fileKindOf = (status: BigIntStats) =>
+  status.isFile() ? 1n : status.isDirectory() ? 2n : status.isSymbolicLink() ? 4n : 3n;
 
 const sleep = (milliseconds: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
@@ -49,7 +50,8 @@ export function systemOf(instance: Instance): Imports {
     open: (path, file) => store(file, fs.openSync(text(path), 'r')),
     read: (file, into, room, count) => store(count, fs.readSync(file, instance.bytes(into, room))),
     close: fs.closeSync,
-    write: (path, data, length, creates) => fs.writeFileSync(text(path), instance.bytes(data, length), { flag: creates ? 'wx' : 'w' }),
+    write: (path, data, length, creates) =>
+      fs.writeFileSync(text(path), instance.bytes(data, length), { flag: creates ? 'wx' : 'w' }),
     rename: (from, to) => fs.renameSync(text(from), text(to)),
     touch: (path) => fs.utimesSync(text(path), new Date(), new Date()),
     remove: (path) => fs.unlinkSync(text(path)),
@@ -65,7 +67,8 @@ export function systemOf(instance: Instance): Imports {
       const length = list.findIndex((word, i) => i % 2 === 1 && word > 0);
       store(written, length < 0 ? 0 : fs.writeSync(file, instance.bytes(list[length - 1]!, list[length])));
     },
-    fd_fdstat_get: (file, into) => instance.bytes(into, WASI_FDSTAT_SIZE).fill(0).set([isatty(file) ? WASI_CHARACTER_DEVICE : 0]),
+    fd_fdstat_get: (file, into) =>
+      instance.bytes(into, WASI_FDSTAT_SIZE).fill(0).set([isatty(file) ? WASI_CHARACTER_DEVICE : 0]),
     proc_exit: (status) => process.exit(status),
   };
   return Object.fromEntries(

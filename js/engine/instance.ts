@@ -36,7 +36,11 @@ export class Instance {
 
   /** The library and the command share one module, and each gives only the imports that it uses. */
   constructor(module: WebAssembly.Module, importsOf: (instance: Instance) => Imports) {
-    const given: Imports = { ...importsOf(this), guard: (work, user) => this.#guard(work, user), escape: () => raise(ESCAPE) };
+    const given: Imports = {
+      ...importsOf(this),
+      guard: (work, user) => this.#guard(work, user),
+      escape: () => raise(ESCAPE),
+    };
     const imports: Record<string, Imports> = {};
     for (const { module: group, name } of WebAssembly.Module.imports(module))
       (imports[group] ??= {})[name] = given[name] ?? (() => raise(new Error(`tercet: there is no \`${name}\` here`)));

@@ -59,18 +59,17 @@ const char *host_resolve_import(void *host, const char *importer, const char *sp
     return ask(host, "resolveImport", importer, specifier, &(size_t){0});
 }
 
-bool host_has_module(void *user, const char *path, const char *digest) {
-    Host *host = user;
+bool host_has_module(void *host, const char *path, const char *digest) {
     bool has = false;
-    napi_get_value_bool(host->env, reply_to(host, "hasModule", path, digest), &has);
+    napi_get_value_bool(((Host *)host)->env, reply_to(host, "hasModule", path, digest), &has);
     return has;
 }
 
-void host_answer(void *user, const char *text, size_t length) {
-    Host *host = user;
+void host_answer(void *host, const char *text, size_t length) {
+    Host *self = host;
     napi_value string;
-    if (napi_create_string_utf8(host->env, text, length, &string) == napi_ok)
-        napi_set_element(host->env, host->answer, host->answer_count++, string);
+    if (napi_create_string_utf8(self->env, text, length, &string) == napi_ok)
+        napi_set_element(self->env, self->answer, self->answer_count++, string);
 }
 
 static napi_value call(napi_env env, napi_callback_info info) {

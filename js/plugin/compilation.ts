@@ -19,6 +19,7 @@ interface Report {
   minifiesMetadata: boolean;
 }
 
+const NO_REPORT = { modules: [], imports: [], isClosed: false, needsGenerator: true };
 const NO_RESULT: Result = { ok: true, outputs: [], diagnostics: [] };
 
 function addOutputs(result: Result, rewriteOf: (path: string) => Rewrite): void {
@@ -62,11 +63,12 @@ export class Compilation {
     const hasModule = (path: string, digest: string) => previous !== undefined && this.#reuse(previous, path, digest);
     const request = { name: 'bundle', inputs: entries, options };
     const result = entries.length ? call(nodeEngine, request, { ...files, readFile, hasModule }) : NO_RESULT;
-    const nothing = { modules: entries, imports: [], isClosed: false, needsGenerator: true, minifiesMetadata: options?.['minify'] };
-    this.report = { ...nothing, ...JSON.parse(outputOf(result, 'report-json') ?? '{}') };
+    const fallback = { ...NO_REPORT, minifiesMetadata: options?.['minify'] };
+    this.report = { ...fallback, ...JSON.parse(outputOf(result, 'report-json') ?? '{}') };
     this.lines = outputOf(result, 'report')?.trimEnd().split('\n') ?? [];
 
-    for (const path of [...entries, ...this.report.modules]) if (!this.rewrites.has(path)) this.rewrites.set(path, { diagnostics: [] });
+    for (const path of [...entries, ...this.report.modules])
+      if (!this.rewrites.has(path)) this.rewrites.set(path, { diagnostics: [] });
     addOutputs(result, (path) => this.rewrites.get(path)!);
     for (const { kind, name, program } of result.outputs) if (kind === 'module' && program) this.#digests.set(name, program);
     // A bundler shows a message with a module, so the first entry takes those that are about none.

@@ -17,7 +17,8 @@ function isProduction({ define, minify }: BuildOptions): boolean {
 }
 
 function bundlerOf(build: PluginBuild): Bundler {
-  const { entryPoints = [], inject = [], stdin, bundle, absWorkingDir: root = process.cwd(), logLevel } = build.initialOptions;
+  const { entryPoints = [], inject = [], stdin, bundle, absWorkingDir, logLevel } = build.initialOptions;
+  const root = absWorkingDir ?? process.cwd();
   const files = Object.values(entryPoints).map((entry) => (typeof entry === 'string' ? entry : entry.in));
   return {
     root,

@@ -25,7 +25,8 @@ export const loaderOf = (context: Context) =>
 function messageOf({ file, line, column, message, text }: Diagnostic, showsFrame: boolean) {
   if (!file) return { message: text.trimEnd() };
   const place = { id: file, loc: { file, line, column: column - 1 } };
-  return showsFrame ? { ...place, message, frame: text.slice(text.indexOf('\n') + 1) } : { ...place, message: text.trimEnd() };
+  if (!showsFrame) return { ...place, message: text.trimEnd() };
+  return { ...place, message, frame: text.slice(text.indexOf('\n') + 1) };
 }
 
 function deliver(context: Context, id: string, source: string, rewrite: Rewrite | undefined): TransformResult {

@@ -12,7 +12,8 @@ export interface Typegpu {
 }
 
 /** This folder and each one above it. */
-const foldersFrom = (path: string): string[] => (posix.dirname(path) === path ? [path] : [path, ...foldersFrom(posix.dirname(path))]);
+const foldersFrom = (path: string): string[] =>
+  posix.dirname(path) === path ? [path] : [path, ...foldersFrom(posix.dirname(path))];
 
 interface Manifest {
   name?: string;

@@ -9,6 +9,8 @@ import { isInPackage, pathOf } from './paths.js';
 import { findLibraries, findTypegpu, SUPPORTED_VERSIONS } from './typegpu.js';
 import { bundlerOf, fileOf, pagesOf } from './vite-bundler.js';
 
+const TYPEGPU_PARTS = ['typegpu', 'typegpu/data', 'typegpu/std', 'typegpu/common'];
+
 /**
  * Libraries of GPU code must be rewritten too, so they cannot be left to Node. In a browser they must share the one
  * copy of TypeGPU that is bundled ahead, whichever of its parts they import.
@@ -16,7 +18,7 @@ import { bundlerOf, fileOf, pagesOf } from './vite-bundler.js';
 function settingsFor({ root: given = '.', optimizeDeps }: UserConfig): UserConfig {
   const root = withSlashes(resolve(given));
   if (!SUPPORTED_VERSIONS.includes(findTypegpu(undefined, root)?.version ?? '')) return {};
-  const include = optimizeDeps?.exclude?.includes('typegpu') ? [] : ['typegpu', 'typegpu/data', 'typegpu/std', 'typegpu/common'];
+  const include = optimizeDeps?.exclude?.includes('typegpu') ? [] : TYPEGPU_PARTS;
   return { optimizeDeps: { include }, ssr: { noExternal: findLibraries(root) } };
 }
 
@@ -46,7 +48,8 @@ export class DevServer {
       apply: 'serve',
       config: settingsFor,
       configureServer: (server) => void ((this.#server = server), (this.#app = undefined)),
-      resolveId: (specifier, importer) => (this.#app && importer ? findLibraryModule(this.#app, specifier, importer) : undefined),
+      resolveId: (specifier, importer) =>
+        this.#app && importer ? findLibraryModule(this.#app, specifier, importer) : undefined,
       async hotUpdate(edit) {
         return [...new Set([...edit.modules, ...modulesOf(this.environment, await outdatedBy(edit))])];
       },

@@ -9,8 +9,11 @@ export const files = (pattern) =>
   ['src', 'cli', 'include', 'tests', 'examples', 'bench', 'js', 'playground'].flatMap(under).filter((file) => pattern.test(file)).sort();
 
 /** The C that compiles without a generated header. */
-export const units = files(/^((src|cli)\/.*|tests\/[^/]*\/[^/]*)\.c$/);
-export const FLAGS = ['-std=c11', '-Wall', '-Wextra', '-Wno-missing-field-initializers', '-Werror', '-Iinclude', '-Isrc', '-Itests', '-DTC_VERIFY', '-DTC_VERSION=""'];
+export const units = files(/^((src|cli|js)\/.*|tests\/[^/]*\/[^/]*)\.c$/);
+export const FLAGS = [
+  '-std=c11', '-Wall', '-Wextra', '-Wno-missing-field-initializers', '-Werror', '-DTC_VERIFY', '-DTC_VERSION=""',
+  '-Iinclude', '-Isrc', '-Icli', '-Itests', '-isystem', 'node_modules/node-api-headers/include',
+];
 
 /** Runs a linter, and shows all that it says if it objects. */
 export function lint(program, args, options) {

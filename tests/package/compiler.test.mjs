@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build, explain, minify, unmap } from 'tercet/compiler';
 import { launchChromium, serve } from '../browser.mjs';
 import { DOUBLE_WGSL, kernel } from '../cli/sources.mjs';
@@ -11,6 +12,9 @@ import { corpus } from '../minify/packages.mjs';
 import { project, suite, tercet } from '../rig.mjs';
 
 assert(existsSync('dist/tercet.wasm'), 'the package has no WebAssembly: run `make package`');
+
+// The aim is 350 KB, which the compiler exceeds: see docs/package.md. This only keeps it from growing unnoticed.
+const LARGEST_GZIPPED = 440_000;
 
 const filesIn = (folder, pattern) => readdirSync(folder).filter((name) => pattern.test(name)).map((name) => join(folder, name));
 const EXAMPLES = filesIn('examples', /\.ts$/);
@@ -45,6 +49,11 @@ const SAME_BYTES = {
 
 await suite({
   ...Object.fromEntries(Object.entries(SAME_BYTES).map(([name, job]) => [`same bytes: ${name}`, () => matchesNative(...job)])),
+
+  'the WebAssembly has not grown'() {
+    const size = gzipSync(readFileSync('dist/tercet.wasm')).length;
+    assert(size <= LARGEST_GZIPPED, `it has ${size} bytes gzipped`);
+  },
 
   async 'files in memory come before the disk'() {
     const folder = project({ 'main.ts': kernel('fill', 'amount', "import { amount } from './amount';"), 'amount.ts': 'export const amount = 2;' });
