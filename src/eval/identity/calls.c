@@ -27,6 +27,11 @@ Unit *unit_new(Lowering *lowering, IrFunction *function) {
     return unit;
 }
 
+void keep_source(Unit *unit) {
+    if (unit->source == unit->function && !unit->function->entry)
+        unit->source = ir_clone_function(unit->survey->lowering->module, unit->function);
+}
+
 static const Root *parameter_root(const Unit *unit, uint32_t parameter) {
     const Place *place = site_of(unit->survey, unit->function->body->parameters.items[parameter])->place;
     return place ? place->root : NULL;

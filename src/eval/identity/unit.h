@@ -198,6 +198,7 @@ void note_effect(Survey *s, const Event *event, Place *place);
 // calls.c
 
 Unit *unit_new(Lowering *lowering, IrFunction *function);
+void keep_source(Unit *unit); // before its function is rewritten
 Call *plan_call(Survey *s, IrInst *inst);
 bool stays_pointer(const Unit *unit, uint32_t parameter);
 
@@ -208,9 +209,8 @@ Place *place_in_caller(Survey *s, const Call *call, Place *result, const Place *
 
 bool find_sharing(Survey *s); // false when there is too much of it
 
-// rewrite.c and tags.c. Each gives true if it changed the function, which must then be surveyed again.
+// capture.c, tags.c and expose.c. Each gives true if it changed the function, which must then be surveyed again.
 
-void keep_source(Unit *unit); // before any such change
 bool capture_references(Unit *unit);
 bool tag_names(Unit *unit);
 bool expose_tracked_writes(Unit *unit);
