@@ -123,6 +123,8 @@ Value super_member(Eval *e, const Atom *key) {
     return member.kind == VALUE_UNSET ? UNDEFINED : member;
 }
 
+enum { INSTANCE_STEPS = 32 }; // so that making them endlessly runs out of steps before memory
+
 Value construct(Eval *e, Value class, Value *arguments, uint32_t count) {
     bool is_array = class.kind == VALUE_NAMESPACE && class.namespace->run == array_of_length;
     if (e->now.gpu && class.kind != VALUE_ERROR && !is_array)
@@ -132,6 +134,7 @@ Value construct(Eval *e, Value class, Value *arguments, uint32_t count) {
     if (class.closure->node->kind != NODE_CLASS)
         return fail(e, NULL, "`new` on a plain function is run only by the app");
     Object *instance = new_object(e, OBJECT_PLAIN);
+    e->steps += INSTANCE_STEPS;
     instance->prototype = class.closure->prototype;
     initialise(e, class, object_value(instance), arguments, count);
     return object_value(instance);

@@ -18,11 +18,12 @@ function natively(file, text, options) {
   const cwd = project({ [file]: text });
   const flags = Object.entries(options).flatMap(([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value]));
   const timed = ['/usr/bin/time', '-qf', '%U %S %M', '-o', 'cost', compiler, 'build', file, '--json', '-o', 'out', ...flags];
-  const { status, stdout } = execute('sh', ['-c', `ulimit -s 1024; ulimit -t ${4 * seconds}; exec "$@"`, 'sh', ...timed], { cwd });
+  const { status, stdout, stderr } = execute('sh', ['-c', `ulimit -s 1024; ulimit -t ${4 * seconds}; exec "$@"`, 'sh', ...timed], { cwd });
   assert(status === 0 || status === 1, `exit status ${status}`);
   const [user, system, kilobytes] = readFileSync(join(cwd, 'cost'), 'utf8').split(' ').map(Number);
   assert(kilobytes < 1 << 20, `it took ${kilobytes} KiB`);
-  return { ...JSON.parse(stdout), time: user + system };
+  const [, line, message] = stderr.match(/^[^:]*:(\d+):\d+: error: (.*)/) ?? []; // With no memory left there is no manifest.
+  return { ...(stdout ? JSON.parse(stdout) : { diagnostics: [{ severity: 'error', line, message }] }), time: user + system };
 }
 
 // The library's own limit on memory holds here too.
@@ -37,7 +38,7 @@ function judge({ message, readsHost }, { programs, diagnostics, time }) {
   const error = diagnostics.find(({ severity }) => severity === 'error');
   assert(time <= seconds, `it took ${time.toFixed(1)} s`);
   if (message) {
-    assert.match(error?.message.replace(/(.)\1{40,}/, '$1') ?? 'no error', message);
+    assert.match(error?.message ?? 'no error', message);
     assert(error.line > 0, 'the error has no position');
   } else {
     assert.equal(error?.message, undefined);

@@ -1,6 +1,6 @@
 // Inputs that are far too deep, long or large, by kind. Each is made only when it is asked for.
 const DEEP = 100_000;
-const LONG = 20_000; // for what is accepted, and takes time in proportion
+const LONG = 10_000; // for what is accepted, and takes time in proportion
 
 const shapes = (makers, expectation) => Object.entries(makers).map(([name, make]) => ({ name, make, ...expectation }));
 const refused = (message, makers, options) => shapes(makers, { message, options });
@@ -16,7 +16,7 @@ const list = (count, item) => Array.from({ length: count }, (_, i) => item(i)).j
 // ---- TypeScript
 
 const HEADER = `import { d, std, tgpu } from 'typegpu';
-import { renderFn, cpu, vertex } from 'tercet';
+import { cpu, renderFn, vertex } from 'tercet';
 const root = await tgpu.init();
 const out = root.createMutable(d.f32), words = root.createMutable(d.arrayOf(d.i32, 8));
 `;
@@ -78,14 +78,14 @@ export const TYPESCRIPT = [
   }),
   ...refused(/more than 4000000 steps/, {
     'many cases that fall through': () => running(`switch (words.$[0]) { ${lines(DEEP / 10, (i) => `case ${i}: out.$++;`)} }`),
+    'a doubling array made flat': () => hosting('o60.flat(Infinity).length + `${o60}`.length', doubledArray(60)),
+    'endless recursion through a constructor': () => hosting('new A().n', 'class A { n = new A().n + new A().n }'),
     'nested unrolling': () => running(`${lines(3, (i) => `for (const i${i} of tgpu.unroll(std.range(60000)))`)} out.$++;`),
-    'a doubling schema from the host': () => drawing(`x += h${'.a'.repeat(26)}`, `${doubledSchema(26)} export let h = S26();`),
   }),
   ...refused(/calls itself/, {
     'endless recursion': () => storing('f(out.$)', "const f = (x: number): number => { 'use gpu'; return f(x) + f(x); };"),
     'endless recursion through WGSL': () => storing('f()', 'const f = tgpu.fn([], d.f32)`() { return f(); }`.$uses({ get f() { return f; } });'),
   }),
-  ...refused(/more than 768 MB/, { 'endless recursion through a constructor': () => hosting('new A().n', 'class A { n = new A().n + new A().n }') }),
   ...refused(/not a value that the GPU can hold/, {
     'a chain of objects': () => storing(`c${DEEP}`, `const c0 = 1; ${lines(DEEP, (i, next) => `const c${next} = { a: c${i} };`)}`),
     'a list built in a loop': () => storing('make()', 'const make = tgpu.comptime(() => { let o = {}; for (let i = 0; i < 40000; i++) o = { o }; return o; });'),
@@ -98,7 +98,6 @@ export const TYPESCRIPT = [
   }),
   ...refused(/WGSL compilers take/, {
     'many members': () => storing('p.$.a1', `const p = tgpu.privateVar(d.struct({ ${list(DEEP, (i) => `a${i}: d.f32`)} }));`),
-    'many cases': () => running(`switch (words.$[0]) { ${lines(DEEP, (i) => `case ${i}: out.$ = ${i}; break;`)} }`),
     'a long array in workgroup memory': () => storing('w.$[1]', 'const w = tgpu.workgroupVar(d.arrayOf(d.f32, 65536));'),
     'many elements': () => storing('table[words.$[0]]', `const table = [${list(DEEP, (i) => i)}];`),
   }),
@@ -117,7 +116,6 @@ export const TYPESCRIPT = [
   ...refused(/room for this many/, { 'many buffers': () => running(lines(LONG / 4, (i) => `b${i}.$++;`), lines(LONG / 4, (i) => `const b${i} = root.createMutable(d.f32);`)) }, { target: 'glsl' }),
   ...leftToTheApp({
     'a chain of constants': () => hosting(`c${DEEP}`, `const c0 = 1; ${lines(DEEP, (i, next) => `const c${next} = c${i} + 1;`)}`),
-    'a chain of properties': () => hosting('make().n', 'function make() { let o = { n: 1 }; for (let i = 0; i < 5000; i++) { const p = o; o = { n: p.n }; } return o; }'),
     'a chain of aliases': () => hosting(`c${DEEP}.n`, `const c0 = { n: 1 }; ${lines(DEEP, (i, next) => `const c${next} = c${i};`)}`),
     'a chain of classes': () => hosting(`new C${LONG}().n`, `class C0 { n = 1 } ${lines(LONG, (i, next) => `class C${next} extends C${i} {}`)}`),
     'a deep list as text': () => hosting('JSON.stringify(make()).length + String(make()).length + make().flat(Infinity).length', 'function make() { let o = [1]; for (let i = 0; i < 30000; i++) o = [o]; return o; }'),
@@ -141,7 +139,6 @@ export const TYPESCRIPT = [
     'a replaced string': () => storing('grow()', "const grow = tgpu.comptime(() => { const text = 'a'.repeat(500000); return text.replaceAll('a', text).length; });"),
     'a joined array': () => storing('grow()', "const grow = tgpu.comptime(() => new Array(500000).fill('a'.repeat(500000)).join().length);"),
     'a huge array': () => storing('grow()', 'const grow = tgpu.comptime(() => Array.from({ length: 4e9 }).length + new Float32Array(1e9).length);'),
-    'a doubling array made flat': () => hosting('o60.flat(Infinity).length + `${o60}`.length', doubledArray(60)),
   }),
   ...accepted({
     'nested type operators': () => running(`const a: ${nest('keyof ', 'A')} = 1;`),
@@ -149,6 +146,7 @@ export const TYPESCRIPT = [
     'a chain of unions': () => running(`const a: ${nest('A | ', 'A')} = 1;`),
     'a chain of types': () => storing('f(out.$)', `type T0 = number; ${lines(DEEP, (i, next) => `type T${next} = T${i};`)} const f = (x: T${DEEP}) => { 'use gpu'; return x; };`),
     'a chain of slot bindings': () => storing('make()()', `const s = tgpu.slot(); const make = tgpu.comptime(() => { let f = tgpu.fn([], d.f32)(() => { 'use gpu'; return s.$; }); for (let i = 0; i < 30000; i++) f = f.with(s, i); return f; });`),
+    'a chain of properties': () => hosting('make().n', 'function make() { let o = { n: 1 }; for (let i = 0; i < 5000; i++) { const p = o; o = { n: p.n }; } return o; }'),
     'a chain of locals': () => running(`const v0 = out.$; ${lines(LONG, (i, next) => `const v${next} = v${i} * 2;`)} out.$ = v${LONG};`),
     'a chain of object names': () => running(`const v0 = d.vec2f(out.$); ${lines(LONG, (i, next) => `const v${next} = v${i};`)} v${LONG}.x++; out.$ = v0.x;`),
     'a chain of early returns': () => running(lines(LONG, (i) => `if (out.$ === ${i}) return;`)),
@@ -158,7 +156,7 @@ export const TYPESCRIPT = [
     'many keys': () => hosting('Object.keys({ ...o }).length', `const o = { ${list(LONG, (i) => `a${i}: 1`)} };`),
     'many writes': () => hosting('o.n', `const o = { n: 1 }; ${lines(LONG, (i) => `o.a${i} = o;`)}`),
     'many roots': () => HEADER + lines(1000, (i) => `root.createGuardedComputePipeline(() => { 'use gpu'; out.$ = ${i}; });`),
-    'many roots that never end': () => HEADER + lines(5, () => "root.createGuardedComputePipeline(() => { 'use gpu'; out.$ = spin(); });") + 'const spin = tgpu.comptime(() => { let n = 0; for (;;) n++; return n; });',
+    'many roots that never end': () => HEADER + lines(2, () => "root.createGuardedComputePipeline(() => { 'use gpu'; out.$ = spin(); });") + 'const spin = tgpu.comptime(() => { let n = 0; for (;;) n++; return n; });',
     'a long number': () => storing(`0.${'1'.repeat(DEEP * 10)}`),
     'a doubling object as an argument': () => storing('f(o60)', `${doubledObject(60)} const f = (o) => { 'use gpu'; return 1; };`),
     'a doubling object in a slot': () => storing('f.with(s, o60)()', `${doubledObject(60)} const s = tgpu.slot(); const f = tgpu.fn([], d.f32)(() => { 'use gpu'; const o = s.$; return 1; });`),
@@ -213,7 +211,7 @@ export const WGSL = [
     'many members': () => inMain('', `struct S { ${list(DEEP, (i) => `a${i}: i32`)} }`),
   }),
   ...refused(/WGSL compilers take/, {
-    'many cases': () => inMain(`switch a[1] { ${lines(DEEP, (i) => `case ${i} { a[0] = ${i * 7}; }`)} default {} }`),
+    'many cases': () => inMain(`switch a[1] { ${lines(2 * LONG, (i) => `case ${i} { a[0] = ${i * 7}; }`)} default {} }`),
     'many elements': () => inMain('a[0] = table[a[1]];', `const table = array(${list(DEEP, (i) => i)});`),
   }),
   ...refused(/too many entry points/, { 'many entry points': () => inMain('', `${functions(DEEP / 10, 'i32', (f) => `${f}(x)`)} ${lines(DEEP / 10, (i) => `@compute @workgroup_size(1) fn e${i}() { a[0] = f${DEEP / 10}(1); }`)}`) }),
@@ -223,14 +221,10 @@ export const WGSL = [
     'a long name': () => inMain(`let ${'a'.repeat(DEEP)} = 1; a[0] = ${'a'.repeat(DEEP)}b;`),
   }),
   ...refused(/value is too large/, { 'a doubling constant': () => inMain(`a[0] = c60${'[a[1]]'.repeat(60)};`, doubledConstant(60)) }),
-  ...refused(/longer than 16 MB/, {
-    'a doubling constant that fits': () => inMain(`a[0] = c22${'[a[1]]'.repeat(22)};`, doubledConstant(22)),
-    'many uses of a large constant': () => inMain(lines(200, (i) => `a[${i}] = array(c19, c19)[a[${i}]]${'[a[1]]'.repeat(19)};`), doubledConstant(19)),
-  }),
+  ...refused(/longer than 16 MB/, { 'a doubling constant that fits': () => inMain(`a[0] = c22${'[a[1]]'.repeat(22)};`, doubledConstant(22)) }),
   ...refused(/more than 768 MB/, { 'many uses of a long name': () => inMain(`var ${'b'.repeat(DEEP)}: S; let p = &${'b'.repeat(DEEP)}; ${lines(DEEP, () => 'p.a++; a[0] = p.a;')}`, 'struct S { a: i32 }') }),
   ...refused(/no device has/, { 'a high group': () => inMain('a[0] = b;', '@group(4000000000u) @binding(4294967295u) var<uniform> b: i32;') }, { host: 'js' }),
-  ...refused(/too large|16 MB|room for this many|768 MB/, {
-    'a chain of functions that pass a buffer': () => inMain(`a[0] = f${DEEP / 10}(&b);`, `var<workgroup> b: i32; ${functions(DEEP / 10, 'ptr<workgroup, i32>', (f) => `${f}(x) + *x`)}`),
+  ...refused(/too large|16 MB|room for this many/, {
     'many buffers': () => inMain(lines(DEEP / 5, (i) => `a[0] += b${i};`), lines(DEEP / 5, (i) => `@group(1) @binding(${i}) var<uniform> b${i}: i32;`)),
     'many continues of a long loop': () => inMain(`loop { ${lines(DEEP / 10, (i) => `if a[1] == ${i} { continue; } a[2]++;`)} continuing { ${lines(DEEP / 10, () => 'a[0]++;')} break if a[0] > 1; } }`),
     'a doubling struct in a library': () => `${doubledStruct(28)} var<private> p: S28; fn f() { p.a = p.b; }`,

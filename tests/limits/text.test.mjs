@@ -6,6 +6,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { Script } from 'node:vm';
 import { transformSync } from 'esbuild';
 import { build, glslang, STRICT, succeed } from '../glsl/opengl.mjs';
 import { createPipelines } from '../pipelines.mjs';
@@ -39,7 +40,8 @@ const LISTS = {
 function canDeclare(word) {
   if (['d', 'std', 'tgpu', 'renderFn'].includes(word) || !/^[\p{IDS}$_][\p{IDC}$\u200d]*$/u.test(word)) return false;
   try {
-    return Boolean(new Function(`'use strict'; async function ${word}() { let ${word}; }`)) && word !== 'await';
+    new Script(`'use strict'; async () => { let ${word}; }`).runInThisContext();
+    return true;
   } catch {
     return false;
   }
