@@ -122,7 +122,9 @@ static void read_name(Lexer *l) {
         add(l, TOKEN_UNDERSCORE);
         return;
     }
-    const Atom *name = intern(l->types->context, text);
+    Context *context = l->types->context;
+    const Atom *name = l->end - l->start >= SHORT_NAME ? atoms_glance(&context->atoms, text) : NULL;
+    if (!name) name = intern(context, text);
     uint16_t tag = name->tags[TAG_WGSL_KEYWORD];
     add(l, tag && tag < FIRST_TYPE_TAG ? (TokenKind)tag : TOKEN_NAME)->name = name;
 }
