@@ -2,6 +2,7 @@
 #include "driver/compile.h"
 
 #include "emit/host_c.h"
+#include "emit/interface.h"
 #include "emit/map.h"
 #include "opt/opt.h"
 

@@ -1,6 +1,6 @@
 #include "driver/roots.h"
 
-#include "emit/manifest.h"
+#include "emit/interface.h"
 #include "eval/eval.h"
 #include "wgsl/wgsl.h"
 

@@ -4,8 +4,8 @@
 
 #include "base/diagnostic.h"
 #include "emit/guard.h"
+#include "emit/interface.h"
 #include "emit/limits.h"
-#include "emit/manifest.h"
 #include "ir/effects.h"
 
 bool glsl_must_inline(const IrInst *call) {
@@ -191,8 +191,7 @@ static const char CLIP_EXTENSION[] = "#ifdef GL_EXT_clip_cull_distance\n"
 
 static void write_preamble(Glsl *e, Stage stage) {
     write_directive(e, version_line(e));
-    if (e->is_es && stage == STAGE_VERTEX && e->program->clip_planes)
-        write_directive(e, CLIP_EXTENSION);
+    if (e->is_es && stage == STAGE_VERTEX && e->program->clip_planes) write_directive(e, CLIP_EXTENSION);
     // Vertex shaders have high precision already.
     if (e->is_es && stage != STAGE_VERTEX) write_text(&e->writer, "precision highp float;\nprecision highp int;\n");
     e->last_stood_apart = false;

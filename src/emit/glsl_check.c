@@ -2,7 +2,7 @@
 #include "emit/glsl.h"
 
 #include "base/diagnostic.h"
-#include "emit/manifest.h"
+#include "emit/interface.h"
 
 // Drivers have a few dozen. Numbering them takes the square of their count.
 enum { MOST_RESOURCES = 1024 };

@@ -1,6 +1,6 @@
 // What a program asks of its host, in whichever language: inputs, resources and constants.
 #include "emit/host_js.h"
-#include "emit/manifest.h"
+#include "emit/interface.h"
 
 static IrGlobals emitted_globals(const HostProgram *program, bool (*is_wanted)(const IrGlobal *)) {
     const IrModule *module = program->module;

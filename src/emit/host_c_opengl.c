@@ -1,6 +1,6 @@
 // The C host's OpenGL calls, which are the same for OpenGL ES 3 and OpenGL 4.5 but for what only the latter can do.
 #include "emit/host_c.h"
-#include "emit/manifest.h"
+#include "emit/interface.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // The host module's declarations. They use WebGPU's own types where the project has them, and do without elsewhere.
 #include "emit/host_js.h"
-#include "emit/manifest.h"
+#include "emit/interface.h"
 
 static const char PREAMBLE[] =
     "// Written by tercet.\n"

@@ -1,7 +1,7 @@
 // The host module's `create`, for WebGPU. It holds only the parts that its program needs.
 #include "base/diagnostic.h"
 #include "emit/host_js.h"
-#include "emit/manifest.h"
+#include "emit/interface.h"
 
 enum { BLOCK_ALIGNMENT = 256, FIRST_RING_SIZE = 16384, MOST_GROUPS = 256 };
 

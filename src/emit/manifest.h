@@ -22,16 +22,4 @@ void emit_manifest(JsonItems programs, JsonItems diagnostics, Buffer *out);
 // `"name": […]`, as a field of the outermost object.
 void write_json_list(const char *name, JsonItems items, Buffer *out);
 
-// Whether it is an entry of a bind group. The uniform block is one.
-bool is_binding(const IrGlobal *global);
-
-// The fields of a `createBindGroupLayout` entry, without the braces: `"binding": 0, "visibility": 3, "buffer": {…}`.
-void write_layout_entry(Buffer *out, const IrGlobal *global);
-
-// WebGPU's name for an attribute's vertex format.
-const char *attribute_format(Context *context, const IrIo *attribute);
-
-// The first entry point of that stage, or NULL.
-const IrFunction *entry_of_stage(const IrModule *module, Stage stage);
-
 #endif

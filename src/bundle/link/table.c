@@ -6,7 +6,7 @@
 // then its attributes, its targets and its CPU section. Where no case fits, the table gives the site's position.
 #include "bundle/link/link.h"
 #include "emit/host_js.h"
-#include "emit/manifest.h"
+#include "emit/interface.h"
 
 typedef struct {
     Link *link;
