@@ -247,6 +247,20 @@ static bool minifies_metadata(const Link *link) {
     return link->minifies && !has_readable;
 }
 
+// TypeGPU pastes a raw snippet into whatever function reads it, and its text may mention any name there.
+static bool needs_names(Link *link) {
+    for (uint32_t i = 0; link->needs_generator && i < link->project.own.count; i++) {
+        const Module *module = link->project.own.items[i];
+        for (uint32_t j = 0; j < module->calls.count; j++) {
+            if (!calls_method(module->calls.items[j], "rawCodeSnippet")) continue;
+            report_warning(link->context, module->calls.items[j]->span,
+                           "a raw snippet may mention any name, so the code that is left to TypeGPU keeps its names");
+            return true;
+        }
+    }
+    return false;
+}
+
 static void rewrite_modules(Bundling *b, bool minifies) {
     Link *link = &b->link;
     for (uint32_t i = 0; i < link->project.modules.count; i++) {
@@ -272,7 +286,7 @@ static void bundle(void *user) {
     link->drops = !link->project.is_open && !link->is_for_development && has_pipeline(link);
     for (uint32_t i = 0; i < link->sites.count; i++) report_site(b, link->sites.items[i]);
     if (link->drops) find_gpu_modules(link);
-    bool minifies = minifies_metadata(link);
+    bool minifies = minifies_metadata(link) && !needs_names(link);
     rewrite_modules(b, minifies);
     Buffer text = {.arena = link->arena}, json = text;
     write_report(link, &text);
@@ -289,7 +303,7 @@ static void transform(void *user) {
     link->needs_generator = true;
     link->uses = arena_array(link->arena, uint8_t, loader_node_count(link->project.loader));
     list_gpu_functions(link);
-    rewrite_modules(b, link->minifies);
+    rewrite_modules(b, link->minifies && !needs_names(link));
 }
 
 tc_result *tc_bundle(const char *const *entries, size_t count, const tc_options *options) {

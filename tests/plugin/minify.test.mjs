@@ -67,7 +67,25 @@ async function check(build, pluginMinifies, wanted = SHADERS) {
 
 const readableOnly = SHADERS.filter(({ isLeft, minifies, root }) => !isLeft || (minifies === false && !root?.includes('true')));
 
+async function checkRawSnippet() {
+  const app = project({ 'main.ts': `import { d, tgpu } from 'typegpu';
+export async function run({ count }) {
+  const snippet = tgpu['~unstable'].rawCodeSnippet(\`given * \${count}\`, d.f32);
+  const inWgsl = tgpu.fn([d.f32], d.f32)('(given) { return snippet; }').$uses({ snippet });
+  const root = await tgpu.init();
+  const result = root.createMutable(d.f32);
+  root.createGuardedComputePipeline(() => {
+    'use gpu';
+    const given = inWgsl(2);
+    result.$ = snippet.$ + given;
+  }).dispatchThreads();
+  return result.read();
+}` });
+  assert.equal((await runInNode(await bundle(app, { bundler: 'esbuild' }))).result, 24);
+}
+
 await suite({
+  'a raw snippet finds the names that it mentions': checkRawSnippet,
   'production minifies': () => check({ bundler: 'vite' }, true),
   'development does not': () => check({ bundler: 'vite', production: false }, false),
   'the plugin may say yes': () => check({ bundler: 'esbuild', production: false, options: { minify: true } }, true),
