@@ -173,7 +173,6 @@ typedef struct {
 } Meaning;
 
 Meaning meaning_of(Link *link, const Node *node);
-bool is_global(const Node *node, const char *name);
 bool calls_native(Link *link, const Node *call, const char *name);
 bool calls_method(const Node *call, const char *name);
 const Node *frozen_object(const Node *call); // the argument of `Object.freeze`, or NULL

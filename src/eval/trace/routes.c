@@ -163,7 +163,7 @@ static void open_layout(Search *s, const Entity *layout, const Route *route) {
 
 static void open_buffer(Search *s, const Entity *buffer, const Route *route) {
     static const char *const USAGES[] = {NULL, ".as('uniform')", ".as('readonly')", ".as('mutable')"};
-    for (uint32_t usage = USAGE_UNIFORM; usage < buffer->entries.count; usage++) {
+    for (uint32_t usage = USAGE_UNIFORM; usage < buffer->entries.count && usage < COUNT_OF(USAGES); usage++) {
         const Entity *binding = buffer->entries.items[usage];
         if (binding && map_get(&s->e->program->numbered, binding))
             visit(s, entity_value(binding), field(s, route, NULL, USAGES[usage]), NULL);
