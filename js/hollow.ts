@@ -1,4 +1,4 @@
-// What stands in for TypeGPU's shader generator and its logging, in a bundle that leaves nothing to them.
+// What stands in for TypeGPU's shader generator and for its logging, in a bundle that has no use for them.
 //
 // TypeGPU still asks the generator to declare each resource that a compiled shader binds. The stub throws that text
 // away (see runtime.ts), so none is made.
@@ -12,9 +12,18 @@ export class WgslGenerator {
 }
 `;
 
+interface Hollow {
+  code: string;
+  /** The field of tc_bundle's report that keeps the real module. */
+  unless: 'needsGenerator' | 'needsLogging';
+}
+
 /** By their paths inside the `typegpu` package. */
-export const hollowModules: Record<string, string> = {
-  'tgsl/wgslGenerator.js': generator,
-  'tgsl/consoleLog/logGenerator.js': 'export class LogGeneratorImpl {}\nexport class LogGeneratorNullImpl {}\n',
-  'tgsl/consoleLog/deserializers.js': 'export function logDataFromGPU() {}\n',
+export const hollowModules: Record<string, Hollow> = {
+  'tgsl/wgslGenerator.js': { code: generator, unless: 'needsGenerator' },
+  'tgsl/consoleLog/logGenerator.js': {
+    code: 'export class LogGeneratorImpl {}\nexport class LogGeneratorNullImpl {}\n',
+    unless: 'needsLogging',
+  },
+  'tgsl/consoleLog/deserializers.js': { code: 'export function logDataFromGPU() {}\n', unless: 'needsLogging' },
 };

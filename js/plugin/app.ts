@@ -170,7 +170,8 @@ export class App {
   }
 
   #hollow(path: string): Rewrite | undefined {
-    const code = this.compilation.report.needsGenerator ? undefined : hollowModules[path];
+    const hollow = hollowModules[path];
+    const code = hollow && !this.compilation.report[hollow.unless] ? hollow.code : undefined;
     return code === undefined ? undefined : { code, diagnostics: [] };
   }
 

@@ -16,10 +16,11 @@ interface Report {
   imports: { importer: string; specifier: string; path: string | null }[];
   isClosed: boolean;
   needsGenerator: boolean;
+  needsLogging: boolean;
   minifiesMetadata: boolean;
 }
 
-const NO_REPORT = { modules: [], imports: [], isClosed: false, needsGenerator: true };
+const NO_REPORT = { modules: [], imports: [], isClosed: false, needsGenerator: true, needsLogging: true };
 const NO_RESULT: Result = { ok: true, outputs: [], diagnostics: [] };
 
 function addOutputs(result: Result, rewriteOf: (path: string) => Rewrite): void {

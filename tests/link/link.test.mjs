@@ -2,7 +2,7 @@
 // compute with tercet's plugin, minified and readable, what it computes with `unplugin-typegpu`.
 //
 // A case exports `run(root, input)`. Its comments say `// outcomes: …` for its sites in order, `// gone: …` for words
-// that the minified bundle must lack, and `// generator: needed` unless TypeGPU's can go.
+// that the minified bundle must lack, and `// generator: needed` or `needed, logging` unless TypeGPU's can go.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -41,6 +41,7 @@ async function check(name) {
   const report = JSON.parse(outputOf(call(nodeEngine, { name: 'bundle', inputs: [entry] }, disk), 'report-json'));
   assert.deepEqual(report.pipelines.map(({ outcome }) => outcome), stated('outcomes'), JSON.stringify(report.pipelines));
   assert.equal(report.needsGenerator, Boolean(stated('generator')), 'whether the generator is needed');
+  assert.equal(report.needsLogging, stated('generator')?.includes('logging') ?? false, 'whether logging is needed');
 
   const expected = stated('result') ? JSON.parse(`[${stated('result')}]`) : await run(await bundle(entry, reference()));
   const minified = await bundle(entry, tercet({ minify: true, report: 'none' }));

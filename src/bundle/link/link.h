@@ -119,6 +119,7 @@ typedef struct {
     Map spelt_names;
     bool has_spelt_names;
     bool needs_generator;
+    bool may_log; // in a shader that the generator makes
     bool minifies, is_for_development, drops;
 } Link;
 

@@ -85,6 +85,7 @@ void write_json_report(Link *link, bool minifies_metadata, Buffer *out) {
     buffer_text(out, "{\n");
     write_flag(out, "isClosed", link->drops);
     write_flag(out, "needsGenerator", link->needs_generator || !link->drops);
+    write_flag(out, "needsLogging", (link->needs_generator && link->may_log) || !link->drops);
     write_flag(out, "minifiesMetadata", minifies_metadata);
     write_modules(link, out);
     buffer_text(out, ",\n  \"pipelines\": [");

@@ -108,7 +108,15 @@ static void note_native(UseSearch *s, const Node *node, Meaning meaning) {
     s->link->needs_generator |= meaning.is_native && !meaning.is_data && (resolves || (is_whole && !is_opened));
 }
 
+// TypeGPU knows a logging function by its value, which GPU code may have under another name.
+static bool hands_on_console(const Node *node) {
+    const Node *member = node->parent;
+    return node_is_global(node, "console") &&
+           (member->kind != NODE_MEMBER || member->parent->kind != NODE_CALL || member->parent->callee != member);
+}
+
 static void visit_identifier(UseSearch *s, const Node *node, Use use) {
+    s->link->may_log |= hands_on_console(node);
     if (node->flags & FLAG_DECLARES) return;
     use_binding(s, node->binding, use);
     if (node->binding) note_native(s, node, meaning_of(s->link, node));
@@ -137,6 +145,7 @@ static void visit_member(UseSearch *s, const Node *node, Use use) {
     bool is_in_namespace = meaning_of(s->link, node->object).module;
     note_native(s, node, meaning);
     if (node->kind == NODE_INDEX) use_node(s, node->index, USE_ESCAPED);
+    s->link->may_log |= node->kind == NODE_MEMBER && atom_is(node->name, "console");
     if (private_name(node)) use_place(s, node->name, use);
     s->link->needs_generator |= node->kind == NODE_MEMBER && names_site_method(node->name);
     if (is_in_namespace && (meaning.export || meaning.module)) {
@@ -258,6 +267,7 @@ static void escape_mentions(UseSearch *s, const Node *node) {
     bool is_chain = node->kind == NODE_IDENTIFIER || node->kind == NODE_MEMBER;
     if (is_chain) use_node(s, node, USE_ESCAPED);
     while (node->kind == NODE_MEMBER) node = node->object;
+    s->link->may_log |= node_is_global(node, "console");
     for (size_t i = 0; node->kind != NODE_IDENTIFIER && i < COUNT_OF(node->children); i++)
         for (const Node *child = node->children[i]; child; child = child->next)
             if (child->kind < NODE_TYPE_NAME) escape_mentions(s, child);
@@ -288,7 +298,7 @@ void find_uses(Link *link) {
     const Project *project = &link->project;
     UseSearch s = {link};
     link->uses = arena_array(link->arena, uint8_t, loader_node_count(project->loader));
-    link->needs_generator = project->has_hidden_pipelines || project->is_open;
+    link->may_log = link->needs_generator = project->has_hidden_pipelines || project->is_open;
     for (uint32_t i = 0; i < project->modules.count; i++) start_module(&s, project->modules.items[i]);
     for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
         use_namespace(&s, project->own.items[i], USE_EXPORTED);

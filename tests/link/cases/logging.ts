@@ -1,5 +1,5 @@
 // outcomes: typegpu
-// generator: needed
+// generator: needed, logging
 import { d } from 'typegpu';
 import { output } from './lib/harness.ts';
 
