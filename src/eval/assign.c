@@ -85,6 +85,9 @@ static void set_field(Eval *e, Object *object, const Atom *key, Value value) {
     const Property *old = find_property(object, key);
     for (uint32_t i = 0; old && old->value.kind != VALUE_UNDEFINED && i < object->properties.count; i++)
         force(e, object->properties.items[i].value);
+    const Type *type = old && value.kind == VALUE_HOST ? type_of(e, force(e, old->value)) : NULL;
+    if (type && type_scalar_of(type) && !value.host->is_closed && !host_type(e, value.host))
+        value.host->sample = old->value; // which shows its type
     set_property(e, object, key, value);
 }
 

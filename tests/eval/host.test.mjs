@@ -83,6 +83,7 @@ await suite({
 
   'types from interfaces and intersections': isRead('interface A { n: number } interface B extends A {} const c: Partial<B> & { v: d.v2f } = load();', 'c.n + c.v.x'),
   'types from defaults': isRead('const first = { v: d.vec2f() }; const a = { ...first, ...load() }, b: typeof first = load();', 'a.v.x + b.v.y'),
+  'types from what is replaced': isRead('const c = { n: 1.5 }; function make(n) { c.n = n; return c; } const made = make(load());', 'made.n * 2'),
   'types from names': isRead(`const t = Date.now(), n = parseFloat(text), has = root.enabledFeatures.has('subgroups');`, 'has ? t + n : window.innerWidth + 1'),
 
   'types from assignments': isRead('let v; on(() => { v = d.vec2f(Math.random()); });', 'v.x'),
