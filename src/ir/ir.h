@@ -234,6 +234,7 @@ static inline IrInst *ir_current(IrInst *value) {
 IrInst *ir_settle(IrInst *value);
 
 static inline void ir_update_operands(IrInst *inst) {
+    if (!inst->count) return;
     for (IrInst **operand = inst->operands, **end = operand + inst->count; operand != end; operand++)
         if ((*operand)->replacement) *operand = ir_settle(*operand);
 }
