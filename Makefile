@@ -56,10 +56,11 @@ lint:
 update-golden: test-programs
 	@UPDATE=1 node tests/run.mjs $(ONLY)
 
+# `make bench EXAMPLES=FOLDER` also times three of TypeGPU's examples.
 bench:
 	@scripts/setup.sh test
 	@$(MAKE) all package
-	node bench/compile.mjs
+	node bench/compile.mjs $(EXAMPLES)
 	node bench/package.mjs
 	node bench/plugin.mjs
 	node bench/minify.mjs

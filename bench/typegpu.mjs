@@ -30,6 +30,7 @@ function timedResolve(...args) {
   return code;
 }
 
+// oxlint-disable-next-line no-thenable -- without this, `await` would take it for a promise and never go on
 const ANSWERS = { width: 512, height: 512, features: [], then: undefined, [Symbol.toPrimitive]: () => 0 };
 
 /** Stands for anything in a browser that an app reads, writes, calls or constructs. */
