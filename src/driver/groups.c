@@ -1,10 +1,11 @@
 // Splits the inputs into groups that can be read apart.
 //
 // One file bears on another's roots through modules that both reach: it may write to their objects, call the function
-// that makes a pipeline, or use an entry function. Packages are not searched, and may import each other, so all inputs
-// that use one count as meeting. Keeping too much together is always right, so outlines that list too many imports will
-// do. The only other way is an object that is handed to the page, as in `window.settings = settings`. That shows when
-// a root reads it, and then all is read again as one group.
+// that makes a pipeline, or use an entry function. Installed packages are not searched, and may import each other, so
+// all inputs that use a package count as meeting. A workspace's are searched, since their files can be reached by path
+// too. Keeping too much together is always right, so outlines that list too many imports will do. The only other way is
+// an object that is handed to the page, as in `window.settings = settings`. That shows when a root reads it, and then
+// all is read again as one group.
 #include "driver/build.h"
 
 #include "ts/loader.h"
@@ -36,16 +37,17 @@ static bool claim(Survey *s, const void *thing, uint32_t input) {
 }
 
 static void reach(Survey *s, Module *module, uint32_t input) {
-    if (module->is_package)
-        claim(s, s->loader, input);
-    else if (claim(s, module, input))
-        vec_push(s->arena, &s->modules, module);
+    bool is_installed = loader_is_installed(s->loader, module);
+    if (module->is_package || is_installed) claim(s, s->loader, input);
+    if (!(module->is_package && is_installed) && claim(s, module, input)) vec_push(s->arena, &s->modules, module);
 }
 
-static void follow_imports(Survey *s, const Module *module) {
+static void follow_imports(Survey *s, const Module *module, bool enters_packages) {
     uint32_t input = (uint32_t)map_find(&s->owners, key_of(module))->number - 1;
     for (uint32_t i = 0; i < module->imports.count; i++) {
-        Module *imported = loader_import(s->loader, module, module->imports.items[i]);
+        ImportSource *source = module->imports.items[i];
+        if (!enters_packages && !loader_is_project_import(s->loader, module, source)) continue;
+        Module *imported = loader_import(s->loader, module, source);
         if (imported) reach(s, imported, input);
     }
 }
@@ -67,7 +69,9 @@ static void survey(Request *request, void *user, uint32_t index) {
         }
         reach(s, module, i);
     }
-    for (uint32_t i = 0; i < s->modules.count; i++) follow_imports(s, s->modules.items[i]);
+    // The project comes first, as in the evaluator, because a file that a package reaches first is the package's.
+    for (uint32_t i = 0; i < s->modules.count; i++) follow_imports(s, s->modules.items[i], false);
+    for (uint32_t i = 0; i < s->modules.count; i++) follow_imports(s, s->modules.items[i], true);
 }
 
 static void rank_file(Build *build, const char *path) {

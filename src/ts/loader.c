@@ -167,6 +167,11 @@ Module *loader_import(Loader *loader, const Module *from, ImportSource *source) 
     return source->module = file ? module_of(loader, file, is_text_import(source)) : NULL;
 }
 
+bool loader_is_installed(const Loader *loader, const Module *module) {
+    const File *file = map_get(&loader->module_files, module);
+    return strstr(file->folder->text, "node_modules");
+}
+
 bool loader_is_project_import(Loader *loader, const Module *from, const ImportSource *source) {
     if (source->is_resolved) return source->module && !source->module->is_package;
     const File *file = look_up(loader, from, source, true)->found;

@@ -30,6 +30,9 @@ Module *loader_import(Loader *loader, const Module *from, ImportSource *source);
 // Whether the import names a file outside node_modules. Parses nothing.
 bool loader_is_project_import(Loader *loader, const Module *from, const ImportSource *source);
 
+// Whether the file really lies in node_modules. A workspace's package is only linked there.
+bool loader_is_installed(const Loader *loader, const Module *module);
+
 // Where an imported or exported name ends up, through any number of re-exports. All NULL if nowhere.
 typedef struct {
     Binding *binding;           // a declaration, or

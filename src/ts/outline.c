@@ -1,15 +1,21 @@
-// Finds what a file may import, far faster than parsing it: each string after a `from`, an `import` or an `import(`.
+// Finds what a file may import, far faster than parsing it: each string that follows a `from` or an `import`.
 // It cannot tell code from comments and strings, so it may find too much, but never too little.
 #include "ts/lexer.h"
 #include "ts/parse.h"
 
 enum { MOST_MISREAD = 16 }; // times the file's length
 
+// As in `import(`, `import.defer(`, `import a = require(` and `import(<string>`. A `from` gets a turn of its own.
+static bool may_precede_specifier(TokenKind kind) {
+    return kind == TOKEN_OPEN_PAREN || kind == TOKEN_DOT || kind == TOKEN_EQUALS || kind == TOKEN_LESS ||
+           kind == TOKEN_GREATER || (is_word(kind) && kind != TOKEN_FROM);
+}
+
 // Gives how far it has read.
 static const char *add_import(Module *module, Lexer lexer, const char *after_word) {
     lexer.at = after_word;
     do ts_next(&lexer);
-    while (lexer.token.kind == TOKEN_OPEN_PAREN);
+    while (may_precede_specifier(lexer.token.kind));
     bool is_text = lexer.token.kind == TOKEN_STRING || lexer.token.kind == TOKEN_TEMPLATE_END;
     if (is_text && !str_ends_with(atom_str(lexer.token.name), "?raw")) {
         ImportSource *source = arena_new(&lexer.context->arena, ImportSource);

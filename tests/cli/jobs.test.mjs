@@ -1,6 +1,6 @@
 // Threads change no byte, and inputs that are read apart give what they would together.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { project, suite, tercet } from '../rig.mjs';
 import { DOUBLE_WGSL, kernel, MANY_INPUTS } from './sources.mjs';
 import { workspace } from './workspace.mjs';
@@ -9,8 +9,9 @@ const pipeline = (name, value) => `${kernel('body', value).replace('export ', ''
   export const ${name} = (await tgpu.init()).createComputePipeline({ compute: body });`;
 
 /** What the first program reads from the host when `writer` is an input too. */
-function hostInputs(declaration, writer, others = {}) {
-  const { run } = workspace({ 'a.ts': kernel('fill', 'settings.level', declaration), 'b.ts': writer, ...others });
+function hostInputs(declaration, writer, others = {}, links = {}) {
+  const { run, path } = workspace({ 'a.ts': kernel('fill', 'settings.level', declaration), 'b.ts': writer, ...others });
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, path(name));
   const inputsOf = (files) => JSON.parse(run(`build ${files} --json`).stdout).programs[0].overrides.map(({ name }) => name);
   assert.deepEqual([inputsOf('a.ts'), inputsOf('a.ts b.ts')], [[], ['settings.level']]);
 }
@@ -53,7 +54,8 @@ await suite({
   },
 
   'an input may write to a module that another imports'() {
-    for (const line of ["import { settings } from /* from */ './settings';", 'const { settings } = await import(`./settings`);', "import{settings}from'./other'"])
+    for (const line of ["import { settings } from /* from */ './settings';", 'const { settings } = await import(`./settings`);', "import{settings}from'./other'",
+      "import all = require('./settings'); const { settings } = all;", "const { settings } = await import.defer('./settings');"])
       hostInputs("import { settings } from './settings';", `${line}\nonclick = () => settings.level++;`,
         { 'settings.ts': SETTINGS, 'other.ts': "export * from './settings';" });
   },
@@ -61,6 +63,11 @@ await suite({
   "an input may write to a package's object"() {
     hostInputs("import { settings } from 'inner';", "import { settings } from 'outer'; onclick = () => settings.level++;",
       { 'node_modules/inner/index.js': SETTINGS, 'node_modules/outer/index.js': "export * from 'inner';" });
+  },
+
+  "an input may write to a workspace's package, which it reaches by path"() {
+    hostInputs("import { settings } from 'shared';", "import { settings } from './shared/settings'; onclick = () => settings.level++;",
+      { 'shared/index.ts': "export * from './settings';", 'shared/settings.ts': SETTINGS, 'node_modules/.keep': '' }, { 'node_modules/shared': '../shared' });
   },
 
   'an input may write to what another has handed to the page'() {
