@@ -18,8 +18,12 @@ static const char *give_file(void *user, const char *path, size_t *length) {
     return bytes->data;
 }
 
+// A file is read by only one of the paths that lead to it, but a link on any of them may come to lead elsewhere.
 static const char *give_real_path(void *user, const char *path) {
-    return reader_real_path(&((Job *)user)->reader, path);
+    Job *job = user;
+    const char *real = reader_real_path(&job->reader, path);
+    if (job->arguments->watch && real && strcmp(real, path) != 0) reader_watch(&job->reader, path);
+    return real;
 }
 
 static void run_jobs(void *user, Work *work, void *data, size_t count) {

@@ -28,16 +28,25 @@ static int read_visit(const Reader *reader, Visit *visit) {
     return read_file(visit->path, TC_LARGEST_FILE, &visit->contents);
 }
 
+static Visit *add_visit(Reader *reader, Visit fields) {
+    Visit *visit = resize(NULL, sizeof *visit);
+    *visit = fields;
+    while (!atomic_compare_exchange_weak(&reader->visits, &visit->next, visit)) continue;
+    return visit;
+}
+
+void reader_watch(Reader *reader, const char *path) {
+    add_visit(reader, (Visit){.path = join(path, "", ""), .state = file_state(path)});
+}
+
 // A pipe can be read only once.
 const Visit *reader_read(Reader *reader, const char *path) {
     FileState state = file_state(path);
     for (const Visit *earlier = reader->visits; earlier && state.kind == FILE_SPECIAL; earlier = earlier->next)
         if (!strcmp(earlier->path, path)) return earlier;
-    Visit *visit = resize(NULL, sizeof *visit);
-    *visit = (Visit){reader->visits, join(path, "", ""), state};
-    visit->error = read_visit(reader, visit);
-    while (!atomic_compare_exchange_weak(&reader->visits, &visit->next, visit)) continue;
-    return visit;
+    Visit visit = {.path = join(path, "", ""), .state = state};
+    visit.error = read_visit(reader, &visit);
+    return add_visit(reader, visit);
 }
 
 static RealPath *keep_real_path(Reader *reader, char *folder, char *real) {

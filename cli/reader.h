@@ -31,6 +31,9 @@ typedef struct {
 const Visit *reader_read(Reader *reader, const char *path);
 const char *reader_real_path(Reader *reader, const char *path);
 
+// Records a path without reading it.
+void reader_watch(Reader *reader, const char *path);
+
 // Frees the files' contents, and keeps the record.
 void reader_close(Reader *reader);
 bool reader_is_stale(const Reader *reader);

@@ -14,7 +14,8 @@ typedef enum { FILE_MISSING, FILE_PLAIN, FILE_FOLDER, FILE_SPECIAL, FILE_LINK } 
 typedef struct {
     FileKind kind;
     int error; // why it is missing
-    uint64_t device, inode, size, modified;
+    uint64_t device, inode, size;
+    uint64_t modified; // no date: it also changes when an old one is put back, or the permissions change
 } FileState;
 
 FileState file_state(const char *path);  // follows links

@@ -104,6 +104,7 @@ void sleep_milliseconds(unsigned milliseconds) {
 #define O_BINARY 0
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
 
 #if defined __GLIBC__ && defined MADV_HUGEPAGE
@@ -150,7 +151,7 @@ static FileState state_of(const char *path, bool follows_links) {
         .device = (uint64_t)status.st_dev,
         .inode = status.st_ino,
         .size = (uint64_t)status.st_size,
-        .modified = nanoseconds(status.st_mtim),
+        .modified = nanoseconds(status.st_mtim) + nanoseconds(status.st_ctim),
     };
 }
 

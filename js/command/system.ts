@@ -44,7 +44,7 @@ export function systemOf(instance: Instance): Imports {
   const calls: Record<string, (...numbers: number[]) => unknown> = {
     status(path, followsLinks, into) {
       const status = (followsLinks ? fs.statSync : fs.lstatSync)(text(path), { bigint: true });
-      storeLongs(into, [fileKindOf(status), status.dev, status.ino, status.size, status.mtimeNs]);
+      storeLongs(into, [fileKindOf(status), status.dev, status.ino, status.size, status.mtimeNs + status.ctimeNs]);
     },
     resolve: (path, real) => storeText(real, withSlashes(fs.realpathSync.native(text(path)))),
     open: (path, file) => store(file, fs.openSync(text(path), 'r')),

@@ -2,15 +2,26 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { compiler, suite, tercet } from '../rig.mjs';
 import { DOUBLE_WGSL, kernel } from './sources.mjs';
 import { workspace } from './workspace.mjs';
 
-/** Each step is a file, its new text or null to remove it, the roots that are then rebuilt, and how the round ends. */
-async function watch(line, files, steps) {
+/** Replaces a file in one step, with a text or with what a function makes at a path. Null removes it. */
+function replace(file, content) {
+  if (content === null) return rmSync(file);
+  if (typeof content === 'string') writeFileSync(`${file}.draft`, content);
+  else content(`${file}.draft`);
+  renameSync(`${file}.draft`, file);
+}
+
+const linkTo = (target) => (path) => symlinkSync(target, path);
+
+/** Each step is a file, its new content, the roots that are then rebuilt, and how the round ends. */
+async function watch(line, files, steps, { prepare, change = replace } = {}) {
   const { cwd, path, read, list } = workspace(files);
+  prepare?.(path);
   const child = spawn(compiler, [...line.split(' '), '-o', 'out', '--watch'], { cwd, timeout: 60_000 });
   const lines = createInterface({ input: child.stderr })[Symbol.asyncIterator]();
   async function nextRound() {
@@ -28,9 +39,7 @@ async function watch(line, files, steps) {
     await nextRound();
     for (const [file, text, rebuilt, outcome = 'done'] of steps) {
       const before = stamps();
-      writeFileSync(path('draft'), text ?? '');
-      if (text === null) rmSync(path(file));
-      else renameSync(path('draft'), path(file));
+      change(path(file), text);
       const round = await nextRound();
       assert.deepEqual(round, [rebuilt, outcome], `after ${file} became ${JSON.stringify(text)}: ${round}`);
       for (const [name, stamp] of stamps())
@@ -70,6 +79,20 @@ await suite({
     ['a.ts', using('b', 'one'), 'c, b, b_2'],
     ['a.ts', using('a', 'one'), 'a, b'],
   ]),
+
+  'a link to a file that is also imported by its own name': () => watch('build a.ts', {
+    'a.ts': `import './one'; ${using('a', 'chosen')}`, 'one.ts': settings(1), 'two.ts': settings(2),
+  }, [['chosen.ts', linkTo('two.ts'), 'a']], { prepare: (path) => symlinkSync('one.ts', path('chosen.ts')) }),
+
+  'a change that keeps the size and the date': () => watch('build a.ts', { 'a.ts': using('a', 'one'), 'one.ts': settings(1) }, [
+    ['one.ts', settings(2), 'a'],
+  ], {
+    prepare: (path) => utimesSync(path('one.ts'), 1, 1),
+    change(file, text) {
+      writeFileSync(file, text, { flag: 'r+' });
+      utimesSync(file, 1, 1);
+    },
+  }),
 
   'files to minify': () => watch('minify a.wgsl b.wgsl', { 'a.wgsl': DOUBLE_WGSL, 'b.wgsl': DOUBLE_WGSL }, [
     ['b.wgsl', DOUBLE_WGSL.replace('2u', '3u'), 'b'],
