@@ -131,8 +131,8 @@ static char *output_path(const Job *job, const tc_output *output) {
 }
 
 static void add_files(FileSet *files, const Job *job) {
-    for (const Visit *visit = job->reader.visits; visit; visit = visit->next)
-        if (visit->state.kind == FILE_PLAIN) file_set_protect(files, visit->state);
+    const char *source;
+    for (size_t i = 0; (source = tc_source_at(job->result, i)); i++) file_set_protect(files, source);
     if (!job->is_fresh || tc_status_of(job->result) == TC_BAD_REQUEST) return;
     const tc_output *output;
     for (size_t i = 0; (output = tc_output_at(job->result, i)); i++)
@@ -145,7 +145,7 @@ static bool write_files(const Round *round) {
     Bytes rule = {0};
     if (round->arguments->depfile && files.count) {
         for (size_t i = 0; i < files.count; i++) depfile_add_target(&rule, files.files[i].path);
-        depfile_add_sources(&rule, &round->jobs->reader);
+        depfile_add_sources(&rule, round->jobs->result);
         file_set_add(&files, join(round->arguments->depfile, "", ""), rule.data, rule.length);
     }
     bool is_saved = file_set_save(&files, &round->runner);

@@ -1,5 +1,7 @@
 #include "depfile.h"
 
+#include "system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,43 +27,25 @@ void depfile_add_target(Bytes *rule, const char *path) {
     append_path(rule, path);
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-// Sorted, since threads read in any order, and each once.
-static size_t list_sources(const Reader *reader, const char ***list) {
-    size_t total = 0, count = 0;
-    for (const Visit *visit = reader->visits; visit; visit = visit->next) total++;
-    const char **paths = *list = resize(NULL, total * sizeof *paths);
-    total = 0;
-    for (const Visit *visit = reader->visits; visit; visit = visit->next)
-        if (visit->state.kind == FILE_PLAIN) paths[total++] = visit->path;
-    qsort(paths, total, sizeof *paths, compare_paths);
-    for (size_t i = 0; i < total; i++)
-        if (!count || strcmp(paths[count - 1], paths[i]) != 0) paths[count++] = paths[i];
-    return count;
-}
-
 static bool can_be_target(const char *path) {
     while (*path && *path != '%' && !is_unspellable(*path)) path++;
     return !*path;
 }
 
 // Each file also gets an empty rule, so that deleting it does not stop `make`, unless that would be a pattern.
-void depfile_add_sources(Bytes *rule, const Reader *reader) {
-    const char **paths;
-    size_t count = list_sources(reader, &paths);
+void depfile_add_sources(Bytes *rule, const tc_result *result) {
+    Bytes empty_rules = {0};
+    bytes_append_text(&empty_rules, "\n");
     bytes_append_text(rule, ":");
-    for (size_t i = 0; i < count; i++) {
+    const char *path;
+    for (size_t i = 0; (path = tc_source_at(result, i)); i++) {
+        if (file_state(path).kind != FILE_PLAIN) continue;
         bytes_append_text(rule, " \\\n  ");
-        append_path(rule, paths[i]);
+        append_path(rule, path);
+        if (!can_be_target(path)) continue;
+        append_path(&empty_rules, path);
+        bytes_append_text(&empty_rules, ":\n");
     }
-    bytes_append_text(rule, "\n");
-    for (size_t i = 0; i < count; i++) {
-        if (!can_be_target(paths[i])) continue;
-        append_path(rule, paths[i]);
-        bytes_append_text(rule, ":\n");
-    }
-    free(paths);
+    bytes_append_text(rule, empty_rules.data);
+    free(empty_rules.data);
 }

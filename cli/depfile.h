@@ -2,11 +2,12 @@
 #ifndef CLI_DEPFILE_H
 #define CLI_DEPFILE_H
 
-#include "reader.h"
+#include "tercet.h"
+#include "text.h"
 
 void depfile_add_target(Bytes *rule, const char *path);
 
-// Ends the rule with the files that were read.
-void depfile_add_sources(Bytes *rule, const Reader *reader);
+// Ends the rule with the files that the result was made from.
+void depfile_add_sources(Bytes *rule, const tc_result *result);
 
 #endif

@@ -17,7 +17,9 @@ void file_set_add(FileSet *set, char *path, const char *text, size_t length) {
     set->files[set->count++] = (Saving){path, text, length};
 }
 
-void file_set_protect(FileSet *set, FileState input) {
+void file_set_protect(FileSet *set, const char *path) {
+    FileState input = file_state(path);
+    if (input.kind != FILE_PLAIN) return;
     set->inputs = with_room(set->inputs, set->input_count, &set->input_capacity, sizeof *set->inputs);
     set->inputs[set->input_count++] = input;
 }

@@ -30,7 +30,7 @@ typedef struct {
 void file_set_add(FileSet *set, char *path, const char *text, size_t length);
 
 // The set is refused if it would replace this file.
-void file_set_protect(FileSet *set, FileState input);
+void file_set_protect(FileSet *set, const char *path);
 
 // Makes missing folders, says what went wrong in one line, and frees the set.
 bool file_set_save(FileSet *set, const Runner *runner);

@@ -168,6 +168,10 @@ tc_status tc_status_of(const tc_result *result);
 const tc_output *tc_output_at(const tc_result *result, size_t index);
 const tc_diagnostic *tc_diagnostic_at(const tc_result *result, size_t index);
 
+// The files that tc_build or tc_minify made the result from, each once; NULL past the last one. `read_file` may have
+// been asked for others, which turned out not to matter.
+const char *tc_source_at(const tc_result *result, size_t index);
+
 // Does nothing with NULL.
 void tc_free(tc_result *result);
 

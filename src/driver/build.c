@@ -34,6 +34,14 @@ static void add_twins(Request *request, Group *group, Types *types, Inputs input
     }
 }
 
+static Product findings_of(Request *request) {
+    const Sources *sources = &request->context.sources;
+    for (uint32_t i = 0; i < sources->files.count; i++)
+        product_add_source(&request->result->arena, &request->result->product, sources->files.items[i]->path);
+    request_publish(request);
+    return request->result->product;
+}
+
 static void read_group(Request *request, void *user, uint32_t index) {
     const Build *build = user;
     Group *group = &build->groups[index];
@@ -47,8 +55,7 @@ static void read_group(Request *request, void *user, uint32_t index) {
                      .needs_whole_app = &group->needs_whole_app};
     Roots roots = read_roots(request, types, inputs);
     for (uint32_t i = 0; i < roots.count; i++) add_root(request, group, roots.items[i]);
-    request_publish(request);
-    group->diagnostics = request->result->product;
+    group->findings = findings_of(request);
     add_twins(request, group, types, inputs);
     group->answers = request->answers;
     if (roots.count > 1) sources_index_lines(&context->sources);
@@ -99,7 +106,7 @@ static void compile_batch(Request *request, void *user, uint32_t index) {
 static void join_products(Build *build) {
     tc_result *result = build->request.result;
     for (uint32_t i = 0; i < build->group_count; i++)
-        product_add_all(&result->arena, &result->product, &build->groups[i].diagnostics, false);
+        product_add_all(&result->arena, &result->product, &build->groups[i].findings, false);
     for (uint32_t i = 0; i < build->roots.count; i++) {
         const BuildRoot *root = build->roots.items[i];
         product_add_all(&result->arena, &result->product, &root->compiled.product, root->is_reused);

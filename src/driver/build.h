@@ -26,8 +26,8 @@ typedef struct {
     Vec(const char *) inputs;
     Answers answers;
     Vec(BuildRoot) roots;
-    Product diagnostics;
-    bool *is_kept; // for each `keep` option, whether anything has that name
+    Product findings; // its sources and their diagnostics
+    bool *is_kept;    // for each `keep` option, whether anything has that name
     bool needs_whole_app;
     bool must_be_read; // whatever an earlier build knows of it
 } Group;

@@ -47,7 +47,7 @@ bool recall_group(const History *history, Request *request, Group *group) {
     const MapValue *found = map_find(&history->groups, group_key(group));
     const Group *old = found ? found->pointer : NULL;
     if (!old || !request_confirm(request, old->answers)) return false;
-    *group = (Group){group->inputs, old->answers, old->roots, old->diagnostics, old->is_kept, old->needs_whole_app};
+    *group = (Group){group->inputs, old->answers, old->roots, old->findings, old->is_kept, old->needs_whole_app};
     group->roots.items = arena_copy(&request->context.arena, old->roots.items, old->roots.count * sizeof(BuildRoot));
     return true;
 }
@@ -77,7 +77,7 @@ static void save_group(Arena *arena, History *history, const Group *group, size_
     Group *saved = arena_new(arena, Group);
     saved->is_kept = arena_copy(arena, group->is_kept, keep_count * sizeof(bool));
     saved->needs_whole_app = group->needs_whole_app;
-    product_add_all(arena, &saved->diagnostics, &group->diagnostics, false);
+    product_add_all(arena, &saved->findings, &group->findings, false);
     for (uint32_t i = 0; i < group->answers.count; i++) {
         vec_push(arena, &saved->answers, group->answers.items[i]);
         vec_last(&saved->answers).path = copy_text(arena, group->answers.items[i].path);

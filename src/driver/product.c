@@ -19,6 +19,11 @@ void product_add_output(Arena *arena, Product *product, tc_output output) {
     vec_push(arena, &product->outputs, output);
 }
 
+void product_add_source(Arena *arena, Product *product, const char *path) {
+    if (!map_slot(arena, &product->known_sources, hash_text(0, path) | 1)->number++)
+        vec_push(arena, &product->sources, copy_text(arena, path));
+}
+
 // Several roots often meet the same mistake.
 static bool is_new(Arena *arena, Product *product, const tc_diagnostic *diagnostic) {
     uint64_t hash = hash_mix(hash_text(0, diagnostic->file), (uint64_t)diagnostic->line << 32 | diagnostic->column);
@@ -50,6 +55,7 @@ void product_add_diagnostic(Arena *arena, Product *product, Context *context, co
 
 void product_add_all(Arena *arena, Product *product, const Product *more, bool is_reused) {
     worsen(product, more->status);
+    for (uint32_t i = 0; i < more->sources.count; i++) product_add_source(arena, product, more->sources.items[i]);
     for (uint32_t i = 0; i < more->outputs.count; i++) {
         product_add_output(arena, product, more->outputs.items[i]);
         vec_last(&product->outputs).is_reused = is_reused;

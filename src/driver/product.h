@@ -16,11 +16,13 @@ typedef struct {
     tc_status status;
     Vec(tc_output) outputs;
     Vec(Message) messages;
-    Map known_messages; // by a hash of their place and words
+    Vec(const char *) sources;
+    Map known_messages, known_sources; // by their hashes
 } Product;
 
-// Each copies all that it is given into the arena, and leaves out a message that the product already has.
+// Each copies all that it is given into the arena, and leaves out a message or a source that the product already has.
 void product_add_output(Arena *arena, Product *product, tc_output output);
+void product_add_source(Arena *arena, Product *product, const char *path);
 void product_add_diagnostic(Arena *arena, Product *product, Context *context, const Diagnostic *diagnostic, bool color);
 void product_add_all(Arena *arena, Product *product, const Product *more, bool is_reused);
 

@@ -25,6 +25,10 @@ const tc_diagnostic *tc_diagnostic_at(const tc_result *result, size_t index) {
     return index < result->product.messages.count ? &result->product.messages.items[index].diagnostic : NULL;
 }
 
+const char *tc_source_at(const tc_result *result, size_t index) {
+    return index < result->product.sources.count ? result->product.sources.items[index] : NULL;
+}
+
 void tc_free(tc_result *result) {
     if (!result) return;
     Heap heap = result->heap;

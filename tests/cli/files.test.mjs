@@ -63,6 +63,13 @@ await suite({
     assert.equal(read('fill.js'), kernel('fill'));
   },
 
+  'a file that is only mentioned is no source'() {
+    const mentions = "import type { Inputs } from './out/fill.js'; // import { create } from './out/fill.js';";
+    const { run, read } = workspace({ 'a.ts': kernel('fill', '1', mentions), 'b.ts': '', 'out/fill.js': '' });
+    run('build b.ts a.ts --host js -o out --depfile deps.d');
+    assert.match(read('deps.d'), /json: \\\n {2}b\.ts \\\n {2}a\.ts\n/);
+  },
+
   'make understands the depfile'() {
     const { run, cwd, path } = workspace({
       'a.ts': kernel('fill', 'amount', "import { amount } from './odd $name#1';"),
