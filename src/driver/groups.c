@@ -4,8 +4,8 @@
 // that makes a pipeline, or use an entry function. Installed packages are not searched, and may import each other, so
 // all inputs that use a package count as meeting. A workspace's are searched, since their files can be reached by path
 // too. Keeping too much together is always right, so outlines that list too many imports will do. The only other way is
-// an object that is handed to the page, as in `window.settings = settings`. That shows when a root reads it, and then
-// all is read again as one group.
+// an object or a function that is handed to the page, as in `window.settings = settings`. That shows when a root reads
+// it, and then all is read again as one group.
 #include "driver/build.h"
 
 #include "ts/loader.h"

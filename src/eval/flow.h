@@ -24,8 +24,9 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 // key but `length`. With a NULL key, writes to any property. A GPU function writes only if host code calls it.
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key);
 
-// Whether flow_writes has been asked about an object that has escaped, which any other file of the app might write.
-bool flow_has_judged_escaped(const Flow *flow);
+// Whether an answer so far was about something that may have escaped, which any other file of the app might write or
+// call.
+bool flow_has_judged_escaped(Flow *flow);
 
 // Whether one of the site's objects may be the variable's value, or lie anywhere inside it.
 bool flow_may_hold(Flow *flow, const Binding *variable, const Node *site);

@@ -72,5 +72,17 @@ await suite({
 
   'an input may write to what another has handed to the page'() {
     hostInputs(`${SETTINGS} window.settings = settings;`, 'onclick = () => window.settings.level++;');
+    hostInputs(`${SETTINGS} class App { find() { return settings; } } window.app = new App();`, 'window.app.find().level++;');
+    hostInputs(`${SETTINGS} window.stop = () => { throw settings; };`, 'try { stop(); } catch (thrown) { thrown.level++; }');
+  },
+
+  'an input may call what another has handed to the page'() {
+    const maker = `import { d, tgpu } from 'typegpu';
+      const root = await tgpu.init(), result = root.createMutable(d.f32);
+      function make(level) { return root.createGuardedComputePipeline(() => { 'use gpu'; result.$ = level; }); }
+      make(1);
+      globalThis.make = make;`;
+    const { run } = workspace({ 'a.ts': maker, 'b.ts': 'globalThis.make(7);' });
+    assert.equal(JSON.parse(run('build a.ts b.ts --json').stdout).programs.length, 2);
   },
 });

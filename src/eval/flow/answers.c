@@ -179,12 +179,16 @@ static uint32_t sites_of(const Flow *flow, const Node *site, uint32_t *sites) {
     return count;
 }
 
+static void note_escape(Flow *flow) {
+    map_slot(flow->arena, &flow->known, write_key(ESCAPED, NULL));
+}
+
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
     solve(flow);
     uint32_t sites[FIRST_SITE], count = sites_of(flow, site, sites);
     if (!count) return (Nodes){0};
     for (uint32_t i = 0; i < count; i++)
-        if (sites[i] == ESCAPED || sites[i] == ANYWHERE) map_slot(flow->arena, &flow->known, write_key(ESCAPED, NULL));
+        if (sites[i] == ESCAPED || sites[i] == ANYWHERE) note_escape(flow);
     uint32_t asked = sites[0] == ANYWHERE ? ANYWHERE : site_number(site);
     MapValue *known = map_slot(flow->arena, &flow->known, write_key(asked, key));
     if (!known->pointer) {
@@ -196,8 +200,16 @@ Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
     return *(const Nodes *)known->pointer;
 }
 
-bool flow_has_judged_escaped(const Flow *flow) {
-    return map_find(&flow->known, write_key(ESCAPED, NULL));
+static bool holds_own_thing(const Cell *cell) {
+    for (uint32_t i = 0; i < cell->things.count; i++)
+        if (!is_foreign(cell->things.items[i])) return true;
+    return false;
+}
+
+// Another file could make more escape: by calling a method of an instance that has, or by catching what is thrown.
+bool flow_has_judged_escaped(Flow *flow) {
+    return flow->is_solved && (map_find(&flow->known, write_key(ESCAPED, NULL)) ||
+                               holds_own_thing(flow->escaped_instances) || holds_own_thing(flow_thrown(flow)));
 }
 
 static const Map *held_by(Flow *flow, const Binding *variable) {
@@ -232,6 +244,7 @@ Nodes flow_callers(Flow *flow, const Node *function) {
     Nodes callers = {0};
     const Thing *thing = flow_find_thing(flow, function, function->kind == NODE_CLASS ? THING_CLASS : THING_FUNCTION);
     if (!thing) return callers;
+    if (thing->has_escaped || (thing->crowd && thing->crowd->has_escaped)) note_escape(flow);
     add_all(flow, &callers, &thing->callable->callers);
     if (thing->crowd) add_all(flow, &callers, &thing->crowd->callable->callers);
     const Cell *instances = thing->callable->self;
