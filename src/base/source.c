@@ -2,11 +2,11 @@
 
 enum { MILESTONE_GAP = 256 };
 
-static Str from_utf16(Arena *arena, Str bytes, bool big_endian) {
+static Str from_utf16(Arena *arena, Str bytes, uint32_t start, bool big_endian) {
     const unsigned char *data = (const unsigned char *)bytes.data;
     Buffer out = {.arena = arena};
     uint32_t high = 0;
-    for (uint32_t i = 2; i + 1 < bytes.length; i += 2) {
+    for (uint32_t i = start; i + 1 < bytes.length; i += 2) {
         uint32_t unit = (uint32_t)data[i + !big_endian] << 8 | data[i + big_endian];
         bool is_high = unit >> 10 == 0x36, is_low = unit >> 10 == 0x37;
         if (is_low) unit = high ? 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)) : 0xfffd;
@@ -16,9 +16,16 @@ static Str from_utf16(Arena *arena, Str bytes, bool big_endian) {
     return buffer_finish(&out);
 }
 
+// Sources start with ASCII, and no UTF-8 one has a NUL there.
+static bool is_unmarked_utf16(Str bytes) {
+    return bytes.length >= 4 && !bytes.data[0] != !bytes.data[1] && !bytes.data[0] == !bytes.data[2];
+}
+
 static Str decode(Arena *arena, Str bytes) {
     if (str_starts_with(bytes, "\xff\xfe") || str_starts_with(bytes, "\xfe\xff"))
-        bytes = from_utf16(arena, bytes, bytes.data[0] == '\xfe');
+        bytes = from_utf16(arena, bytes, 2, bytes.data[0] == '\xfe');
+    else if (is_unmarked_utf16(bytes))
+        bytes = from_utf16(arena, bytes, 0, !bytes.data[0]);
     else if (str_starts_with(bytes, "\xef\xbb\xbf"))
         bytes = (Str){bytes.data + 3, bytes.length - 3};
     char *text = arena_take(arena, (size_t)bytes.length + SOURCE_PADDING);

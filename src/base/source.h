@@ -34,7 +34,7 @@ typedef struct {
     uint32_t line_offset; // of the position within line_text, in bytes
 } Location;
 
-// Copies the bytes. UTF-16 with a byte order mark is converted.
+// Copies the bytes. UTF-16 is converted.
 const Source *sources_add(Sources *sources, const char *path, Str bytes);
 const Source *sources_find(const Sources *sources, uint32_t position);
 Location sources_locate(Sources *sources, uint32_t position);

@@ -116,7 +116,7 @@ static bool accept_file(void *user, const char *path, bool is_package) {
         if (real_path(loader, shown) != real) shown = path; // `..` led out of a linked folder
     }
     if (!real) real = intern_text(loader->context, path);
-    lookup->found = read_file(loader, real, shown, is_package || strstr(way, "node_modules/"));
+    lookup->found = read_file(loader, real, shown, is_package || path_is_installed(way));
     return lookup->found;
 }
 
@@ -169,7 +169,7 @@ Module *loader_import(Loader *loader, const Module *from, ImportSource *source) 
 
 bool loader_is_installed(const Loader *loader, const Module *module) {
     const File *file = map_get(&loader->module_files, module);
-    return strstr(file->folder->text, "node_modules");
+    return path_is_installed(file->folder->text);
 }
 
 bool loader_is_project_import(Loader *loader, const Module *from, const ImportSource *source) {

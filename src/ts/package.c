@@ -1,5 +1,12 @@
 #include "ts/package.h"
 
+Str package_name(const char *specifier) {
+    size_t length = strcspn(specifier, "/");
+    if (specifier[0] == '@') length = specifier[length] ? length + 1 + strcspn(specifier + length + 1, "/") : 0;
+    bool is_valid = specifier[0] != '.' && strcspn(specifier, "%\\:") >= length;
+    return (Str){specifier, is_valid ? (uint32_t)length : 0};
+}
+
 // An exact key wins, and then the pattern with the most text before its one `*`, and then the longest. Of equal keys
 // JSON keeps the last.
 static Match match_key(const Node *table, Str name, uint32_t shortest_wildcard) {

@@ -5,6 +5,9 @@
 
 #include "ts/ast.h"
 
+// `name` or `@scope/name`. Empty if the specifier starts with neither, as a URL such as `node:fs` does not.
+Str package_name(const char *specifier);
+
 // Each gives NULL when the table forbids the name, has no entry for it, or has one that Node calls invalid.
 
 // `subpath` is empty, or starts with `/`. The target starts with `./`.

@@ -16,6 +16,14 @@ bool path_is_absolute(const char *path) {
     return root_length(path) > 0;
 }
 
+bool path_is_installed(const char *path) {
+    for (const char *part = path; (part = strstr(part, "node_modules")); part++) {
+        char next = part[STR("node_modules").length];
+        if ((part == path || is_separator(part[-1])) && (!next || is_separator(next))) return true;
+    }
+    return false;
+}
+
 // Where the last part's separator is, or the end of the root.
 static uint32_t parent_length(Str path, uint32_t root) {
     uint32_t length = path.length;

@@ -6,6 +6,9 @@
 
 bool path_is_absolute(const char *path);
 
+// Whether one of its parts is `node_modules`.
+bool path_is_installed(const char *path);
+
 // With `/` between its parts, no `.`, and `..` only at the start. The working folder is the empty path.
 const char *path_join(Arena *arena, const char *folder, const char *path);
 

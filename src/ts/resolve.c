@@ -87,14 +87,6 @@ static const Node *exports_of(const Node *package) {
     return exports && exports->kind != NODE_NULL ? exports : NULL;
 }
 
-// `name` or `@scope/name`. Empty if the specifier starts with neither, as a URL such as `node:fs` does not.
-static Str package_name(const char *specifier) {
-    size_t length = strcspn(specifier, "/");
-    if (specifier[0] == '@') length = specifier[length] ? length + 1 + strcspn(specifier + length + 1, "/") : 0;
-    bool is_valid = specifier[0] != '.' && strcspn(specifier, "%\\:") >= length;
-    return (Str){specifier, is_valid ? (uint32_t)length : 0};
-}
-
 static bool is_modules_folder(const char *folder) {
     return !strcmp(folder, "node_modules") || str_ends_with(str_of(folder), "/node_modules");
 }

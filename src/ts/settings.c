@@ -1,4 +1,5 @@
 // Reads package.json and tsconfig.json, each once.
+#include "ts/package.h"
 #include "ts/parse.h"
 #include "ts/path.h"
 #include "ts/resolve.h"
@@ -38,14 +39,28 @@ static bool read_with_endings(Reading *r, const char *path) {
            read_configuration(r, path_join(r->arena, path, "tsconfig.json"));
 }
 
+// The paths in a linked package's configuration start from where it really lies.
+static bool read_installed(Reading *r, const char *folder, const char *name) {
+    Str package = package_name(name);
+    const char *root =
+        path_join(r->arena, folder, text_format(r->arena, "node_modules/%.*s", (int)package.length, name));
+    const char *subpath = name + package.length;
+    const Node *exports = literal_property(resolver_settings(r->resolver, root, "package.json"), "exports");
+    const char *exported = exports ? exported_path(r->arena, exports, subpath) : NULL;
+    if (exported && str_ends_with(str_of(exported), ".json")) subpath = exported;
+    FileSystem files = r->resolver->files;
+    const char *real = files.real_path ? files.real_path(files.user, root) : NULL;
+    if (real) root = path_join(r->arena, "", real);
+    return read_with_endings(r, path_join(r->arena, root, subpath + (*subpath == '/')));
+}
+
 static void read_base(Reading *r, const char *folder, const char *name) {
     if (!name) return;
     if (name[0] == '.' || path_is_absolute(name)) {
         read_with_endings(r, path_join(r->arena, folder, name));
         return;
     }
-    const char *inside = text_format(r->arena, "node_modules/%s", name);
-    while (folder && !read_with_endings(r, path_join(r->arena, folder, inside))) folder = path_parent(r->arena, folder);
+    while (folder && !read_installed(r, folder, name)) folder = path_parent(r->arena, folder);
 }
 
 static void read_options(Reading *r, const char *folder, const Node *options) {

@@ -37,6 +37,7 @@ const CASES = {
   'CR with no semicolons': edited((text) => text.replaceAll(';\n', ' /*\r*/ ').replaceAll('\n', '\r')),
   'UTF-16, little-endian': edited(noted, utf16),
   'UTF-16, big-endian': edited(noted, (text) => utf16(text).swap16()),
+  'UTF-16 with no mark': edited(noted, (text) => utf16(text).subarray(2)),
   'Latin-1 in comments': edited((text) => `// déjà vu â\n${text.replace('layout.$.result =', '/* Ä é ñ â */ $&')}`, (text) => Buffer.from(text, 'latin1')),
   tabs: edited((text) => text.replaceAll('  ', '\t')),
   'unusual spaces': edited((text) => text.replaceAll(' = ', '\u00a0=\u3000').replaceAll('  ', '\f\v\u2003\ufeff')),
@@ -87,6 +88,12 @@ const CASES = {
     'config/base.json': '{ "compilerOptions": { "paths": { "@/*": ["../lib/*",], }, }, }',
     'lib/helper.ts': HELPER,
   }),
+  "tsconfig.json that extends a workspace's export": importing(IMPORT.replace('./helper', '@/helper'), {
+    'tsconfig.json': '{ "extends": "@repo/config/base" }',
+    'config/package.json': '{ "exports": { "./base": "./shared.json" } }',
+    'config/shared.json': '{ "compilerOptions": { "paths": { "@/*": ["../lib/*"] } } }',
+    'lib/helper.ts': HELPER,
+  }, { 'node_modules/@repo/config': '../../config' }),
   "a path from the project's folder": importing(IMPORT.replace('./helper', '/shaders/helper.ts'), { 'package.json': '{}', 'shaders/helper.ts': HELPER }),
 
   JSX: preceded("const View = <T,>(p: T) => <a b='}' {...p}>it's {'use gpu'} // } <b.c /></a>;", 'main.tsx'),

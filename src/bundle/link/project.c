@@ -95,7 +95,7 @@ static bool resolve(Link *link, const Module *from, ImportSource *source) {
     bool is_script = dot && (strstr(dot, "js") || strstr(dot, "ts"));
     source->is_resolved = true;
     source->module = is_script ? loader_open(project->loader, path) : NULL;
-    if (source->module && strstr(path, "node_modules/")) source->module->is_package = true;
+    if (source->module && path_is_installed(path)) source->module->is_package = true;
     return *path && !names_no_code(intern_text(link->context, path));
 }
 
