@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_standard_input(const Job *job, const char *path) {
@@ -56,6 +57,16 @@ void job_run(Job *job) {
     job->result = result;
 }
 
+// The library takes such a file to be missing, and may have gone on to another of a like name.
+static void warn_of_unreadable_import(const Job *job) {
+    const Visit *visit = reader_find_unreadable(&job->reader);
+    if (!visit) return;
+    Bytes path = {0};
+    bytes_append_printable(&path, visit->path);
+    fprintf(stderr, "tercet: warning: cannot read `%s`: %s\n", path.data, strerror(visit->error));
+    free(path.data);
+}
+
 bool job_check_inputs(Job *job) {
     bool are_read = true;
     for (size_t i = 0; tc_status_of(job->result) == TC_BAD_REQUEST && i < job->input_count; i++) {
@@ -63,6 +74,7 @@ bool job_check_inputs(Job *job) {
         int error = is_standard_input(job, path) ? 0 : reader_read(&job->reader, path)->error;
         if (error) are_read = complain("cannot read `%s`: %s", path, strerror(error));
     }
+    if (are_read) warn_of_unreadable_import(job);
     return are_read;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 // Replaces what an earlier run left.
 void job_run(Job *job);
 
-// After a run. Says why each input that could not be read could not.
+// After a run. Says why each input that could not be read could not, and warns of such an import.
 bool job_check_inputs(Job *job);
 
 void job_free(Job *job);

@@ -95,6 +95,14 @@ const char *reader_real_path(Reader *reader, const char *path) {
     return real ? keep_real_path(reader, NULL, real)->real : NULL;
 }
 
+const Visit *reader_find_unreadable(const Reader *reader) {
+    const Visit *first = NULL;
+    for (const Visit *visit = reader->visits; visit; visit = visit->next)
+        if (visit->error && visit->state.kind == FILE_PLAIN && (!first || strcmp(visit->path, first->path) < 0))
+            first = visit;
+    return first;
+}
+
 void reader_close(Reader *reader) {
     for (Visit *visit = reader->visits; visit; visit = visit->next) {
         free(visit->contents.data);

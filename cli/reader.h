@@ -34,6 +34,9 @@ const char *reader_real_path(Reader *reader, const char *path);
 // Records a path without reading it.
 void reader_watch(Reader *reader, const char *path);
 
+// A file that is there and could not be read, or NULL. Of several, the first by name.
+const Visit *reader_find_unreadable(const Reader *reader);
+
 // Frees the files' contents, and keeps the record.
 void reader_close(Reader *reader);
 bool reader_is_stale(const Reader *reader);

@@ -63,6 +63,11 @@ await suite({
     assert.equal(read('fill.js'), kernel('fill'));
   },
 
+  'only a folder called node_modules holds packages'() {
+    const { run } = workspace({ 'a.ts': "import './my_node_modules/b';", 'my_node_modules/b.ts': kernel('fill') });
+    assert.match(run('build a.ts').stdout, /fn fill/);
+  },
+
   'a file that is only mentioned is no source'() {
     const mentions = "import type { Inputs } from './out/fill.js'; // import { create } from './out/fill.js';";
     const { run, read } = workspace({ 'a.ts': kernel('fill', '1', mentions), 'b.ts': '', 'out/fill.js': '' });
@@ -133,7 +138,7 @@ await suite({
 
   // Nothing is denied to the superuser, so a copy runs as another.
   'a folder that cannot be written, or a file that cannot be read, gets one line'() {
-    const { cwd, path, read } = workspace({ 'a.wgsl': DOUBLE_WGSL, 'b.wgsl': DOUBLE_WGSL, 'c.wgsl': '', 'out/a.wgsl': 'old' });
+    const { cwd, path, read } = workspace({ 'a.wgsl': DOUBLE_WGSL, 'b.wgsl': DOUBLE_WGSL, 'c.wgsl': '', 'out/a.wgsl': 'old', 'd.ts': "import './c.wgsl?raw';" });
     copyFileSync(compiler, path('tercet'));
     for (const [name, mode] of [[scratch, 0o755], [cwd, 0o755], [path('out'), 0o555], [path('c.wgsl'), 0]]) chmodSync(name, mode);
     const minify = (line) => execute('./tercet', ['minify', ...line.split(' ')], { cwd, uid: process.getuid() || NOBODY });
@@ -142,6 +147,8 @@ await suite({
     chmodSync(path('out'), 0o755);
     assert.deepEqual(outcomes, ['write `out/a.wgsl`', 'write `out/new/deep/a.wgsl`', 'read `c.wgsl`'].map(refusal));
     assert.equal(read('out/a.wgsl'), 'old');
+    const { stderr } = execute('./tercet', ['check', 'd.ts'], { cwd, uid: process.getuid() || NOBODY });
+    assert.match(stderr, /^tercet: warning: cannot read `c.wgsl`: Permission denied\n/);
   },
 
   async 'a closed pipe gets one line'() {
