@@ -29,6 +29,7 @@ static void stop(Lexer *lexer, SyntaxError error) {
     lexer->at = lexer->end;
     lexer->token.kind = TOKEN_END;
     lexer->token.op = JS_NONE;
+    lexer->token.name = intern(lexer->context, STR("")); // the rule that failed may still take it for a name
 }
 
 void ts_fail(Lexer *lexer, Span span, const char *message) {

@@ -2,9 +2,13 @@
 #include "wgsl/reader.h"
 
 #include "ir/fold.h"
+#include "ir/scalars.h"
 
-// Constants are shared, so a few lines could describe one too large to walk.
-enum { LARGEST_CONSTRUCTED = 1 << 24 };
+// Constants are shared, so a few lines could describe one too large to walk. Padding costs nothing.
+static bool is_too_large(const Type *type) {
+    enum { LARGEST_CONSTRUCTED = 1 << 24 };
+    return type->size > LARGEST_CONSTRUCTED && type_scalar_count(type) == TOO_MANY_SCALARS;
+}
 
 typedef struct {
     Term *arguments; // values, valid until another expression is read
@@ -61,7 +65,7 @@ static Term construct_from_parts(Reader *r, const Type *type, Call call) {
     bool takes_scalars = type->kind == TYPE_MATRIX && type_is_scalar(call.arguments[0].type);
     uint32_t wanted = takes_scalars ? type->count * type->element->count : type->count;
     if (call.count != wanted) return wrong_count(r, type_name(r, type), "argument", wanted, call.count, call.span);
-    if (type->size > LARGEST_CONSTRUCTED) return wgsl_fail(r, call.span, "this value is too large");
+    if (is_too_large(type)) return wgsl_fail(r, call.span, "this value is too large");
     const Type *scalar = takes_scalars ? type_scalar_of(type) : NULL;
     for (uint32_t i = 0; i < call.count; i++)
         call.arguments[i] = wgsl_convert(r, call.arguments[i], scalar ? scalar : type_part(type, i));
