@@ -48,7 +48,8 @@ void job_run(Job *job) {
     options.run_jobs = run_jobs;
     options.user = job;
     options.incremental = job->arguments->watch;
-    options.previous = job->result;
+    // Nothing of a refused round was printed, so none of it may count as old.
+    options.previous = job->result && tc_status_of(job->result) != TC_BAD_REQUEST ? job->result : NULL;
     reader_free(&job->reader);
     job->reader = (Reader){job->inputs, job->input_count};
     tc_result *result = call_library(job, &options);

@@ -78,6 +78,9 @@ await suite({
     ['a.ts', null, '', 'failed'],
     ['a.ts', using('b', 'one'), 'c, b, b_2'],
     ['a.ts', using('a', 'one'), 'a, b'],
+    ['c.wgsl', null, '', 'failed'],
+    ['two.ts', settings(5), '', 'failed'],
+    ['c.wgsl', DOUBLE_WGSL, 'c, a, b'],
   ]),
 
   'a link to a file that is also imported by its own name': () => watch('build a.ts', {
