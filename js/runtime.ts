@@ -16,7 +16,12 @@ export type Section = [inputs: () => unknown[], fill: (inputs: unknown[], block:
 type Shader = [code: string, attributes?: Record<string, number>, targets?: string[] | string | 0, section?: Section];
 
 /** `use` takes a resource, a layout, or the size of the uniform block. No match gives the site's position. */
-type Table = (argument: unknown, context: Context, use: (resource: Resolvable | number) => void) => Shader | string;
+type Table = (
+  argument: unknown,
+  context: Context,
+  use: (resource: Resolvable | number) => void,
+  tolerance: number,
+) => Shader | string;
 
 /** Looks after one pipeline's uniform block. */
 export interface Blocks {
@@ -43,7 +48,9 @@ function stub(table: Table, argument: unknown, extras: Extras = {}) {
       else context.allocateLayoutEntry(resource);
     };
     if (extras.first) use(extras.first);
-    const shader = table(argument, context, use);
+    // The compiler's `Math.sin` may differ from this engine's in the last place, but so may two variants' constants.
+    let shader = table(argument, context, use, 0);
+    if (typeof shader == 'string') shader = table(argument, context, use, 1e-6);
     if (typeof shader == 'string') {
       throw Error(`tercet: the pipeline at ${shader} was compiled for other values than it has now`);
     }
@@ -55,17 +62,19 @@ function stub(table: Table, argument: unknown, extras: Extras = {}) {
   });
 }
 
-export const compute = (root: Root, table: Table, perDraw?: PerDraw) => ({
+// An optional chain gives these no root. And what has a root's methods may be the app's own wrapper around one.
+
+export const compute = (root: Root | undefined, table: Table, perDraw?: PerDraw) => root && ({
   createComputePipeline(descriptor: Descriptor) {
     const extras: Extras = {};
-    const pipeline = root.createComputePipeline({ compute: stub(table, descriptor, extras) });
+    const pipeline = root.createComputePipeline({ ...descriptor, compute: stub(table, descriptor, extras) });
     extras.blocks = perDraw?.(pipeline);
     return pipeline;
   },
 });
 
 /** TypeGPU makes its own guarded pipeline, on a copy of the root that swaps the entry function. */
-export const guarded = (root: Root, dimensions: number, table: Table, perDraw?: PerDraw) => ({
+export const guarded = (root: Root | undefined, dimensions: number, table: Table, perDraw?: PerDraw) => root && ({
   createGuardedComputePipeline(callback: unknown) {
     const copy = root.pipe((configuration) => configuration);
     const extras: Extras = {};
@@ -80,7 +89,7 @@ export const guarded = (root: Root, dimensions: number, table: Table, perDraw?: 
 const mapped = <T>(keys: string[], value: (key: string) => T) => Object.fromEntries(keys.map((key) => [key, value(key)]));
 
 /** TypeGPU reads the shells, and whether there is a fragment stage, only after it has resolved the vertex function. */
-export const render = (root: Root, table: Table, perDraw?: PerDraw) => ({
+export const render = (root: Root | undefined, table: Table, perDraw?: PerDraw) => root && ({
   createRenderPipeline(given: Descriptor) {
     const extras: Extras = {};
     const vertex = stub(table, given, extras);

@@ -54,6 +54,7 @@ Value eval_class(Eval *e, const Node *node) {
     if (own_name && own_name->scope == node->scope) e->now.env->slots[own_name->slot] = value;
     class->base = node->base ? eval_expression(e, node->base) : UNDEFINED;
     class->prototype = new_own_object(e, OBJECT_PLAIN);
+    set_property(e, class->prototype, atom(e, "constructor"), value);
     class->statics = new_object(e, OBJECT_PLAIN);
     if (class->base.kind == VALUE_CLOSURE) {
         class->prototype->prototype = class->base.closure->prototype;

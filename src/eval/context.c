@@ -31,6 +31,7 @@ typedef enum { FOR_CALLER, FOR_HOME } Purpose;
 
 typedef struct {
     Envs found, blind;
+    bool is_pending;
 } Activations;
 
 static Envs activations_of(Eval *e, const Node *function, Purpose purpose);
@@ -60,6 +61,14 @@ static const Node *class_of(const Node *function) {
     return property->kind == NODE_PROPERTY && property->flags & FLAG_METHOD && property->parent->kind == NODE_CLASS
                ? property->parent
                : NULL;
+}
+
+static const Node *owner_of(const Node *node) {
+    const Node *parent = node->parent;
+    if (parent->kind == NODE_FUNCTION) return parent;
+    bool is_field =
+        parent->kind == NODE_PROPERTY && !(parent->flags & (FLAG_METHOD | FLAG_STATIC)) && node == parent->value;
+    return is_field && parent->parent->kind == NODE_CLASS ? parent->parent : NULL;
 }
 
 static const Node *constructor_of(const Node *class) {
@@ -153,13 +162,22 @@ static bool is_called_as(Nodes callers, const Atom *key) {
     return false;
 }
 
-// A handler that the project stores but never calls as one is there for other code to call.
-static bool is_outside_handler(const Node *function, Nodes callers) {
+// As in `window.api = { f }`.
+static bool is_stored_globally(const Node *use) {
+    while (use->parent->kind == NODE_PROPERTY) use = use->parent->parent;
+    const Node *holder = use->parent->kind == NODE_ASSIGN && use->parent->right == use ? use->parent->left : NULL;
+    while (holder && (holder->kind == NODE_MEMBER || holder->kind == NODE_CAST)) holder = holder->object;
+    return holder && (node_is_global(holder, "window") || node_is_global(holder, "globalThis"));
+}
+
+// A handler that the project stores but never calls as one is there for other code to call, and so is a global.
+static bool is_outside_handler(const Eval *e, const Node *function, Nodes callers) {
     const Node *id = function->parent->kind == NODE_DECLARATOR ? function->parent->target : function->id;
     if (!id || id->kind != NODE_IDENTIFIER || !id->binding) return false;
     for (const Node *use = id->binding->references; use; use = use->next_reference) {
         const Atom *key = stored_under(use);
         if (key && str_starts_with(atom_str(key), "on") && !is_called_as(callers, key)) return true;
+        if (e->options.sites && is_stored_globally(use)) return true;
     }
     return false;
 }
@@ -173,12 +191,28 @@ static bool is_public(const Eval *e, const Node *function) {
     return id && id->kind == NODE_IDENTIFIER && id->binding && id->binding->is_exported;
 }
 
+static bool is_pending(const Eval *e, const Node *function) {
+    const Activations *known = map_get(&e->contexts, function);
+    return known && known->is_pending;
+}
+
+// Such a call has no context yet, so what it passes is not seen.
+static bool is_recursive(const Eval *e, const Node *call) {
+    for (; call->parent; call = call->parent) {
+        const Node *owner = owner_of(call);
+        if (!owner) continue;
+        if (is_pending(e, owner) || (is_constructor(owner) && is_pending(e, class_of(owner)))) return true;
+    }
+    return false;
+}
+
 // False if some calls were beyond the compiler.
 static bool try_callers(Eval *e, Probe *probe) {
     Nodes callers =
         flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
-    bool is_complete = !is_outside_handler(probe->function, callers) && !is_public(e, probe->function);
+    bool is_complete = !is_outside_handler(e, probe->function, callers) && !is_public(e, probe->function);
     for (uint32_t i = 0; i < callers.count && !is_overwhelmed(e, probe); i++) {
+        is_complete &= !(e->options.sites && is_recursive(e, callers.items[i]));
         e->probe = NULL;
         Envs contexts = find_contexts(e, callers.items[i], FOR_CALLER);
         for (uint32_t j = 0; j < contexts.count && !is_overwhelmed(e, probe); j++)
@@ -187,7 +221,8 @@ static bool try_callers(Eval *e, Probe *probe) {
     return is_complete;
 }
 
-// A blind call stands for any number of real ones, at the price of knowing less.
+// A blind call stands for any number of real ones, at the price of knowing less. The plugin's tables must serve
+// every call, so there an unknown `this` is reason enough for one.
 static void probe_callers(Eval *e, Probe *probe) {
     const Node *function = probe->function;
     bool has_parameters = function->kind == NODE_FUNCTION && function->parameters;
@@ -195,7 +230,7 @@ static void probe_callers(Eval *e, Probe *probe) {
         has_parameters || function->kind == NODE_CLASS || uses_this(e, function) || is_constructor(function);
     bool is_complete = !depends_on_caller || try_callers(e, probe);
     if (is_overwhelmed(e, probe)) probe->found.count = 0;
-    if (!probe->found.count || (!is_complete && has_parameters)) call_blindly(e, probe, NULL);
+    if (!probe->found.count || (!is_complete && (has_parameters || e->options.sites))) call_blindly(e, probe, NULL);
 }
 
 static Envs run_probe(Eval *e, const Node *function, bool is_blind) {
@@ -217,7 +252,9 @@ static Envs activations_of(Eval *e, const Node *function, Purpose purpose) {
     Activations *known = map_get(&e->contexts, function);
     if (!known) {
         map_put(e->arena, &e->contexts, function, known = arena_new(e->arena, Activations));
+        known->is_pending = true;
         known->found = run_probe(e, function, false);
+        known->is_pending = false;
     }
     if (known->found.count || purpose == FOR_CALLER) return known->found;
     if (!known->blind.count) known->blind = run_probe(e, function, true);
@@ -301,14 +338,6 @@ static void enter_child(Eval *e, const Node *node, const Node *child, Envs *cont
             enter_unrun_scope(e, node->scope);
         add_context(e, contexts, e->now.env);
     }
-}
-
-static const Node *owner_of(const Node *node) {
-    const Node *parent = node->parent;
-    if (parent->kind == NODE_FUNCTION) return parent;
-    bool is_field =
-        parent->kind == NODE_PROPERTY && !(parent->flags & (FLAG_METHOD | FLAG_STATIC)) && node == parent->value;
-    return is_field && parent->parent->kind == NODE_CLASS ? parent->parent : NULL;
 }
 
 static Envs starting_contexts(Eval *e, const Node *top, uint32_t from, Purpose purpose) {

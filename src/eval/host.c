@@ -116,6 +116,18 @@ static const Type *sample_type(Eval *e, Value sample) {
     return scalar(e, is_whole ? TYPE_ABSTRACT_FLOAT : TYPE_F32);
 }
 
+// As in `speed = 0.5` or `time += 0.1`.
+static bool is_given_fraction(const Host *host) {
+    for (uint32_t i = 0; i < host->writes.count; i++) {
+        const Node *write = host->writes.items[i], *assignment = write->parent;
+        if (assignment->kind != NODE_ASSIGN || assignment->left != write || assignment->op > JS_SUBTRACT) continue;
+        const Node *value = assignment->right;
+        if (value->kind == NODE_UNARY && value->op == JS_NEGATE) value = value->operand;
+        if (value->kind == NODE_NUMBER && value->number != trunc(value->number)) return true;
+    }
+    return false;
+}
+
 const Type *host_type(Eval *e, Host *host) {
     if (host->type) return host->type;
     if (host->is_busy) return NULL;
@@ -123,6 +135,7 @@ const Type *host_type(Eval *e, Host *host) {
     const Type *annotated = annotated_type(e, host->annotation, host->annotation_env);
     const Type *sampled = sample_type(e, sample_of(e, host));
     host->is_busy = false;
+    if (sampled && sampled->kind == TYPE_ABSTRACT_FLOAT && is_given_fraction(host)) sampled = scalar(e, TYPE_F32);
     if (annotated && (annotated->kind != TYPE_ABSTRACT_FLOAT || !sampled || !type_is_scalar(sampled))) return annotated;
     if (sampled) return type_is_scalar(sampled) ? sampled : concrete_as(e, sampled, TYPE_F32);
     return host->is_number ? scalar(e, TYPE_ABSTRACT_FLOAT) : NULL;

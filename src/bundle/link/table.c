@@ -1,6 +1,6 @@
 // A site's table: the JavaScript function that picks a case when the pipeline is first used. js/runtime.ts calls it.
 //
-//     (a,c,u)=>$tercet.madeAt(a.compute,1)?(u($tercet.captured(a.compute,0)),["@compute…"]):"blur.ts:12"
+//     (a,c,u,t)=>$tercet.madeAt(a.compute,1)?(u($tercet.captured(a.compute,0)),["@compute…"]):"blur.ts:12"
 //
 // A case hands its resources to `u`, in the order of their numbers. It gives the shader's text, with its holes filled,
 // then its attributes, its targets and its CPU section. Where no case fits, the table gives the site's position.
@@ -214,7 +214,7 @@ static void write_check(Link *link, Buffer *out, const Check *check) {
     } else if (check->kind == CHECK_SITE) {
         buffer_format(out, ",%u)", id_of(link, check->site));
     } else {
-        buffer_format(out, check->kind == CHECK_VALUE ? ",%s)" : ")===%s", check->text->text);
+        buffer_format(out, check->kind == CHECK_VALUE ? ",%s,t)" : ")===%s", check->text->text);
     }
 }
 
@@ -252,7 +252,7 @@ void write_table(Link *link, Site *site) {
     Buffer out = {.arena = link->arena};
     Map written = {0};
     bool is_complete = false;
-    buffer_text(&out, "(a,c,u)=>");
+    buffer_text(&out, "(a,c,u,t)=>");
     for (uint32_t i = 0; i < site->cases.count && !is_complete; i++) {
         const char *result = site->cases.items[i].result;
         if (map_slot(link->arena, &written, key_of(site->cases.items[i].essence))->number++) continue;
