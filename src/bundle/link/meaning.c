@@ -221,11 +221,19 @@ bool is_inert(Link *link, const Node *node) {
     return is_inert_within(link, node, 0);
 }
 
+// The tree has `using` as a `const`.
+static bool is_disposed(const Node *statement, const Source *source) {
+    const char *text = source->text.data + (statement->span.start - source->base);
+    Str rest = {text, statement->span.end - statement->span.start};
+    return str_starts_with(rest, "using") || str_starts_with(rest, "await");
+}
+
 // A property may be read for its getter's effect, as `element.offsetHeight` is.
 bool can_be_dropped(Link *link, const Node *declarator) {
     const Node *value = declarator->value, *target = declarator->target;
     if (!value || declarator->parent->kind != NODE_VARIABLES || target->kind != NODE_IDENTIFIER ||
-        target->binding->declaration != declarator || is_in_gpu_function(link, declarator))
+        target->binding->declaration != declarator || is_in_gpu_function(link, declarator) ||
+        is_disposed(declarator->parent, target->binding->scope->module->source))
         return false;
     Meaning meaning = meaning_of(link, value);
     bool is_access = value->kind == NODE_MEMBER || value->kind == NODE_INDEX || value->kind == NODE_CHAIN;

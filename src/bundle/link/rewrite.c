@@ -42,6 +42,10 @@ static void add_table(Rewrite *r, const Site *site) {
     if (has_section(site)) buffer_text(&arguments, "," RUNTIME "perDraw");
     wrap_in_helper(r, site->kind < SITE_RESOLVE ? callee->object : callee, HELPERS[site->kind],
                    buffer_finish(&arguments).data);
+    // The helper's parentheses end an optional chain, so it is taken up again after them.
+    if (site->kind < SITE_RESOLVE && !(callee->flags & FLAG_OPTIONAL) && node_is_in_optional_chain(callee))
+        edit_replace(r->edits, (Span){span_of(r, callee->object).end, callee->span.end},
+                     text_format(r->link->arena, "?.%s", callee->name->text));
 }
 
 // TypeGPU has its own name for the option, and drops whitespace from what it generates.
@@ -168,6 +172,33 @@ static bool drop_variable(Rewrite *r, const Node *declarator) {
     return true;
 }
 
+// The first mention of it as a value, with the export that it takes from a namespace; NULL if there is none.
+static const Node *value_mention(const Binding *import) {
+    for (const Node *mention = import->references; mention; mention = mention->next_reference) {
+        const Node *user = mention->parent;
+        while (user->kind == NODE_MEMBER) user = user->parent;
+        if (user->kind >= NODE_TYPE_NAME || user->kind == NODE_EMPTY) continue;
+        return !import->imported && mention->parent->kind == NODE_MEMBER ? mention->parent : mention;
+    }
+    return NULL;
+}
+
+// TypeScript removes an import whose last mention has been dropped, and so the effects of its module. A function that
+// nothing holds prevents that, and the bundler then removes the function.
+static void keep_imports(Rewrite *r, uint32_t end) {
+    const Scope *scope = r->module->scope;
+    for (uint32_t i = 0; i < scope->bindings.count; i++) {
+        const Binding *binding = scope->bindings.items[i];
+        const Module *source = binding->kind == BINDING_IMPORT ? binding->source->module : NULL;
+        const Node *mention = source && !source->is_package ? value_mention(binding) : NULL;
+        if (!mention || use_of(r->link, mention)) continue;
+        bool is_member = mention->kind == NODE_MEMBER;
+        edit_insert(r->edits, end,
+                    text_format(r->link->arena, "\n;()=>%s%s%s;", binding->name->text, is_member ? "." : "",
+                                is_member ? mention->name->text : ""));
+    }
+}
+
 // ---- The walk
 
 static void rewrite_children(Rewrite *r, const Node *node) {
@@ -235,6 +266,7 @@ void link_module(Link *link, Edits *edits, const Module *module, GpuFunctions fu
         functions.items[i].drops_body = functions.items[i].drops_metadata = r.drops;
     rewrite(&r, module->body);
     uint32_t end = module->source->base + module->source->text.length;
+    if (r.drops) keep_imports(&r, end);
     if (r.uses_runtime) edit_insert(edits, end, "\n;import*as $tercet from\"tercet/runtime\";");
     if (r.needs_vector_methods && !link->is_for_development && module->imports.count)
         edit_insert(edits, end, "\n;import{vec3u as $tercet_vector}from\"typegpu/data\";$tercet_vector();");

@@ -32,20 +32,32 @@ static bool is_spelt(const Link *link, const Atom *name) {
     return name && map_get(&link->spelt_names, name);
 }
 
+// The structs that an item is declared with are as much a part of the text as the item.
+static void keep_spelt_structs(Link *link, const Type *type, Map *seen) {
+    while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER) type = type->element;
+    if (type->kind != TYPE_STRUCT || map_slot(link->arena, seen, key_of(type))->number++) return;
+    ((Type *)type)->keeps_name |= is_spelt(link, type->name);
+    for (uint32_t i = 0; i < type->count; i++) keep_spelt_structs(link, type->members[i].type, seen);
+}
+
 void keep_spelt_names(Link *link, IrModule *module) {
     for (uint32_t i = 0; !link->has_spelt_names && i < link->project.own.count; i++)
         if (link->project.own.items[i]->body) search(link, link->project.own.items[i]->body);
     link->has_spelt_names = true;
+    Map seen = {0};
     for (uint32_t i = 0; i < module->functions.count; i++) {
         IrFunction *function = module->functions.items[i];
         function->keeps_name |= (function->entry || function->is_exported) && is_spelt(link, function->name);
+        if (!function->is_exported) continue;
+        const IrInsts *parameters = &function->body->parameters;
+        for (uint32_t j = 0; j < parameters->count; j++) keep_spelt_structs(link, parameters->items[j]->type, &seen);
+        if (function->result) keep_spelt_structs(link, function->result, &seen);
     }
     for (uint32_t i = 0; i < module->globals.count; i++) {
         IrGlobal *global = module->globals.items[i];
         global->keeps_name |= global->is_exported && is_spelt(link, global->name);
+        if (global->is_exported) keep_spelt_structs(link, global->type, &seen);
     }
-    for (uint32_t i = 0; i < module->exported_types.count; i++) {
-        Type *type = (Type *)module->exported_types.items[i];
-        type->keeps_name |= is_spelt(link, type->name);
-    }
+    for (uint32_t i = 0; i < module->exported_types.count; i++)
+        keep_spelt_structs(link, module->exported_types.items[i], &seen);
 }

@@ -131,6 +131,12 @@ static bool names_site_method(const Atom *name) {
            atom_is(name, "createGuardedComputePipeline");
 }
 
+// `root['createComputePipeline']` and a pattern take the method without making a site.
+static void visit_string(UseSearch *s, const Node *node) {
+    bool defines = node->parent->kind == NODE_PROPERTY && node->parent->flags & FLAG_METHOD;
+    s->link->needs_generator |= !defines && names_site_method(node->name);
+}
+
 // Only its class can name a private field, so it is followed as a variable is. Classes that have the same name share
 // it.
 static const Atom *private_name(const Node *node) {
@@ -194,10 +200,12 @@ static void visit_return(UseSearch *s, const Node *node) {
 
 // ---- The rest
 
-// The language itself calls accessors, and what lies under some symbols.
+// The language itself calls accessors, and what lies under some symbols, with the object for their `this`.
 static void visit_property(UseSearch *s, const Node *property, Use use) {
     bool runs = property->flags & (FLAG_GETTER | FLAG_SETTER) || has_symbol_key(property);
     use_node(s, property->key, USE_ESCAPED);
+    if (runs && property->value && !ignores_receiver(s->link, property->value))
+        use_node(s, property->parent, USE_ESCAPED);
     if (property->value && private_name(property->key) && !runs) {
         add_source(s, property->key->name, property->value);
         use = USE_HELD;
@@ -218,6 +226,7 @@ static void visit_assignment(UseSearch *s, const Node *node, Use use) {
 static void visit(UseSearch *s, const Node *node, Use use) {
     switch (node->kind) {
     case NODE_IDENTIFIER: visit_identifier(s, node, use); break;
+    case NODE_STRING: visit_string(s, node); break;
     case NODE_MEMBER:
     case NODE_INDEX: visit_member(s, node, use); break;
     case NODE_CALL:

@@ -29,10 +29,34 @@ static Use use_within(Use use) {
     return use <= USE_SHELL ? USE_HELD : use;
 }
 
+static const Node *made_by(Link *link, const Node *node) {
+    const Node *value = meaning_of(link, node).value;
+    while (value && calls_method(value, "$name")) value = value->callee->object;
+    return value;
+}
+
+static bool makes_accessor(Link *link, const Node *call) {
+    return calls_native(link, call, "accessor") || calls_native(link, call, "mutableAccessor");
+}
+
+// As in `root.with(…).with(…).createComputePipeline(…)`.
+static bool leads_to_site(const Link *link, const Node *call) {
+    while (calls_method(call, "with") && call->parent->kind == NODE_MEMBER) call = call->parent->parent;
+    return map_get(&link->site_at, call);
+}
+
+// Other objects have a `with` too, and may call what it is given.
+static bool binds_slot(Link *link, const Node *call) {
+    if (!calls_method(call, "with") || !call->arguments) return false;
+    const Node *slot = made_by(link, call->arguments), *receiver = made_by(link, call->callee->object);
+    return calls_native(link, slot, "slot") || makes_accessor(link, slot) ||
+           (receiver && definition_body(link, receiver)) || leads_to_site(link, call);
+}
+
 // False if the call is none of those that give their receiver, or a copy of it, with something more inside.
 static bool visit_setting(UseSearch *s, const Node *call, Use use) {
     bool is_uses = calls_method(call, "$uses");
-    if (!is_uses && !calls_method(call, "$name") && !calls_method(call, "with")) return false;
+    if (!is_uses && !calls_method(call, "$name") && !binds_slot(s->link, call)) return false;
     const Node *receiver = call->callee->object;
     bool is_shared = is_uses && receiver->kind != NODE_CALL && receiver->kind != NODE_TAGGED;
     use_node(s, receiver, at_least(use, USE_SHELL));
@@ -42,8 +66,7 @@ static bool visit_setting(UseSearch *s, const Node *call, Use use) {
 
 static const Node *default_of_slot(Link *link, const Node *call) {
     if (calls_native(link, call, "slot")) return call->arguments;
-    bool is_accessor = calls_native(link, call, "accessor") || calls_native(link, call, "mutableAccessor");
-    return is_accessor && call->arguments ? call->arguments->next : NULL;
+    return makes_accessor(link, call) && call->arguments ? call->arguments->next : NULL;
 }
 
 static void note_package_site(UseSearch *s, const Node *call) {
@@ -84,7 +107,8 @@ static bool visit_site(UseSearch *s, const Node *call) {
 
 // A method can do anything with its `this`.
 static void visit_unknown_call(UseSearch *s, const Node *call, Meaning callee) {
-    const Node *method = call->callee->kind == NODE_CHAIN ? call->callee->operand : call->callee;
+    const Node *method = call->callee;
+    while (method->kind == NODE_CHAIN || method->kind == NODE_CAST) method = method->operand;
     bool has_receiver = (method->kind == NODE_MEMBER || method->kind == NODE_INDEX) && !callee.export;
     if (has_receiver && !(callee.value && ignores_receiver(s->link, callee.value)))
         use_node(s, method->object, USE_ESCAPED);

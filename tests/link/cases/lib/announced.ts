@@ -1,0 +1,4 @@
+import { events } from './events.ts';
+
+events.push('loaded');
+export const GAIN = 3;
