@@ -3,7 +3,7 @@
 //     node tests/limits/extremes.test.mjs [SECONDS [NAME]]
 //
 // SECONDS is the processor time that each may take. The default only tells a hang from a slow machine; `make bench`
-// asks for the 2 that docs/limits.md promises.
+// asks for 2.
 // builds: optimised
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
