@@ -9,12 +9,12 @@
 #include <stdio.h>
 
 // The input's size picks one, so that a find is a plain source file.
-static const tc_options OPTION_SETS[] = {
-    {.host = TC_HOST_JS, .warn_typegpu = true},
-    {.minify = true, .map = true},
-    {.target = TC_TARGET_GLSL_ES_300, .host = TC_HOST_JS},
-    {.target = TC_TARGET_GLSL_450, .host = TC_HOST_C, .minify = true},
-    {.minify = true, .place = TC_PLACE_OFF, .host = TC_HOST_C},
+static const tc_options *const OPTION_SETS[] = {
+    &(const tc_options){.host = TC_HOST_JS, .warn_typegpu = true},
+    &(const tc_options){.minify = true, .map = true},
+    &(const tc_options){.target = TC_TARGET_GLSL_ES_300, .host = TC_HOST_JS},
+    &(const tc_options){.target = TC_TARGET_GLSL_450, .host = TC_HOST_C, .minify = true},
+    &(const tc_options){.minify = true, .place = TC_PLACE_OFF, .host = TC_HOST_C},
 };
 
 // The input is the file `main.*`, up to the first line `//// PATH`. Each such line starts another file.
@@ -65,7 +65,7 @@ static void check_wgsl(const tc_output *shader) {
 static void compile(const char *path, const uint8_t *data, size_t size) {
     char *copy = terminated_copy(data, size);
     Str text = {copy, (uint32_t)size};
-    tc_options options = reading(&text, OPTION_SETS[text.length % COUNT_OF(OPTION_SETS)]);
+    tc_options options = reading(&text, *OPTION_SETS[text.length % COUNT_OF(OPTION_SETS)]);
     tc_result *result = text.length % 16 ? tc_build(&path, 1, &options) : tc_explain(path, &options);
     check_diagnostics(result);
     const tc_output *output;
