@@ -86,12 +86,33 @@ static bool is_exported(const Path *path) {
     return path && (path->is_exported || is_exported(path->parent));
 }
 
+// Thousands of objects may have the same thousands of writes, so the list is shared unless some must go.
+static Nodes late_writes(Eval *e, const Object *object, Nodes writes) {
+    uint32_t kept = 0;
+    while (kept < writes.count && !is_construction(e, object, writes.items[kept])) kept++;
+    Nodes late = {writes.items, kept, kept};
+    for (uint32_t i = kept + 1; i < writes.count; i++)
+        if (!is_construction(e, object, writes.items[i])) vec_push(e->arena, &late, writes.items[i]);
+    return late;
+}
+
 static Host *add_late_writes(Eval *e, Object *object, const Atom *key, Nodes writes, Host *host) {
-    for (uint32_t i = 0; i < writes.count; i++) {
-        if (is_construction(e, object, writes.items[i])) continue;
-        if (!host) host = new_changing(e, object, key, writes.items[i]);
-        vec_push(e->arena, &host->writes, writes.items[i]);
-    }
+    Nodes late = late_writes(e, object, writes);
+    if (!host && late.count) host = new_changing(e, object, key, late.items[0]);
+    for (uint32_t i = 0; i < late.count; i++) vec_push(e->arena, &host->writes, late.items[i]);
+    return host;
+}
+
+// The elements of a long array have one list of writes, which is sifted once.
+static Host *written_in_project(Eval *e, Object *object, const Atom *key) {
+    Nodes writes = flow_writes(e->flow, object->site, key);
+    const Host *alike = writes.count ? map_get(&object->changing, writes.items) : NULL;
+    Nodes late = alike ? (Nodes){alike->writes.items, alike->writes.count} : late_writes(e, object, writes);
+    if (!late.count) return NULL;
+    Host *host = new_changing(e, object, key, late.items[0]);
+    host->writes.items = late.items;
+    host->writes.count = host->writes.capacity = late.count;
+    map_put(e->arena, &object->changing, writes.items, host);
     return host;
 }
 
@@ -112,8 +133,7 @@ Host *changing_property(Eval *e, Object *object, const Atom *key) {
     const void *memo = key ? (const void *)key : object;
     Host *host = map_get(&object->changing, memo);
     if (host) return host;
-    host = object->package ? written_in_package(e, object, key)
-                           : add_late_writes(e, object, key, flow_writes(e->flow, object->site, key), NULL);
+    host = object->package ? written_in_package(e, object, key) : written_in_project(e, object, key);
     if (host) map_put(e->arena, &object->changing, memo, host);
     return host;
 }

@@ -183,12 +183,20 @@ static void note_escape(Flow *flow) {
     map_slot(flow->arena, &flow->known, write_key(ESCAPED, NULL));
 }
 
+// Keys that no write names all have the same answer, as most indices of a long array do.
+static const Atom *representative_key(const Flow *flow, const uint32_t *sites, uint32_t count, const Atom *key) {
+    for (uint32_t i = 0; i < count; i++)
+        if (filed(flow, sites[i], key)) return key;
+    return key && key != flow->keys.length ? flow->keys.any : key;
+}
+
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
     solve(flow);
     uint32_t sites[FIRST_SITE], count = sites_of(flow, site, sites);
     if (!count) return (Nodes){0};
     for (uint32_t i = 0; i < count; i++)
         if (sites[i] == ESCAPED || sites[i] == ANYWHERE) note_escape(flow);
+    key = representative_key(flow, sites, count, key);
     uint32_t asked = sites[0] == ANYWHERE ? ANYWHERE : site_number(site);
     MapValue *known = map_slot(flow->arena, &flow->known, write_key(asked, key));
     if (!known->pointer) {

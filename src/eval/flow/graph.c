@@ -6,8 +6,8 @@ enum {
     SHARED_CELL = 2, // is crowded enough for a thing that is already in a crowd
     SEARCHED_CELL = 32,
     // Classes and modules join no crowd, so the analysis is still cubic at worst. Most programs take a step or two for
-    // each node.
-    FREE_STEPS = 1 << 22,
+    // each node, but the crowds of a very large one make that sixty.
+    FREE_STEPS = 1 << 24,
     STEPS_PER_NODE = 16,
 };
 

@@ -25,7 +25,8 @@ static Value filled_array(Eval *e, Value length, Value item) {
         return fail_expecting(e, length, "an array's length", "a whole number");
     if (count > MOST_ITEMS) return fail(e, "make it shorter", "this array is too long");
     Object *array = new_object(e, OBJECT_ARRAY);
-    for (uint32_t i = 0; i < count; i++) vec_push(e->arena, &array->items, item);
+    array->items = (Values){arena_take(e->arena, count * sizeof item), count, count};
+    for (uint32_t i = 0; i < count; i++) array->items.items[i] = item;
     e->steps += count / 4;
     return object_value(array);
 }
