@@ -14,9 +14,19 @@ function checked(value: number, isFit: boolean, kind: string) {
   return +value;
 }
 
+const finite = (value: number) => checked(value, Number.isFinite(+value), 'a number');
+
 /** With an exponent, since WGSL reads a large whole number as an integer. */
-export const float = (value: number) => checked(value, Number.isFinite(+value), 'a number').toExponential();
+export const float = (value: number) => finite(value).toExponential();
 
 export const integer = (value: number) => checked(value, Number.isInteger(+value), 'an integer (or else a cast with d.f32)');
+
+/** For a value that the shader only casts. As in TypeGPU, an integer wraps and a fraction saturates. */
+const cast = (value: number, least: number, most: number) =>
+  Number.isInteger(finite(value)) ? value : Math.min(Math.max(value, least), most);
+
+export const u32 = (value: number) => cast(value, 0, 2 ** 32 - 1) >>> 0;
+
+export const i32 = (value: number) => cast(value, -(2 ** 31), 2 ** 31 - 1) | 0;
 
 export const boolean = (value: unknown) => !!value;

@@ -214,6 +214,7 @@ bool next_decisions(Decisions *decisions); // the next way to decide; false afte
 Value eval_expression(Eval *e, const Node *node);
 Value eval_condition(Eval *e, const Node *node); // a static boolean, a GPU boolean, a host value or an error
 Value as_condition(Eval *e, Value value);
+Value decide_flag(Eval *e, Value value); // static, if it is a boolean of the app and the program decides those
 const Atom *eval_key(Eval *e, const Node *property); // NULL on failure
 bool skips_chain(const Node *link, Value base);
 

@@ -102,9 +102,16 @@ static Value decide_truth(Eval *e, Host *host) {
     return truth;
 }
 
+Value decide_flag(Eval *e, Value value) {
+    Trace *trace = value.kind == VALUE_HOST && e->now.gpu ? current_trace(e) : NULL;
+    if (!trace || host_type(e, value.host) != scalar(e, TYPE_BOOL) || value.host->is_mistake) return value;
+    trace->tests_flag = trace->depends_on_app = true;
+    return e->program->decides_flags ? decide_truth(e, value.host) : value;
+}
+
 Value as_condition(Eval *e, Value value) {
     if (e->now.gpu) value = settle_unless_data(e, value);
-    value = known_scalar(value);
+    value = known_scalar(decide_flag(e, value));
     if (is_static(value)) return boolean_value(is_truthy(value));
     if (value.kind == VALUE_HOST && e->now.is_settling) return decide_truth(e, value.host);
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;

@@ -185,6 +185,7 @@ Value apply_unary(Eval *e, JsOperator op, Value operand) {
     if (operand.kind == VALUE_ERROR) return operand;
     if (op == JS_VOID) return UNDEFINED;
     if (op == JS_TYPEOF) return type_of_operator(e, operand);
+    if (op == JS_NOT) operand = decide_flag(e, operand);
     if (op == JS_NOT && is_static(operand)) return boolean_value(!is_truthy(operand));
     if (operand.kind == VALUE_HOST && !e->now.gpu)
         return on_host(e, op == JS_NOT ? JS_EQUAL : JS_MULTIPLY, operand, number_value(1));

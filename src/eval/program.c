@@ -4,6 +4,8 @@
 #include "eval/trace/trail.h"
 #include "ir/print.h"
 
+enum { MOST_FLAG_VARIANTS = 16 };
+
 // What the evaluator built and then abandoned must not meet the passes.
 static void keep_reachable(Eval *e, IrModule *module) {
     IrFunctions reachable = ir_reachable_functions(module, e->arena);
@@ -72,12 +74,12 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
 }
 
 // False if these decisions lead nowhere.
-static bool build_variant(Eval *e, const Root *root, Decisions *decisions, Variant *variant) {
+static bool build_variant(Eval *e, const Root *root, Decisions *decisions, bool decides_flags, Variant *variant) {
     Map evidence = {0};
     Program program;
     uint32_t attempts = 0;
     do {
-        program = (Program){.evidence = &evidence, .decisions = decisions};
+        program = (Program){.evidence = &evidence, .decisions = decisions, .decides_flags = decides_flags};
         *variant = build_once(e, root, &program);
     } while (program.has_learnt && ++attempts < MOST_VARIANTS);
     return variant->module || !program.is_impossible;
@@ -96,7 +98,8 @@ static Str fingerprint(Eval *e, Variant *variant) {
 static void add_variant(Eval *e, Variants *variants, Variant variant) {
     for (uint32_t i = 0; i < variants->count; i++) {
         if (!str_equal(fingerprint(e, &variants->items[i]), fingerprint(e, &variant))) continue;
-        if (variant.traces.count) vec_push(e->arena, &variants->items[i].traces, variant.traces.items[0]);
+        for (uint32_t j = 0; j < variant.traces.count; j++)
+            vec_push(e->arena, &variants->items[i].traces, variant.traces.items[j]);
         return;
     }
     vec_push(e->arena, variants, variant);
@@ -129,12 +132,12 @@ static void refuse_variants(Eval *e, const Root *root, const Decisions *decision
     }
 }
 
-void build_variants(Eval *e, const Root *root, Variants *variants) {
+static void build_for_each_choice(Eval *e, const Root *root, Variants *variants) {
     Decisions decisions = {0};
     Variant variant;
     uint32_t possible = 0;
     for (uint32_t tried = 1;; tried++) {
-        if (build_variant(e, root, &decisions, &variant)) {
+        if (build_variant(e, root, &decisions, false, &variant)) {
             add_variant(e, variants, variant);
             possible++;
         }
@@ -145,6 +148,43 @@ void build_variants(Eval *e, const Root *root, Variants *variants) {
         return;
     }
     if (!possible) add_variant(e, variants, variant);
+}
+
+// A CPU section reads its flags again at every draw.
+static bool has_flags_to_decide(const Variants *variants) {
+    bool tests_flag = false;
+    for (uint32_t i = 0; i < variants->count; i++) {
+        const Traces *traces = &variants->items[i].traces;
+        for (uint32_t j = 0; j < traces->count; j++) {
+            if (traces->items[j]->needs_tercet) return false;
+            tests_flag |= traces->items[j]->tests_flag;
+        }
+    }
+    return tests_flag;
+}
+
+// TypeGPU leaves out a branch that a boolean of the app rules out, so an app need not have that branch's resources and
+// values. For the plugin such *flags* therefore make variants too. If that fails they stay holes, and this gives none.
+static Variants build_for_each_flag(Eval *e, const Root *root) {
+    Decisions decisions = {0};
+    Variants variants = {0};
+    Variant variant;
+    for (uint32_t tried = 0; tried < MOST_FLAG_VARIANTS; tried++) {
+        if (build_variant(e, root, &decisions, true, &variant)) {
+            if (!variant.module || variant.traces.items[0]->needs_tercet) break;
+            add_variant(e, &variants, variant);
+        }
+        if (!next_decisions(&decisions)) return variants;
+    }
+    return (Variants){0};
+}
+
+void build_variants(Eval *e, const Root *root, Variants *variants) {
+    Variants built = {0};
+    build_for_each_choice(e, root, &built);
+    Variants decided = has_flags_to_decide(&built) ? build_for_each_flag(e, root) : (Variants){0};
+    if (decided.count) built = decided;
+    for (uint32_t i = 0; i < built.count; i++) add_variant(e, variants, built.items[i]);
 }
 
 EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Span span) {

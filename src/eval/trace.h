@@ -58,6 +58,7 @@ typedef struct {
     const Type *type;
     const Route *route; // NULL if there is none
     Span span;
+    bool is_only_cast; // to an integer, so the app may have any number
 } TracedInput;
 
 typedef enum { SETTING_NONE, SETTING_OFF, SETTING_ON, SETTING_UNKNOWN } Setting;
@@ -76,6 +77,7 @@ typedef struct {
     uint32_t block_group, block_binding;
     bool may_have_lone_target; // whose state and attachment are given without its key
     bool needs_tercet;         // TypeGPU cannot make it
+    bool tests_flag;           // it branches on a boolean of the app
     bool depends_on_app;       // it may have failed for want of a run-time value, and not for a mistake
     const Node *unknown_name;  // the first, which is a mistake whatever the app's values are
     bool is_one_pipeline;      // `tgpu.resolve([pipeline])`

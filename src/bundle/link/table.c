@@ -57,9 +57,14 @@ static void write_part(Writer *w, const Type *type, const char *keys) {
     }
 }
 
+static const char *filler_of(const Type *type, const TracedInput *input) {
+    if (!type_is_integer(type)) return type_is_bool(type) ? "boolean" : "float";
+    if (!input->is_only_cast) return "integer";
+    return type->kind == TYPE_U32 ? "u32" : "i32";
+}
+
 static void write_hole(Writer *w, const IrGlobal *hole, const TracedInput *input) {
-    const char *kind = type_is_bool(hole->type) ? "boolean" : type_is_float(hole->type) ? "float" : "integer";
-    buffer_format(&w->out, "+" RUNTIME "%s(", kind);
+    buffer_format(&w->out, "+" RUNTIME "%s(", filler_of(hole->type, input));
     write_input(w, input);
     write_part(w, input->type, hole->name->text + input->name->length);
     buffer_text(&w->out, ")+");

@@ -1,6 +1,6 @@
 // Any value as IR of a wanted type, and the results of ops as values.
 #include "base/number.h"
-#include "eval/typegpu/typegpu.h"
+#include "eval/trace/trail.h"
 
 #include <math.h>
 
@@ -190,6 +190,8 @@ IrInst *coerce(Eval *e, Value value, const Type *type, Coercion coercion) {
     if (value.kind == VALUE_GPU && value.inst->type == type) return value.inst;
     if (e->now.gpu && !type->is_constructible) value = settle(e, value);
     if (e->now.gpu) value = realize(e, settle_unless_data(e, value));
+    bool is_cast = coercion == COERCE_EXPLICITLY && type_is_scalar(type) && type_is_integer(type);
+    if (is_cast && e->now.gpu && value.kind == VALUE_HOST) trace_cast(e, value.host);
     bool is_number = value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN;
     if (is_number && type_is_scalar(type)) return number_constant(e, to_number(value), type, coercion);
     if (value.kind == VALUE_REF) value = read_pointer(e, value.inst);

@@ -132,6 +132,7 @@ struct Program {
 
     Decisions *decisions;
     uint32_t decision_count;
+    bool decides_flags; // see program.c
     Map answers, settled;
     bool is_impossible; // the decisions lead to a `throw`, or to nothing
 };

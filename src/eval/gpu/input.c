@@ -71,6 +71,7 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
         fail_expecting(e, host_value(host), "this array's length", "");
         return NULL;
     }
+    trace_use(e, host);
     IrGlobal *global = map_get(&e->program->globals, host);
     if (!global) {
         map_put(e->arena, &e->program->globals, host, global = new_input(e, host, SPACE_HOST, type));

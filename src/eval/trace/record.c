@@ -133,6 +133,14 @@ void trace_input(Eval *e, const IrGlobal *global, const Host *host) {
     if (current_trace(e)) vec_push(e->arena, &e->program->trail->inputs, (HostInput){global, host});
 }
 
+void trace_use(Eval *e, const Host *host) {
+    if (current_trace(e)) map_slot(e->arena, &e->program->trail->uncast, key_of(host))->number++;
+}
+
+void trace_cast(Eval *e, const Host *host) {
+    if (current_trace(e)) map_slot(e->arena, &e->program->trail->uncast, key_of(host))->number--;
+}
+
 void trace_guard(Eval *e, const Entity *size_uniform, uint32_t dimensions) {
     if (!current_trace(e)) return;
     e->program->trail->size_uniform = size_uniform;

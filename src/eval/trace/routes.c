@@ -373,7 +373,10 @@ void find_routes(Eval *e, const Entity *root) {
     list_resources(&s, ENTITY_LAYOUT);
     for (uint32_t i = 0; i < trail->inputs.count; i++) {
         const IrGlobal *global = trail->inputs.items[i].global;
-        TracedInput input = {global->name, global->type, route_to_host(&s, trail->inputs.items[i].host), global->span};
+        const Host *host = trail->inputs.items[i].host;
+        const MapValue *uncast = map_find(&trail->uncast, key_of(host));
+        TracedInput input = {global->name, global->type, route_to_host(&s, host), global->span,
+                             uncast && !uncast->number};
         vec_push(e->arena, &s.trace->inputs, input);
     }
     e->now = outer;

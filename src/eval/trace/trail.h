@@ -22,6 +22,7 @@ struct Trail {
     Map seen;    // by a hash of the read
     Map choices; // from a host value to the Check that a variant's decision amounts to
     Map read_slots;
+    Map uncast; // from a host value to how many more times it has been read than cast
     Vec(Check) extensions;
     Vec(HostInput) inputs;
 
@@ -42,6 +43,8 @@ void trace_slot(Eval *e, const Entity *slot, bool is_bound);
 void trace_choice(Eval *e, const Host *host, Value chosen); // a key, or a boolean for its truth
 void trace_extension(Eval *e, const Atom *name, bool is_enabled);
 void trace_input(Eval *e, const IrGlobal *global, const Host *host);
+void trace_use(Eval *e, const Host *host);
+void trace_cast(Eval *e, const Host *host); // to an integer; it is then used once
 void trace_guard(Eval *e, const Entity *size_uniform, uint32_t dimensions);
 // The receiver is `undefined` where it is TypeGPU's root, made with these options.
 void trace_root(Eval *e, Value receiver, Value options, const SlotBinding *bindings);
