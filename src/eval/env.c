@@ -155,6 +155,11 @@ static Value namespace_object(Eval *e, const Node *node) {
     return object_value(object);
 }
 
+// A function is known however deep the call that needs it, so that the error is about the depth.
+static Value initial_value(Eval *e, const Node *node) {
+    return node->kind == NODE_FUNCTION ? new_closure(e, node) : eval_expression(e, node);
+}
+
 static void run_declaration(Eval *e, const Binding *binding, Value *slot) {
     const Node *declaration = binding->declaration;
     switch (declaration ? declaration->kind : NODE_EMPTY) {
@@ -165,7 +170,7 @@ static void run_declaration(Eval *e, const Binding *binding, Value *slot) {
     case NODE_DECLARATOR: break;
     default: *slot = fail(e, NULL, "`%s` is known only while the app runs", binding->name->text); return;
     }
-    Value value = declaration->value ? eval_expression(e, declaration->value) : UNDEFINED;
+    Value value = declaration->value ? initial_value(e, declaration->value) : UNDEFINED;
     bind_pattern(e, declaration->target, annotate(e, value, declaration->annotation));
     if (slot->kind == VALUE_ENTITY || slot->kind == VALUE_SCHEMA) apply_later_settings(e, binding);
 }

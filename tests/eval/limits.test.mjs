@@ -33,8 +33,8 @@ await suite({
 
   async 'long chains of calls, constants, operators and `else if`'() {
     await programsOf(`const f0 = (x: number) => { 'use gpu'; return x; }; const c0 = 1;
-      ${lines(300, (i) => `const f${i + 1} = (x: number) => { 'use gpu'; return f${i}(x) + 1; }; const c${i + 1} = c${i} + 1;`)}
-      ${running(`out.$ = f300(out.$) + c300 ${' + out.$'.repeat(300)};
+      ${lines(400, (i) => `const f${i + 1} = (x: number) => { 'use gpu'; return f${i}(x) + 1; }; const c${i + 1} = c${i} + 1;`)}
+      ${running(`out.$ = f400(out.$) + c400 ${' + out.$'.repeat(400)};
         ${lines(100, (i) => `if (out.$ === ${i}) out.$ = ${i * 7}; else`)} out.$ = 0;`)}`);
   },
 });

@@ -55,22 +55,29 @@ static bool has_widened(const Instance *instance) {
     return false;
 }
 
+// Such a call would count for less of the depth than its frames take of the stack.
+static bool is_whole_statement(const Node *call) {
+    NodeKind user = call->parent ? call->parent->kind : NODE_EMPTY;
+    return user == NODE_RETURN || user == NODE_EXPRESSION || user == NODE_DECLARATOR || user == NODE_FUNCTION;
+}
+
 static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wanted, bool keeps_result) {
     Instance *instance = find_instance(e, keeps_result ? (const void *)&closure->name : closure, wanted);
     if (instance->function) return instance;
-    Gpu gpu;
-    begin_instance(e, &gpu, instance, closure->name, closure->node->span);
-    e->depth += CALL_DEPTH_COST;
+    uint32_t cost = is_whole_statement(e->now.at) ? CALL_DEPTH_COST : 0;
+    Gpu *gpu = arena_new(e->arena, Gpu); // too large for the stack, in a long chain of calls
+    begin_instance(e, gpu, instance, closure->name, closure->node->span);
+    e->depth += cost;
     do {
-        begin_attempt(e, &gpu);
-        if (keeps_result) gpu.root = closure->node;
+        begin_attempt(e, gpu);
+        if (keeps_result) gpu->root = closure->node;
         Value *values = add_plain_parameters(e, instance, closure->node->parameters);
         build_body(e, pointer_value(VALUE_CLOSURE, closure), instance->self, values, instance->count);
         finish_plain(e, instance, keeps_result);
-        gpu.has_learnt &= !has_widened(instance);
-    } while (end_attempt(e, &gpu));
-    e->depth -= CALL_DEPTH_COST;
-    end_instance(e, &gpu, instance);
+        gpu->has_learnt &= !has_widened(instance);
+    } while (end_attempt(e, gpu));
+    e->depth -= cost;
+    end_instance(e, gpu, instance);
     return instance;
 }
 
