@@ -108,7 +108,8 @@ static bool solve_all(Flow *flow) {
     for (uint32_t i = 0; has_budget && i < flow->calls.count; i++) {
         const Call *call = flow->calls.items[i];
         const Node *callee = call->node->callee;
-        if (call->outside_kinds & ~(1u << THING_NATIVE) && callee && callee->kind == NODE_MEMBER)
+        if ((call->calls_outside || call->outside_kinds & ~(1u << THING_NATIVE)) && callee &&
+            callee->kind == NODE_MEMBER)
             flow_call_escaped(flow, callee->name);
     }
     return has_budget && settle(flow);
@@ -121,6 +122,7 @@ static void solve(Flow *flow) {
         (Keys){intern_text(context, "[[any]]"), intern_text(context, "[[every]]"), intern_text(context, "[[callee]]"),
                intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "0"),
                intern_text(context, "1")};
+    flow->outside = flow_new_thing(flow, NULL, THING_PLATFORM);
     flow->escaped = flow_cell(flow);
     flow->escaped_instances = flow_cell(flow);
     flow->escaped->is_exact = flow->escaped_instances->is_exact = true;

@@ -64,6 +64,10 @@ static bool is_root_method(const Flow *flow, const Call *call) {
 static void on_callee(Flow *flow, const Watcher *watcher, Thing *callee) {
     Call *call = watcher->call;
     if (is_root_method(flow, call)) callee = flow_thing(flow, NULL, THING_NATIVE);
+    if (callee == flow->outside) {
+        flow_call_returned(flow, call);
+        return;
+    }
     if (is_foreign(callee)) {
         flow_call_outside(flow, call, callee);
     } else if (callee->kind == THING_RESOLVER) {

@@ -3,11 +3,12 @@
 // Other code may keep what it is given, and hand it out again: as an event's detail, a timer's argument, a context or
 // the value in a store. Following each object through would mix them all up, so one thing, the *outside*, stands for
 // whatever comes back. An object *escapes* when other code can reach it, and a write to the outside counts for all that
-// have escaped. A function that has escaped may be called on the outside, with the outside for every argument.
+// have escaped. It keeps nothing that is stored in it, and its methods make nothing, or it would mix them after all.
+// A function that has escaped may be called on the outside, with the outside for every argument.
 #include "eval/flow/graph.h"
 
 Cell *flow_outside(Flow *flow) {
-    return flow_thing(flow, NULL, THING_PLATFORM)->alone;
+    return flow->outside->alone;
 }
 
 bool is_outside(const Thing *thing) {

@@ -33,10 +33,11 @@ static bool is_new_member(Flow *flow, const Cell *cell, const Thing *thing) {
 }
 
 void flow_add(Flow *flow, Cell *cell, Thing *thing) {
-    if (cell->things.count >= (thing->crowd ? SHARED_CELL : CROWDED_CELL) && !cell->is_exact)
+    if (cell->things.count - cell->has_outside >= (thing->crowd ? SHARED_CELL : CROWDED_CELL) && !cell->is_exact)
         thing = flow_join_crowd(flow, thing);
     if (!thing || !is_new_member(flow, cell, thing)) return;
     vec_push(flow->arena, &cell->things, thing);
+    cell->has_outside |= thing == flow->outside;
     for (Watcher *watcher = cell->watchers; watcher; watcher = watcher->next, flow->steps++) enqueue(flow, watcher);
 }
 
@@ -189,7 +190,7 @@ static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
     bool is_shifted = flow->has_views && thing->kind == THING_PLATFORM && key->text[0] >= '0' && key->text[0] <= '9';
     flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
-    if (watcher->other)
+    if (watcher->other && thing != flow->outside)
         flow_copy(flow, watcher->other,
                   flow_field(flow, store_of(thing), key == flow->keys.every ? flow->keys.any : key));
     if (watcher->node && is_foreign(thing) && thing->kind != THING_NATIVE)

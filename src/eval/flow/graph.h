@@ -54,8 +54,9 @@ struct Thing {
 
 struct Cell {
     uint32_t id;
-    bool is_exact;   // takes any number of things as they are
-    const Atom *key; // of a field
+    bool has_outside; // which does not make it more crowded
+    bool is_exact;    // takes any number of things as they are
+    const Atom *key;  // of a field
     Vec(Thing *) things;
     Watcher *watchers;
 };
@@ -65,7 +66,7 @@ typedef struct {
     Cell *receiver, *result;
     Vec(Cell *) arguments;
     Cell *later_arguments; // all from the first spread on
-    bool constructs, is_resolved;
+    bool constructs, is_resolved, calls_outside;
     unsigned outside_kinds; // a bit for each kind of foreign callee seen
     bool is_implied;        // made by a built-in or by `super`, so the node's arguments are not these
 } Call;
@@ -132,6 +133,7 @@ struct Flow {
     uint32_t id_count;
     uint64_t steps;
     Thing *crowds[THING_KINDS];
+    Thing *outside;
     Cell *escaped, *escaped_instances;
     Watcher *queue, **queue_end;
     Map escaped_methods; // by name
@@ -206,6 +208,7 @@ void flow_run(Flow *flow, Call *call, Cell *callee);
 
 // outside.c, out_parameters.c
 void flow_call_outside(Flow *flow, Call *call, Thing *callee);
+void flow_call_returned(Flow *flow, Call *call); // what came back from the outside
 void flow_mark_outside_writes(Flow *flow, const Call *call, ThingKind owner);
 bool is_named_like(const Node *callee, const char *names); // one of "get* read", where `*` is any ending
 

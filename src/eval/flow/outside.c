@@ -90,6 +90,11 @@ static void exchange(Flow *flow, const Call *call) {
     flow_copy(flow, flow_outside(flow), call->result);
 }
 
+void flow_call_returned(Flow *flow, Call *call) {
+    if (call->node && !call->calls_outside && !only_reads(call)) exchange(flow, call);
+    call->calls_outside = true;
+}
+
 // TypeGPU and the platform give new objects. What a package's object holds, its methods may give out: `store.get`.
 void flow_call_outside(Flow *flow, Call *call, Thing *callee) {
     if (!call->node) return;

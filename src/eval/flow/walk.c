@@ -112,7 +112,7 @@ static Cell *walk_identifier(const Walk *w, const Node *node) {
     Flow *flow = w->flow;
     if (node->binding) return flow_variable(flow, node->binding);
     if (atom_is(node->name, "undefined") || atom_is(node->name, "Math")) return NULL;
-    if (!atom_is(node->name, "arguments") || !w->plain_function) return flow_outside(flow);
+    if (!atom_is(node->name, "arguments") || !w->plain_function) return flow_thing(flow, NULL, THING_PLATFORM)->alone;
     if (!w->plain_function->arguments) w->plain_function->arguments = flow_cell(flow);
     return flow_list(flow, node, w->plain_function->arguments);
 }
