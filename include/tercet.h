@@ -40,7 +40,7 @@ typedef enum { TC_HOST_NONE, TC_HOST_JS, TC_HOST_C } tc_host;
 typedef enum { TC_PLACE_AUTO, TC_PLACE_OFF } tc_place;
 
 // Start from TC_OPTIONS_INIT and set `read_file`. Zero is the default of every other field.
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): a released field cannot move
     size_t size; // of this struct, which tells a newer library which fields you know of
 
     // Gives a file's bytes, or NULL when there is no such file or it is a folder. The bytes must stay valid until

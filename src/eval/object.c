@@ -6,6 +6,7 @@
 #include "eval/typegpu/typegpu.h"
 
 enum { MOST_UNINDEXED = 8 };
+enum { CHANGING_STEPS = 32 }; // a host value takes as much memory as that many steps, and a long array has many
 
 Object *new_own_object(Eval *e, ObjectKind kind) {
     Object *object = arena_new(e->arena, Object);
@@ -62,6 +63,7 @@ static Value stored_value(Object *object, const Atom *key) {
 }
 
 static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *write) {
+    e->steps += CHANGING_STEPS;
     Host *host = new_host(e, NULL, UNDEFINED);
     host->path = key ? new_path(e, object->path, key) : object->path;
     const char *name = host->path ? path_text(e, host->path) : source_text(e, write);
