@@ -46,8 +46,9 @@ static void file_change(Flow *flow, uint32_t site, const Atom *key, const Node *
 static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
     bool is_element = key == flow->keys.any || key == flow->keys.every || (key->text[0] >= '0' && key->text[0] <= '9');
     file_write(flow, ESCAPED, key, write);
-    if (is_element) file_write(flow, ESCAPED, NULL, write);
-    if (key->length == 1 && strchr("xyzwrgba", key->text[0])) file_write(flow, ESCAPED_VECTORS, NULL, write);
+    if (is_element) file_write(flow, ESCAPED_LISTS, NULL, write);
+    if (is_element || (key->length == 1 && strchr("xyzwrgba", key->text[0])))
+        file_write(flow, ESCAPED_VECTORS, NULL, write);
     if (key == flow->keys.length) file_change(flow, ESCAPED_LISTS, flow->keys.every, write);
 }
 

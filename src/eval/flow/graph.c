@@ -188,7 +188,8 @@ Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
 
 static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
-    bool is_shifted = flow->has_views && thing->kind == THING_PLATFORM && key->text[0] >= '0' && key->text[0] <= '9';
+    bool is_shifted =
+        flow->has_views && thing->site && thing->kind == THING_PLATFORM && key->text[0] >= '0' && key->text[0] <= '9';
     flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
     if (watcher->other && thing != flow->outside)
         flow_copy(flow, watcher->other,
