@@ -80,6 +80,12 @@ static bool only_reads(const Call *call) {
                          "request* getMappedRange getImageData uniform* buffer* tex* with*");
 }
 
+// As in `new Float32Array(n).fill(1)`. A receiver that may be the project's is the outside as well.
+static bool is_own_method(const Flow *flow, const Call *call, const Thing *callee) {
+    const Node *method = call->is_implied ? NULL : call->node->callee;
+    return callee->site && method && method->kind == NODE_MEMBER && map_get(&flow->methods, method->name);
+}
+
 static void on_receiver(Flow *flow, const Watcher *watcher, Thing *thing) {
     if (!is_foreign(thing)) flow_add(flow, watcher->other, thing);
 }
@@ -108,6 +114,7 @@ void flow_call_outside(Flow *flow, Call *call, Thing *callee) {
         call_package(flow, call, made);
     else
         hand_over(flow, call, made->alone, NULL);
-    if (callee->kind == THING_PACKAGE || (callee->kind == THING_PLATFORM && !only_reads(call))) exchange(flow, call);
+    bool is_closed = callee->kind == THING_PLATFORM && (only_reads(call) || is_own_method(flow, call, callee));
+    if (callee->kind != THING_NATIVE && !is_closed) exchange(flow, call);
     flow_mark_outside_writes(flow, call, callee->kind);
 }
