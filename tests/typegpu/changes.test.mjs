@@ -101,6 +101,7 @@ const UNCHANGED = {
     const light = make();`],
   'the eye of a view matrix': ['sun.x', `import { mat4 } from 'matrices'; const sun = d.vec3f(${N}); mat4.lookAt(sun, target, up, view);`],
   'what leaves, beside a typed array': ['light.power', light + later('hold(light); const pixels = new Float32Array(9).fill(1); pixels[at] = 2')],
+  'what leaves, beside a counted loop': ['light.power', light + later('hold(light); for (let i = 0; i < 4; i++) held()[i * 4] = 2')],
   'what never leaves': ['light.power', light + later("document.querySelector('a').power = 1")],
   'what the platform only reads': ['light.power', light + later('console.log(light); JSON.stringify(light); held().power = 1')],
   'what leaves, under another key': ['light.power', light + later('hold(light); held().far = 1; held().width = 1; held().classList.add(1)')],

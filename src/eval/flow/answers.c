@@ -42,10 +42,21 @@ static void file_change(Flow *flow, uint32_t site, const Atom *key, const Node *
     file_write(flow, site, NULL, write);
 }
 
+static bool is_plainly_number(const Node *node, int depth) {
+    if (node->kind == NODE_NUMBER || node->kind == NODE_UPDATE) return true;
+    if (node->kind == NODE_BINARY && node->op > JS_ADD && node->op <= JS_BIT_XOR) return true;
+    if (!depth) return false;
+    if (node->kind == NODE_BINARY && node->op == JS_ADD) return is_plainly_number(node->left, depth - 1);
+    const Node *declaration = node->kind == NODE_IDENTIFIER && node->binding ? node->binding->declaration : NULL;
+    bool has_value = declaration && declaration->kind == NODE_DECLARATOR && declaration->value;
+    return has_value && is_plainly_number(declaration->value, depth - 1);
+}
+
 // Most of these are to the page's own objects, so they are taken to add no property to one of the project's.
 static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
     bool is_element = key == flow->keys.any || key == flow->keys.every || (key->text[0] >= '0' && key->text[0] <= '9');
-    file_write(flow, ESCAPED, key, write);
+    bool is_position = write->kind == NODE_INDEX && is_plainly_number(write->index, 3);
+    file_write(flow, is_position ? ESCAPED_LISTS : ESCAPED, key, write);
     if (is_element) file_write(flow, ESCAPED_LISTS, NULL, write);
     if (is_element || (key->length == 1 && strchr("xyzwrgba", key->text[0])))
         file_write(flow, ESCAPED_VECTORS, NULL, write);

@@ -72,7 +72,8 @@ static bool only_reads(const Call *call) {
     const Node *callee = call->is_implied ? NULL : call->node->callee;
     if (!callee) return false;
     if (callee->kind != NODE_MEMBER)
-        return is_named_like(callee, "structuredClone fetch String Number Boolean parse* is* Date RegExp URL* Blob");
+        return is_named_like(callee,
+                             "structuredClone fetch String Number Boolean parse* is* Date RegExp URL* Blob ImageData");
     return (callee->object->kind == NODE_IDENTIFIER && atom_is(callee->object->name, "console")) ||
            is_named_like(callee,
                          "stringify parse json split match* replace* join includes indexOf lastIndexOf has* is* "
