@@ -18,7 +18,8 @@ static Str from_utf16(Arena *arena, Str bytes, uint32_t start, bool big_endian) 
 
 // Sources start with ASCII, and no UTF-8 one has a NUL there.
 static bool is_unmarked_utf16(Str bytes) {
-    return bytes.length >= 4 && !bytes.data[0] != !bytes.data[1] && !bytes.data[0] == !bytes.data[2];
+    const char *at = bytes.data;
+    return bytes.length >= 4 && !at[0] != !at[1] && !at[0] == !at[2] && !at[1] == !at[3];
 }
 
 static Str decode(Arena *arena, Str bytes) {

@@ -55,7 +55,7 @@ static bool has_widened(const Instance *instance) {
     return false;
 }
 
-// Such a call would count for less of the depth than its frames take of the stack.
+// Such a call, like a recursive one, would count for less of the depth than its frames take of the stack.
 static bool is_whole_statement(const Node *call) {
     NodeKind user = call->parent ? call->parent->kind : NODE_EMPTY;
     return user == NODE_RETURN || user == NODE_EXPRESSION || user == NODE_DECLARATOR || user == NODE_FUNCTION;
@@ -64,7 +64,7 @@ static bool is_whole_statement(const Node *call) {
 static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wanted, bool keeps_result) {
     Instance *instance = find_instance(e, keeps_result ? (const void *)&closure->name : closure, wanted);
     if (instance->function) return instance;
-    uint32_t cost = is_whole_statement(e->now.at) ? CALL_DEPTH_COST : 0;
+    uint32_t cost = is_whole_statement(e->now.at) || is_running(e, closure) ? CALL_DEPTH_COST : 0;
     Gpu *gpu = arena_new(e->arena, Gpu); // too large for the stack, in a long chain of calls
     begin_instance(e, gpu, instance, closure->name, closure->node->span);
     e->depth += cost;
