@@ -66,8 +66,8 @@ await suite({
   },
 
   "an input may write to a workspace's package, which it reaches by path"() {
-    hostInputs("import { settings } from 'shared';", "import { settings } from './shared/settings'; onclick = () => settings.level++;",
-      { 'shared/index.ts': "export * from './settings';", 'shared/settings.ts': SETTINGS, 'node_modules/.keep': '' }, { 'node_modules/shared': '../shared' });
+    hostInputs("import { settings } from 'common';", "import { settings } from './common/settings'; onclick = () => settings.level++;",
+      { 'common/index.ts': "export * from './settings';", 'common/settings.ts': SETTINGS, 'node_modules/.keep': '' }, { 'node_modules/common': '../common' });
   },
 
   'an input may write to what another has handed to the page'() {
