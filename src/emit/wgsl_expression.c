@@ -95,7 +95,6 @@ static bool has_fixed_type(const IrInst *inst, uint32_t index) {
     }
 }
 
-// A coordinate or a level may be of either sign, so a u32 that an i32 cannot hold must say what it is.
 static bool needs_unsigned(Wgsl *e, const Constant *constant) {
     if (type_is_scalar(constant->type)) return constant->type->kind == TYPE_U32 && constant->integer > INT32_MAX;
     for (uint32_t i = 0; constant->type->kind == TYPE_VECTOR && i < constant->type->count; i++)
@@ -103,12 +102,16 @@ static bool needs_unsigned(Wgsl *e, const Constant *constant) {
     return false;
 }
 
+// An index, a coordinate or a level may be of either sign, so a u32 that an i32 cannot hold must say what it is.
+static Typing typing_of_either_sign(Wgsl *e, const IrInst *value) {
+    return ir_is_constant(value) && needs_unsigned(e, value->constant) ? TYPING_DEFAULT : TYPING_GIVEN;
+}
+
 static Typing operand_typing(Wgsl *e, const IrInst *inst, uint32_t index) {
     const IrInst *operand = inst->operands[index];
     if (!ir_is_constant(operand)) return TYPING_DEFAULT;
-    if (has_fixed_type(inst, index))
-        return op_has(inst->op, OP_READS | OP_WRITES) && needs_unsigned(e, operand->constant) ? TYPING_DEFAULT
-                                                                                              : TYPING_GIVEN;
+    bool is_of_texture = inst->op >= OP_TEXTURE_DIMENSIONS && inst->op <= OP_TEXTURE_STORE;
+    if (has_fixed_type(inst, index)) return is_of_texture ? typing_of_either_sign(e, operand) : TYPING_GIVEN;
     if (is_typed_by_neighbour(inst, index)) return TYPING_GIVEN;
     if (inst->op == OP_SELECT && index == 1 && e->minifies) return TYPING_GIVEN;
     return plan_is_constant(&e->body->plan, inst) ? TYPING_CONCRETE : TYPING_DEFAULT;
@@ -240,7 +243,7 @@ static void write_selector(Wgsl *e, const Type *whole, const IrInst *index) {
         write_component(e, (uint32_t)index->constant->integer);
     } else {
         write_mark(e, '[');
-        wgsl_expression(e, index, TYPING_GIVEN);
+        wgsl_expression(e, index, typing_of_either_sign(e, index));
         write_mark(e, ']');
     }
 }
