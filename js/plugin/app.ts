@@ -124,7 +124,9 @@ export class App {
     if (!path) return this.#rewriteUnseen(id, code);
 
     const isSeen = this.compilation.rewrites.has(path);
-    if (isSeen ? !this.compilation.hasRead(path, code) : this.#mayBecomeEntry(path)) await this.#adopt(path, code);
+    const isNew = isSeen ? !this.compilation.hasRead(path, code) : this.#mayBecomeEntry(path);
+    if (isNew && isSeen && this.#view.doubts(path, code)) return this.#askAgain(path);
+    if (isNew) await this.#adopt(path, code);
     const rewrite = this.compilation.rewrites.get(path);
     if (rewrite) this.#taken.set(path, rewrite);
     return rewrite ?? this.#rewriteUnseen(id, code);
@@ -151,6 +153,12 @@ export class App {
     const { isServer, cacheFolder } = this.#bundler;
     const isProjects = !isInPackage(path) && !(cacheFolder && path.startsWith(cacheFolder));
     return isServer && isProjects && this.#compiles && this.#isIncluded(path);
+  }
+
+  /** Until the server has loaded the module again, it gets what the compiler made of the file. */
+  #askAgain(path: string): Rewrite {
+    this.#bundler.reload?.([path]);
+    return { code: String(this.compilation.sources.get(path)), ...this.compilation.rewrites.get(path)! };
   }
 
   async #adopt(path: string, code: string): Promise<void> {

@@ -18,6 +18,8 @@ export class View {
   readonly #entries: Set<string>;
   readonly #texts: Map<string, string>;
   readonly #imports = new Map<string, string | undefined>();
+  /** Files that were edited while no plugin altered them, each with the last text that `doubts` held back. */
+  readonly #edited = new Map<string, string | undefined>();
 
   readonly files: Files = {
     readFile: (path) => this.#texts.get(path) ?? (this.#isHidden(path) ? undefined : disk.readFile(path)),
@@ -73,13 +75,29 @@ export class View {
     this.#entries.add(path);
   }
 
+  #isOnDisk(path: string, text: string): boolean {
+    return disk.readFile(path)?.toString() === text;
+  }
+
+  /**
+   * A server may bring a text that it read before an edit, or halfway through one. That looks like another plugin's
+   * work, but does not come twice.
+   */
+  doubts(path: string, text: string): boolean {
+    if (!this.#edited.has(path) || this.#edited.get(path) === text || this.#isOnDisk(path, text)) return false;
+    this.#edited.set(path, text);
+    return true;
+  }
+
   setText(path: string, text: string): void {
-    this.#texts.set(path, text);
+    if (this.#isOnDisk(path, text)) this.#texts.delete(path);
+    else this.#texts.set(path, text);
   }
 
   /** For a file that was changed, made or removed. */
   forget(path: string): void {
-    this.#texts.delete(path);
+    if (this.#texts.delete(path)) this.#edited.delete(path);
+    else this.#edited.set(path, undefined);
     for (const [key, answer] of this.#imports) if (!answer || answer === path) this.#imports.delete(key);
   }
 }

@@ -9,6 +9,8 @@ import { isInPackage, pathOf } from './paths.js';
 import { findLibraries, findTypegpu, SUPPORTED_VERSIONS } from './typegpu.js';
 import { bundlerOf, fileOf, pagesOf } from './vite-bundler.js';
 
+type Edit = Pick<HotUpdateOptions, 'type' | 'file' | 'timestamp' | 'read'>;
+
 const TYPEGPU_PARTS = ['typegpu', 'typegpu/data', 'typegpu/std', 'typegpu/common'];
 
 /**
@@ -43,13 +45,18 @@ export class DevServer {
 
   constructor(options: Options) {
     this.#options = options;
-    const outdatedBy = (edit: HotUpdateOptions) => this.#outdatedBy(edit);
+    const outdatedBy = (edit: Edit) => this.#outdatedBy(edit);
     this.hooks = {
       apply: 'serve',
       config: settingsFor,
       configureServer: (server) => void ((this.#server = server), (this.#app = undefined)),
       resolveId: (specifier, importer) =>
         this.#app && importer ? findLibraryModule(this.#app, specifier, importer) : undefined,
+      // Without hot updates, this is all that Vite tells of an edit.
+      watchChange: async (file, { event: type }) => {
+        if (this.#server.config.server.hmr !== false) return;
+        this.#reload(await outdatedBy({ type, file, timestamp: performance.now(), read: () => '' }));
+      },
       async hotUpdate(edit) {
         return [...new Set([...edit.modules, ...modulesOf(this.environment, await outdatedBy(edit))])];
       },
@@ -65,11 +72,15 @@ export class DevServer {
   }
 
   #reload(paths: string[]): void {
-    for (const environment of Object.values(this.#server.environments))
-      for (const module of modulesOf(environment, paths)) void environment.reloadModule(module);
+    for (const environment of Object.values(this.#server.environments)) {
+      for (const module of modulesOf(environment, paths)) {
+        environment.moduleGraph.invalidateModule(module); // `reloadModule` does nothing without hot updates
+        void environment.reloadModule(module);
+      }
+    }
   }
 
-  async #outdatedBy({ type, file, timestamp, read }: HotUpdateOptions): Promise<string[]> {
+  async #outdatedBy({ type, file, timestamp, read }: Edit): Promise<string[]> {
     const app = this.#app;
     if (!app) return [];
     const { build, root } = this.#server.config;
