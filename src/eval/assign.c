@@ -68,7 +68,7 @@ static bool set_component(Eval *e, Value base, Value key, Value value) {
 static bool set_item(Eval *e, Object *array, const Atom *key, Value value) {
     uint32_t index;
     bool is_length = atom_is(key, "length");
-    if (is_length && (value.kind != VALUE_NUMBER || !key_as_index(to_string(e, value), &index))) return false;
+    if (is_length && (!as_count(value, &index))) return false;
     if (!is_length && !key_as_index(key, &index)) return false;
     if (array->element && index >= array->items.count) return true;
     if (index >= MOST_ITEMS) return false;

@@ -31,9 +31,16 @@ Env *module_env(Eval *e, Module *module) {
     return env;
 }
 
-static Env *find_env(Eval *e, const Scope *scope) {
-    for (Env *env = e->now.env; env; env = env->parent)
-        if (env->scope == scope) return env;
+// One is made for a scope that has not been entered.
+static Env *missing_env(Eval *e, const Scope *scope);
+
+static inline Env *find_env(Eval *e, const Scope *scope) {
+    Env *env = e->now.env;
+    while (env && env->scope != scope) env = env->parent;
+    return env ? env : missing_env(e, scope);
+}
+
+static Env *missing_env(Eval *e, const Scope *scope) {
     return scope->parent ? new_env(e, find_env(e, scope->parent), scope) : module_env(e, scope->module);
 }
 
@@ -66,9 +73,7 @@ static Value fail_for_cycle(Eval *e, const char *name) {
     return as_mistake(fail(e, "define it without itself", "`%s` is used before it has a value", name));
 }
 
-Value force(Eval *e, Value value) {
-    if (value.kind != VALUE_THUNK) return value;
-    Thunk *thunk = value.thunk;
+Value run_thunk(Eval *e, Thunk *thunk) {
     if (thunk->value.kind == VALUE_PENDING) return fail_for_cycle(e, source_text(e, thunk->node));
     if (thunk->value.kind == VALUE_UNSET) {
         Focus outer = e->now;
@@ -226,31 +231,40 @@ static Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value 
     return host;
 }
 
-static Value read_local(Eval *e, const Binding *binding, const Env *env, Value *slot) {
-    if (binding->kind == BINDING_FUNCTION && slot->kind == VALUE_UNSET) {
-        Closure closure = {.node = binding->declaration, .env = (Env *)env, .name.text = binding->name};
+static Value read_local(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    if (slot->kind == VALUE_UNSET) {
+        if (binding->kind != BINDING_FUNCTION) return fail_for_cycle(e, binding->name->text);
+        Closure closure = {.node = binding->declaration, .env = env, .name.text = binding->name};
         *slot = pointer_value(VALUE_CLOSURE, arena_copy(e->arena, &closure, sizeof closure));
     }
-    if (slot->kind == VALUE_UNSET) return fail_for_cycle(e, binding->name->text);
     if (env->activation->gpu != e->now.gpu && (slot->kind == VALUE_CELL || is_gpu(known_scalar(*slot))))
         return fail(e, "pass it as an argument", "`%s` is a run-time value of another function", binding->name->text);
     return slot->kind == VALUE_CELL ? read_cell(e, slot->cell) : *slot;
 }
 
-Value read_binding(Eval *e, const Binding *binding) {
-    Env *env;
-    Value *slot = find_slot(e, binding, &env);
-    if (env->activation->gpu) return read_local(e, binding, env, slot);
-    if (binding->kind == BINDING_IMPORT) {
-        Value value = slot->kind != VALUE_UNSET && slot->kind != VALUE_OBJECT ? *slot : read_import(e, binding);
-        return is_static(value) ? *slot = value : value;
-    }
+// An object is read again each time, since it may take its name from the import.
+static Value read_imported(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    (void)env;
+    if (slot->kind != VALUE_UNSET && slot->kind != VALUE_OBJECT) return *slot;
+    Value value = read_import(e, binding);
+    return is_static(value) ? *slot = value : value;
+}
+
+static Value read_declared(Eval *e, const Binding *binding, Env *env, Value *slot) {
     Value value = evaluate_binding(e, binding, env, slot);
     bool is_mutable = binding->kind == BINDING_LET || binding->kind == BINDING_VAR;
     if (!binding->is_reassigned && !(is_mutable && binding->is_exported)) return value;
     if (env->is_one_pass || slot->kind == VALUE_PENDING) return value;
     Host *host = changing_variable(e, binding, env, slot);
     return host ? host_value(host) : value;
+}
+
+Value read_binding(Eval *e, const Binding *binding) {
+    Env *env = find_env(e, binding->scope);
+    Value (*read)(Eval *, const Binding *, Env *, Value *) = env->activation->gpu              ? read_local
+                                                             : binding->kind == BINDING_IMPORT ? read_imported
+                                                                                               : read_declared;
+    return read(e, binding, env, &env->slots[binding->slot]);
 }
 
 static bool is_browser_global(const Atom *name) {
@@ -272,13 +286,7 @@ static Value fail_for_unknown(Eval *e, const Atom *name) {
     return fail_for_name(e, &suggestion, help, text_format(e->arena, "`%s` is not defined", name->text));
 }
 
-Value read_identifier(Eval *e, const Node *identifier) {
-    if (identifier->binding) {
-        Value value = read_binding(e, identifier->binding);
-        trace_variable(e, identifier->binding, NULL, value);
-        return value;
-    }
-    const Atom *name = identifier->name;
+static Value read_global(Eval *e, const Atom *name) {
     Value known = js_global(e, name);
     if (known.kind != VALUE_UNSET) return known;
     if (e->now.gpu && !is_browser_global(name)) return fail_for_unknown(e, name);
@@ -289,6 +297,13 @@ Value read_identifier(Eval *e, const Node *identifier) {
         host->is_number = is_number_key(name);
         map_put(e->arena, &e->hosts, name, host);
     }
-    trace_variable(e, NULL, name, host_value(host));
     return host_value(host);
+}
+
+Value read_identifier(Eval *e, const Node *identifier) {
+    const Binding *binding = identifier->binding;
+    Value value = binding ? read_binding(e, binding) : read_global(e, identifier->name);
+    if (trail_of(e) && (binding || value.kind == VALUE_HOST))
+        trace_variable(e, binding, binding ? NULL : identifier->name, value);
+    return value;
 }

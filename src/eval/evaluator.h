@@ -104,8 +104,18 @@ Value fail_for_host(Eval *e, const Host *host, const char *help, const char *mes
 Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message);
 const char *describe(Eval *e, Value value);
 const char *source_text(Eval *e, const Node *node);
+void fail_for_limit(Eval *e);
+
 // Counts a step and a level of nesting; `e->depth--` leaves it. False, with a failure, past a limit.
-bool descend(Eval *e);
+static inline bool descend(Eval *e) {
+    if (e->depth >= MOST_DEPTH || e->steps >= MOST_STEPS) {
+        fail_for_limit(e);
+        return false;
+    }
+    e->depth++;
+    e->steps++;
+    return true;
+}
 
 // value.c
 
@@ -118,7 +128,17 @@ bool same_key(Value a, Value b); // as a map compares, to which NaN is itself
 double to_number(Value primitive);
 double parse_decimal(const char *text, const char **end); // as much as is one; NaN if nothing is
 const Atom *to_string(Eval *e, Value value);              // NULL unless it is static and has a plain text
-Value known_scalar(Value value); // a scalar GPU constant as a static value; anything else as it is
+bool as_count(Value value, uint32_t *count);              // whether it is a number that could be an index
+Value static_scalar(const Constant *constant);
+
+// A scalar GPU constant as a static value; anything else as it is.
+static inline Value known_scalar(Value value) {
+    if (value.kind != VALUE_GPU || value.inst->id || !type_is_scalar(value.inst->type)) return value;
+    const IrInst *inst = value.inst;
+    const Constant *constant = ir_is_constant(inst) ? inst->constant : NULL;
+    if (inst->op == OP_GLOBAL && inst->global->space == SPACE_CONST) constant = inst->global->initial;
+    return constant ? static_scalar(constant) : value;
+}
 
 // object.c
 
@@ -158,8 +178,12 @@ Value read_identifier(Eval *e, const Node *identifier);
 Value read_export(Eval *e, Module *module, const Atom *name);
 Value read_dynamic_import(Eval *e, const Node *specifier);
 Value defer(Eval *e, const Node *node); // a thunk, where evaluation may wait
-Value force(Eval *e, Value value);
+Value run_thunk(Eval *e, Thunk *thunk);
 Value eval_as_host(Eval *e, const Node *node, Env *env);
+
+static inline Value force(Eval *e, Value value) {
+    return value.kind == VALUE_THUNK ? run_thunk(e, value.thunk) : value;
+}
 
 // name.c
 
@@ -196,10 +220,18 @@ const Node *member_annotation(Eval *e, const Node *annotation, const Atom *key);
 
 // variant.c
 
-Value settle(Eval *e, Value value);             // one of the values that a host value can have, or itself
-Value settle_unless_data(Eval *e, Value value); // itself also if it can be a uniform or a hole
+Value settle_host(Eval *e, Host *host); // one of the values that it can have, or itself
 uint32_t decide(Eval *e, const void *question, uint32_t count);
 void rule_out_variant(Eval *e); // the app would throw here, if it decided as this variant has
+
+static inline Value settle(Eval *e, Value value) {
+    return value.kind == VALUE_HOST ? settle_host(e, value.host) : value;
+}
+
+// Leaves alone what can be a uniform or a hole.
+static inline Value settle_unless_data(Eval *e, Value value) {
+    return value.kind == VALUE_HOST && !host_type(e, value.host) ? settle_host(e, value.host) : value;
+}
 
 typedef struct {
     uint32_t choice, count;
@@ -216,7 +248,10 @@ Value eval_condition(Eval *e, const Node *node); // a static boolean, a GPU bool
 Value as_condition(Eval *e, Value value);
 Value decide_flag(Eval *e, Value value); // static, if it is a boolean of the app and the program decides those
 const Atom *eval_key(Eval *e, const Node *property); // NULL on failure
-bool skips_chain(const Node *link, Value base);
+
+static inline bool skips_chain(const Node *link, Value base) {
+    return is_nullish(base) && (link->flags & FLAG_OPTIONAL || base.flags & IS_SKIPPED);
+}
 
 // operator.c
 

@@ -86,10 +86,6 @@ static Value eval_access(Eval *e, const Node *node) {
     return through_chain(e, node, base, part);
 }
 
-bool skips_chain(const Node *link, Value base) {
-    return is_nullish(base) && (link->flags & FLAG_OPTIONAL || base.flags & IS_SKIPPED);
-}
-
 static Value eval_chain(Eval *e, const Node *node) {
     Value value = eval_expression(e, node->operand);
     value.flags &= (uint8_t)~IS_SKIPPED;
@@ -202,47 +198,60 @@ static Value eval_unary(Eval *e, const Node *node) {
     return apply_unary(e, node->op, (node->op == JS_NOT ? eval_condition : eval_expression)(e, node->operand));
 }
 
-static Value eval_this(Eval *e) {
+static Value eval_this(Eval *e, const Node *node) {
+    (void)node;
     Value self = give_name(e, e->now.env->activation->self, NULL, atom(e, "this"));
     trace_variable(e, NULL, NULL, self);
     return self;
 }
 
-static Value eval_node(Eval *e, const Node *node) {
+static Value eval_number(Eval *e, const Node *node) {
+    (void)e;
+    return (Value){
+        .kind = VALUE_NUMBER, .flags = node->flags & FLAG_HAS_POINT ? IS_FRACTION : 0, .number = node->number};
+}
+
+static Value eval_cast(Eval *e, const Node *node) {
+    return annotate(e, eval_expression(e, node->operand), node->annotation);
+}
+
+static Value eval_other(Eval *e, const Node *node) {
     switch (node->kind) {
-    case NODE_NUMBER:
-        return (Value){
-            .kind = VALUE_NUMBER, .flags = node->flags & FLAG_HAS_POINT ? IS_FRACTION : 0, .number = node->number};
-    case NODE_STRING: return string_literal(e, node);
     case NODE_BOOLEAN: return boolean_value(node->number != 0);
     case NODE_NULL: return value_of_kind(VALUE_NULL);
     case NODE_HOLE: return HOLE;
-    case NODE_TEMPLATE: return eval_template(e, node);
-    case NODE_IDENTIFIER: return read_identifier(e, node);
-    case NODE_THIS: return eval_this(e);
-    case NODE_ARRAY: return eval_array(e, node);
-    case NODE_OBJECT: return eval_object(e, node);
-    case NODE_FUNCTION: return new_closure(e, node);
     case NODE_CLASS:
         return e->now.gpu ? refuse(e, "a class", "define it outside the GPU function") : eval_class(e, node);
-    case NODE_MEMBER:
-    case NODE_INDEX: return eval_access(e, node);
-    case NODE_CALL:
-    case NODE_NEW:
-    case NODE_TAGGED: return eval_call(e, node);
-    case NODE_CHAIN: return eval_chain(e, node);
-    case NODE_UNARY: return eval_unary(e, node);
-    case NODE_BINARY: return eval_binary(e, node);
-    case NODE_UPDATE:
-    case NODE_ASSIGN: return eval_assignment(e, node);
-    case NODE_CONDITIONAL: return eval_conditional(e, node);
-    case NODE_CAST: return annotate(e, eval_expression(e, node->operand), node->annotation);
     case NODE_AWAIT:
         return e->now.gpu ? refuse(e, "`await`", "wait for the value before the shader runs")
                           : eval_expression(e, node->operand);
     default: return refuse(e, text_format(e->arena, "`%s`", source_text(e, node)), "move it out of the GPU function");
     }
 }
+
+// With a table in place of a switch, each level of an expression takes only the stack that its own kind needs.
+static Value (*const EVALUATORS[NODE_TYPE_OTHER + 1])(Eval *, const Node *) = {
+    [NODE_NUMBER] = eval_number,
+    [NODE_STRING] = string_literal,
+    [NODE_TEMPLATE] = eval_template,
+    [NODE_IDENTIFIER] = read_identifier,
+    [NODE_THIS] = eval_this,
+    [NODE_ARRAY] = eval_array,
+    [NODE_OBJECT] = eval_object,
+    [NODE_FUNCTION] = new_closure,
+    [NODE_MEMBER] = eval_access,
+    [NODE_INDEX] = eval_access,
+    [NODE_CALL] = eval_call,
+    [NODE_NEW] = eval_call,
+    [NODE_TAGGED] = eval_call,
+    [NODE_CHAIN] = eval_chain,
+    [NODE_UNARY] = eval_unary,
+    [NODE_BINARY] = eval_binary,
+    [NODE_UPDATE] = eval_assignment,
+    [NODE_ASSIGN] = eval_assignment,
+    [NODE_CONDITIONAL] = eval_conditional,
+    [NODE_CAST] = eval_cast,
+};
 
 // Lets variant.c evaluate the expression again. A call may give a host value that exists already, and gets a copy.
 static Value remember_origin(Eval *e, const Node *node, Host *host) {
@@ -265,14 +274,17 @@ Value eval_expression(Eval *e, const Node *node) {
     e->now.at = node;
     Value value;
     if (descend(e)) {
-        value = eval_node(e, node);
+        value = (EVALUATORS[node->kind] ? EVALUATORS[node->kind] : eval_other)(e, node);
         e->depth--;
     } else {
         value = failure(e);
     }
-    if (value.kind == VALUE_HOST && !e->now.gpu) value = finish_host(e, node, value);
-    if (e->now.gpu && value.kind == VALUE_ENTITY) value = realize(e, value);
-    if (e->now.gpu && e->program->waiting.count) number_uses(e, node);
+    if (e->now.gpu) {
+        value = realize(e, value);
+        if (e->program->waiting.count) number_uses(e, node);
+    } else if (value.kind == VALUE_HOST) {
+        value = finish_host(e, node, value);
+    }
     e->now.at = outer;
     return value;
 }

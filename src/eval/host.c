@@ -154,7 +154,7 @@ const Constant *first_value(Eval *e, Value value, const Type *type) {
     enum { MOST_HOPS = 8 }; // samples can form a cycle
     for (int i = 0; i < MOST_HOPS && value.kind == VALUE_HOST; i++) value = sample_of(e, value.host);
     const Constant *known = NULL;
-    if (value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN)
+    if (is_static_number(value))
         known = type_is_scalar(type) ? constant_number(e->types, type, to_number(value)) : NULL;
     else if (is_object(value, OBJECT_VECTOR))
         known = value.object->constant;

@@ -29,9 +29,10 @@
 
 enum { VAR_OF_THE_APP = 1, ALREADY_COPIED = 1 };
 
-// Afterwards every pointer is WGSL's. `fixed_signatures` holds the functions whose pointer parameters were declared
-// as such; other parameters become values where they can. Reports writes to read-only memory and the sharing that
-// cannot be kept, and then gives false. `warns_typegpu` adds a warning where an alias outlives its slot.
-bool lower_identity(IrModule *module, const Map *fixed_signatures, bool warns_typegpu);
+// Afterwards every pointer is WGSL's. `reachable` is as ir_reachable_functions gives it. `fixed_signatures` holds the
+// functions whose pointer parameters were declared as such; other parameters become values where they can. Reports
+// writes to read-only memory and the sharing that cannot be kept, and then gives false. `warns_typegpu` adds a warning
+// where an alias outlives its slot.
+bool lower_identity(IrModule *module, IrFunctions reachable, const Map *fixed_signatures, bool warns_typegpu);
 
 #endif

@@ -117,7 +117,7 @@ static Value part_of(Eval *e, Value object, Value part) {
 }
 
 static Value traced(Eval *e, Value base, const Atom *key, Value member) {
-    trace_member(e, base, key, member);
+    if (trail_of(e)) trace_member(e, base, key, member);
     return member;
 }
 

@@ -1,15 +1,14 @@
 // The functions and namespaces that the compiler knows, and their arguments.
 #include "eval/typegpu/typegpu.h"
 
-// Tables are searched by text once for each key.
-static MapValue *memo(Eval *e, const void *owner, const Atom *key) {
-    MapValue *keys = map_slot(e->arena, &e->natives, key_of(owner));
-    if (!keys->pointer) keys->pointer = arena_new(e->arena, Map);
-    return map_slot(e->arena, keys->pointer, key_of(key));
+// The tables are static data, and so lie too close together to agree in the low half of their addresses.
+static uint64_t memo_key(const void *table, const Atom *key) {
+    return (uint64_t)key->id << 32 | (uint32_t)key_of(table);
 }
 
+// A table is searched by text once for each key.
 static const Native *search(Eval *e, const Native *table, const Atom *key) {
-    MapValue *known = memo(e, table, key);
+    MapValue *known = map_slot(e->arena, &e->natives, memo_key(table, key));
     if (!known->pointer) {
         while (table->name && !atom_is(key, table->name)) table++;
         known->pointer = (void *)table;
@@ -45,14 +44,18 @@ static Value fail_for_member(Eval *e, const Namespace *namespace, const Atom *ke
     return fail_for_name(e, &suggestion, "check its spelling, or use it outside GPU code", message);
 }
 
-Value namespace_member(Eval *e, const Namespace *namespace, const Atom *key) {
-    const Value *known = memo(e, namespace, key)->pointer;
-    if (known) return *known;
+static Value find_in_namespace(Eval *e, const Namespace *namespace, const Atom *key) {
     Value value = namespace->functions ? find_native(e, namespace->functions, key) : UNSET;
     if (value.kind == VALUE_UNSET && namespace->member) value = namespace->member(e, key);
     if (value.kind == VALUE_UNSET) return fail_for_member(e, namespace, key);
-    if (value.kind != VALUE_ENTITY) memo(e, namespace, key)->pointer = arena_copy(e->arena, &value, sizeof value);
+    if (value.kind != VALUE_ENTITY)
+        map_slot(e->arena, &e->natives, memo_key(namespace, key))->pointer = arena_copy(e->arena, &value, sizeof value);
     return value;
+}
+
+Value namespace_member(Eval *e, const Namespace *namespace, const Atom *key) {
+    const MapValue *known = map_find(&e->natives, memo_key(namespace, key));
+    return known ? *(const Value *)known->pointer : find_in_namespace(e, namespace, key);
 }
 
 Value argument(Call *call, uint32_t index) {

@@ -148,6 +148,11 @@ static Value on_host(Eval *e, JsOperator op, Value left, Value right) {
     return host_value(host);
 }
 
+// No order holds with `undefined`, whereas `null` counts as zero.
+static Value if_defined(Eval *e, Value operand, Value comparison) {
+    return missing_of(e, operand).kind == VALUE_UNDEFINED ? if_present(e, operand, comparison) : comparison;
+}
+
 Value apply_binary(Eval *e, JsOperator op, Value left, Value right) {
     if (left.kind == VALUE_ERROR || right.kind == VALUE_ERROR) return POISON;
     if (e->now.gpu) {
@@ -161,8 +166,7 @@ Value apply_binary(Eval *e, JsOperator op, Value left, Value right) {
     if (op == JS_INSTANCEOF) return is_instance(e, left, right);
     if (is_primitive(left) && is_primitive(right)) return on_primitives(e, op, left, right);
     Value result = gpu_binary(e, op, left, right);
-    if (is_comparison(op) && missing_of(e, left).kind == VALUE_UNDEFINED) result = if_present(e, left, result);
-    if (is_comparison(op) && missing_of(e, right).kind == VALUE_UNDEFINED) result = if_present(e, right, result);
+    if (is_comparison(op)) result = if_defined(e, right, if_defined(e, left, result));
     return publish(e, result);
 }
 

@@ -7,17 +7,15 @@
 enum { MOST_FLAG_VARIANTS = 16 };
 
 // What the evaluator built and then abandoned must not meet the passes.
-static void keep_reachable(Eval *e, IrModule *module) {
-    IrFunctions reachable = ir_reachable_functions(module, e->arena);
-    Map kept = {0};
-    for (uint32_t i = 0; i < reachable.count; i++) map_put(e->arena, &kept, reachable.items[i], module);
+static void keep_only(Eval *e, IrModule *module, IrFunctions reachable) {
+    bool *is_kept = arena_array(e->arena, bool, module->functions.count);
+    for (uint32_t i = 0; i < reachable.count; i++) is_kept[reachable.items[i]->id] = true;
     for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->initializer)
-            map_put(e->arena, &kept, module->globals.items[i]->initializer, module);
+        if (module->globals.items[i]->initializer) is_kept[module->globals.items[i]->initializer->id] = true;
     uint32_t count = 0;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         IrFunction *function = module->functions.items[i];
-        if (!map_get(&kept, function)) continue;
+        if (!is_kept[i]) continue;
         function->id = count;
         module->functions.items[count++] = function;
     }
@@ -66,7 +64,8 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
     e->program = NULL;
     Variant variant = {.diagnostics = gpu.diagnostics, .traces = traces_of(e, program)};
     if (gpu.has_failed) return variant;
-    keep_reachable(e, program->module);
+    variant.reachable = ir_reachable_functions(program->module, e->arena);
+    keep_only(e, program->module, variant.reachable);
     classify(program->module, value);
     variant.module = program->module;
     variant.fixed_signatures = program->fixed_signatures;
@@ -194,7 +193,8 @@ EvalProgram finish_variant(Eval *e, const Variant *variant, const Atom *name, Sp
     for (uint32_t i = 0; i < variant->diagnostics.count; i++)
         vec_push(e->arena, &context->diagnostics, variant->diagnostics.items[i]);
     if (program.module) program.module->name = name;
-    if (program.module && !lower_identity(program.module, &variant->fixed_signatures, e->options.warns_typegpu))
+    if (program.module &&
+        !lower_identity(program.module, variant->reachable, &variant->fixed_signatures, e->options.warns_typegpu))
         program.module = NULL;
     program.diagnostic_count = context->diagnostics.count - program.first_diagnostic;
     return program;

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     IrModule *module; // in reference form; NULL if it failed
+    IrFunctions reachable;
     Diagnostics diagnostics;
     Map fixed_signatures;
     Traces traces;

@@ -174,16 +174,10 @@ const char *source_text(Eval *e, const Node *node) {
     return text_format(e->arena, "%.*s%s", (int)length, text.data, length < text.length ? "…" : "");
 }
 
-bool descend(Eval *e) {
-    if (e->depth < MOST_DEPTH && e->steps < MOST_STEPS) {
-        e->depth++;
-        e->steps++;
-        return true;
-    }
-    if (e->now.gpu && e->now.gpu->has_failed) return false;
+void fail_for_limit(Eval *e) {
+    if (e->now.gpu && e->now.gpu->has_failed) return;
     if (e->steps >= MOST_STEPS)
         fail(e, "look for an endless loop, or unroll less", "evaluation takes more than %d steps", MOST_STEPS);
     else
         fail(e, "split it up, or look for endless recursion", "code and calls nest more than %d deep", MOST_DEPTH);
-    return false;
 }

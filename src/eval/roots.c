@@ -200,12 +200,13 @@ static bool is_entry_function(Eval *e, const Node *value) {
 // Most calls are in GPU functions, where none makes a root.
 static void compile_sites(Search *search, Module *module) {
     Span gpu_code = {0};
+    Env *env = module_env(search->e, module);
     for (uint32_t i = 0; i < module->calls.count; i++) {
         const Node *call = module->calls.items[i];
         if (call->span.start > gpu_code.start && call->span.end <= gpu_code.end) continue;
         const Node *function = enclosing_function(call);
         if (function && function->flags & FLAG_USE_GPU && !(function->flags & FLAG_REBUILT)) gpu_code = function->span;
-        search->e->now = (Focus){.env = module_env(search->e, module), .at = call};
+        search->e->now = (Focus){.env = env, .at = call};
         search->has_entry_factory |= function && is_entry_function(search->e, call);
         if (makes_pipeline(call) || (!search->e->options.sites && atom_is(shell_name(search->e, call), "renderFn")))
             compile_site(search, call, "pipeline");

@@ -181,7 +181,7 @@ enum { DATA_DEPTH = 3 };
 
 static bool holds_data(Eval *e, Value value, int depth) {
     value = force(e, value);
-    if (value.kind != VALUE_OBJECT) return value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN;
+    if (value.kind != VALUE_OBJECT) return is_static_number(value);
     const Object *object = value.object;
     bool has_data = depth && object->kind == OBJECT_VECTOR;
     for (uint32_t i = 0; depth && !has_data && i < object->properties.count; i++)

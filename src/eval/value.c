@@ -27,6 +27,12 @@ bool key_as_index(const Atom *key, uint32_t *index) {
     return true;
 }
 
+bool as_count(Value value, uint32_t *count) {
+    if (value.kind != VALUE_NUMBER || !(value.number >= 0 && value.number < 1e9)) return false;
+    *count = (uint32_t)value.number;
+    return *count == value.number;
+}
+
 bool is_truthy(Value known) {
     switch (known.kind) {
     case VALUE_BOOLEAN: return known.boolean;
@@ -105,11 +111,7 @@ const Atom *to_string(Eval *e, Value value) {
     }
 }
 
-Value known_scalar(Value value) {
-    if (value.kind != VALUE_GPU || !type_is_scalar(value.inst->type)) return value;
-    const Constant *constant = ir_is_constant(value.inst) ? value.inst->constant : NULL;
-    if (value.inst->op == OP_GLOBAL && value.inst->global->space == SPACE_CONST) constant = value.inst->global->initial;
-    if (!constant) return value;
+Value static_scalar(const Constant *constant) {
     if (constant->type->kind == TYPE_BOOL) return boolean_value(constant->integer);
     return (Value){.kind = VALUE_NUMBER, .cast = (uint8_t)constant->type->kind, .number = constant_to_double(constant)};
 }

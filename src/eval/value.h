@@ -281,6 +281,15 @@ static inline bool is_primitive(Value value) {
     return value.kind >= VALUE_UNDEFINED && value.kind <= VALUE_STRING;
 }
 
+// A boolean counts as 0 or 1.
+static inline bool is_static_number(Value value) {
+    return value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN;
+}
+
+static inline bool is_text(Value value, const char *text) {
+    return value.kind == VALUE_STRING && atom_is(value.string, text);
+}
+
 static inline bool is_static(Value value) {
     return value.kind >= VALUE_UNDEFINED && value.kind <= VALUE_ENTITY;
 }

@@ -144,24 +144,19 @@ static Value make_again(Eval *e, Host *host) {
     return host->key ? get_member(e, parent, host->key) : parent;
 }
 
-Value settle(Eval *e, Value value) {
-    if (value.kind != VALUE_HOST || !e->program) return value;
-    Value *settled = map_get(&e->program->settled, value.host);
+Value settle_host(Eval *e, Host *host) {
+    Value value = host_value(host), *settled = e->program ? map_get(&e->program->settled, host) : &value;
     if (settled) return *settled;
     settled = arena_copy(e->arena, &value, sizeof value);
-    map_put(e->arena, &e->program->settled, value.host, settled);
+    map_put(e->arena, &e->program->settled, host, settled);
     if (!descend(e)) return value;
     Focus outer = e->now;
-    e->now = (Focus){.env = outer.env, .at = value.host->at, .is_settling = true};
-    Value result = settle(e, make_again(e, value.host));
+    e->now = (Focus){.env = outer.env, .at = host->at, .is_settling = true};
+    Value result = settle(e, make_again(e, host));
     e->now = outer;
     e->depth--;
     if (result.kind == VALUE_HOST) return value;
     if (current_trace(e) && !is_entity(result, ENTITY_ROOT)) current_trace(e)->depends_on_app = true;
     if (!e->now.is_settling && is_nullish(result) && e->program->decision_count) e->program->is_impossible = true;
     return *settled = result;
-}
-
-Value settle_unless_data(Eval *e, Value value) {
-    return value.kind != VALUE_HOST || host_type(e, value.host) ? value : settle(e, value);
 }

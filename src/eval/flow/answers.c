@@ -17,7 +17,7 @@ enum {
 
 Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_t count) {
     Flow *flow = arena_new(&context->arena, Flow);
-    *flow = (Flow){context, &context->arena, loader, .queue_end = &flow->queue};
+    *flow = (Flow){context, &context->arena, {.heap = &context->heap}, loader, .queue_end = &flow->queue};
     for (uint32_t i = 0; i < count; i++) flow_add_module(flow, project[i]);
     return flow;
 }
@@ -135,12 +135,14 @@ static void solve(Flow *flow) {
                intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "0"),
                intern_text(context, "1")};
     flow->outside = flow_new_thing(flow, NULL, THING_PLATFORM);
+    flow->thrown = flow_cell(flow);
     flow->escaped = flow_cell(flow);
     flow->escaped_instances = flow_cell(flow);
     flow->escaped->is_exact = flow->escaped_instances->is_exact = true;
     flow_list_methods(flow);
     flow->is_solved = true;
     flow->is_cut_short = !solve_all(flow);
+    arena_free(&flow->solving);
 }
 
 static int compare_nodes(const void *a, const void *b) {
@@ -231,7 +233,7 @@ static bool holds_own_thing(const Cell *cell) {
 // Another file could make more escape: by calling a method of an instance that has, or by catching what is thrown.
 bool flow_has_judged_escaped(Flow *flow) {
     return flow->is_solved && (map_find(&flow->known, write_key(ESCAPED, NULL)) ||
-                               holds_own_thing(flow->escaped_instances) || holds_own_thing(flow_thrown(flow)));
+                               holds_own_thing(flow->escaped_instances) || holds_own_thing(flow->thrown));
 }
 
 static const Map *held_by(Flow *flow, const Binding *variable) {

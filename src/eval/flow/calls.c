@@ -2,7 +2,7 @@
 #include "eval/flow/graph.h"
 
 static Call *new_call(Flow *flow, const Node *node) {
-    Call *call = arena_new(flow->arena, Call);
+    Call *call = arena_new(&flow->solving, Call);
     *call = (Call){node, .result = flow_cell(flow)};
     return call;
 }
@@ -34,7 +34,8 @@ static void initialise(Flow *flow, Call *call, Callable *class) {
     flow_copy(flow, call->receiver, class->self);
     if (class->constructor) {
         flow_call_function(flow, call, class->constructor, call->receiver);
-    } else if (!map_slot(flow->arena, &flow->members, (uint64_t)call->result->id << 32 | class->self->id)->number++) {
+    } else if (!map_slot(&flow->solving, &flow->members, (uint64_t)call->result->id << 32 | class->self->id)
+                    ->number++) {
         flow_run(flow, call, class->base);
     }
 }
@@ -45,7 +46,7 @@ static void construct(Flow *flow, const Call *call, Thing *callee) {
                   flow_field(flow, callee, flow->keys.prototype));
     Thing *instance = flow_heir(flow, call->node, THING_INSTANCE, flow_field(flow, callee, flow->keys.prototype));
     flow_copy(flow, instance->alone, call->result);
-    Call *inner = arena_copy(flow->arena, call, sizeof *call);
+    Call *inner = arena_copy(&flow->solving, call, sizeof *call);
     inner->receiver = instance->alone;
     inner->constructs = false;
     inner->is_implied = true;
@@ -95,7 +96,7 @@ Cell *flow_invoke(Flow *flow, const Node *node, Cell *callee, Cell *receiver, Ce
     Call *call = new_call(flow, node);
     call->receiver = receiver;
     call->is_implied = true;
-    for (uint32_t i = 0; i < count; i++) vec_push(flow->arena, &call->arguments, arguments[i]);
+    for (uint32_t i = 0; i < count; i++) vec_push(&flow->solving, &call->arguments, arguments[i]);
     flow_run(flow, call, callee);
     return call->result;
 }
@@ -110,7 +111,7 @@ static void walk_arguments(const Walk *w, Call *call) {
         if (call->later_arguments)
             flow_copy(w->flow, value, call->later_arguments);
         else
-            vec_push(w->flow->arena, &call->arguments, value);
+            vec_push(&w->flow->solving, &call->arguments, value);
     }
 }
 
@@ -148,6 +149,6 @@ Cell *flow_call(const Walk *w, const Node *node) {
     if (node->callee && node->callee->kind == NODE_MEMBER && node->kind == NODE_CALL)
         flow_call_method(flow, call, node->callee->name);
     flow_run(flow, call, callee);
-    vec_push(flow->arena, &flow->calls, call);
+    vec_push(&flow->solving, &flow->calls, call);
     return call->result;
 }

@@ -37,7 +37,7 @@ static void join_functions(Flow *flow, Thing *crowd, Thing *member) {
         for (int i = 0; i < PARAMETERS; i++) vec_push(flow->arena, &all->parameters, flow_cell(flow));
     }
     const Callable *all = crowd->callable;
-    Call *call = arena_new(flow->arena, Call);
+    Call *call = arena_new(&flow->solving, Call);
     *call = (Call){NULL,      all->self,         all->result, {all->parameters.items, PARAMETERS, PARAMETERS},
                    all->rest, .is_implied = true};
     flow_run(flow, call, member->alone);

@@ -46,13 +46,13 @@ static Cell *promise(Flow *flow, const Call *call) {
     Thing *resolver = flow_thing(flow, call->node, THING_RESOLVER);
     resolver->settled = flow_cell(flow);
     Thing *rejecter = flow_thing(flow, NULL, THING_RESOLVER);
-    rejecter->settled = flow_thrown(flow);
+    rejecter->settled = flow->thrown;
     flow_invoke(flow, call->node, argument_of(call, 0), NULL, (Cell *[]){resolver->alone, rejecter->alone}, 2);
     return resolver->settled;
 }
 
 static Cell *rejection(Flow *flow, const Call *call) {
-    flow_copy(flow, argument_of(call, 0), flow_thrown(flow));
+    flow_copy(flow, argument_of(call, 0), flow->thrown);
     return NULL;
 }
 

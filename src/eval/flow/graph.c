@@ -12,8 +12,8 @@ enum {
 };
 
 Cell *flow_cell(Flow *flow) {
-    Cell *cell = arena_new(flow->arena, Cell);
-    cell->id = ++flow->id_count;
+    Cell *cell = arena_take(flow->arena, sizeof *cell);
+    *cell = (Cell){.id = ++flow->id_count, .things = {&cell->first, 0, 1}};
     return cell;
 }
 
@@ -29,7 +29,7 @@ static bool is_new_member(Flow *flow, const Cell *cell, const Thing *thing) {
     for (uint32_t i = 0; i < cell->things.count && i < SEARCHED_CELL; i++)
         if (cell->things.items[i] == thing) return false;
     return cell->things.count < SEARCHED_CELL ||
-           !map_slot(flow->arena, &flow->members, (uint64_t)cell->id << 32 | thing->id)->number++;
+           !map_slot(&flow->solving, &flow->members, (uint64_t)cell->id << 32 | thing->id)->number++;
 }
 
 void flow_add(Flow *flow, Cell *cell, Thing *thing) {
@@ -60,7 +60,8 @@ Thing *flow_new_thing(Flow *flow, const Node *site, ThingKind kind) {
     Thing *thing = arena_new(flow->arena, Thing);
     *thing = (Thing){.kind = kind, .site = site, .alone = flow_cell(flow)};
     thing->id = thing->alone->id;
-    flow_add(flow, thing->alone, thing);
+    thing->alone->is_alone = true;
+    thing->alone->things.items[thing->alone->things.count++] = thing;
     return thing;
 }
 
@@ -89,10 +90,12 @@ Cell *flow_list(Flow *flow, const Node *site, Cell *elements) {
 
 void flow_watch(Flow *flow, Cell *cell, Watcher watcher) {
     if (!cell) return;
-    watcher.watched = cell;
-    watcher.next = cell->watchers;
-    cell->watchers = arena_copy(flow->arena, &watcher, sizeof watcher);
-    if (cell->things.count) enqueue(flow, cell->watchers);
+    Watcher *kept = arena_take(&flow->solving, sizeof *kept);
+    *kept = watcher;
+    kept->watched = cell;
+    kept->next = cell->watchers;
+    cell->watchers = kept;
+    if (cell->things.count) enqueue(flow, kept);
 }
 
 static void on_copy(Flow *flow, const Watcher *watcher, Thing *thing) {
@@ -100,7 +103,11 @@ static void on_copy(Flow *flow, const Watcher *watcher, Thing *thing) {
 }
 
 void flow_copy(Flow *flow, Cell *from, Cell *to) {
-    if (to && from != to) flow_watch(flow, from, (Watcher){.react = on_copy, .other = to});
+    if (!from || !to || from == to) return;
+    if (from->is_alone && !to->things.count)
+        flow_add(flow, to, from->first);
+    else
+        flow_watch(flow, from, (Watcher){.react = on_copy, .other = to});
 }
 
 Cell *flow_either(Flow *flow, Cell *a, Cell *b) {
@@ -153,7 +160,7 @@ Cell *flow_find_field(const Flow *flow, const Thing *thing, const Atom *key) {
 }
 
 Cell *flow_field(Flow *flow, Thing *thing, const Atom *key) {
-    MapValue *slot = map_slot(flow->arena, &flow->fields, field_key(thing, key));
+    MapValue *slot = map_slot(&flow->solving, &flow->fields, field_key(thing, key));
     if (slot->pointer) return slot->pointer;
     Cell *field = slot->pointer = flow_cell(flow);
     field->key = key;
@@ -165,9 +172,10 @@ Cell *flow_field(Flow *flow, Thing *thing, const Atom *key) {
 
 Cell *flow_load(Flow *flow, Cell *objects, const Atom *key) {
     if (!objects) return NULL;
+    if (key == flow->keys.any) key = flow->keys.every;
+    if (objects->is_alone && is_foreign(objects->first)) return flow_field(flow, objects->first, key);
     Cell *result = flow_cell(flow);
-    flow_watch(flow, objects,
-               (Watcher){.react = on_load, .other = result, .key = key == flow->keys.any ? flow->keys.every : key});
+    flow_watch(flow, objects, (Watcher){.react = on_load, .other = result, .key = key});
     return result;
 }
 

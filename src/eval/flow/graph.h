@@ -56,8 +56,10 @@ struct Cell {
     uint32_t id;
     bool has_outside; // which does not make it more crowded
     bool is_exact;    // takes any number of things as they are
+    bool is_alone;    // a thing's own, to which nothing is added
     const Atom *key;  // of a field
     Vec(Thing *) things;
+    Thing *first; // room for `things`, since most cells hold one
     Watcher *watchers;
 };
 
@@ -124,6 +126,7 @@ typedef struct {
 struct Flow {
     Context *context;
     Arena *arena;
+    Arena solving; // for what the answers do not need: watchers and calls
     Loader *loader;
     Vec(Module *) modules;
     Keys keys;
@@ -135,6 +138,7 @@ struct Flow {
     Thing *crowds[THING_KINDS];
     Thing *outside;
     Cell *escaped, *escaped_instances;
+    Cell *thrown; // all that is, which every `catch` may take
     Watcher *queue, **queue_end;
     Map escaped_methods; // by name
     Map held;            // from a variable, to the sites that can be reached from it
@@ -189,7 +193,6 @@ void flow_add_module(Flow *flow, Module *module);
 // walk.c
 Cell *flow_walk(const Walk *w, const Node *node);
 void flow_assign(const Walk *w, const Node *target, Cell *value);
-Cell *flow_thrown(Flow *flow);
 const Atom *flow_key(Flow *flow, const Node *key, bool is_computed);
 
 // definitions.c

@@ -202,14 +202,14 @@ static void on_bound(Flow *flow, const Watcher *watcher, Thing *thing) {
 
 // `f.call(self, …)`, `f.apply(self, list)` and `f.bind(self, …)`
 static void call_indirectly(Flow *flow, Call *call, const Atom *name) {
-    Call *inner = arena_new(flow->arena, Call);
+    Call *inner = arena_new(&flow->solving, Call);
     *inner = (Call){call->node, argument_of(call, 0), call->result, .later_arguments = call->later_arguments,
                     .is_implied = true};
     if (atom_is(name, "apply"))
         inner->later_arguments = flow_elements(flow, argument_of(call, 1));
     else
         for (uint32_t i = 1; i < call->arguments.count; i++)
-            vec_push(flow->arena, &inner->arguments, call->arguments.items[i]);
+            vec_push(&flow->solving, &inner->arguments, call->arguments.items[i]);
     if (atom_is(name, "bind")) {
         inner->result = flow_cell(flow);
         flow_watch(flow, call->receiver, (Watcher){.react = on_bound, .call = call});
@@ -222,7 +222,7 @@ static void call_indirectly(Flow *flow, Call *call, const Atom *name) {
 
 static void continue_promise(Flow *flow, const Call *call, bool takes_value) {
     if (!takes_value) flow_copy(flow, call->receiver, call->result);
-    Cell *given = takes_value ? call->receiver : flow_thrown(flow), *thrown = flow_thrown(flow);
+    Cell *given = takes_value ? call->receiver : flow->thrown, *thrown = flow->thrown;
     flow_copy(flow, flow_invoke(flow, call->node, argument_of(call, 0), NULL, &given, 1), call->result);
     flow_copy(flow, flow_invoke(flow, call->node, argument_of(call, 1), NULL, &thrown, 1), call->result);
 }
@@ -232,7 +232,7 @@ void flow_call_method(Flow *flow, Call *call, const Atom *name) {
     flow->has_views |= atom_is(name, "subarray");
     if (method) {
         if (method->effects & (WRITES | RESIZES)) flow_record_write(flow, NULL, flow->keys.every, call->node);
-        Use *use = arena_copy(flow->arena, &(Use){flow, call, .method = method}, sizeof *use);
+        Use *use = arena_copy(&flow->solving, &(Use){flow, call, .method = method}, sizeof *use);
         flow_watch(flow, call->receiver, (Watcher){.react = on_collection, .use = use});
     } else if (atom_is(name, "call") || atom_is(name, "apply") || atom_is(name, "bind")) {
         call_indirectly(flow, call, name);

@@ -32,7 +32,7 @@ static void hand_over(Flow *flow, const Call *call, Cell *given, Cell *returned)
         Cell *argument = argument_of(call, i);
         if (!argument) continue;
         if (!back)
-            back = arena_copy(flow->arena, &(Call){call->node, .result = returned, .later_arguments = given},
+            back = arena_copy(&flow->solving, &(Call){call->node, .result = returned, .later_arguments = given},
                               sizeof *back);
         if (written && written->kind == NODE_OBJECT) argument = flow_load(flow, argument, flow->keys.every);
         flow_watch(flow, argument, (Watcher){.react = on_handed, .call = back});

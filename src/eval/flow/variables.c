@@ -28,7 +28,7 @@ static Cell *origin_cell(Flow *flow, Origin origin) {
     if (origin.opaque) return outside(flow, origin.opaque);
     if (!origin.binding) return NULL;
     Cell *module = module_cell(flow, origin.binding->scope->module);
-    return is_foreign(module->things.items[0]) ? module : flow_variable(flow, origin.binding);
+    return is_foreign(module->first) ? module : flow_variable(flow, origin.binding);
 }
 
 Cell *flow_import(Flow *flow, const Module *from, ImportSource *source) {
@@ -50,14 +50,15 @@ Cell *flow_exported(Flow *flow, Module *module, const Atom *name) {
     return all;
 }
 
+// An import from outside the project is never assigned, so it needs no cell of its own.
 Cell *flow_variable(Flow *flow, const Binding *binding) {
     Cell *cell = map_get(&flow->variables, binding);
     if (cell) return cell;
-    cell = remember(flow, binding, flow_cell(flow));
     if (binding->is_exported) map_put(flow->arena, &flow->own_keys, binding->name, binding);
-    if (binding->kind != BINDING_IMPORT) return cell;
+    if (binding->kind != BINDING_IMPORT) return remember(flow, binding, flow_cell(flow));
     Cell *module = flow_import(flow, binding->scope->module, binding->source);
-    bool is_read = !is_foreign(module->things.items[0]);
-    flow_copy(flow, is_read ? origin_cell(flow, loader_follow_import(flow->loader, binding)) : module, cell);
+    if (is_foreign(module->first)) return remember(flow, binding, module);
+    cell = remember(flow, binding, flow_cell(flow));
+    flow_copy(flow, origin_cell(flow, loader_follow_import(flow->loader, binding)), cell);
     return cell;
 }

@@ -62,7 +62,8 @@ static void assign_properties(const Walk *w, const Node *pattern, Cell *value) {
 void flow_assign(const Walk *w, const Node *target, Cell *value) {
     switch (target->kind) {
     case NODE_IDENTIFIER:
-        if (value && target->binding) flow_copy(w->flow, value, flow_variable(w->flow, target->binding));
+        if (value && target->binding && target->binding->kind != BINDING_IMPORT)
+            flow_copy(w->flow, value, flow_variable(w->flow, target->binding));
         break;
     case NODE_ASSIGN: flow_assign(w, target->left, flow_either(w->flow, value, flow_walk(w, target->right))); break;
     case NODE_ARRAY: assign_elements(w, target, value); break;
@@ -152,14 +153,9 @@ static void walk_iteration(const Walk *w, const Node *loop) {
     flow_walk(w, loop->loop_body);
 }
 
-// All that is thrown is kept in one place, from which every `catch` takes it.
-Cell *flow_thrown(Flow *flow) {
-    return flow_field(flow, flow_thing(flow, NULL, THING_ARRAY), flow->keys.any);
-}
-
 static void walk_try(const Walk *w, const Node *node) {
     flow_walk(w, node->attempt);
-    if (node->caught) flow_assign(w, node->caught, flow_thrown(w->flow));
+    if (node->caught) flow_assign(w, node->caught, w->flow->thrown);
     walk_children(w, node, 2);
 }
 
@@ -180,7 +176,7 @@ static void walk_statement(const Walk *w, const Node *node) {
     case NODE_FOR_OF:
     case NODE_FOR_IN: walk_iteration(w, node); break;
     case NODE_RETURN: flow_copy(w->flow, flow_walk(w, node->operand), w->function ? w->function->result : NULL); break;
-    case NODE_THROW: flow_copy(w->flow, flow_walk(w, node->operand), flow_thrown(w->flow)); break;
+    case NODE_THROW: flow_copy(w->flow, flow_walk(w, node->operand), w->flow->thrown); break;
     case NODE_TRY: walk_try(w, node); break;
     case NODE_NAMESPACE: walk_namespace(w, node); break;
     case NODE_ENUM: flow_assign(w, node->id, flow_thing(w->flow, node, THING_OBJECT)->alone); break;

@@ -15,10 +15,8 @@ static const Type *evidence_beside(Eval *e, const Value *operands, uint32_t coun
     return evidence;
 }
 
-static bool read_operands(Eval *e, Value *operands, const Type **types, uint32_t count, bool has_evidence,
-                          const Type *otherwise) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!(types[i] = need_type(e, &operands[i]))) return false;
+static bool read_host_numbers(Eval *e, Value *operands, const Type **types, uint32_t count, bool has_evidence,
+                              const Type *otherwise) {
     const Type *evidence = NULL;
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i].kind != VALUE_HOST || !type_is_abstract(types[i])) continue;
@@ -29,15 +27,25 @@ static bool read_operands(Eval *e, Value *operands, const Type **types, uint32_t
     return true;
 }
 
+static inline bool read_operands(Eval *e, Value *operands, const Type **types, uint32_t count, bool has_evidence,
+                                 const Type *otherwise) {
+    bool has_host = false;
+    for (uint32_t i = 0; i < count; i++) {
+        types[i] = operands[i].kind == VALUE_GPU ? operands[i].inst->type : need_type(e, &operands[i]);
+        if (!types[i]) return false;
+        has_host |= operands[i].kind == VALUE_HOST;
+    }
+    return !has_host || read_host_numbers(e, operands, types, count, has_evidence, otherwise);
+}
+
 // On static numbers alone an op gives a static number, at JavaScript's precision.
 static Value fold_numbers(Eval *e, Op op, const Value *operands, uint32_t count) {
     const Type *types[MOST_OP_OPERANDS];
     const Constant *constants[MOST_OP_OPERANDS];
     for (uint32_t i = 0; i < count; i++) {
-        if (operands[i].kind == VALUE_NUMBER)
-            constants[i] = constant_real(e->types, scalar(e, TYPE_ABSTRACT_FLOAT), operands[i].number);
-        else
-            constants[i] = operands[i].kind == VALUE_BOOLEAN ? constant_bool(e->types, operands[i].boolean) : NULL;
+        constants[i] = operands[i].kind == VALUE_BOOLEAN
+                           ? constant_bool(e->types, operands[i].boolean)
+                           : constant_real(e->types, scalar(e, TYPE_ABSTRACT_FLOAT), operands[i].number);
         if (!constants[i]) return UNSET;
         types[i] = constants[i]->type;
     }
@@ -91,12 +99,15 @@ static bool takes_pointer(Op op) {
 // In reference form a parameter's address space says nothing, so the op is resolved as if it were storage.
 Value apply_op(Eval *e, Op op, const Value *given, uint32_t count) {
     Value operands[MOST_OP_OPERANDS];
-    const Type *types[MOST_OP_OPERANDS];
+    const Type *types[MOST_OP_OPERANDS] = {0};
     if (count > MOST_OP_OPERANDS)
         return fail(e, op_usage(e->context, op), "`%s` is given too many arguments", OPS[op].wgsl);
-    for (uint32_t i = 0; i < count; i++)
-        operands[i] = given[i].kind == VALUE_REF ? read_pointer(e, given[i].inst) : given[i];
-    Value folded = count ? fold_numbers(e, op, operands, count) : UNSET;
+    bool are_static = count;
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i] = through_ref(e, given[i]);
+        are_static &= is_static_number(operands[i]);
+    }
+    Value folded = are_static ? fold_numbers(e, op, operands, count) : UNSET;
     if (folded.kind != VALUE_UNSET) return folded;
     if (!read_operands(e, operands, types, count, true, op_has(op, OP_IS_BUILTIN) ? scalar(e, TYPE_F32) : NULL))
         return failure(e);
@@ -141,23 +152,32 @@ static bool outgrows_i32(Value value, const Type *other) {
     return value.kind == VALUE_NUMBER && value.number >= 0x1p31 && other->kind == TYPE_I32;
 }
 
+// Gives VALUE_UNSET unless the divisor is always zero.
+static Value by_zero(Eval *e, JsOperator op, Value left, Value right, const Type *common) {
+    Value dividend = known_scalar(left), divisor = known_scalar(right);
+    if (!is_primitive(divisor) || to_number(divisor) != 0) return UNSET;
+    if (op == JS_DIVIDE) return is_primitive(dividend) ? number_value(to_number(dividend) / to_number(divisor)) : UNSET;
+    if (!type_is_integer(common)) return UNSET;
+    return fail(e, "guard it with a condition, or use another divisor", "this is always a remainder by zero");
+}
+
 static Value on_scalars(Eval *e, JsOperator op, Value left, Value right, const Type *const *types) {
-    Value signed_result = with_own_sign(e, op, left, right);
-    if (signed_result.kind != VALUE_UNSET) return signed_result;
+    bool are_integers = type_is_integer(types[0]) && type_is_integer(types[1]);
+    Value result = are_integers ? with_own_sign(e, op, left, right) : UNSET;
+    if (result.kind != VALUE_UNSET) return result;
     const Type *common = join_types(e, types[0], types[1]);
     if (common->kind == TYPE_BOOL && op < JS_EQUAL) common = scalar(e, TYPE_I32);
     if (op >= JS_DIVIDE && (outgrows_i32(left, types[1]) || outgrows_i32(right, types[0])))
         common = scalar(e, TYPE_F32);
     if (op == JS_DIVIDE && type_is_integer(common)) return divide_integers(e, left, right);
-    Value dividend = known_scalar(left), divisor = known_scalar(right);
-    if (op == JS_DIVIDE && is_primitive(dividend) && is_primitive(divisor) && to_number(divisor) == 0)
-        return number_value(to_number(dividend) / to_number(divisor));
-    if (op == JS_REMAINDER && type_is_integer(common) && is_primitive(divisor) && to_number(divisor) == 0)
-        return fail(e, "guard it with a condition, or use another divisor", "this is always a remainder by zero");
+    if (op == JS_DIVIDE || op == JS_REMAINDER) result = by_zero(e, op, left, right, common);
+    if (result.kind != VALUE_UNSET) return result;
     common = concrete(e, common);
-    IrInst *first = coerce(e, left, common, COERCE_QUIETLY), *second = coerce(e, right, common, COERCE_QUIETLY);
-    if (!first || !second) return failure(e);
-    return inherit_incidental(e, gpu_value(e, ir_binary(builder(e), op_of(op), first, second)), left, right);
+    IrInst *insts[] = {coerce(e, left, common, COERCE_QUIETLY), NULL};
+    insts[1] = coerce(e, right, common, COERCE_QUIETLY);
+    if (!insts[0] || !insts[1]) return failure(e);
+    result = gpu_value(e, ir_op(builder(e), op_of(op), op >= JS_LESS ? scalar(e, TYPE_BOOL) : common, insts, 2));
+    return common->kind == TYPE_U32 ? inherit_incidental(e, result, left, right) : result;
 }
 
 // The result has the vector's type, so an integer vector drops the fractions that a float gives it.

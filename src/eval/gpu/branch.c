@@ -81,7 +81,7 @@ static const Type *type_of_arm(Eval *e, Arm *arm) {
         fail(e, "branch around its uses instead", "a ref of a number cannot be chosen at run time");
         return NULL;
     }
-    if (arm->value.kind == VALUE_REF) arm->value = read_pointer(e, arm->value.inst);
+    arm->value = through_ref(e, arm->value);
     const Type *type = need_type(e, &arm->value);
     if (!type || !(type->contents & HOLDS_HANDLE)) return type;
     fail(e, "branch around its uses instead", "a texture or a sampler cannot be chosen at run time");

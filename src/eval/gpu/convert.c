@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-Value gpu_value(Eval *e, IrInst *inst) {
-    if (!inst) return failure(e);
-    return inst->type->kind == TYPE_VOID ? UNDEFINED : pointer_value(VALUE_GPU, inst);
-}
-
 Value read_pointer(Eval *e, IrInst *pointer) {
     return type_is_scalar(pointee(pointer)) ? gpu_value(e, ir_load(builder(e), pointer))
                                             : pointer_value(VALUE_PLACE, pointer);
@@ -21,6 +16,7 @@ Value read_slot(Eval *e, IrInst *slot) {
 
 static Value fail_for_type(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR) return value;
+    if (value.kind == VALUE_REF) return fail(e, "read its value through `.$`", "a ref is not its value");
     if (value.kind == VALUE_HOST && value.host->is_mistake)
         return gpu_value(e, read_host(e, value.host, scalar(e, TYPE_F32)));
     if (value.kind == VALUE_HOST) {
@@ -38,11 +34,7 @@ static Value fail_for_type(Eval *e, Value value) {
 
 const Type *need_type(Eval *e, Value *value) {
     if (e->now.gpu) *value = settle_unless_data(e, *value);
-    if (value->kind == VALUE_REF) {
-        fail(e, "read its value through `.$`", "a ref is not its value");
-        return NULL;
-    }
-    const Type *type = type_of(e, *value);
+    const Type *type = value->kind == VALUE_REF ? NULL : type_of(e, *value);
     if (!type) fail_for_type(e, *value);
     return type;
 }
@@ -74,19 +66,16 @@ static void warn_of_fraction(Eval *e, const Type *type) {
 
 // Whole numbers wrap, as they do in TypeGPU's casts, and fractions saturate.
 static IrInst *number_constant(Eval *e, double number, const Type *type, Coercion coercion) {
-    bool is_whole = number == trunc(number);
-    const Constant *constant = NULL;
-    if (isfinite(number) && type_is_integer(type) && is_whole)
-        constant = constant_integer(e->types, type, number_to_uint32(number));
-    else if (isfinite(number))
-        constant = constant_number(e->types, type, number);
+    bool is_integer = type_is_integer(type) && isfinite(number), wraps = is_integer && number == trunc(number);
+    const Constant *constant =
+        wraps ? constant_integer(e->types, type, number_to_uint32(number)) : constant_number(e->types, type, number);
     if (!constant) {
         const char *text = to_string(e, number_value(number))->text;
         fail(e, "keep it finite, or use a large number in its place", "this is always %s, which `%s` cannot hold", text,
              type_name(e, type));
         return NULL;
     }
-    if (type_is_integer(type) && !is_whole && coercion == COERCE_IMPLICITLY) warn_of_fraction(e, type);
+    if (is_integer && !wraps && coercion == COERCE_IMPLICITLY) warn_of_fraction(e, type);
     return constant_value(constant);
 }
 
@@ -186,15 +175,14 @@ static IrInst *snapshot(Eval *e, Value value, const Type *type) {
 }
 
 // A host value with no type of its own takes the one that is asked of it.
-IrInst *coerce(Eval *e, Value value, const Type *type, Coercion coercion) {
-    if (value.kind == VALUE_GPU && value.inst->type == type) return value.inst;
+IrInst *convert(Eval *e, Value value, const Type *type, Coercion coercion) {
     if (e->now.gpu && !type->is_constructible) value = settle(e, value);
     if (e->now.gpu) value = realize(e, settle_unless_data(e, value));
     bool is_cast = coercion == COERCE_EXPLICITLY && type_is_scalar(type) && type_is_integer(type);
     if (is_cast && e->now.gpu && value.kind == VALUE_HOST) trace_cast(e, value.host);
-    bool is_number = value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN;
+    bool is_number = is_static_number(value);
     if (is_number && type_is_scalar(type)) return number_constant(e, to_number(value), type, coercion);
-    if (value.kind == VALUE_REF) value = read_pointer(e, value.inst);
+    value = through_ref(e, value);
     bool is_whole_value = is_gpu(value) || value.kind == VALUE_HOST || is_object(value, OBJECT_VECTOR);
     const Type *given = is_whole_value || is_number ? type_of(e, value) : NULL;
     if (value.kind == VALUE_HOST && !given && type->is_constructible) return read_host(e, value.host, type);
@@ -207,7 +195,7 @@ IrInst *coerce(Eval *e, Value value, const Type *type, Coercion coercion) {
 
 static Value static_constant(Eval *e, const Constant *constant) {
     const Type *type = constant->type;
-    if (type_is_scalar(type)) return known_scalar(pointer_value(VALUE_GPU, constant_value(constant)));
+    if (type_is_scalar(type)) return static_scalar(constant);
     Object *object = new_object(e, type->kind == TYPE_STRUCT  ? OBJECT_PLAIN
                                    : type->kind == TYPE_ARRAY ? OBJECT_ARRAY
                                                               : OBJECT_VECTOR);
@@ -222,10 +210,9 @@ static Value static_constant(Eval *e, const Constant *constant) {
     return object_value(object);
 }
 
-Value publish(Eval *e, Value value) {
-    if (e->now.gpu || value.kind != VALUE_GPU) return value;
-    if (ir_is_constant(value.inst)) return static_constant(e, value.inst->constant);
+Value publish_inst(Eval *e, const IrInst *inst) {
+    if (ir_is_constant(inst)) return static_constant(e, inst->constant);
     Value result = failure(e);
-    result.host->type = value.inst->type;
+    result.host->type = inst->type;
     return result;
 }

@@ -169,12 +169,17 @@ void put_off_uses(Eval *e, uint32_t from); // of a buffer of which only the fixe
 typedef enum { LITERAL_NONE, LITERAL_RECORD, LITERAL_TUPLE } LiteralKind;
 LiteralKind literal_kind(Eval *e, const Type *type);
 
-// The type that a value would have, with abstract scalars for static numbers; NULL, quietly, if it has none.
-const Type *type_of(Eval *e, Value value);
+const Type *type_outside_gpu(Eval *e, Value value);
 const Type *join_types(Eval *e, const Type *a, const Type *b); // or NULL
 const Type *concrete_as(Eval *e, const Type *type, TypeKind integer);
 const Type *with_part(Eval *e, const Type *composite, uint32_t index, const Type *part);
 const char *type_name(Eval *e, const Type *type);
+
+// The type that a value would have, with abstract scalars for static numbers; NULL, quietly, if it has none.
+static inline const Type *type_of(Eval *e, Value value) {
+    if (!is_gpu(value)) return type_outside_gpu(e, value);
+    return value.kind == VALUE_GPU ? value.inst->type : pointee(value.inst);
+}
 
 static inline const Type *concrete(Eval *e, const Type *type) {
     return type_is_abstract(type) ? concrete_as(e, type, TYPE_I32) : type;
@@ -188,13 +193,30 @@ typedef enum {
     COERCE_EXPLICITLY, // a cast
 } Coercion;
 
-Value gpu_value(Eval *e, IrInst *inst);
 Value read_pointer(Eval *e, IrInst *pointer); // a number, or the object there
 Value read_slot(Eval *e, IrInst *slot);       // likewise, for a variable or a global that can be given another object
 const Type *need_type(Eval *e, Value *value); // settles it if need be, and reports a value that has no type
 IrInst *to_gpu(Eval *e, Value value);
-IrInst *coerce(Eval *e, Value value, const Type *type, Coercion coercion);
-Value publish(Eval *e, Value value); // what host code gets for the result of an op
+IrInst *convert(Eval *e, Value value, const Type *type, Coercion coercion); // what is not yet IR of that type
+Value publish_inst(Eval *e, const IrInst *inst);
+
+static inline IrInst *coerce(Eval *e, Value value, const Type *type, Coercion coercion) {
+    return value.kind == VALUE_GPU && value.inst->type == type ? value.inst : convert(e, value, type, coercion);
+}
+
+static inline Value gpu_value(Eval *e, IrInst *inst) {
+    if (!inst) return failure(e);
+    return inst->type->kind == TYPE_VOID ? UNDEFINED : pointer_value(VALUE_GPU, inst);
+}
+
+static inline Value through_ref(Eval *e, Value value) {
+    return value.kind == VALUE_REF ? read_pointer(e, value.inst) : value;
+}
+
+// What host code gets for the result of an op.
+static inline Value publish(Eval *e, Value value) {
+    return e->now.gpu || value.kind != VALUE_GPU ? value : publish_inst(e, value.inst);
+}
 
 // input.c
 
@@ -228,16 +250,27 @@ void write_slot(Eval *e, IrInst *slot, Value value); // a variable, a global or 
 
 // optional.c
 
-const Optional *optional_of(Eval *e, Value value); // NULL unless only the run decides whether it is missing
+// NULL unless only the run decides whether it is missing.
+static inline const Optional *optional_of(Eval *e, Value value) {
+    const Gpu *gpu = e->now.gpu;
+    return gpu && gpu->optionals.count && is_gpu(value) ? map_get(&gpu->optionals, value.inst) : NULL;
+}
+
 Value as_optional(Eval *e, Value value, Optional optional);
 Value is_present(Eval *e, Value value);                  // a static boolean or a GPU boolean
 Value if_present(Eval *e, Value value, Value condition); // false while the value is missing
 Value missing_of(Eval *e, Value value); // `undefined` or `null` if it may be that, and otherwise VALUE_UNSET
 Value or_default(Eval *e, Value value, const Node *fallback);
-Value through_chain(Eval *e, const Node *link, Value base, Value result); // missing if `?.` meets a missing base
 bool expects_missing(Eval *e, const Node *expression);
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
 Value equals_nullish(Eval *e, Value value, Value nullish, bool is_strict);
+
+// The result is missing if `?.` meets a missing base.
+static inline Value through_chain(Eval *e, const Node *link, Value base, Value result) {
+    const Optional *optional = optional_of(e, base);
+    if (!optional || !node_is_in_optional_chain(link)) return result;
+    return as_optional(e, result, (Optional){optional->is_present, UNDEFINED});
+}
 
 // blur.c
 
@@ -254,7 +287,7 @@ Value inherit_incidental(Eval *e, Value result, Value left, Value right);
 Value as_signed(Eval *e, Value value);            // an i32 for a u32; anything else as it is
 Value as_signed_difference(Eval *e, Value value); // likewise, for the result of a subtraction
 bool is_zero(Value value);
-Value with_own_sign(Eval *e, JsOperator op, Value left, Value right); // VALUE_UNSET where the usual rules hold
+Value with_own_sign(Eval *e, JsOperator op, Value left, Value right); // of integers; VALUE_UNSET if it is the usual one
 
 // usage.c
 

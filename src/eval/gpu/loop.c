@@ -137,7 +137,7 @@ static void build_range(Eval *e, const Node *node, const Range *range) {
 
 void build_for_each(Eval *e, const Node *node) {
     Value iterable = eval_expression(e, node->iterable);
-    if (iterable.kind == VALUE_REF) iterable = read_pointer(e, iterable.inst);
+    iterable = through_ref(e, iterable);
     if (iterable.kind == VALUE_ERROR) return;
     e->now.at = node->iterable;
     if (node->kind == NODE_FOR_OF && is_object(iterable, OBJECT_ARRAY) && iterable.object->range &&

@@ -5,12 +5,8 @@
 // test for a missing value read the boolean, so it is dead code everywhere else.
 #include "eval/gpu/gpu.h"
 
-const Optional *optional_of(Eval *e, Value value) {
-    return e->now.gpu && is_gpu(value) ? map_get(&e->now.gpu->optionals, value.inst) : NULL;
-}
-
 Value as_optional(Eval *e, Value value, Optional optional) {
-    if (value.kind == VALUE_NUMBER || value.kind == VALUE_BOOLEAN) value = gpu_value(e, to_gpu(e, value));
+    if (is_static_number(value)) value = gpu_value(e, to_gpu(e, value));
     if (!is_gpu(value) || optional_of(e, value)) return value;
     if (ir_is_constant(value.inst)) // is shared by all its uses, so it cannot be the key
         value.inst = ir_load(builder(e), ir_var(builder(e), value.inst->type, value.inst));
@@ -50,13 +46,6 @@ Value or_default(Eval *e, Value value, const Node *fallback) {
     value = branch(e, is_present(e, value).inst, (Branch){give_value, &value}, (Branch){give_expression, fallback});
     e->now.at = outer;
     return value;
-}
-
-Value through_chain(Eval *e, const Node *link, Value base, Value result) {
-    const Optional *optional = optional_of(e, base);
-    return optional && node_is_in_optional_chain(link)
-               ? as_optional(e, result, (Optional){optional->is_present, UNDEFINED})
-               : result;
 }
 
 // Elsewhere a missing value is more likely a mistake, and is refused.

@@ -7,11 +7,11 @@ enum { MOST_PARTS_ASSIGNED = 64 }; // a longer array is overwritten whole throug
 
 // The number of components that a name picks, or 0.
 static uint32_t read_swizzle(const Atom *key, uint32_t width, uint8_t *components) {
-    const char *letters = strchr("xyzw", key->text[0]) ? "xyzw" : "rgba";
+    const char *letters = key->text[0] >= 'w' ? "xyzw" : "rgba";
+    if (key->length > 4) return 0;
     for (uint32_t i = 0; i < key->length; i++) {
-        const char *letter = key->text[i] ? strchr(letters, key->text[i]) : NULL;
-        if (i == 4 || !letter || (uint32_t)(letter - letters) >= width) return 0;
-        components[i] = (uint8_t)(letter - letters);
+        for (components[i] = 0; letters[components[i]] != key->text[i];)
+            if (++components[i] == width) return 0;
     }
     return key->length;
 }
@@ -105,10 +105,6 @@ Value length_of(Eval *e, Value list) {
 }
 
 // A ref to an object also has that object's members.
-static Value through_ref(Eval *e, Value base) {
-    return base.kind == VALUE_REF ? read_pointer(e, base.inst) : base;
-}
-
 Value gpu_member(Eval *e, Value base, const Atom *key) {
     if (base.kind != VALUE_GPU && atom_is(key, "$")) return through_ref(e, base);
     base = through_ref(e, base);
@@ -186,7 +182,7 @@ static void write_ref(Eval *e, IrInst *pointer, Value value) {
 }
 
 bool write_part(Eval *e, Value base, Value key, Value value) {
-    if (base.kind == VALUE_REF && key.kind == VALUE_STRING && atom_is(key.string, "$")) {
+    if (base.kind == VALUE_REF && is_text(key, "$")) {
         write_ref(e, base.inst, value);
         return true;
     }

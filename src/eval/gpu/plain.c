@@ -142,8 +142,7 @@ static void prepare_arguments(Eval *e, const Node *function, Value *arguments, u
 
 static bool has_known_numbers(const Value *arguments, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (known_scalar(arguments[i]).kind == VALUE_NUMBER || known_scalar(arguments[i]).kind == VALUE_BOOLEAN)
-            return true;
+        if (is_static_number(known_scalar(arguments[i]))) return true;
     return false;
 }
 

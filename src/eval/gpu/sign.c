@@ -61,7 +61,6 @@ static bool is_authors(Eval *e, Value value) {
 
 Value with_own_sign(Eval *e, JsOperator op, Value left, Value right) {
     const Type *left_type = type_of(e, left), *right_type = type_of(e, right);
-    if (!type_is_integer(left_type) || !type_is_integer(right_type)) return UNSET;
     bool tests_sign = (op == JS_LESS || op == JS_GREATER_EQUAL) && is_zero(right);
     if (tests_sign && is_unsigned(left) && left.inst->op == OP_SUBTRACT)
         return gpu_binary(e, op, as_signed_difference(e, left), right);

@@ -4,8 +4,6 @@
 // whose elements differ in type: a tuple.
 #include "eval/typegpu/typegpu.h"
 
-#include <math.h>
-
 enum { MOST_LITERAL_DEPTH = 12 }; // a deeper one stays with the compiler
 
 LiteralKind literal_kind(Eval *e, const Type *type) {
@@ -55,7 +53,8 @@ const Type *concrete_as(Eval *e, const Type *type, TypeKind integer) {
 
 // A whole number that both integer types hold is abstract, and takes the type of what it meets.
 static const Type *number_type(Eval *e, double number) {
-    if (number != trunc(number) || number < -0x1p31 || number >= 0x1p32) return scalar(e, TYPE_ABSTRACT_FLOAT);
+    bool is_integer = number >= -0x1p31 && number < 0x1p32 && number == (double)(int64_t)number;
+    if (!is_integer) return scalar(e, TYPE_ABSTRACT_FLOAT);
     return scalar(e, number < 0 ? TYPE_I32 : number < 0x1p31 ? TYPE_ABSTRACT_INT : TYPE_U32);
 }
 
@@ -116,13 +115,10 @@ static const Type *object_type(Eval *e, Object *object) {
     return type;
 }
 
-const Type *type_of(Eval *e, Value value) {
+const Type *type_outside_gpu(Eval *e, Value value) {
     switch (value.kind) {
     case VALUE_BOOLEAN: return scalar(e, TYPE_BOOL);
     case VALUE_NUMBER: return number_type(e, value.number);
-    case VALUE_GPU: return value.inst->type;
-    case VALUE_PLACE:
-    case VALUE_REF: return pointee(value.inst);
     case VALUE_HOST: return host_type(e, value.host);
     case VALUE_OBJECT: return object_type(e, value.object);
     default: return NULL;

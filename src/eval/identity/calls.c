@@ -230,9 +230,11 @@ static Call call_of_variant(Survey *s, const Call *call, const Route *routes) {
 Call *plan_call(Survey *s, IrInst *inst) {
     Call *call = arena_new(s->arena, Call);
     call->callee = s->lowering->originals[inst->callee->id];
+    call->arguments.items = arena_take(s->arena, inst->count * sizeof(Argument));
+    call->arguments.count = call->arguments.capacity = inst->count;
     for (uint32_t i = 0; i < inst->count; i++) {
         IrInst *value = inst->operands[i];
-        vec_push(s->arena, &call->arguments, (Argument){value, is_pointer(value) ? place_of(s, value) : NULL});
+        call->arguments.items[i] = (Argument){value, is_pointer(value) ? place_of(s, value) : NULL};
     }
     for (const Route *routes; call->callee->is_settled && (routes = find_routes(s, call));)
         *call = call_of_variant(s, call, routes);

@@ -48,7 +48,7 @@ static bool settle_with_variants(Lowering *lowering, Unit *unit) {
 static Unit *original_unit(Lowering *lowering, IrFunction *function, const Map *fixed_signatures) {
     Unit *unit = lowering->originals[function->id] = unit_new(lowering, function);
     unit->warns_typegpu = lowering->warns_typegpu;
-    unit->has_fixed_signature = fixed_signatures && map_find(fixed_signatures, key_of(function));
+    unit->has_fixed_signature = map_find(fixed_signatures, key_of(function));
     for (uint32_t i = 0; i < function->body->parameters.count && !unit->has_fixed_signature; i++) {
         IrInst *parameter = function->body->parameters.items[i];
         if (is_pointer(parameter))
@@ -114,10 +114,9 @@ static void need_callees(Lowering *lowering, Units *needed) {
     }
 }
 
-static bool lower_module(Lowering *lowering, const Map *fixed_signatures) {
+static bool lower_module(Lowering *lowering, IrFunctions functions, const Map *fixed_signatures) {
     Context *context = lowering->module->context;
     uint32_t mark = context->diagnostics.count;
-    IrFunctions functions = ir_reachable_functions(lowering->module, lowering->arena);
     Units needed = {0};
     for (uint32_t i = 0; i < functions.count; i++) {
         IrFunction *function = functions.items[i];
@@ -136,12 +135,12 @@ static bool lower_module(Lowering *lowering, const Map *fixed_signatures) {
     return true;
 }
 
-bool lower_identity(IrModule *module, const Map *fixed_signatures, bool warns_typegpu) {
+bool lower_identity(IrModule *module, IrFunctions reachable, const Map *fixed_signatures, bool warns_typegpu) {
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Lowering lowering = {.module = module, .arena = scratch, .warns_typegpu = warns_typegpu};
     lowering.originals = arena_array(scratch, Unit *, module->functions.count);
-    bool is_lowered = lower_module(&lowering, fixed_signatures);
+    bool is_lowered = lower_module(&lowering, reachable, fixed_signatures);
     arena_rewind(scratch, mark);
     return is_lowered;
 }

@@ -3,14 +3,24 @@
 
 enum { PARAMETER_POSITION = COMPUTED_INDICES, DEEPEST_INDEX = 4 };
 
-static void number_positions(Survey *s) {
+// Only a call can take a pointer without taking one first.
+static bool concerns_places(const IrInst *inst) {
+    if (inst->op == OP_VAR || inst->op == OP_CALL) return true;
+    return (inst->count && is_pointer(inst->operands[0])) || op_has(inst->op, OP_IS_COLLECTIVE);
+}
+
+// Gives the instructions that the survey must look at, which are about a third.
+static IrInsts number_positions(Survey *s) {
+    IrInsts found = {arena_take(s->arena, size_of_array(s->function->next_id, sizeof(IrInst *)))};
     uint32_t position = PARAMETER_POSITION;
     FOR_EACH_INST (inst, s->function) {
         IrInst *owner = inst->block->owner;
         Site *site = site_of(s, inst);
         site->position = ++position;
         if (owner) site->loop = owner->op == OP_LOOP ? owner : site_of(s, owner)->loop;
+        if (concerns_places(inst)) found.items[found.count++] = inst;
     }
+    return found;
 }
 
 static uint32_t position_of(const Survey *s, const IrInst *value) {
@@ -55,10 +65,6 @@ Place *outer_place(Survey *s, IrInst *value) {
     MapValue *known = map_slot(s->arena, &s->globals, key_of(value));
     if (!known->pointer) known->pointer = &root_new(s, value, value->type)->place;
     return known->pointer;
-}
-
-Place *place_of(Survey *s, IrInst *pointer) {
-    return pointer->op == OP_GLOBAL ? outer_place(s, pointer) : site_of(s, pointer)->place;
 }
 
 // Indices. Telling that two are equal is what lets `a[i] = x` end the sharing of `a[i]`.
@@ -140,7 +146,8 @@ static void note_event(Survey *s, Event event) {
     if (event.kind <= EVENT_READ) note_effect(s, &event, event.place);
     if (event.source) event.source->root->is_shared_from = true;
 
-    Event *copy = arena_copy(s->arena, &event, sizeof event);
+    Event *copy = arena_take(s->arena, sizeof event);
+    *copy = event;
     *(s->last_event ? &s->last_event->next : &s->first_event) = copy;
     s->last_event = copy;
     if (!site_of(s, event.inst)->first_event) site_of(s, event.inst)->first_event = copy;
@@ -251,7 +258,7 @@ Survey *survey_function(Lowering *lowering, IrFunction *function) {
     s->arena = s->places.arena = lowering->arena;
     s->function = function;
     s->sites = arena_array(s->arena, Site, function->next_id);
-    number_positions(s);
+    IrInsts insts = number_positions(s);
 
     for (uint32_t i = 0; i < function->body->parameters.count; i++) {
         IrInst *parameter = function->body->parameters.items[i];
@@ -259,6 +266,6 @@ Survey *survey_function(Lowering *lowering, IrFunction *function) {
     }
     if (function->result->kind == TYPE_POINTER) s->result = root_new(s, NULL, local_pointer(s, function->result));
     uint32_t pending = lowering->pending.count;
-    FOR_EACH_INST (inst, function) note_inst(s, inst);
+    for (uint32_t i = 0; i < insts.count; i++) note_inst(s, insts.items[i]);
     return lowering->pending.count == pending ? s : NULL;
 }

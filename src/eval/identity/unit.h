@@ -190,10 +190,13 @@ static inline IrInst *emit_object(IrBuilder *b, IrInst *slot) {
 
 // NULL when a variant must be settled first; it is then among the pending units.
 Survey *survey_function(Lowering *lowering, IrFunction *function);
-Place *place_of(Survey *s, IrInst *pointer);
 Place *outer_place(Survey *s, IrInst *value); // of a global, or of an object of the app that a callee mentions
 Root *root_new(Survey *s, IrInst *value, const Type *pointer);
 void note_effect(Survey *s, const Event *event, Place *place);
+
+static inline Place *place_of(Survey *s, IrInst *pointer) {
+    return pointer->op == OP_GLOBAL ? outer_place(s, pointer) : site_of(s, pointer)->place;
+}
 
 // calls.c
 

@@ -112,21 +112,28 @@ static void lower_inst(Survey *s, IrInst *inst) {
     bool is_store = inst->op == OP_STORE || inst->op == OP_REPLACE || inst->op == OP_SHARE;
     const Root *target = is_store ? place_of(s, inst->operands[0])->root : NULL;
     ir_update_operands(inst);
-    IrInst *first = inst->count ? inst->operands[0] : NULL;
-    if (target) lower_store(s, inst, target);
-    if (inst->op == OP_ACCESS) lower_access(s, inst);
-    if (inst->op == OP_RETURN && first) inst->operands[0] = value_of(s, inst, first);
-    if (inst->op == OP_VAR)
-        lower_variable(s, inst);
-    else if (inst->op == OP_CALL)
-        lower_call(s, inst);
-    else if (inst->op == OP_OBJECT || (inst->op == OP_LOAD && !is_pointer(first)))
-        replace_with(inst, first);
+    switch (inst->op) {
+    case OP_STORE:
+    case OP_REPLACE:
+    case OP_SHARE: lower_store(s, inst, target); break;
+    case OP_ACCESS: lower_access(s, inst); break;
+    case OP_VAR: lower_variable(s, inst); break;
+    case OP_CALL: lower_call(s, inst); break;
+    case OP_OBJECT: replace_with(inst, inst->operands[0]); break;
+    case OP_LOAD:
+        if (!is_pointer(inst->operands[0])) replace_with(inst, inst->operands[0]);
+        break;
+    case OP_RETURN:
+        if (inst->count) inst->operands[0] = value_of(s, inst, inst->operands[0]);
+        break;
+    default: break;
+    }
 }
 
 void lower_unit(Unit *unit) {
     Survey *s = unit->survey;
     IrFunction *function = unit->function;
+    if (!s->roots.count) return; // it has no pointers, and so none of its calls goes to a variant
     if (s->result) function->result = s->result->place.type;
     for (uint32_t i = 0; i < function->body->parameters.count; i++) {
         IrInst *parameter = function->body->parameters.items[i];

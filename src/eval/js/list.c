@@ -21,8 +21,7 @@ Value to_element(Eval *e, const Object *array, Value value) {
 
 static Value filled_array(Eval *e, Value length, Value item) {
     uint32_t count;
-    if (length.kind != VALUE_NUMBER || !key_as_index(to_string(e, length), &count))
-        return fail_expecting(e, length, "an array's length", "a whole number");
+    if (!as_count(length, &count)) return fail_expecting(e, length, "an array's length", "a whole number");
     if (count > MOST_ITEMS) return fail(e, "make it shorter", "this array is too long");
     Object *array = new_object(e, OBJECT_ARRAY);
     array->items = (Values){arena_take(e->arena, count * sizeof item), count, count};

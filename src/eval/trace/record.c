@@ -6,10 +6,6 @@
 
 enum { MOST_CHECKED_ITEMS = 16 };
 
-static Trail *trail_of(const Eval *e) {
-    return e->now.reads && e->program ? e->program->trail : NULL;
-}
-
 static uint64_t hash_of_step(const Route *step) {
     const void *parts[] = {step->from, step->key, step->site, step->binding, step->slot};
     uint64_t hash = step->kind;

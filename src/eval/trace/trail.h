@@ -55,6 +55,11 @@ static inline Trace *current_trace(const Eval *e) {
     return e->program && e->program->trail ? e->program->trail->trace : NULL;
 }
 
+// NULL unless what is read now leaves a trail.
+static inline Trail *trail_of(const Eval *e) {
+    return e->options.sites && e->now.reads && e->program ? e->program->trail : NULL;
+}
+
 // The plugin may strip a function of its shell, unless a route says that it looks there.
 static inline const Node *shell_site(const Entity *entity) {
     return entity->kind == ENTITY_FUNCTION ? entity->site : NULL;

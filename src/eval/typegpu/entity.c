@@ -45,8 +45,7 @@ static Value set_group(Call *call) {
     Value group = static_argument(call, 0);
     uint32_t index;
     if (group.kind == VALUE_UNDEFINED) return call->receiver;
-    if (group.kind != VALUE_NUMBER || !key_as_index(to_string(call->e, group), &index))
-        return fail_expecting(call->e, group, "a group", "a whole number");
+    if (!as_count(group, &index)) return fail_expecting(call->e, group, "a group", "a whole number");
     call->receiver.entity->index = (int32_t)index;
     return call->receiver;
 }

@@ -23,8 +23,7 @@ static bool read_workgroup_size(Eval *e, Entry *entry) {
     for (uint32_t i = 0; i < sizes.count; i++) {
         Value size = settle(e, sizes.items[i]);
         uint32_t count = 0;
-        if (size.kind != VALUE_HOST &&
-            (size.kind != VALUE_NUMBER || !key_as_index(to_string(e, size), &count) || !count)) {
+        if (size.kind != VALUE_HOST && (!as_count(size, &count) || !count)) {
             fail_expecting(e, size, "a workgroup size", "a positive whole number");
             return false;
         }
@@ -193,7 +192,7 @@ static void describe_attribute(Eval *e, IrIo *io, Value attribute) {
     Value format = settle(e, get_field(e, attribute, "format")),
           step_mode = settle(e, get_field(e, attribute, "stepMode"));
     if (format.kind == VALUE_STRING) io->format = format.string;
-    io->is_per_instance |= step_mode.kind == VALUE_STRING && atom_is(step_mode.string, "instance");
+    io->is_per_instance |= is_text(step_mode, "instance");
 }
 
 // A plain vertex function has whichever attributes the pipeline is given.
@@ -268,8 +267,7 @@ static void compile_render(Eval *e, Value descriptor) {
           second = settle(e, get_field(e, descriptor, "fragment"));
     Value attributes = settle(e, get_field(e, descriptor, "attribs"));
     Value topology = get_field(e, get_field(e, descriptor, "primitive"), "topology");
-    e->program->module->is_point_list =
-        topology.kind == VALUE_HOST || (topology.kind == VALUE_STRING && atom_is(topology.string, "point-list"));
+    e->program->module->is_point_list = topology.kind == VALUE_HOST || (is_text(topology, "point-list"));
     if (is_entity(first, ENTITY_FUNCTION) && first.entity->stage == STAGE_RENDER) {
         compile_render_fn(e, first, attributes);
         return;

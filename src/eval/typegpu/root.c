@@ -60,10 +60,6 @@ Value new_buffer(Call *call) {
     return call->variant == USAGE_NONE ? entity_value(buffer) : buffer_usage(e, buffer, (Usage)call->variant);
 }
 
-static bool is_text(Value value, const char *text) {
-    return value.kind == VALUE_STRING && atom_is(value.string, text);
-}
-
 Value use_buffer(Call *call) {
     Value name = static_argument(call, 0);
     Usage usage = is_text(name, "uniform") ? USAGE_UNIFORM : is_text(name, "readonly") ? USAGE_READONLY : USAGE_MUTABLE;

@@ -84,7 +84,7 @@ static Value make_struct(Call *call) {
 
 static Schema *array_schema(Eval *e, Schema *element, Value length, bool is_loose) {
     uint32_t count = 0;
-    if (length.kind == VALUE_NUMBER ? !key_as_index(to_string(e, length), &count) : length.kind != VALUE_HOST) {
+    if (length.kind != VALUE_HOST && !as_count(length, &count)) {
         if (is_gpu(length)) {
             fail(e, "use a constant, or `tgpu.comptime`", "an array's length must be known at build time");
             return NULL;
@@ -173,9 +173,7 @@ static Value make_pointer(Call *call) {
     Schema *inner = need_schema(e, argument(call, 0));
     if (!inner || space == SPACE_HANDLE) return maybe_schema(e, inner);
     Value access = argument(call, 1);
-    bool is_read_only =
-        space == SPACE_UNIFORM ||
-        (space == SPACE_STORAGE && !(access.kind == VALUE_STRING && atom_is(access.string, "read-write")));
+    bool is_read_only = space == SPACE_UNIFORM || (space == SPACE_STORAGE && !(is_text(access, "read-write")));
     return wrapped(e, type_pointer(e->types, space, is_read_only ? ACCESS_READ : ACCESS_READ_WRITE, inner->type),
                    inner);
 }
@@ -196,8 +194,7 @@ static Value decorate(Call *call) {
     Schema *inner = need_schema(e, argument(call, decoration != GIVES_INVARIANCE));
     if (!inner) return failure(e);
     uint32_t number = 0;
-    if (decoration == GIVES_INTERPOLATION ? given.kind != VALUE_STRING
-                                          : given.kind != VALUE_NUMBER || !key_as_index(to_string(e, given), &number))
+    if (decoration == GIVES_INTERPOLATION ? given.kind != VALUE_STRING : !as_count(given, &number))
         return fail_expecting(e, given, "this attribute",
                               decoration == GIVES_INTERPOLATION ? "a string" : "a whole number");
     if (decoration == GIVES_ALIGN && (!number || number & (number - 1)))

@@ -199,9 +199,8 @@ Value dereference(Eval *e, Value value) {
     return contents;
 }
 
-Value realize(Eval *e, Value value) {
-    if (!e->now.gpu || !is_entity(value, ENTITY_ACCESS)) return value;
-    return get_member(e, realize(e, value.entity->value), value.entity->options.string);
+Value read_access(Eval *e, const Entity *access) {
+    return get_member(e, realize(e, access->value), access->options.string);
 }
 
 // Reading the target gives the instruction that says where it is.

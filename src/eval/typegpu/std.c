@@ -42,7 +42,7 @@ static Value rounding(Call *call) {
 static Value copy(Call *call) {
     Eval *e = call->e;
     Value source = operand(call, 0);
-    if (source.kind == VALUE_REF) source = read_pointer(e, source.inst);
+    source = through_ref(e, source);
     if (is_primitive(source)) return source;
     if (source.kind == VALUE_OBJECT && source.object->schema) return call_schema(e, source.object->schema, &source, 1);
     Value result = gpu_value(e, to_gpu(e, source));

@@ -159,7 +159,7 @@ Value draft_member(Eval *e, Entity *draft, const Atom *key);
 Value dereference(Eval *e, Value value); // `value.$`
 Value unwrap(Eval *e, Value value);
 Value defer_access(Eval *e, Value base, const Atom *key);
-Value realize(Eval *e, Value value);                              // reads what host code left as an access
+Value read_access(Eval *e, const Entity *access);
 bool write_resource(Eval *e, Value base, Value key, Value value); // false if that is no resource
 Value slot_value(Eval *e, const Entity *slot);
 Value lazy_value(Eval *e, const Entity *lazy);
@@ -169,6 +169,11 @@ const Entity *stage_slot(Eval *e);
 const SlotBinding *bind_slot(Eval *e, const Entity *slot, Value value, const SlotBinding *to);
 const SlotBinding *bind_slots(Eval *e, const SlotBinding *added, const SlotBinding *to);
 bool reads_hold(Eval *e, const SlotReads *reads); // and then they count as read here too
+
+// Reads what host code left as an access.
+static inline Value realize(Eval *e, Value value) {
+    return is_entity(value, ENTITY_ACCESS) && e->now.gpu ? read_access(e, value.entity) : value;
+}
 
 // resource.c
 
