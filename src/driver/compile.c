@@ -27,13 +27,17 @@ PipelineOptions pipeline_options(const tc_options *options) {
 
 static bool must_inline(void *user, const IrInst *call) {
     (void)user;
-    return glsl_must_inline(call);
+    return glsl_must_inline(call->callee);
 }
 
+// Only into the functions that stay, so that a chain of calls is copied once.
 static bool inline_for_glsl(IrModule *module) {
     IrFunctions functions = ir_reachable_functions(module, &module->context->arena);
-    for (uint32_t i = 0; i < functions.count; i++)
-        if (!opt_inline(module, functions.items[i], must_inline, NULL)) return false;
+    for (uint32_t i = 0; i < functions.count; i++) {
+        IrFunction *function = functions.items[i];
+        bool stays = function->is_exported || !glsl_must_inline(function);
+        if (stays && !opt_inline(module, function, must_inline, NULL)) return false;
+    }
     return true;
 }
 

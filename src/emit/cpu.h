@@ -17,7 +17,6 @@
 #define EMIT_CPU_H
 
 #include "ir/ir.h"
-#include "ir/scalars.h"
 
 typedef struct {
     const char *counter;       // declares an integer

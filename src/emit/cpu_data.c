@@ -24,14 +24,14 @@ static const Type *held_type(const IrInst *value) {
 
 uint32_t cpu_home(CpuWriter *w, const IrInst *inst) {
     CpuPlace *place = &w->places[inst->id];
-    if (!place->is_set) *place = at_word(cpu_allocate(w, type_scalar_count(held_type(inst))));
+    if (!place->is_set) *place = at_word(cpu_allocate(w, held_type(inst)->scalar_count));
     return place->word;
 }
 
 static CpuPlace place_of_input(CpuWriter *w, const IrGlobal *global) {
     MapValue *slot = map_slot(w->arena, &w->shared, key_of(global));
     if (!slot->number) {
-        slot->number = cpu_allocate(w, type_scalar_count(global->type)) + 1;
+        slot->number = cpu_allocate(w, global->type->scalar_count) + 1;
         vec_push(w->arena, &w->code.inputs, (CpuInput){global, (uint32_t)slot->number - 1});
     }
     return at_word((uint32_t)slot->number - 1);
@@ -44,9 +44,9 @@ static CpuPlace place_of(CpuWriter *w, const IrInst *value) {
 }
 
 static uint32_t words_before(const Type *type, uint32_t index) {
-    if (type->kind != TYPE_STRUCT) return index * type_scalar_count(type->element);
+    if (type->kind != TYPE_STRUCT) return index * type->element->scalar_count;
     uint32_t words = 0;
-    for (uint32_t i = 0; i < index; i++) words += type_scalar_count(type->members[i].type);
+    for (uint32_t i = 0; i < index; i++) words += type->members[i].type->scalar_count;
     return words;
 }
 
@@ -85,7 +85,7 @@ static const char *scalar_at(CpuWriter *w, CpuPlace place, uint32_t index, char 
     const Constant *constant = place.constant;
     if (!constant) return text_format(w->arena, "%c[%s]", view, address(w, place, index));
     while (!type_is_scalar(constant->type)) {
-        uint32_t stride = type_scalar_count(constant->type->element);
+        uint32_t stride = constant->type->element->scalar_count;
         constant = constant_part(w->module->types, constant, index / stride);
         index %= stride;
     }
@@ -97,7 +97,7 @@ const char *cpu_scalar(CpuWriter *w, const IrInst *value, uint32_t index, char v
 }
 
 static void copy(CpuWriter *w, CpuPlace to, CpuPlace from, const Type *type) {
-    uint32_t words = type_scalar_count(type);
+    uint32_t words = type->scalar_count;
     bool is_short = words <= LONGEST_UNROLLED_COPY && type_scalar_of(type);
     if (!from.constant && !from.offset && !to.offset && from.word == to.word) return;
     if (is_short) {
@@ -118,7 +118,7 @@ static void copy(CpuWriter *w, CpuPlace to, CpuPlace from, const Type *type) {
 static CpuPlace place_of_table(CpuWriter *w, const Constant *constant) {
     const MapValue *known = map_find(&w->shared, key_of(constant));
     if (known) return at_word((uint32_t)known->number - 1);
-    CpuPlace table = at_word(cpu_allocate(w, type_scalar_count(constant->type)));
+    CpuPlace table = at_word(cpu_allocate(w, constant->type->scalar_count));
     map_slot(w->arena, &w->shared, key_of(constant))->number = table.word + 1;
     CpuWriter start = *w;
     start.out = w->tables;
@@ -142,7 +142,7 @@ static CpuPlace element_of(CpuWriter *w, CpuPlace place, const Type *type, const
     if (place.constant) place = place_of_table(w, place.constant);
     const char *value = cpu_scalar(w, index, 0, 'u');
     const char *kept = text_format(w->arena, "(%s < %u ? %s : %u)", value, type->count, value, type->count - 1);
-    return moved_by(w, place, kept, type_scalar_count(type->element));
+    return moved_by(w, place, kept, type->element->scalar_count);
 }
 
 // ---- Data
@@ -168,7 +168,7 @@ static void write_construct(CpuWriter *w, const IrInst *inst) {
     for (uint32_t i = 0; i < (is_splat(inst) ? inst->type->count : inst->count); i++) {
         const IrInst *part = inst->operands[is_splat(inst) ? 0 : i];
         copy(w, at_word(word), place_of(w, part), part->type);
-        word += type_scalar_count(part->type);
+        word += part->type->scalar_count;
     }
 }
 
@@ -203,7 +203,7 @@ void cpu_write_data(CpuWriter *w, const IrInst *inst) {
 
 static bool lies_in(CpuPlace place, CpuWriter *w, const IrInsts *receivers, uint32_t count) {
     for (uint32_t i = 0; i < count && !place.constant; i++)
-        if (place.word - cpu_home(w, receivers->items[i]) < type_scalar_count(receivers->items[i]->type)) return true;
+        if (place.word - cpu_home(w, receivers->items[i]) < receivers->items[i]->type->scalar_count) return true;
     return false;
 }
 
@@ -213,7 +213,7 @@ void cpu_pass_values(CpuWriter *w, const IrInsts *receivers, IrInst *const *valu
     for (uint32_t i = 0; i < receivers->count; i++) {
         places[i] = place_of(w, values[i]);
         if (!lies_in(places[i], w, receivers, i)) continue;
-        CpuPlace saved = at_word(cpu_allocate(w, type_scalar_count(values[i]->type)));
+        CpuPlace saved = at_word(cpu_allocate(w, values[i]->type->scalar_count));
         copy(w, saved, places[i], values[i]->type);
         places[i] = saved;
     }
@@ -223,7 +223,7 @@ void cpu_pass_values(CpuWriter *w, const IrInsts *receivers, IrInst *const *valu
 // ---- The uniform block
 
 static bool is_dense(const Type *type, const Type *stored) {
-    return stored->size == 4 * type_scalar_count(type);
+    return stored->size == 4 * type->scalar_count;
 }
 
 static void store_in_block(CpuWriter *w, CpuPlace to, CpuPlace from, const Type *type, const Type *stored) {
@@ -234,7 +234,7 @@ static void store_in_block(CpuWriter *w, CpuPlace to, CpuPlace from, const Type 
         cpu_line(w, "for (%s %s = 0; %s < %u; %s++) {", w->language->counter, counter, counter, type->count, counter);
         w->indent++;
         store_in_block(w, moved_by(w, to, counter, type_stride(stored) / 4),
-                       moved_by(w, from, counter, type_scalar_count(type->element)), type->element, stored->element);
+                       moved_by(w, from, counter, type->element->scalar_count), type->element, stored->element);
         w->indent--;
         cpu_line(w, "}");
     } else {
@@ -263,7 +263,7 @@ static void offer_home(CpuWriter *w, const IrInst *value, uint32_t word) {
     w->places[value->id] = at_word(word);
     for (uint32_t i = 0; value->op == OP_CONSTRUCT && i < value->count; i++) {
         offer_home(w, value->operands[i], word);
-        word += type_scalar_count(value->operands[i]->type);
+        word += value->operands[i]->type->scalar_count;
     }
 }
 

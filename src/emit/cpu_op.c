@@ -123,7 +123,7 @@ static const char *temporary(CpuWriter *w, const char *value) {
 
 // `$0` to `$3` are the operands' components, and `$4` and `$5` are given.
 static void set_each(CpuWriter *w, const IrInst *inst, const char *formula, const char *fifth, const char *sixth) {
-    for (uint32_t i = 0; i < type_scalar_count(inst->type); i++) {
+    for (uint32_t i = 0; i < inst->type->scalar_count; i++) {
         const char *operands[] = {"", "", "", "", fifth, sixth};
         for (uint32_t j = 0; j < inst->count; j++) operands[j] = operand(w, inst, j, i);
         set(w, inst, i, fill_in(w, formula, operands));

@@ -8,9 +8,9 @@
 #include "emit/limits.h"
 #include "ir/effects.h"
 
-bool glsl_must_inline(const IrInst *call) {
-    for (uint32_t i = 0; i < call->count; i++) {
-        const Type *type = call->operands[i]->type;
+bool glsl_must_inline(const IrFunction *callee) {
+    for (uint32_t i = 0; i < callee->body->parameters.count; i++) {
+        const Type *type = callee->body->parameters.items[i]->type;
         if (type->kind == TYPE_TEXTURE || type->kind == TYPE_SAMPLER) return true;
         if (type->kind == TYPE_POINTER && type->pointer.space > SPACE_PRIVATE) return true;
     }

@@ -103,13 +103,10 @@ static void check_derived_override(Glsl *e, const IrGlobal *global, Span span) {
 }
 
 static void check_function(Glsl *e, const IrFunction *function) {
-    for (uint32_t i = 0; i < function->body->parameters.count; i++) {
-        const Type *type = function->body->parameters.items[i]->type;
-        check_type(e, type, function->span);
-        if (type->kind == TYPE_TEXTURE || type->kind == TYPE_SAMPLER ||
-            (type->kind == TYPE_POINTER && type->pointer.space > SPACE_PRIVATE))
-            glsl_refuse(e, function->span, "parameter for a texture, a sampler or a pointer to shared memory", false);
-    }
+    for (uint32_t i = 0; i < function->body->parameters.count; i++)
+        check_type(e, function->body->parameters.items[i]->type, function->span);
+    if (glsl_must_inline(function))
+        glsl_refuse(e, function->span, "parameter for a texture, a sampler or a pointer to shared memory", false);
     FOR_EACH_INST (inst, function) {
         check_op(e, inst);
         check_type(e, inst->type, inst->span);

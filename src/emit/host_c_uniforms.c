@@ -4,7 +4,6 @@
 // That memory is a union on the stack, and the section's helpers get the program's prefix.
 #include "emit/cpu.h"
 #include "emit/host_c.h"
-#include "ir/scalars.h"
 
 typedef struct {
     const char *name, *result, *parameters, *body;
@@ -62,7 +61,7 @@ static void write_member(const CHost *host, const Type *type, const char *name, 
     for (; type->kind == TYPE_ARRAY; type = type->element) name = text_format(host->arena, "%s[%u]", name, type->count);
     if (type->kind != TYPE_STRUCT) {
         c_write(host, "%*s%s %s", indent, "", c_scalar_type(type), name);
-        if (!type_is_scalar(type)) c_write(host, "[%u]", type_scalar_count(type));
+        if (!type_is_scalar(type)) c_write(host, "[%u]", type->scalar_count);
         c_write(host, ";%s\n", type_is_bool(type) ? " // 0 or 1" : "");
         return;
     }
@@ -126,7 +125,7 @@ static void write_reading(const CHost *host, const InputField *field, CpuInput i
     else if (is_part && type_is_scalar(global->type))
         c_write(host, "    m.%c[%u] = %s;\n", cpu_view(global->type), input.word, text);
     else
-        c_write(host, "    memcpy(m.u + %u, &%s, %u);\n", input.word, text, 4 * type_scalar_count(global->type));
+        c_write(host, "    memcpy(m.u + %u, &%s, %u);\n", input.word, text, 4 * global->type->scalar_count);
 }
 
 // ---- The CPU section

@@ -26,7 +26,7 @@ static void write_call(Buffer *out, const char *start, Reading reading) {
 static void write_reading(Buffer *out, const Type *type, Reading reading);
 
 static void write_members(Buffer *out, const Type *type, Reading reading) {
-    for (uint32_t i = 0, word = 0; i < type->count; word += type_scalar_count(type->members[i++].type)) {
+    for (uint32_t i = 0, word = 0; i < type->count; word += type->members[i++].type->scalar_count) {
         const Atom *key = type->members[i].name;
         write_reading(out, type->members[i].type,
                       (Reading){property_of(out->arena, reading.value, key),
@@ -44,7 +44,7 @@ static void write_elements(Buffer *out, const Type *type, Reading reading) {
                   type->count, i);
     write_reading(out, type->element,
                   (Reading){text_format(arena, "%s[%s]", reading.value, i), text_format(arena, "%s[]", reading.name),
-                            text_format(arena, "%s + %s * %u", reading.word, i, type_scalar_count(type->element)),
+                            text_format(arena, "%s + %s * %u", reading.word, i, type->element->scalar_count),
                             reading.depth + 1});
     buffer_format(out, "%*s}\n", 2 * (int)reading.depth, "");
 }
@@ -57,7 +57,7 @@ static void write_reading(Buffer *out, const Type *type, Reading reading) {
     } else {
         const char *reader = type_is_scalar(type) ? "read" : "readList";
         write_call(out, text_format(out->arena, "%s(%c, %s, ", reader, cpu_view(type), reading.word), reading);
-        if (!type_is_scalar(type)) buffer_format(out, ", %u", type_scalar_count(type));
+        if (!type_is_scalar(type)) buffer_format(out, ", %u", type->scalar_count);
         if (type->kind == TYPE_MATRIX && type->element->count == 3) buffer_text(out, ", 3");
         buffer_text(out, ");\n");
     }

@@ -38,8 +38,8 @@ const char *gl_texture_target(const Type *texture);                           //
 const char *gl_image_format(Arena *arena, const Type *texture);               // as GLSL spells it; NULL if it has none
 const char *gl_uniform_suffix(const Type *scalar);                            // of the `glUniform` that sets one
 
-// A handle, or a pointer to shared memory, cannot be an argument in GLSL. Such calls must be inlined beforehand.
-bool glsl_must_inline(const IrInst *call);
+// A handle, or a pointer to shared memory, cannot be an argument in GLSL. Calls with one must be inlined beforehand.
+bool glsl_must_inline(const IrFunction *callee);
 
 // Reports what the target cannot express, and then gives false.
 bool emit_glsl(IrModule *module, bool minifies, Emitted *out, GlProgram *program);

@@ -19,6 +19,7 @@ static void lay_out_members(Type *type) {
         type->align = larger(type->align, align);
         type->depth = larger(type->depth, member->type->depth + 1);
         type->contents |= member->type->contents;
+        type->scalar_count = smaller(type->scalar_count + member->type->scalar_count, TOO_MANY_SCALARS);
     }
     type->size = saturated(round_up(end, type->align));
 }
@@ -29,6 +30,7 @@ static void lay_out_elements(Type *type) {
     type->align = type->kind != TYPE_VECTOR ? element->align : element->align * (type->count == 2 ? 2 : 4);
     type->depth = element->depth + 1;
     type->contents |= element->contents;
+    type->scalar_count = smaller(saturated((uint64_t)type->count * element->scalar_count), TOO_MANY_SCALARS);
     if (!type->count) type->contents |= type->override_count ? HOLDS_OVERRIDE_ARRAY : HOLDS_RUNTIME_ARRAY;
 }
 
@@ -36,6 +38,7 @@ static Type *new_type(Types *types, const Type *model) {
     Type *type = arena_copy(&types->context->arena, model, sizeof *model);
     type->id = types->count++;
     type->contents = 1u << type->kind;
+    type->scalar_count = type_is_scalar(type);
     type->size = type->align = type->kind == TYPE_F16 ? 2 : type->kind == TYPE_STRUCT ? 1 : 4;
     if (type->kind == TYPE_STRUCT)
         lay_out_members(type);
@@ -98,7 +101,7 @@ void types_fork(Types *types, const Types *parent, Context *context) {
     *types = *parent;
     types->context = context;
     types->parent = parent;
-    types->interned = types->constants = types->signatures = (Map){0};
+    types->interned = types->constants = types->signatures = types->conversions = (Map){0};
 }
 
 const Type *type_vector(Types *types, const Type *scalar, uint32_t count) {

@@ -78,14 +78,17 @@ enum {
     HOLDS_NO_DATA = 1 << TYPE_VOID | 1 << TYPE_POINTER | HOLDS_HANDLE,
 };
 
+enum { TOO_MANY_SCALARS = 1 << 20 };
+
 struct Type {
     TypeKind kind;
-    uint32_t id;          // dense, in order of creation
-    uint32_t count;       // components, columns, members or elements; 0 for a runtime- or override-sized array
-    uint32_t size, align; // WGSL's memory layout; a runtime-sized array counts as one element; UINT32_MAX is too large
-    uint32_t contents;    // the kinds of this type and of all inside it
-    uint32_t depth;       // of composites inside each other: 0 for a scalar
-    const Type *element;  // component, column, element, pointee, atomic's integer or texel's scalar
+    uint32_t id;           // dense, in order of creation
+    uint32_t count;        // components, columns, members or elements; 0 for a runtime- or override-sized array
+    uint32_t size, align;  // WGSL's memory layout; a runtime-sized array counts as one element; UINT32_MAX is too large
+    uint32_t contents;     // the kinds of this type and of all inside it
+    uint32_t depth;        // of composites inside each other: 0 for a scalar
+    uint32_t scalar_count; // in all, up to TOO_MANY_SCALARS; 0 for what holds no data
+    const Type *element;   // component, column, element, pointee, atomic's integer or texel's scalar
     bool is_constructible;
     union {
         IrGlobal *override_count; // arrays
@@ -111,7 +114,7 @@ typedef struct Types {
     const struct Types *parent;        // see types_fork
     const Type *scalars[TYPE_F16 + 1]; // by kind, void included
     const Type *vectors[TYPE_F16 + 1][5];
-    Map interned, constants, signatures;
+    Map interned, constants, signatures, conversions;
     uint32_t count;
 } Types;
 
@@ -189,6 +192,10 @@ static inline bool type_is_abstract(const Type *type) {
 
 static inline bool type_is_composite(const Type *type) {
     return type->kind >= TYPE_VECTOR && type->kind <= TYPE_STRUCT;
+}
+
+static inline bool type_is_storage_texture(const Type *type) {
+    return type->kind == TYPE_TEXTURE && type->texture.class == TEXTURE_STORAGE;
 }
 
 // These look at the scalar inside a scalar, vector or matrix, abstract ones included.

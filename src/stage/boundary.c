@@ -122,7 +122,7 @@ Candidate *boundary_add(Boundary *boundary, Node *node) {
     Candidate *candidate = arena_new(arena, Candidate);
     candidate->node = node;
     candidate->id = boundary->candidates.count;
-    candidate->size = node_can_cross(node) ? type_scalar_count(node->inst->type) : 0;
+    candidate->size = node_can_cross(node) ? node->inst->type->scalar_count : 0;
     vec_push(arena, &boundary->candidates, candidate);
     return node->candidate = candidate;
 }

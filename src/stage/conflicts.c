@@ -236,7 +236,7 @@ static bool check_crossings(const Graph *graph) {
         if (!node->crosses) continue;
         bool must_cross = node->origins & FROM_VERTICES || is_vertex_pin(node->inst->op);
         if (node->inst->type->kind == TYPE_MATRIX && must_cross) warn_of_matrix(context, node);
-        components += type_scalar_count(node->inst->type);
+        components += node->inst->type->scalar_count;
         if (components <= MOST_CROSSING_COMPONENTS) continue;
         add_help(context,
                  report_error(context, node->inst->span, "far too many per-vertex values go to the fragment stage"),

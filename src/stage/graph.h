@@ -8,7 +8,6 @@
 #define STAGE_GRAPH_H
 
 #include "ir/builder.h"
-#include "ir/scalars.h"
 #include "stage/stage.h"
 
 // A value has the origins of all that it depends on.

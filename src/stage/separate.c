@@ -11,7 +11,7 @@ enum { MOST_PARTS = 64 };
 // ---- What regions hand on
 
 static bool is_taken_apart(const Type *type) {
-    return is_aggregate(type) && (type->kind == TYPE_STRUCT || type_scalar_count(type) <= MOST_PARTS);
+    return is_aggregate(type) && (type->kind == TYPE_STRUCT || type->scalar_count <= MOST_PARTS);
 }
 
 static void add_parts(IrBuilder *b, IrInsts *parts, IrInst *value) {

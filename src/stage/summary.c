@@ -31,7 +31,7 @@ static uint32_t capped(uint64_t count) {
 uint32_t cost_of(const Placement *p, const IrInst *inst) {
     if (inst->op == OP_CALL) return p->summaries[inst->callee->id].cost;
     if (inst->op == OP_LOAD || inst->op == OP_STORE) return 0;
-    uint32_t components = inst->type->kind == TYPE_VOID ? 1 : type_scalar_count(inst->type);
+    uint32_t components = inst->type->kind == TYPE_VOID ? 1 : inst->type->scalar_count;
     if (inst->op == OP_DIVIDE && ir_is_constant(inst->operands[1])) return components * OPS[OP_MULTIPLY].cost;
     if (inst->op == OP_CONSTRUCT && inst->type->kind == TYPE_ARRAY) return components;
     if (inst->count == 2 && op_is_matrix_product(inst->op, inst->operands[0]->type, inst->operands[1]->type))

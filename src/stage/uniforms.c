@@ -5,7 +5,6 @@
 #include "stage/uniforms.h"
 
 #include "base/diagnostic.h"
-#include "ir/scalars.h"
 
 enum { WEBGPU_BLOCK_SIZE = 65536, OPENGL_BLOCK_SIZE = 16384 };
 
@@ -121,8 +120,7 @@ static uint32_t next_free_binding(const IrModule *module) {
     uint32_t next = 0;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const IrGlobal *global = module->globals.items[i];
-        bool is_bound = global->space >= SPACE_UNIFORM && global->space <= SPACE_HANDLE;
-        if (is_bound && global->group == 0 && global->binding >= next) next = global->binding + 1;
+        if (space_is_bound(global->space) && global->group == 0 && global->binding >= next) next = global->binding + 1;
     }
     return next;
 }
@@ -153,7 +151,7 @@ static bool check_size(Placement *p, const Type *block) {
 
 static bool is_countable(Placement *p, const IrInst *value, Span span) {
     const Type *type = value->type->kind == TYPE_POINTER ? value->type->element : value->type;
-    if (type->size < TOO_MANY_SCALARS || type_scalar_count(type) < TOO_MANY_SCALARS) return true;
+    if (type->scalar_count < TOO_MANY_SCALARS) return true;
     Diagnostic *error = report_error(p->context, span, "this holds %d numbers or more, too many to read for each draw",
                                      TOO_MANY_SCALARS);
     add_help(p->context, error, "keep it in a storage buffer");

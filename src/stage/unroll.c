@@ -184,7 +184,7 @@ static uint32_t rising_cost(const Placement *p, const Node *node) {
     if (!p->reads_uniforms || !type_is_float(node->inst->type)) return 0;
     if (fits_cpu(node->origins)) return node->origins & FROM_HOST ? cost : 0;
     bool is_affine = node->is_per_fragment && fits_vertex(node->origins) && node->origins & FROM_INTERPOLATED;
-    return is_affine && cost > 2 * type_scalar_count(node->inst->type) ? cost : 0;
+    return is_affine && cost > 2 * node->inst->type->scalar_count ? cost : 0;
 }
 
 static Contents contents_of(const Graph *graph, const IrInst *loop) {

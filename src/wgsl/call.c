@@ -2,12 +2,11 @@
 #include "wgsl/reader.h"
 
 #include "ir/fold.h"
-#include "ir/scalars.h"
 
 // Constants are shared, so a few lines could describe one too large to walk. Padding costs nothing.
 static bool is_too_large(const Type *type) {
     enum { LARGEST_CONSTRUCTED = 1 << 24 };
-    return type->size > LARGEST_CONSTRUCTED && type_scalar_count(type) == TOO_MANY_SCALARS;
+    return type->size > LARGEST_CONSTRUCTED && type->scalar_count == TOO_MANY_SCALARS;
 }
 
 typedef struct {
