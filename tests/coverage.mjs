@@ -6,8 +6,9 @@ import { dirname, join, relative } from 'node:path';
 
 const LEAST_PERCENT = 90;
 
-// These make builds of their own, or need the sanitizers, an installed library or WebAssembly.
-const LEFT_OUT = /^tests\/(lint|fuzz|docs|package|playground)\/|\/(install|races|windows|extremes)\.test/;
+// These make builds of their own, need the sanitizers, an installed library or WebAssembly, or keep the compiler from
+// writing files, and so its counts.
+const LEFT_OUT = /^tests\/(lint|fuzz|docs|package|playground)\/|\/(install|races|windows|extremes|files)\.test/;
 
 const [folder, ...filters] = process.argv.slice(2);
 const built = (name) => join(folder, 'checked', name);
@@ -36,11 +37,11 @@ function runSuites() {
   return status === 0;
 }
 
-/** The library's archive has every line, whichever programs link it. */
+/** Between them, the command and the addon link all of the library. */
 function countLines() {
   const merged = join(folder, 'all.profdata');
   output('llvm-profdata', ['merge', '-o', merged, built('profiles')]);
-  const subject = [`-instr-profile=${merged}`, built('libtercet.a'), 'src'];
+  const subject = [`-instr-profile=${merged}`, built('tercet'), '-object', built('tercet.node'), 'src'];
   output('llvm-cov', ['show', '-format=html', `-output-dir=${join(folder, 'lines')}`, ...subject]);
   return JSON.parse(output('llvm-cov', ['export', '-summary-only', ...subject])).data[0];
 }
