@@ -4,6 +4,8 @@ PORT ?= 8000
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 export TERCET := $(BUILD)/tercet
+# Where scripts/setup.sh puts Node, if the system has none that is new enough.
+export PATH := $(CURDIR)/.cache/node/bin:$(PATH)
 
 .PHONY: all package playground demo test fuzz coverage lint update-golden bench install clean test-programs
 

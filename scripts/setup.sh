@@ -4,6 +4,10 @@
 set -eu
 cd "$(dirname "$0")/.."
 
+# A Node that this script installs for the project alone. The Makefile looks there too.
+own_node=$PWD/.cache/node
+PATH=$own_node/bin:$PATH
+
 missing=
 has_command() { command -v "$1" >/dev/null; }
 has_package() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
@@ -11,14 +15,17 @@ need_command() { has_command "$1" || missing="$missing $2"; }
 need_packages() { for package; do has_package "$package" || missing="$missing $package"; done; }
 fail() { echo "setup: $*" >&2; exit 1; }
 
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; return; fi
+    has_command sudo || fail "there is no sudo here, so run this as root first: $*"
+    sudo "$@"
+}
+
 install_missing() {
     [ -n "$missing" ] || return 0
     has_command apt-get || fail "install your system's packages for:$missing"
-    as_root=
-    [ "$(id -u)" = 0 ] || as_root=sudo
     echo "setup: installing$missing"
-    $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >/dev/null
+    as_root sh -c "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends$missing" >/dev/null
     missing=
 }
 
@@ -34,6 +41,7 @@ has_npm_packages() {
 need_compiler() {
     need_command cc "gcc libc6-dev"
     need_command cmake cmake
+    need_command make make
 }
 
 # Debian's names for clang's run-time libraries hold its version, so clang comes first.
@@ -50,12 +58,34 @@ need_wasm_toolchain() {
     need_packages "lld-$clang_version" wasi-libc "libclang-rt-$clang_version-dev-wasm32"
 }
 
-need_node() {
-    need_command node nodejs
+has_new_node() { node -e 'process.exit(process.features.require_module ? 0 : 1)' 2>/dev/null; }
+
+# Debian 13 has one, and Debian 12 has Node 18.
+apt_has_new_node() {
+    has_command apt-get || return 1
+    apt-cache show nodejs >/dev/null 2>&1 || as_root apt-get update -qq
+    offered=$(LC_ALL=C apt-cache policy nodejs | sed -n 's/^ *Candidate: \([0-9]\)/\1/p')
+    dpkg --compare-versions "$offered" ge 20.19
+}
+
+install_node() {
+    if ! has_new_node && apt_has_new_node; then
+        missing="$missing nodejs"
+        install_missing
+    fi
+    if ! has_new_node && has_command micromamba; then
+        echo "setup: installing Node from conda-forge into $own_node"
+        micromamba create -qy -p "$own_node" --override-channels -c conda-forge 'nodejs>=20.19,<21' >/dev/null
+        hash -r
+    fi
+    has_new_node || fail "this needs Node 20.19, 22.12 or later, which this system's packages do not give.
+Install it from https://nodejs.org/en/download, or install micromamba for this script to use, and run this again.
+\`make demo\` needs no Node."
     need_command npm npm
 }
 
 need_test_tools() {
+    need_command gcc gcc
     need_command c++ g++
     need_command clang-format clang-format
     need_command clang-tidy clang-tidy
@@ -63,17 +93,17 @@ need_test_tools() {
     need_command pkg-config pkg-config
     need_command git git
     need_command script bsdutils
+    need_command setarch util-linux
     need_command x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
     need_command glslangValidator glslang-tools
     need_command chromium chromium
     has_command dpkg-query || return 0
-    # Software renderers for WebGPU and OpenGL, and GNU time for peak memory.
-    need_packages libvulkan1 libegl-dev libgl-dev libopengl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri time
+    # Software renderers for WebGPU and OpenGL, GNU time for peak memory, and Unicode's tables.
+    need_packages libvulkan1 libegl-dev libgl-dev libopengl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri time perl
     [ -f "$(clang --print-runtime-dir)/libclang_rt.asan-$(uname -m).a" ] || need_packages "libclang-rt-$clang_version-dev"
 }
 
 install_npm_packages() {
-    node -e 'process.exit(process.features.require_module ? 0 : 1)' || fail "this needs Node 20.19, 22.12 or later"
     has_npm_packages && return
     [ ! -L node_modules ] || fail "node_modules is out of date, but is a link, whose target npm would empty"
     npm ci
@@ -82,8 +112,8 @@ install_npm_packages() {
 case ${1-} in
 build) need_compiler ;;
 wasm) need_wasm_toolchain ;;
-playground) need_wasm_toolchain; need_node ;;
-test) need_node; need_compiler; need_wasm_toolchain; need_test_tools ;;
+playground) install_node; need_wasm_toolchain ;;
+test) install_node; need_compiler; need_wasm_toolchain; need_test_tools ;;
 *) fail "usage: setup.sh build|wasm|playground|test" ;;
 esac
 install_missing
