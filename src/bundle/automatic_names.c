@@ -10,7 +10,7 @@ static const Atom *last_name(const Node *place) {
 }
 
 static const Atom *receiver_name(const Node *value) {
-    while (value->parent->kind == NODE_CAST) value = value->parent;
+    value = with_casts(value);
     const Node *parent = value->parent;
     if (parent->right != value) return NULL;
     if (parent->kind == NODE_PROPERTY) return parent->flags & FLAG_COMPUTED ? NULL : parent->key->name;
@@ -31,12 +31,10 @@ static bool is_constructor_name(const Atom *name) {
         "privateVar", "slot", "struct", "unstruct", "vertexFn", "vertexLayout", "workgroupVar",
         "createBuffer", "createComparisonSampler", "createComputePipeline", "createGuardedComputePipeline",
         "createMutable", "createPipeline", "createQuerySet", "createReadonly", "createRenderPipeline", "createSampler",
-        "createTexture", "createUniform", "createView",
+        "createTexture", "createUniform", "createView", NULL,
         // clang-format on
     };
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-        if (atom_is(name, NAMES[i])) return true;
-    return false;
+    return atom_is_one_of(name, NAMES);
 }
 
 // A constructor's call, with any methods called on its result but `$name`.

@@ -44,7 +44,7 @@ bool is_shell_call(const Node *node) {
 }
 
 static bool is_given_to_shell(const Node *value) {
-    while (value->parent->kind == NODE_CAST) value = value->parent;
+    value = with_casts(value);
     return is_shell_call(value->parent) && value->parent->arguments == value;
 }
 
@@ -65,22 +65,20 @@ static bool is_gpu_function(const Node *function) {
 typedef struct {
     Arena *arena;
     Map prebuilt; // by function
-    bool minifies;
     GpuFunctions found;
 } Search;
 
 static void search(Search *s, const Node *node) {
     if (node->kind == NODE_FUNCTION && is_gpu_function(node)) {
-        GpuFunction function = {node, map_get(&s->prebuilt, node), .minifies = s->minifies, .before = "", .after = ""};
+        GpuFunction function = {node, map_get(&s->prebuilt, node), .before = "", .after = ""};
         vec_push(s->arena, &s->found, function);
-    } else if (node->kind != NODE_IDENTIFIER) {
-        for (int i = 0; i < 4; i++)
-            for (const Node *child = node->children[i]; child; child = child->next) search(s, child);
+    } else {
+        FOR_EACH_CHILD (child, node) search(s, child);
     }
 }
 
-GpuFunctions find_gpu_functions(Context *context, const Module *module, bool minifies) {
-    Search s = {.arena = &context->arena, .minifies = minifies};
+GpuFunctions find_gpu_functions(Context *context, const Module *module) {
+    Search s = {.arena = &context->arena};
     for (uint32_t i = 0; i < module->prebuilt.count; i++) {
         const Prebuilt *prebuilt = &module->prebuilt.items[i];
         if (prebuilt->metadata.start) map_put(s.arena, &s.prebuilt, prebuilt->kept, prebuilt);

@@ -1,5 +1,4 @@
-// Writes the metadata from which TypeGPU makes a shader at run time: `{ v: 2, name, ast: { params, body }, externals
-// }`.
+// Writes the metadata from which TypeGPU makes a shader at run time: `{ v: 2, name, ast, externals }`.
 //
 // The body is in tinyest. An outer name with the properties that are read from it, up to a `$`, is one key of
 // `externals`, whose getter lets a bundler drop the rest of `std` or `d`.
@@ -87,8 +86,8 @@ static void local(Writer *w, const Node *id) {
 }
 
 static void external(Writer *w, const char *getter) {
-    uint32_t known = w->getters.count,
-             number = number_in(&w->context->arena, &w->getters, intern_text(w->context, getter));
+    uint32_t known = w->getters.count;
+    uint32_t number = number_in(&w->context->arena, &w->getters, intern_text(w->context, getter));
     Str key = str_of(w->minifies ? text_format(&w->context->arena, "%u", number - 1) : getter);
     buffer_quoted(&w->tree, key);
     if (number <= known) return;
@@ -133,7 +132,7 @@ static void two_operands(Writer *w, const Node *node) {
     if (node->op == JS_COMMA) refuse(w, node, "the comma operator");
     if (assigns && (node->left->kind == NODE_ARRAY || node->left->kind == NODE_OBJECT))
         refuse(w, node, "destructuring");
-    begin(w, assigns ? TINY_ASSIGN : node->op >= JS_AND ? TINY_LOGICAL : TINY_BINARY);
+    begin(w, assigns ? TINY_ASSIGN : js_is_logical(node->op) ? TINY_LOGICAL : TINY_BINARY);
     part(w, node->left, expression);
     buffer_format(&w->tree, ",\"%s%s\"", js_operator_text(node->op), assigns ? "=" : "");
     part(w, node->right, expression);

@@ -68,13 +68,6 @@ static void wrap_declaration(Rewriter *r, const Node *function, Wrapper wrapper)
 
 // Methods
 
-static bool mentions_super(const Node *node) {
-    for (int i = 0; node->kind != NODE_IDENTIFIER && i < 4; i++)
-        for (const Node *child = node->children[i]; child; child = child->next)
-            if (mentions_super(child)) return true;
-    return node->kind == NODE_SUPER;
-}
-
 // The method stays one, and a member that follows it registers it.
 static void register_class_method(Rewriter *r, const Node *method, Wrapper wrapper) {
     const Atom *name = method->key->name;
@@ -101,7 +94,7 @@ static void wrap_method(Rewriter *r, const Node *node, Wrapper wrapper) {
     if (method->parent->kind == NODE_CLASS) {
         if (!(method->flags & FLAG_COMPUTED) && !atom_is(method->key->name, "constructor"))
             register_class_method(r, method, wrapper);
-    } else if (!mentions_super(node)) {
+    } else if (!contains_kind(node, NODE_SUPER)) {
         edit_wrap(r->edits, node->span, text_format(r->arena, ": %sfunction ", wrapper.before), wrapper.after);
     }
 }
@@ -117,11 +110,6 @@ static void wrap_expression(Rewriter *r, const Node *function, Wrapper wrapper) 
     const char *next = r->module->source->text.data + (function->span.end - r->module->source->base);
     if ((is_field || is_variable) && statement->span.end == function->span.end && *next != ';')
         edit_insert(r->edits, function->span.end, ";");
-}
-
-static bool is_method(const Node *function) {
-    const Node *parent = function->parent;
-    return parent->kind == NODE_PROPERTY && parent->flags & FLAG_METHOD && parent->value == function;
 }
 
 static void wrap_value(Rewriter *r, const Node *function, Wrapper wrapper) {

@@ -6,7 +6,7 @@
 #define BUNDLE_MODULE_H
 
 #include "bundle/edit.h"
-#include "ts/ast.h"
+#include "bundle/syntax.h"
 
 // A function with the directive, one written in a shell's call, or a prebuilt one. None lies inside another.
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 typedef Vec(GpuFunction) GpuFunctions;
 
 // In source order.
-GpuFunctions find_gpu_functions(Context *context, const Module *module, bool minifies);
+GpuFunctions find_gpu_functions(Context *context, const Module *module);
 
 // What TypeGPU's metadata cannot express. `what` is NULL when there is no such thing.
 typedef struct {

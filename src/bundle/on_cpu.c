@@ -77,8 +77,7 @@ static void overload_assignment(Rewriter *r, const Node *node) {
 }
 
 bool is_copy_call(const Node *node) {
-    return node->kind == NODE_CALL && !node->arguments && node->callee->kind == NODE_MEMBER &&
-           atom_is(node->callee->name, "copy") && node->callee->object->kind != NODE_SUPER;
+    return calls_method(node, "copy") && !node->arguments && node->callee->object->kind != NODE_SUPER;
 }
 
 // Only the receiver is wrapped. That ends a `?.` inside it, so another takes over.
@@ -113,11 +112,10 @@ void define_helpers(Rewriter *r) {
 }
 
 void rewrite_for_cpu(Rewriter *r, const Node *node) {
-    if (node->kind == NODE_IDENTIFIER || (node->kind == NODE_FUNCTION && node->flags & FLAG_REBUILT)) return;
+    if (node->kind == NODE_FUNCTION && node->flags & FLAG_REBUILT) return;
     if (node->kind == NODE_BINARY && is_overloaded(node->op)) overload_binary(r, node);
     if (node->kind == NODE_ASSIGN && is_overloaded(node->op)) overload_assignment(r, node);
     if (node->kind == NODE_UNARY && node->op == JS_NEGATE && !is_number(node)) overload_negation(r, node);
     if (is_copy_call(node)) rewrite_copy(r, node->callee);
-    for (int i = 0; i < 4; i++)
-        for (const Node *child = node->children[i]; child; child = child->next) rewrite_for_cpu(r, child);
+    FOR_EACH_CHILD (child, node) rewrite_for_cpu(r, child);
 }

@@ -3,7 +3,6 @@
 #define BUNDLE_REWRITER_H
 
 #include "bundle/module.h"
-#include "ts/lexer.h"
 
 // TypeGPU's `std.copy`, as a module imports it when it has a `.copy()`.
 #define STD_COPY "__tercet_copy"
@@ -34,11 +33,6 @@ void define_helpers(Rewriter *r);
 Str label_of(const Node *value); // the variable or property that it is given to; empty if there is none
 void add_automatic_names(Rewriter *r);
 void remove_automatic_names(Rewriter *r);
-
-// place.c
-const Node *without_casts(const Node *node);
-bool is_path(const Node *node); // such as `a.b[c][0]`, which can be evaluated twice
-void write_path(Buffer *out, const Node *node);
 
 // prebuilt_wrapper.c
 void replace_wrapper(Rewriter *r, const Prebuilt *prebuilt, const char *before, const char *after);

@@ -1,6 +1,6 @@
 #include "bundle/source_map.h"
 
-#include "ts/lexer.h"
+#include "bundle/syntax.h"
 
 enum { LANDMARK_SPACING = 128 };
 
@@ -53,10 +53,6 @@ static void write_byte(MappedText *out, char byte) {
     if (byte != '\n') return;
     buffer_char(&out->mappings, ';');
     out->column = out->last_column = 0;
-}
-
-static bool is_in_word(char byte) {
-    return byte & 0x80 || ts_is_name_character((uint32_t)byte);
 }
 
 static bool continues_word(const MappedText *out, char byte) {

@@ -23,10 +23,6 @@ typedef struct {
     bool is_declaring, is_in_body;
 } Renamer;
 
-static bool is_word_character(char c) {
-    return c & 0x80 || ts_is_name_character((uint32_t)c);
-}
-
 static bool looks_at(const Renamer *r, const char *text) {
     return str_starts_with((Str){r->at, (uint32_t)(r->end - r->at)}, text);
 }
@@ -77,15 +73,16 @@ static bool declares(Renamer *r, const Atom *name) {
 
 static void word(Renamer *r) {
     const char *start = r->at;
-    while (r->at < r->end && is_word_character(*r->at)) r->at++;
+    while (r->at < r->end && is_in_word(*r->at)) r->at++;
     const Atom *name = intern(r->context, (Str){start, (uint32_t)(r->at - start)});
     bool is_name = !strchr(".@", last_sign(r));
     bool is_local =
         is_name && (declares(r, name) || (r->is_in_body && !(r->is_declaring && r->angles) && *count_of(r, name)));
     const MapValue *key = is_name ? map_find(&r->keys, key_of(name)) : NULL;
-    if (key || is_local)
-        buffer_format(&r->out, key ? "$%u" : "_%u",
-                      key ? (uint32_t)key->number : number_in(&r->context->arena, &r->numbers, name));
+    if (key)
+        buffer_format(&r->out, "$%u", (uint32_t)key->number);
+    else if (is_local)
+        buffer_format(&r->out, "_%u", number_in(&r->context->arena, &r->numbers, name));
     else
         buffer_str(&r->out, atom_str(name));
     r->is_declaring |= atom_is(name, "let") || atom_is(name, "var") || atom_is(name, "const");
@@ -140,7 +137,7 @@ static void minify_body(Edits *edits, const Node *call, Str text) {
     Renamer r = {edits->context, text.data, text.data + text.length, .out.arena = &edits->context->arena};
     rename_keys(&r, edits, uses_of(call));
     for (skip_blanks(&r); r.at < r.end;) {
-        (is_word_character(*r.at) ? word : sign)(&r);
+        (is_in_word(*r.at) ? word : sign)(&r);
         if (skip_blanks(&r) && r.at < r.end) buffer_char(&r.out, ' ');
     }
     Buffer quoted = {.arena = r.out.arena};

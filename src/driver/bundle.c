@@ -1,17 +1,13 @@
 // The calls that a bundler makes. tc_bundle is the order of the whole-program step: find the modules, compile the
 // sites, find what the app still uses, and rewrite each module.
-#include "bundle/link/link.h"
-#include "driver/pipeline.h"
 #include "driver/result.h"
+#include "driver/sites.h"
 
 typedef struct {
     Request request;
     const char *const *paths;
     size_t count;
-    Types types;
     Link link;
-    EvalPrograms programs;
-    Diagnostic **found; // the evaluator's diagnostics, which become the caller's only as each site's outcome says
 } Bundling;
 
 static bool begin(Bundling *b) {
@@ -19,8 +15,8 @@ static bool begin(Bundling *b) {
     const tc_options *options = &b->request.options;
     if (!b->request.is_usable) return false;
     FileSystem files = {&b->request, request_read, request_real_path};
-    b->link =
-        (Link){context, &context->arena, .minifies = options->minify, .is_for_development = options->for_development};
+    b->link = (Link){context, &context->arena, .minifies = options->minify,
+                     .is_for_development = options->for_development, .is_strict = options->strict};
     b->link.project = (Project){files, loader_new(context, files), options->resolve_import, options->user,
                                 .is_open = options->has_unseen_modules};
     for (size_t i = 0; i < b->count; i++) {
@@ -33,102 +29,11 @@ static bool begin(Bundling *b) {
     return tc_status_of(b->request.result) != TC_BAD_REQUEST;
 }
 
-// ---- Compiling
-
-static void add_diagnostic(Context *context, const Diagnostic *diagnostic, Severity severity) {
-    Diagnostic *copy = arena_copy(&context->arena, diagnostic, sizeof *diagnostic);
-    copy->severity = severity;
-    vec_push(&context->arena, &context->diagnostics, copy);
-}
-
-static const Diagnostic *first_error(Diagnostic *const *diagnostics, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (diagnostics[i]->severity == SEVERITY_ERROR) return diagnostics[i];
-    return NULL;
-}
-
-static bool is_mistake(const Diagnostic *reason, const EvalProgram *program) {
-    const Trace *trace = program->traces.count ? program->traces.items[0] : NULL;
-    return trace &&
-           (!trace->depends_on_app || (trace->unknown_name && trace->unknown_name->span.start == reason->span.start));
-}
-
-static void add_shaders(Bundling *b, Site *site, const EvalSite *found) {
-    Arena *arena = b->link.arena;
-    for (uint32_t i = 0; i < found->program_count; i++)
-        vec_push(arena, &site->shaders, (Shader){&b->programs.items[found->first_program + i]});
-    for (uint32_t i = 0; i < site->shaders.count; i++) {
-        const EvalProgram *program = site->shaders.items[i].program;
-        for (uint32_t j = 0; j < program->traces.count; j++)
-            vec_push(arena, &site->cases, (Case){&site->shaders.items[i], program->traces.items[j]});
-        if (program->module || site->outcome != OUTCOME_COMPILED) continue;
-        leave_for(site, first_error(b->found + program->first_diagnostic, program->diagnostic_count));
-        leave_site(&b->link, site, site->call->span, "this cannot be compiled");
-        site->is_mistake = is_mistake(site->reason, program);
-    }
-}
-
-static void translate(Bundling *b, Site *site, Shader *shader) {
-    Context *context = b->link.context;
-    IrModule *module = shader->program->module;
-    const Trace *trace = shader->program->traces.items[0];
-    uint32_t mark = context->diagnostics.count;
-    context->at_work = module->span;
-    if (site->kind >= SITE_RESOLVE && site->minifies) keep_spelt_names(&b->link, module);
-    PipelineOptions passes = {.minifies = site->minifies, .raises = b->request.options.place == TC_PLACE_AUTO};
-    if (run_pipeline(module, &passes)) {
-        if (module->uniform_block) {
-            module->uniform_block->group = trace->block_group;
-            module->uniform_block->binding = trace->block_binding;
-        }
-        bool is_compared = !site->minifies && site->shaders.count > 1;
-        if (emit_wgsl(module, site->minifies, &shader->emitted) &&
-            (!is_compared || emit_wgsl(module, true, &shader->nameless)))
-            return;
-    }
-    leave_for(site, first_error(context->diagnostics.items + mark, context->diagnostics.count - mark));
-    site->is_mistake = !trace->depends_on_app;
-    context->diagnostics.count = mark;
-}
-
-static void compile_site(Bundling *b, const EvalSite *found) {
-    Link *link = &b->link;
-    Site *site = new_site(link, found->call, found->name);
-    add_shaders(b, site, found);
-    if (found->is_doubtful) leave_site(link, site, site->call->span, "neither the root nor the descriptor is known");
-    if (!site->shaders.count && site->outcome == OUTCOME_COMPILED) site->outcome = OUTCOME_NONE;
-    screen_site(link, site);
-    for (uint32_t i = 0; i < site->shaders.count && site->outcome == OUTCOME_COMPILED; i++)
-        translate(b, site, &site->shaders.items[i]);
-    if (site->outcome == OUTCOME_COMPILED && write_results(link, site)) choose_checks(link, site);
-    if (site->outcome == OUTCOME_COMPILED) write_table(link, site);
-}
-
-static void compile_sites(Bundling *b) {
-    Link *link = &b->link;
-    Context *context = link->context;
-    const Project *project = &link->project;
-    Map public_modules = {0};
-    for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
-        map_put(link->arena, &public_modules, project->own.items[i], link);
-    EvalSites sites = {0};
-    EvalOptions options = {.warns_typegpu = true, .sites = &sites, .public_modules = &public_modules};
-    types_init(&b->types, context);
-    b->programs = eval_programs(&b->types, project->loader, project->own.items, project->own.count, options);
-    b->found = arena_copy(link->arena, context->diagnostics.items, context->diagnostics.count * sizeof(Diagnostic *));
-    context->diagnostics.count = 0;
-    for (uint32_t i = 0; i < project->modules.count; i++) // The bundler has the last word on syntax.
-        if (project->modules.items[i]->error)
-            add_diagnostic(context, project->modules.items[i]->error, SEVERITY_WARNING);
-    for (uint32_t i = 0; i < sites.count; i++) compile_site(b, &sites.items[i]);
-    for (uint32_t i = 0; i < sites.count; i++) settle_resolution(link, link->sites.items[i]);
-}
-
 static void list_gpu_functions(Link *link) {
     const Modules *modules = &link->project.modules;
     link->functions = arena_array(link->arena, GpuFunctions, modules->count);
     for (uint32_t i = 0; i < modules->count; i++) {
-        GpuFunctions functions = link->functions[i] = find_gpu_functions(link->context, modules->items[i], false);
+        GpuFunctions functions = link->functions[i] = find_gpu_functions(link->context, modules->items[i]);
         for (uint32_t j = 0; j < functions.count; j++)
             map_put(link->arena, &link->gpu_functions, functions.items[j].node, &functions.items[j]);
     }
@@ -148,56 +53,6 @@ static void settle_uses(Link *link) {
     if (!has_changed) return;
     list_gpu_functions(link);
     find_uses(link);
-}
-
-// ---- Diagnostics
-
-static bool needs_tercet(const Site *site) {
-    for (uint32_t i = 0; i < site->cases.count; i++)
-        if (site->cases.items[i].trace->needs_tercet) return true;
-    return false;
-}
-
-// Where TypeGPU computes something else matters only if it gets the shader, and the compiler's other warnings only if
-// it does not.
-static void pass_on_warnings(Bundling *b, const Site *site) {
-    for (uint32_t i = 0; i < site->shaders.count; i++) {
-        const EvalProgram *program = site->shaders.items[i].program;
-        for (uint32_t j = 0; j < program->diagnostic_count; j++) {
-            const Diagnostic *diagnostic = b->found[program->first_diagnostic + j];
-            bool is_difference = str_starts_with(str_of(diagnostic->message), "TypeGPU");
-            if (diagnostic->severity == SEVERITY_WARNING && is_difference == (site->outcome == OUTCOME_TYPEGPU))
-                add_diagnostic(b->link.context, diagnostic, SEVERITY_WARNING);
-        }
-    }
-}
-
-// TypeGPU may yet accept what looks like a mistake, so that alone does not fail a build.
-static void report_site(Bundling *b, const Site *site) {
-    Context *context = b->link.context;
-    const tc_options *options = &b->request.options;
-    pass_on_warnings(b, site);
-    if (site->outcome != OUTCOME_TYPEGPU) return;
-    bool is_error = options->strict || needs_tercet(site) || (site->is_mistake && options->for_development);
-    if (!is_error && !site->is_mistake) return;
-    add_diagnostic(context, site->reason, is_error ? SEVERITY_ERROR : SEVERITY_WARNING);
-    Diagnostic *diagnostic = vec_last(&context->diagnostics);
-    diagnostic->notes.capacity = diagnostic->notes.count;
-    add_note(context, diagnostic, site->call->span,
-             needs_tercet(site) ? "so `%s` has no shader, since TypeGPU cannot make this one"
-             : options->strict  ? "so `%s` would be left to TypeGPU, which `strict` forbids"
-                                : "so `%s` is left to TypeGPU",
-             site->name->text);
-}
-
-static void report_inexpressible(Link *link, const GpuFunction *function) {
-    if (function->drops_metadata || function->prebuilt || !link->needs_generator ||
-        use_of(link, function->node) < USE_ESCAPED)
-        return;
-    Inexpressible found = find_inexpressible(link->context, function->node);
-    if (found.what && !link->project.is_open)
-        report_warning(link->context, found.span,
-                       "TypeGPU cannot compile %s, and a pipeline that is left to it may reach this", found.what);
 }
 
 // ---- Rewriting
@@ -220,7 +75,7 @@ static void output_module(Bundling *b, const Module *module, GpuFunctions functi
     link_module(link, &edits, module, functions);
     for (uint32_t i = 0; i < functions.count; i++) {
         functions.items[i].minifies = minifies;
-        report_inexpressible(link, &functions.items[i]);
+        diagnose_function(link, &functions.items[i]);
     }
     bool keeps_names = !minifies && !options->without_auto_names;
     const char *path = module_path(link, module);
@@ -247,20 +102,6 @@ static bool minifies_metadata(const Link *link) {
     return link->minifies && !has_readable;
 }
 
-// TypeGPU pastes a raw snippet into whatever function reads it, and its text may mention any name there.
-static bool needs_names(Link *link) {
-    for (uint32_t i = 0; link->needs_generator && i < link->project.own.count; i++) {
-        const Module *module = link->project.own.items[i];
-        for (uint32_t j = 0; j < module->calls.count; j++) {
-            if (!calls_method(module->calls.items[j], "rawCodeSnippet")) continue;
-            report_warning(link->context, module->calls.items[j]->span,
-                           "a raw snippet may mention any name, so the code that is left to TypeGPU keeps its names");
-            return true;
-        }
-    }
-    return false;
-}
-
 static void rewrite_modules(Bundling *b, bool minifies) {
     Link *link = &b->link;
     for (uint32_t i = 0; i < link->project.modules.count; i++) {
@@ -281,12 +122,12 @@ static void bundle(void *user) {
     Link *link = &b->link;
     if (!begin(b)) return;
     find_modules(link);
-    compile_sites(b);
+    compile_sites(link, b->request.options.place == TC_PLACE_AUTO);
     settle_uses(link);
     link->drops = !link->project.is_open && !link->is_for_development && has_pipeline(link);
-    for (uint32_t i = 0; i < link->sites.count; i++) report_site(b, link->sites.items[i]);
+    for (uint32_t i = 0; i < link->sites.count; i++) diagnose_site(link, link->sites.items[i]);
     if (link->drops) find_gpu_modules(link);
-    bool minifies = minifies_metadata(link) && !needs_names(link);
+    bool minifies = minifies_metadata(link) && !has_raw_snippet(link);
     rewrite_modules(b, minifies);
     Buffer text = {.arena = link->arena}, json = text;
     write_report(link, &text);
@@ -303,7 +144,7 @@ static void transform(void *user) {
     link->needs_generator = true;
     link->uses = arena_array(link->arena, uint8_t, loader_node_count(link->project.loader));
     list_gpu_functions(link);
-    rewrite_modules(b, link->minifies && !needs_names(link));
+    rewrite_modules(b, link->minifies && !has_raw_snippet(link));
 }
 
 tc_result *tc_bundle(const char *const *entries, size_t count, const tc_options *options) {

@@ -8,7 +8,9 @@
 
 static void rewrite(Context *context, const Module *module, bool minifies) {
     Edits edits = {.context = context, .source = module->source};
-    rewrite_module(&edits, module, find_gpu_functions(context, module, minifies), !minifies);
+    GpuFunctions functions = find_gpu_functions(context, module);
+    for (uint32_t i = 0; i < functions.count; i++) functions.items[i].minifies = minifies;
+    rewrite_module(&edits, module, functions, !minifies);
     if (minifies) minify_wgsl_bodies(&edits, module);
     Edited edited = edits_apply(&edits);
     Buffer code = {.arena = &context->arena};

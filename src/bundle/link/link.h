@@ -105,7 +105,8 @@ typedef struct {
     Arena *arena;
     Project project;
     Vec(Site *) sites;
-    Map site_at; // by call
+    Map site_at;        // by call
+    Diagnostic **found; // the evaluator's diagnostics, which become the caller's only as each site's outcome says
 
     Map records; // by the node that makes the function, or by the call of `$uses`
     Vec(Record *) record_list;
@@ -120,7 +121,7 @@ typedef struct {
     bool has_spelt_names;
     bool needs_generator;
     bool may_log; // in a shader that the generator makes
-    bool minifies, is_for_development, drops;
+    bool minifies, is_for_development, is_strict, drops;
 } Link;
 
 // project.c
@@ -146,6 +147,7 @@ bool check_escaped_data(Link *link, Site *site); // true if that changes it
 // spelt_names.c
 
 void keep_spelt_names(Link *link, IrModule *module);
+bool has_raw_snippet(Link *link); // that may mention a name in the metadata; it warns of the first
 
 // table.c
 
@@ -175,7 +177,8 @@ typedef struct {
 
 Meaning meaning_of(Link *link, const Node *node);
 bool calls_native(Link *link, const Node *call, const char *name);
-bool calls_method(const Node *call, const char *name);
+bool has_kind(Link *link, const Node *node, NodeKind kind); // or stands for a node that has
+bool makes_shell(Link *link, const Node *call);
 const Node *frozen_object(const Node *call); // the argument of `Object.freeze`, or NULL
 
 // The function or text in `tgpu.fn(…)(body)`, `tgpu.lazy(body)` and their kin; NULL for any other node.
@@ -183,6 +186,9 @@ const Node *definition_body(Link *link, const Node *node);
 bool ignores_receiver(Link *link, const Node *function);
 bool has_symbol_key(const Node *property);
 bool is_text(Link *link, const Node *node);
+
+// droppable.c
+
 bool is_inert(Link *link, const Node *node);                               // evaluating it changes nothing
 bool can_be_dropped(Link *link, const Node *declarator);                   // if its variable has no use
 bool can_be_stripped(Link *link, const Node *node);                        // of all but its body, if it is only held
@@ -201,6 +207,12 @@ static inline Use use_of(const Link *link, const Node *node) {
 
 // Adds this step's edits, and says what becomes of each GPU function.
 void link_module(Link *link, Edits *edits, const Module *module, GpuFunctions functions);
+
+// diagnose.c
+
+void add_diagnostic(Link *link, const Diagnostic *diagnostic, Severity severity); // a copy, for the caller
+void diagnose_site(Link *link, const Site *site);
+void diagnose_function(Link *link, const GpuFunction *function);
 
 // report.c
 

@@ -202,8 +202,7 @@ static void keep_imports(Rewrite *r, uint32_t end) {
 // ---- The walk
 
 static void rewrite_children(Rewrite *r, const Node *node) {
-    for (size_t i = 0; node->kind != NODE_IDENTIFIER && i < COUNT_OF(node->children); i++)
-        for (const Node *child = node->children[i]; child; child = child->next) rewrite(r, child);
+    FOR_EACH_CHILD (child, node) rewrite(r, child);
 }
 
 static void rewrite_function(Rewrite *r, const Node *node) {
@@ -211,8 +210,7 @@ static void rewrite_function(Rewrite *r, const Node *node) {
     GpuFunction *function = map_get(&link->gpu_functions, node);
     const Record *record = map_get(&link->records, node);
     Use use = r->drops ? use_of(link, node) : USE_ESCAPED;
-    bool is_declared = node->flags & FLAG_DECLARATION,
-         is_method = node->parent->kind == NODE_PROPERTY && node->parent->flags & FLAG_METHOD;
+    bool is_declared = node->flags & FLAG_DECLARATION;
     if (is_declared && !use && is_alone_in_block(node, node->id->binding)) {
         edit_replace(r->edits, node->span, ";");
         return;
@@ -222,7 +220,7 @@ static void rewrite_function(Rewrite *r, const Node *node) {
         function->drops_body = use < USE_DIRECT;
         function->drops_metadata = !may_reach_generator(r, node);
         r->needs_vector_methods |= function->prebuilt && !function->drops_body;
-    } else if (use && use < USE_DIRECT && !is_declared && !is_method) {
+    } else if (use && use < USE_DIRECT && !is_declared && !is_method(node)) {
         edit_replace(r->edits, node->span, "(" STAND_IN ")");
     } else {
         rewrite_children(r, node);

@@ -21,8 +21,7 @@ static Record *record_of(Link *link, const Node *site) {
     if (record) return record;
     map_put(link->arena, &link->records, site, record = arena_new(link->arena, Record));
     vec_push(link->arena, &link->record_list, record);
-    while (site->parent) site = site->parent;
-    add_module(link, site->scope->module);
+    add_module(link, module_around(site));
     return record;
 }
 
@@ -56,7 +55,7 @@ static void spell(Buffer *out, const Route *route, Capture *capture) {
     }
 }
 
-static int position_of(Link *link, const Route *route, const Route *step) {
+static int capture_for(Link *link, const Route *route, const Route *step) {
     Record *record = record_of(link, step->site);
     Capture capture = {route->key};
     if (step->kind == STEP_CAPTURE) {
@@ -72,7 +71,7 @@ static void write_positions(Link *link, Buffer *out, const Route *route) {
     const Route *step = step_into_record(route);
     if (step) {
         write_positions(link, out, step->from);
-        buffer_format(out, ",%d", position_of(link, route, step));
+        buffer_format(out, ",%d", capture_for(link, route, step));
     } else {
         write_route(link, out, route);
     }

@@ -3,7 +3,6 @@
 // Such an app may give WebGPU `entryPoint: 'main'`, or add WGSL of its own that calls what was resolved. The name is in
 // the bundle either way.
 #include "bundle/link/link.h"
-#include "ts/lexer.h"
 
 static void add_words(Link *link, Str text) {
     for (uint32_t start = 0, end = 0; end <= text.length; end++) {
@@ -18,14 +17,13 @@ static void add_words(Link *link, Str text) {
 // A key, a WGSL body and a template are not the app's to read.
 static void search(Link *link, const Node *node) {
     if (node->kind == NODE_STRING) add_words(link, atom_str(node->name));
-    if (node->kind == NODE_IDENTIFIER || node->kind >= NODE_TYPE_NAME || definition_body(link, node)) return;
+    if (node->kind >= NODE_TYPE_NAME || definition_body(link, node)) return;
     if (node->kind == NODE_PROPERTY) {
         bool is_template = node->key->kind == NODE_STRING && atom_is(node->key->name, "template");
         if (node->value && !is_template) search(link, node->value);
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(node->children); i++)
-        for (const Node *child = node->children[i]; child; child = child->next) search(link, child);
+    FOR_EACH_CHILD (child, node) search(link, child);
 }
 
 static bool is_spelt(const Link *link, const Atom *name) {
@@ -60,4 +58,18 @@ void keep_spelt_names(Link *link, IrModule *module) {
     }
     for (uint32_t i = 0; i < module->exported_types.count; i++)
         keep_spelt_structs(link, module->exported_types.items[i], &seen);
+}
+
+// TypeGPU pastes a raw snippet into whatever function reads it, and its text may mention any name there.
+bool has_raw_snippet(Link *link) {
+    for (uint32_t i = 0; link->needs_generator && i < link->project.own.count; i++) {
+        const Module *module = link->project.own.items[i];
+        for (uint32_t j = 0; j < module->calls.count; j++) {
+            if (!calls_method(module->calls.items[j], "rawCodeSnippet")) continue;
+            report_warning(link->context, module->calls.items[j]->span,
+                           "a raw snippet may mention any name, so the code that is left to TypeGPU keeps its names");
+            return true;
+        }
+    }
+    return false;
 }

@@ -249,7 +249,7 @@ static void visit(UseSearch *s, const Node *node, Use use) {
         use_node(s, node->test, USE_ESCAPED);
         use_children(s, node, use);
         break;
-    case NODE_BINARY: use_children(s, node, node->op >= JS_AND ? use : USE_ESCAPED); break;
+    case NODE_BINARY: use_children(s, node, js_is_logical(node->op) ? use : USE_ESCAPED); break;
     case NODE_BLOCK:
         for (const Node *statement = node->items; statement; statement = statement->next)
             if (statement->kind != NODE_FUNCTION || statement->id->binding->declaration != statement)
@@ -277,9 +277,8 @@ static void escape_mentions(UseSearch *s, const Node *node) {
     if (is_chain) use_node(s, node, USE_ESCAPED);
     while (node->kind == NODE_MEMBER) node = node->object;
     s->link->may_log |= node_is_global(node, "console");
-    for (size_t i = 0; node->kind != NODE_IDENTIFIER && i < COUNT_OF(node->children); i++)
-        for (const Node *child = node->children[i]; child; child = child->next)
-            if (child->kind < NODE_TYPE_NAME) escape_mentions(s, child);
+    FOR_EACH_CHILD (child, node)
+        if (child->kind < NODE_TYPE_NAME) escape_mentions(s, child);
 }
 
 static void hold_captures(UseSearch *s, const Record *record) {

@@ -116,17 +116,18 @@ static void visit_unknown_call(UseSearch *s, const Node *call, Meaning callee) {
     use_list(s, call->arguments, USE_ESCAPED);
 }
 
+static void visit_import(UseSearch *s, const Module *importer, const Atom *specifier) {
+    for (uint32_t i = 0; i < importer->imports.count; i++)
+        if (importer->imports.items[i]->specifier == specifier)
+            use_namespace(s, importer->imports.items[i]->module, USE_ESCAPED);
+    s->link->needs_generator |= is_native_specifier(specifier);
+}
+
 void visit_call(UseSearch *s, const Node *call, Use use) {
     Link *link = s->link;
     const Node *specifier = dynamic_import_specifier(call), *inner;
     if (specifier) {
-        const Node *top = call;
-        while (top->parent) top = top->parent;
-        const Module *module = top->scope->module;
-        for (uint32_t i = 0; i < module->imports.count; i++)
-            if (module->imports.items[i]->specifier == specifier->name)
-                use_namespace(s, module->imports.items[i]->module, USE_ESCAPED);
-        s->link->needs_generator |= is_native_specifier(specifier->name);
+        visit_import(s, module_around(call), specifier->name);
     } else if (use == USE_HELD && can_be_stripped(link, call)) {
         visit_stripped(s, call);
     } else if ((inner = definition_body(link, call)) || (inner = default_of_slot(link, call))) {

@@ -1,10 +1,35 @@
-// Expressions that only name a place. They are printed from the tree, since their text may hold types and edits.
+#include "bundle/syntax.h"
+
 #include "base/number.h"
-#include "bundle/rewriter.h"
 
 const Node *without_casts(const Node *node) {
     while (node->kind == NODE_CAST) node = node->operand;
     return node;
+}
+
+const Node *with_casts(const Node *node) {
+    while (node->parent->kind == NODE_CAST) node = node->parent;
+    return node;
+}
+
+Module *module_around(const Node *node) {
+    while (node->parent) node = node->parent;
+    return node->scope->module;
+}
+
+bool contains_kind(const Node *node, NodeKind kind) {
+    FOR_EACH_CHILD (child, node)
+        if (contains_kind(child, kind)) return true;
+    return node->kind == kind;
+}
+
+bool is_method(const Node *function) {
+    const Node *parent = function->parent;
+    return parent->kind == NODE_PROPERTY && parent->flags & FLAG_METHOD && parent->value == function;
+}
+
+bool calls_method(const Node *call, const char *name) {
+    return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER && atom_is(call->callee->name, name);
 }
 
 bool is_path(const Node *node) {
