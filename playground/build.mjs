@@ -8,9 +8,13 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { context } from 'esbuild';
+import { d, std, tgpu } from 'typegpu';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const COPIED = { 'index.html': 'index.html', 'logo.svg': 'logo.svg', gallery: 'gallery', 'tercet.wasm': '../dist/tercet.wasm' };
+
+const TYPEGPU_MEMBERS = { d, 'd.builtin': d.builtin, std, tgpu };
+const publicNames = (object) => Object.keys(object).filter((name) => /^[a-z]/.test(name) && !name.includes('_'));
 
 function copyFiles(folder) {
   for (const [name, source] of Object.entries(COPIED)) cpSync(here(source), join(folder, name), { recursive: true });
@@ -25,6 +29,7 @@ const bundlerFor = (folder) => context({
   format: 'esm',
   minify: true,
   sourcemap: true,
+  define: { TYPEGPU_MEMBERS: JSON.stringify(TYPEGPU_MEMBERS, (key, value) => (Object.hasOwn(TYPEGPU_MEMBERS, key) ? publicNames(value) : value)) },
   plugins: [{ name: 'copy', setup: (build) => build.onStart(() => copyFiles(folder)) }],
 });
 

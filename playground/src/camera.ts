@@ -7,6 +7,8 @@ export interface View {
   yaw: number;
   width: number;
   height: number;
+  /** From 0 to 1, rightwards and upwards. */
+  mouse: number[];
 }
 
 const DISTANCE = 5;
@@ -35,6 +37,7 @@ function model({ time, pitch, yaw }: View) {
 const SUPPLIED = new Map<string, (view: View) => number[]>([
   ['time f32', ({ time }) => [time]],
   ['resolution vec2f', ({ width, height }) => [width, height]],
+  ['mouse vec2f', ({ mouse }) => mouse],
   ['eye vec3f', () => [0, 0, DISTANCE]],
   ['model mat4x4f', model],
   ['view mat4x4f', () => VIEW],
@@ -45,4 +48,5 @@ const SUPPLIED = new Map<string, (view: View) => number[]>([
 const keyOf = ({ name, type }: Input) => `${name.split('.').at(-1)} ${type}`;
 
 export const supplierOf = (input: Input) => SUPPLIED.get(keyOf(input));
+export const followsMouse = (input: Input) => keyOf(input) === 'mouse vec2f';
 export const followsClock = (input: Input) => ['time f32', 'model mat4x4f'].includes(keyOf(input));

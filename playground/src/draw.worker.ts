@@ -3,7 +3,7 @@
 // stopped.
 import type { Api, Drawable, Input, Scene } from './protocol.ts';
 import { answer } from './remote.ts';
-import type { Create, Painter, Renderer } from './renderer.ts';
+import type { Create, Painter, Renderer, Uniforms } from './renderer.ts';
 import { openWebGl } from './webgl.ts';
 import { openWebGpu } from './webgpu.ts';
 
@@ -69,15 +69,21 @@ function constantsOf({ overrides }: Drawable, inputs: Given[]) {
   return Object.fromEntries(overrides.filter(({ hasDefault }) => !hasDefault).map(({ name }) => [name, scalars.get(name) ?? 0]));
 }
 
+/** OpenGL wants a block to have at least four numbers. */
+function uniformsOf({ bindings }: Drawable, inputs: Given[]): Uniforms {
+  const bound = inputs.filter((input) => bindings.some(({ name, kind }) => name === input.name && kind === 'uniform'));
+  return Object.fromEntries(bound.map(({ name, values }) => [name, Float32Array.of(...values, 0, 0, 0)]));
+}
+
 async function draw({ width, height, inputs }: { width: number; height: number; inputs: Given[] }) {
   const { renderer, drawable, create } = loaded;
-  const constants = constantsOf(drawable, inputs);
+  const [constants, uniforms] = [constantsOf(drawable, inputs), uniformsOf(drawable, inputs)];
   if (prepared?.constants !== JSON.stringify(constants)) discardPainter();
-  prepared ??= { painter: await renderer.prepare(drawable, create, constants), constants: JSON.stringify(constants) };
+  prepared ??= { painter: await renderer.prepare(drawable, create, constants, uniforms), constants: JSON.stringify(constants) };
 
   const { canvas } = renderer;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  await prepared.painter.paint(treeOf(inputs));
+  await prepared.painter.paint(treeOf(inputs), uniforms);
   if (renderer.isLost()) throw new Error(`${renderer.title} lost its device. Edit the source to try again`);
   return canvas.transferToImageBitmap();
 }

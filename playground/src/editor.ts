@@ -5,6 +5,7 @@ import { bracketMatching, indentOnInput } from '@codemirror/language';
 import { lintKeymap, setDiagnostics } from '@codemirror/lint';
 import { EditorState } from '@codemirror/state';
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
+import { completion } from './completion.ts';
 import { element, find, prose } from './dom.ts';
 import { highlighting, scriptLanguage, shaderLanguage } from './languages.ts';
 import type { Settings } from './link.ts';
@@ -36,7 +37,7 @@ export class Editor {
 
   /** Starts afresh, with no history and no marks. */
   open(text: string, mode: Settings['mode']) {
-    const language = mode === 'minify' ? shaderLanguage : [scriptLanguage, this.#stages()];
+    const language = mode === 'minify' ? shaderLanguage : [scriptLanguage, completion, this.#stages()];
     this.#view.setState(EditorState.create({ doc: text, extensions: [language, EDITING, this.#onEdit] }));
     this.#view.dispatch({ effects: EditorView.scrollIntoView(0) });
   }

@@ -27,10 +27,10 @@ let isCompiling = false;
 
 const currentLink = (): Link => (example ? { settings, example } : { settings, source: editor.text });
 
-function show({ problems, listings, lines, scene }: Compiled, source: string) {
+function show({ problems, listings, milliseconds = 0, lines, scene }: Compiled, source: string) {
   editor.showProblems(problems);
   document.body.classList.toggle('stale', !listings);
-  if (listings) output.show(listings, settings);
+  if (listings) output.show(listings, milliseconds, settings);
   if (lines) editor.showStages(lines);
   if (scene) picture.show(scene, source);
   else if (listings) picture.clear('Nothing here draws. Export a `renderFn`, or make a render pipeline.');

@@ -5,6 +5,7 @@ import { find, toast } from './dom.ts';
 import { highlighting, scriptLanguage, shaderLanguage } from './languages.ts';
 import type { Settings } from './link.ts';
 import type { Listings } from './protocol.ts';
+import { sections } from './sections.ts';
 
 const READING = [
   highlighting, EditorState.readOnly.of(true), placeholder('The code appears when the source compiles.'),
@@ -44,18 +45,21 @@ export class Output {
     this.#view.setState(EditorState.create({ extensions: READING }));
     this.#kind = '';
     showSizes({ readable: nothing, minified: nothing });
+    find('#took').textContent = '';
   }
 
   /** Keeps the scroll position while the kind of code stays the same. */
-  show(listings: Listings, settings: Settings) {
+  show(listings: Listings, milliseconds: number, settings: Settings) {
     const isMinifier = settings.mode === 'minify';
     const form = isMinifier ? 'minified' : settings.form;
     const { text } = listings[form];
     const kind = JSON.stringify(settings);
     const language = settings.view === 'js' && !isMinifier ? scriptLanguage : shaderLanguage;
+    const layout = form === 'minified' ? EditorView.lineWrapping : settings.view === 'shader' ? sections : [];
     if (kind === this.#kind) this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
-    else this.#view.setState(EditorState.create({ doc: text, extensions: [language, READING, form === 'minified' ? EditorView.lineWrapping : []] }));
+    else this.#view.setState(EditorState.create({ doc: text, extensions: [language, READING, layout] }));
     this.#kind = kind;
     showSizes(listings);
+    find('#took').textContent = `${isMinifier ? 'minified' : 'compiled'} in ${Math.max(1, Math.round(milliseconds))} ms`;
   }
 }

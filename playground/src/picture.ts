@@ -1,12 +1,12 @@
 // The live picture. The page keeps the clock and the inputs, and asks a worker for one frame at a time.
-import { followsClock, supplierOf, type View } from './camera.ts';
+import { followsClock, followsMouse, supplierOf, type View } from './camera.ts';
 import { element, find, prose } from './dom.ts';
 import type { Drawing } from './draw.worker.ts';
 import type { Scene } from './protocol.ts';
 import { messageOf, Remote } from './remote.ts';
 import { Sliders } from './sliders.ts';
 
-const START = { time: 0, pitch: 0.3, yaw: -0.3 };
+const START = { time: 0, pitch: 0.3, yaw: -0.3, mouse: [0.5, 0.5] };
 const MOST_PIXELS_PER_POINT = 2;
 const LONGEST_STEP = 0.25; // seconds, so that the clock waits for a hidden tab
 const RADIANS_PER_POINT = 0.01;
@@ -30,7 +30,10 @@ export class Picture {
       this.#isVisible = entries.at(-1)!.isIntersecting;
       this.#redraw();
     }).observe(this.#canvas);
-    this.#listenForTurns();
+    this.#listenForMoves();
+    find('#enlarge').hidden = !document.fullscreenEnabled;
+    find('#enlarge').addEventListener('click', () =>
+      document.fullscreenElement ? document.exitFullscreen() : find('#picture-pane').requestFullscreen());
     find('#play').addEventListener('click', () => this.#play(!this.#isPlaying));
     this.#play(!matchMedia('(prefers-reduced-motion)').matches);
   }
@@ -70,20 +73,31 @@ export class Picture {
     this.#redraw();
   }
 
-  #listenForTurns() {
-    const turn = (right: number, down: number) => {
-      this.#view.yaw += right * RADIANS_PER_POINT;
-      this.#view.pitch += down * RADIANS_PER_POINT;
-      this.#redraw();
-    };
+  #turn(right: number, down: number) {
+    this.#view.yaw += right * RADIANS_PER_POINT;
+    this.#view.pitch += down * RADIANS_PER_POINT;
+    this.#redraw();
+  }
+
+  #point(x: number, y: number) {
+    this.#view.mouse = [x, y].map((share) => Math.min(Math.max(share, 0), 1));
+    if (this.#scene?.inputs.some(followsMouse)) this.#redraw();
+  }
+
+  /** The arrow keys do what a drag does. */
+  #listenForMoves() {
     const canvas = this.#canvas;
     canvas.addEventListener('pointerdown', ({ pointerId }) => canvas.setPointerCapture(pointerId));
-    canvas.addEventListener('pointermove', (event) => canvas.hasPointerCapture(event.pointerId) && turn(event.movementX, event.movementY));
+    canvas.addEventListener('pointermove', ({ pointerId, offsetX, offsetY, movementX, movementY }) => {
+      this.#point(offsetX / canvas.clientWidth, 1 - offsetY / canvas.clientHeight);
+      if (canvas.hasPointerCapture(pointerId)) this.#turn(movementX, movementY);
+    });
     canvas.addEventListener('keydown', (event) => {
-      const step = ARROWS[event.key];
+      const [step, [x = 0, y = 0]] = [ARROWS[event.key], this.#view.mouse];
       if (!step) return;
       event.preventDefault();
-      turn(...step);
+      this.#point(x + step[0] / canvas.clientWidth, y - step[1] / canvas.clientHeight);
+      this.#turn(...step);
     });
   }
 

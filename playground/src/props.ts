@@ -98,12 +98,13 @@ export const image = Uint8Array.from({ length: 4 * IMAGE_SIZE ** 2 }, (_, i) => 
   return i % 4 === 3 || (x ^ y) & (IMAGE_SIZE / 8) ? 255 : 110;
 });
 
-/** The `resources` of a draw. Throws if the program needs one that the page lacks. */
-export function resourcesFor<Resource>({ bindings }: Drawable, texture: Resource, sampler: Resource) {
+/** The `resources` of a draw, where `buffers` are by name. Throws if the program needs one that the page lacks. */
+export function resourcesFor({ bindings }: Drawable, texture: object, sampler: object, buffers: Record<string, object>) {
   return Object.fromEntries(bindings.map((binding) => {
+    if (Object.hasOwn(buffers, binding.name)) return [binding.name, buffers[binding.name]];
     if (binding.sampler?.type === 'filtering') return [binding.name, sampler];
     const { sampleType, viewDimension, multisampled } = binding.texture ?? {};
     if (sampleType?.endsWith('float') && viewDimension === '2d' && !multisampled) return [binding.name, texture];
-    throw new Error(`The page has nothing to bind to \`${binding.name}\`: it has only a 2D texture and a filtering sampler`);
+    throw new Error(`The page has nothing to bind to \`${binding.name}\`. It has a 2D texture, a sampler, and uniforms such as \`time\``);
   }));
 }

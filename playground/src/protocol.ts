@@ -27,6 +27,8 @@ export type Listings = Record<'readable' | 'minified', { text: string; size: num
 export interface Compiled {
   problems: Problem[];
   listings?: Listings;
+  /** That the compiler took over the listing that is shown. */
+  milliseconds?: number;
   lines?: StagedLine[];
   scene?: Scene | undefined;
 }

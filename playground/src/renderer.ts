@@ -8,9 +8,15 @@ export interface HostProgram {
 
 export type Create = (device: unknown, options: object) => HostProgram;
 
+/** The contents of uniform buffers, by their names. */
+export type Uniforms = Record<string, Float32Array<ArrayBuffer>>;
+
+export const mapValues = <From, To>(entries: (readonly [string, From])[], change: (value: From) => To) =>
+  Object.fromEntries(entries.map(([name, value]) => [name, change(value)]));
+
 /** A program with its mesh and resources. */
 export interface Painter {
-  paint(inputs: object): Promise<void>;
+  paint(inputs: object, uniforms: Uniforms): Promise<void>;
   destroy(): void;
 }
 
@@ -18,5 +24,5 @@ export interface Renderer {
   readonly title: string;
   readonly canvas: OffscreenCanvas;
   isLost(): boolean;
-  prepare(drawable: Drawable, create: Create, constants: Record<string, number>): Promise<Painter>;
+  prepare(drawable: Drawable, create: Create, constants: Record<string, number>, uniforms: Uniforms): Promise<Painter>;
 }

@@ -3,7 +3,7 @@ import { element, find } from './dom.ts';
 import type { Input } from './protocol.ts';
 
 const MOST_SHOWN = 32;
-const COLOUR_NAME = /colou?r|tint|albedo/i;
+const COLOUR_NAME = /colou?r|tint|albedo|background|ambient|diffuse/i;
 
 /** The least of 1, 2, 5, 10, 20… that is no smaller. */
 function roundUp(value: number) {
@@ -26,37 +26,49 @@ function guessedRange({ type, initial }: Input) {
   return [initial.some((value) => value < 0) ? -high : 0, high];
 }
 
-const numbersText = (values: number[]) => values.map((value) => Number(value.toPrecision(3))).join(', ');
+const readoutOf = (type: string, values: number[]) =>
+  values.map((value) => (type.includes('bool') ? value > 0 : Number(value.toPrecision(3)))).join(', ');
+
+const hexOf = (values: number[]) =>
+  `#${values.map((value) => Math.round(255 * Math.min(Math.max(value, 0), 1)).toString(16).padStart(2, '0')).join('')}`;
+const channelsOf = (hex: string) => hex.match(/\w\w/g)!.map((digits) => parseInt(digits, 16) / 255);
 
 class Control {
   readonly values: number[];
   readonly element;
+  readonly #type;
   readonly #readout = element('span', { className: 'value' });
-  readonly #sliders;
-  readonly #swatch;
+  readonly #sliders: HTMLInputElement[];
+  readonly #swatch: HTMLInputElement;
 
   constructor(input: Input, [low = 0, high = 1]: number[], onMove: () => void) {
     const { name, type, initial } = input;
     this.values = [...initial];
-    this.#sliders = initial.map((value, i) => element('input', {
+    this.#type = type;
+    const set = (first: number, values: number[]) => {
+      this.values.splice(first, values.length, ...values);
+      this.#refresh();
+      onMove();
+    };
+    this.#sliders = initial.map((_, i) => element('input', {
       type: 'range', min: `${low}`, max: `${high}`, step: `${isInteger(type) ? 1 : roundUp((high - low) / 100) / 2}`,
-      value: `${value}`, ariaLabel: initial.length > 1 ? `${name}.${'xyzw'[i]}` : name,
-      oninput: () => {
-        this.values[i] = this.#sliders[i]!.valueAsNumber;
-        this.#refresh();
-        onMove();
-      },
+      ariaLabel: initial.length > 1 ? `${name}.${'xyzw'[i]}` : name,
+      oninput: () => set(i, [this.#sliders[i]!.valueAsNumber]),
     }));
-    this.#swatch = element('span', { className: 'swatch', hidden: !(COLOUR_NAME.test(name) && type === 'vec3f') });
+    this.#swatch = element('input', {
+      type: 'color', ariaLabel: `Pick ${name}`, hidden: !(COLOUR_NAME.test(name) && /^vec[34]f$/.test(type)),
+      oninput: () => set(0, channelsOf(this.#swatch.value)),
+    });
     this.element = element('li', {},
       element('div', {}, element('code', {}, name), this.#swatch, this.#readout), element('div', {}, ...this.#sliders));
     this.#refresh();
   }
 
   #refresh() {
-    this.#readout.textContent = numbersText(this.values);
-    this.#swatch.style.background = `color(srgb ${this.values.join(' ')})`;
-    for (const slider of this.#sliders) {
+    this.#readout.textContent = readoutOf(this.#type, this.values);
+    if (!this.#swatch.hidden) this.#swatch.value = hexOf(this.values.slice(0, 3));
+    for (const [i, slider] of this.#sliders.entries()) {
+      slider.value = `${this.values[i]}`;
       const [low, high] = [Number(slider.min), Number(slider.max)];
       slider.style.setProperty('--share', `${(slider.valueAsNumber - low) / (high - low)}`);
     }

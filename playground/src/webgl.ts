@@ -1,7 +1,7 @@
 // Draws with WebGL 2.
 import { BACKGROUND, IMAGE_SIZE, image, propsFor, resourcesFor } from './props.ts';
 import type { Drawable } from './protocol.ts';
-import type { Create, Painter, Renderer } from './renderer.ts';
+import { type Create, mapValues, type Painter, type Renderer, type Uniforms } from './renderer.ts';
 
 class WebGl implements Renderer {
   readonly title = 'WebGL 2';
@@ -23,15 +23,17 @@ class WebGl implements Renderer {
 
   isLost = () => this.#gl.isContextLost();
 
-  async prepare(drawable: Drawable, create: Create, constants: object): Promise<Painter> {
+  async prepare(drawable: Drawable, create: Create, constants: object, first: Uniforms): Promise<Painter> {
     const gl = this.#gl;
     const { columns, indices, instances, options } = propsFor(drawable);
-    const resources = resourcesFor<object>(drawable, this.#texture, this.#sampler);
+    const buffers = mapValues(Object.entries(first), (data) => this.#upload(data, gl.UNIFORM_BUFFER));
+    const resources = resourcesFor(drawable, this.#texture, this.#sampler, buffers);
     const program = create(gl, { ...options, constants });
-    const attributes = Object.fromEntries(columns.map(([name, data]) => [name, this.#upload(data, gl.ARRAY_BUFFER)]));
+    const attributes = mapValues(columns, (data) => this.#upload(data, gl.ARRAY_BUFFER));
     const call = { attributes, resources, indices: this.#upload(indices, gl.ELEMENT_ARRAY_BUFFER), count: indices.length, instances };
     return {
-      paint: async (inputs) => {
+      paint: async (inputs, uniforms) => {
+        for (const [name, data] of Object.entries(uniforms)) this.#upload(data, gl.UNIFORM_BUFFER, buffers[name]);
         this.#clear();
         program.draw(null, { ...call, inputs });
         const error = gl.getError();
@@ -39,13 +41,12 @@ class WebGl implements Renderer {
       },
       destroy() {
         gl.deleteProgram(program.program ?? null);
-        for (const buffer of [call.indices, ...Object.values(attributes)]) gl.deleteBuffer(buffer);
+        for (const buffer of [call.indices, ...Object.values(attributes), ...Object.values(buffers)]) gl.deleteBuffer(buffer);
       },
     };
   }
 
-  #upload(data: ArrayBufferView<ArrayBuffer>, target: number) {
-    const buffer = this.#gl.createBuffer();
+  #upload(data: ArrayBufferView<ArrayBuffer>, target: number, buffer = this.#gl.createBuffer()) {
     this.#gl.bindBuffer(target, buffer);
     this.#gl.bufferData(target, data, this.#gl.STATIC_DRAW);
     return buffer;

@@ -1,7 +1,7 @@
 // Draws with WebGPU.
 import { BACKGROUND, IMAGE_SIZE, image, propsFor, resourcesFor } from './props.ts';
 import type { Drawable } from './protocol.ts';
-import type { Create, Painter, Renderer } from './renderer.ts';
+import { type Create, mapValues, type Painter, type Renderer, type Uniforms } from './renderer.ts';
 
 const FORMAT = 'rgba8unorm';
 const SAMPLES = 4;
@@ -28,18 +28,20 @@ class WebGpu implements Renderer {
 
   isLost = () => this.#isLost;
 
-  async prepare(drawable: Drawable, create: Create, constants: object): Promise<Painter> {
+  async prepare(drawable: Drawable, create: Create, constants: object, first: Uniforms): Promise<Painter> {
     const { columns, indices, instances, options } = propsFor(drawable);
-    const resources = resourcesFor<object>(drawable, this.#texture, this.#sampler);
+    const buffers = mapValues(Object.entries(first), (data) => this.#upload(data, GPUBufferUsage.UNIFORM));
+    const resources = resourcesFor(drawable, this.#texture, this.#sampler, buffers);
     const program = await this.#checked(() => create(this.#device, { ...options, constants, multisample: { count: SAMPLES } }));
-    const attributes = Object.fromEntries(columns.map(([name, data]) => [name, this.#upload(data, GPUBufferUsage.VERTEX)]));
+    const attributes = mapValues(columns, (data) => this.#upload(data, GPUBufferUsage.VERTEX));
     const call = { attributes, resources, indices: this.#upload(indices, GPUBufferUsage.INDEX), count: indices.length, instances };
     return {
-      paint: async (inputs) => {
+      paint: async (inputs, uniforms) => {
+        for (const [name, data] of Object.entries(uniforms)) this.#device.queue.writeBuffer(buffers[name]!, 0, data);
         await this.#checked(() => this.#render((pass) => program.draw(pass, { ...call, inputs })));
         await this.#device.queue.onSubmittedWorkDone();
       },
-      destroy: () => [call.indices, ...Object.values(attributes)].forEach((buffer) => buffer.destroy()),
+      destroy: () => [call.indices, ...Object.values(attributes), ...Object.values(buffers)].forEach((buffer) => buffer.destroy()),
     };
   }
 

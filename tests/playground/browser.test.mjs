@@ -56,6 +56,7 @@ const tests = {
     await tab.line('const turned').hover({ position: { x: 80, y: 8 } });
     assert.match(await tab.text('.cm-tooltip'), /vertex\s+turned: commutes with interpolation/);
     await screenshot(tab, 'light');
+    assert.equal(await tab.text('#output .stage-cpu >> nth=0'), 'struct Uniforms {');
     await tab.line('return {').click();
     assert.match(await tab.text('#status'), /^fragment\s+Depends on normalize/);
   },
@@ -111,6 +112,32 @@ const tests = {
     assert.deepEqual(middleOf(await tab.picture()), [51, 102, 153]);
     await page.getByRole('slider', { name: 'paint.y' }).press('Home');
     assert.deepEqual(middleOf(await tab.picture()), [51, 0, 153]);
+  },
+
+  async 'a colour has a picker'() {
+    await tab.open(linkTo(plain('tint', 'export let tint = d.vec3f(1);')));
+    await page.getByLabel('Pick tint').fill('#336699');
+    assert.deepEqual(middleOf(await tab.picture()), [51, 102, 153]);
+    assert.equal(await page.getByRole('slider', { name: 'tint.y' }).inputValue(), '0.4');
+  },
+
+  async 'a uniform buffer called mouse follows the pointer, on both APIs'() {
+    await tab.open(linkTo(plain('d.vec3f(std.round(mouse.$), 0)', "import tgpu from 'typegpu'; const mouse = (await tgpu.init()).createUniform(d.vec2f);")));
+    const canvas = page.locator('#picture');
+    await canvas.hover({ position: { x: 10, y: 10 } });
+    assert.deepEqual(middleOf(await tab.picture()), [0, 255, 0]);
+    await tab.choose('GLSL ES');
+    await canvas.hover({ position: { x: (await canvas.boundingBox()).width - 10, y: 10 } });
+    assert.deepEqual(middleOf(await tab.picture()), [255, 255, 0]);
+  },
+
+  async 'suggests names'() {
+    await tab.open(linkTo(plain('d.vec3f(level)')));
+    await tab.line("'use gpu'").click();
+    await page.keyboard.type(' std.smoo');
+    await page.getByRole('option', { name: 'smoothstep' }).click();
+    assert.match(await tab.line("'use gpu'").innerText(), /std\.smoothstep$/);
+    await tab.settled();
   },
 
   async 'an array that is read whole, and clip planes'() {
@@ -215,6 +242,10 @@ const tests = {
     await tab.open(linkTo(plain('buffer.$', "import tgpu from 'typegpu'; const buffer = (await tgpu.init()).createUniform(d.vec3f);")));
     assert.match(await tab.text('#no-picture'), /nothing to bind to buffer/);
     assert.match(await tab.text('#output'), /var<uniform> buffer/);
+    await tab.paste(plain('d.vec3f(1)').replace('d.vec4f(color, 1)', 'color'));
+    assert.match(await tab.text('#no-picture'), /one vec4f colour, not a vec3f/);
+    await tab.paste('@compute @workgroup_size(1) fn main() {}');
+    assert.match(await tab.text('#problems'), /this is WGSL/);
   },
 
   async 'a compute shader, and no shader at all'() {
