@@ -69,9 +69,13 @@ const link = (output, compiler, objects, flags) => make(output, [...compiler, ..
 
 // ---- The two kinds of package. Each gives its files, by their names in dist/.
 
+// V8 compiles a function whole at its first call, and again, slowly, once it is hot. Inlining into a lone caller makes
+// huge functions that pay for their cold parts both times, so only `wasm-opt` inlines, and only what is small.
+const INLINING = ['--always-inline-max-function-size=12', '--one-caller-inline-max-function-size=60'];
+
 async function buildWasm(folder) {
   const extensions = ['-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint'];
-  const compiler = [...WASM_CC, '-Oz', '-flto', ...extensions, '-Dmain=command_main'];
+  const compiler = [...WASM_CC, '-Oz', '-flto', '-fno-inline-functions', ...extensions, '-Dmain=command_main'];
   const objects = await compile(folder, compiler, [...LIBRARY, ...COMMAND, 'js/native/bridge.c', 'js/native/system_node.c']);
   // With an -O here, clang would run wasm-opt itself, without the features that it needs.
   const linked = await link(join(folder, 'linked.wasm'), WASM_CC, objects, [
@@ -82,7 +86,7 @@ async function buildWasm(folder) {
   ]);
   if (!succeeds(['wasm-opt', '--version'])) return { 'tercet.wasm': linked };
   const features = ['--enable-bulk-memory', '--enable-sign-ext', '--enable-nontrapping-float-to-int'];
-  const shrink = ['wasm-opt', '-Oz', '--low-memory-unused', '--zero-filled-memory', ...features, linked];
+  const shrink = ['wasm-opt', '-Oz', ...INLINING, '--low-memory-unused', '--zero-filled-memory', ...features, linked];
   return { 'tercet.wasm': await make(join(folder, 'tercet.wasm'), shrink, [linked]) };
 }
 
@@ -112,11 +116,18 @@ function chooseKind() {
   return 'addon';
 }
 
+/** Node spends longer on finding and linking these few small modules than on running them. */
+async function joinModules(entry) {
+  const { build } = await import('esbuild');
+  await build({ entryPoints: [entry], outfile: entry, allowOverwrite: true, bundle: true, format: 'esm', platform: 'node' });
+}
+
 async function buildPackage() {
   const kind = chooseKind();
   const products = await BUILDERS[kind](join('build/package', kind));
   rmSync('dist', { recursive: true, force: true });
   await run([process.execPath, join(packageFolder('typescript'), 'bin/tsc')]);
+  for (const entry of ['dist/compiler/node.js', 'dist/command/main.js']) await joinModules(entry);
   for (const file of filesIn('js', /\.d\.ts$/)) copyFileSync(file, file.replace('js', 'dist'));
   for (const [name, file] of Object.entries(products)) copyFileSync(file, join('dist', name));
   chmodSync('dist/command/main.js', 0o755);

@@ -1,14 +1,13 @@
 // The library and the disk, in Node. A package holds either tercet.wasm or, if it was built without a WebAssembly
 // toolchain, tercet.node and a native command.
 import type { Stats } from 'node:fs';
-import { createRequire } from 'node:module';
-import { sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Engine, Files } from './call.js';
 import { wasmEngine } from './wasm.js';
 
-// Importing `node:fs` would load its streams and promises too, which takes as long as loading the compiler.
+// An `import` would load all that these export, such as streams, which takes as long as loading the compiler.
 export const fs = process.getBuiltinModule('node:fs');
+const { fileURLToPath } = process.getBuiltinModule('node:url');
+const { sep } = process.getBuiltinModule('node:path');
 
 export const inPackage = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
 
@@ -22,7 +21,7 @@ function loadEngine(): Engine {
   if (module) return wasmEngine(module);
   const addon = inPackage('tercet.node');
   if (!fs.existsSync(addon)) throw new Error(`tercet: the package is not built: run \`npm install\` in ${inPackage('..')}`);
-  return createRequire(import.meta.url)(addon);
+  return process.getBuiltinModule('node:module').createRequire(import.meta.url)(addon);
 }
 
 let loaded: Engine | undefined;
