@@ -32,6 +32,13 @@ bool calls_method(const Node *call, const char *name) {
     return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER && atom_is(call->callee->name, name);
 }
 
+bool lists_externals(const Node *argument) {
+    if (!argument || argument->kind != NODE_OBJECT || argument->next) return false;
+    for (const Node *property = argument->items; property; property = property->next)
+        if (property->kind != NODE_PROPERTY || property->flags & (FLAG_COMPUTED | FLAG_METHOD)) return false;
+    return true;
+}
+
 bool is_path(const Node *node) {
     node = without_casts(node);
     if (node->kind == NODE_INDEX)

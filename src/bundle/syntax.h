@@ -14,6 +14,7 @@ Module *module_around(const Node *node);
 bool contains_kind(const Node *node, NodeKind kind);
 bool is_method(const Node *function);
 bool calls_method(const Node *call, const char *name);
+bool lists_externals(const Node *argument); // it is a call's last, and an object literal with plain keys
 
 bool is_path(const Node *node);                 // such as `a.b[c][0]`, which can be evaluated twice
 void write_path(Buffer *out, const Node *node); // from the tree, since its text may hold types and edits

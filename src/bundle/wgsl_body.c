@@ -105,19 +105,12 @@ static const Node *text_of(const Node *call) {
     return argument->kind == NODE_STRING ? argument : NULL;
 }
 
-static bool has_only_plain_keys(const Node *object) {
-    for (const Node *item = object->items; item; item = item->next)
-        if (item->kind != NODE_PROPERTY || item->flags & FLAG_COMPUTED) return false;
-    return true;
-}
-
 // The properties given to a `$uses` that is called on the definition as it is made.
 static const Node *uses_of(const Node *call) {
     for (const Node *method = call->parent; method->kind == NODE_MEMBER; method = method->parent->parent) {
         if (method->parent->kind != NODE_CALL || method->parent->callee != method) break;
         const Node *argument = method->parent->arguments;
-        if (atom_is(method->name, "$uses"))
-            return argument && argument->kind == NODE_OBJECT && has_only_plain_keys(argument) ? argument->items : NULL;
+        if (atom_is(method->name, "$uses")) return lists_externals(argument) ? argument->items : NULL;
     }
     return NULL;
 }

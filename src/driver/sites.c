@@ -69,7 +69,7 @@ void compile_sites(Link *link, bool raises) {
     Context *context = link->context;
     const Project *project = &link->project;
     Map public_modules = {0};
-    for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
+    for (uint32_t i = 0; i < public_count(project); i++)
         map_put(link->arena, &public_modules, project->own.items[i], link);
     EvalSites sites = {0};
     EvalOptions options = {.warns_typegpu = true, .sites = &sites, .public_modules = &public_modules};

@@ -105,13 +105,6 @@ bool can_be_dropped(Link *link, const Node *declarator) {
     return (!is_access || meaning.value || meaning.is_native) && is_inert(link, value);
 }
 
-bool lists_externals(const Node *argument) {
-    if (!argument || argument->kind != NODE_OBJECT || argument->next) return false;
-    for (const Node *property = argument->items; property; property = property->next)
-        if (property->kind != NODE_PROPERTY || property->flags & (FLAG_COMPUTED | FLAG_METHOD)) return false;
-    return true;
-}
-
 static bool defines_text(Link *link, const Node *node) {
     while (calls_method(node, "$name")) node = node->callee->object;
     const Node *body = definition_body(link, node);

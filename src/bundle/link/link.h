@@ -134,6 +134,11 @@ Origin origin_of_import(Link *link, const Binding *import); // nothing, if it li
 Origin origin_of_export(Link *link, Module *module, const Atom *name);
 const char *module_path(Link *link, const Module *module); // as the bundler knows it
 
+// How many of the project's files, from the first, code that is out of sight may import.
+static inline uint32_t public_count(const Project *project) {
+    return project->is_open ? project->own.count : project->entry_count;
+}
+
 // site.c
 
 Site *new_site(Link *link, const Node *call, const Atom *name);
@@ -149,9 +154,12 @@ bool check_escaped_data(Link *link, Site *site); // true if that changes it
 void keep_spelt_names(Link *link, IrModule *module);
 bool has_raw_snippet(Link *link); // that may mention a name in the metadata; it warns of the first
 
-// table.c
+// case.c
 
 bool write_results(Link *link, Site *site); // false if it has to be left to TypeGPU
+
+// table.c
+
 void write_table(Link *link, Site *site);
 
 // route.c
@@ -192,7 +200,6 @@ bool is_text(Link *link, const Node *node);
 bool is_inert(Link *link, const Node *node);                               // evaluating it changes nothing
 bool can_be_dropped(Link *link, const Node *declarator);                   // if its variable has no use
 bool can_be_stripped(Link *link, const Node *node);                        // of all but its body, if it is only held
-bool lists_externals(const Node *argument);                                // as a plain literal
 bool is_kept_external(Link *link, const Node *uses, const Node *property); // of a `$uses` that is stripped
 
 // uses.c

@@ -308,8 +308,7 @@ void find_uses(Link *link) {
     link->uses = arena_array(link->arena, uint8_t, loader_node_count(project->loader));
     link->may_log = link->needs_generator = project->has_hidden_pipelines || project->is_open;
     for (uint32_t i = 0; i < project->modules.count; i++) start_module(&s, project->modules.items[i]);
-    for (uint32_t i = 0; i < (project->is_open ? project->own.count : project->entry_count); i++)
-        use_namespace(&s, project->own.items[i], USE_EXPORTED);
+    for (uint32_t i = 0; i < public_count(project); i++) use_namespace(&s, project->own.items[i], USE_EXPORTED);
     for (uint32_t i = project->imported_count; i < project->modules.count; i++)
         use_namespace(&s, project->modules.items[i], USE_ESCAPED);
     for (uint32_t i = 0; i < link->record_list.count; i++) hold_captures(&s, link->record_list.items[i]);
