@@ -8,8 +8,8 @@ const EDITS = 20;
 
 async function timed(work) {
   const start = performance.now();
-  const texts = await work();
-  return { milliseconds: performance.now() - start, texts };
+  const result = await work();
+  return { milliseconds: performance.now() - start, result };
 }
 
 const viteSettings = async () => {
@@ -32,7 +32,10 @@ const STEPS = {
     })];
   },
 
-  /** From the dev server's hearing of a changed number to its having the module with the new shaders ready to send. */
+  /**
+   * From the dev server's hearing of a changed number to its having the module with the new shaders ready to send.
+   * `compiling` is the part until the plugin has the new text of every module. The rest is Vite's own work.
+   */
   async edit() {
     const { createServer } = await import('vite');
     const settings = await viteSettings();
@@ -45,11 +48,13 @@ const STEPS = {
     const rounds = [];
     for (let round = 1; round <= EDITS; round++) {
       writeFileSync(file, original.replace(/(?<='use gpu';[^}]*\d\.\d+)\b/, `${round}5`));
-      rounds.push(await timed(async () => {
-        const change = { type: 'update', file, timestamp: round, modules: [], read: () => {} };
-        for (const module of await hotUpdate.call({ environment: client }, change)) client.moduleGraph.invalidateModule(module);
+      const change = { type: 'update', file, timestamp: round, modules: [], read: () => {} };
+      const compiled = await timed(() => hotUpdate.call({ environment: client }, change));
+      const { milliseconds, result } = await timed(async () => {
+        for (const module of compiled.result) client.moduleGraph.invalidateModule(module);
         return [(await client.transformRequest('/index.ts')).code];
-      }));
+      });
+      rounds.push({ compiling: compiled.milliseconds, milliseconds: compiled.milliseconds + milliseconds, result });
     }
     writeFileSync(file, original);
     return rounds;

@@ -17,24 +17,25 @@ const inNode = (...args) => JSON.parse(run([process.execPath, ...args]).stdout);
 const samples = {};
 const note = (name, ...values) => (samples[name] ??= []).push(...values);
 
-/** Gives each round's texts. */
+/** Gives the rounds. */
 function step(name, ...args) {
   const rounds = inNode('bench/package-step.mjs', ...args.toSpliced(1, 0, root));
   note(name, ...rounds.map(({ milliseconds }) => milliseconds));
-  return rounds.map(({ texts }) => texts);
+  return rounds;
 }
 
 for (let i = 0; i < PROCESSES; i++) {
   const { times: [cold, ...warm], shaders } = inNode('bench/typegpu.mjs', PROGRAM, 1 + WARM_ROUNDS);
   note('their cold', cold);
   note('their warm', ...warm);
-  const [ours] = step('our cold', 'cold');
+  const [{ result: ours }] = step('our cold', 'cold');
   assert.equal(ours.length, shaders.length, 'the two made different numbers of shaders');
   await validate(ours);
   step('their build', 'build', 'unplugin-typegpu');
-  assert.match(step('our build', 'build', 'tercet').join(), /@fragment fn/, 'the bundle holds no finished shader');
-  const edited = step('our edit', 'edit', 'tercet').map(String);
-  assert.equal(new Set(edited).size, edited.length, 'an edit did not reach the shader');
+  assert.match(step('our build', 'build', 'tercet')[0].result.join(), /@fragment fn/, 'the bundle holds no finished shader');
+  const edits = step('our edit', 'edit', 'tercet');
+  note('our recompiling', ...edits.map(({ compiling }) => compiling));
+  assert.equal(new Set(edits.map(({ result }) => String(result))).size, edits.length, 'an edit did not reach the shader');
 }
 
 console.log(`${machine}; medians\n`);
@@ -42,7 +43,8 @@ printHeadings(['task', 'against'], ['tercet, ms', 'TypeGPU, ms', 'ratio']);
 for (const [task, against, ours, theirs] of [
   ['load the WebAssembly and compile', 'TypeGPU cold', 'our cold', 'their cold'],
   ['a whole Vite build', 'with unplugin-typegpu', 'our build', 'their build'],
-  ['the dev server after a one-line edit', 'TypeGPU warm', 'our edit', 'their warm'],
+  ['recompiling after a one-line edit', 'TypeGPU warm', 'our recompiling', 'their warm'],
+  ["that, and Vite's own work until it can send the module", 'TypeGPU warm', 'our edit', 'their warm'],
 ]) {
   const [time, peer] = [median(samples[ours]), median(samples[theirs])];
   printRow(task, against, time.toFixed(1), peer.toFixed(0), times(peer / time));

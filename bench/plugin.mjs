@@ -5,13 +5,14 @@ import { gzipSync } from 'node:zlib';
 import { launchChromium } from '../tests/browser.mjs';
 import { bundle, copyOfApp, REFERENCE } from '../tests/plugin/bundlers.mjs';
 import { runInChromium } from '../tests/plugin/runners.mjs';
+import { median, printHeadings, printRow } from './measure.mjs';
 
 const RUNS = Number(process.argv[2] ?? 9);
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
 
 const browser = await launchChromium();
-const rows = {};
+printHeadings(['app'], ['gzipped, `unplugin-typegpu`', 'gzipped, tercet', 'their start, ms', 'our start, ms', 'share']);
 for (const app of readdirSync('tests/plugin/apps')) {
   const builds = [];
   for (const pluginPackage of [REFERENCE, 'tercet']) {
@@ -21,14 +22,7 @@ for (const app of readdirSync('tests/plugin/apps')) {
     for (const build of builds) build.times.push((await runInChromium(browser, build)).startTime);
   }
   const [theirs, ours] = builds.map(({ code, times }) => ({ bytes: gzipSync(code).length, ms: median(times) }));
-  rows[app] = {
-    'their bytes': theirs.bytes,
-    'our bytes': ours.bytes,
-    'their ms': Number(theirs.ms.toFixed(1)),
-    'our ms': Number(ours.ms.toFixed(1)),
-    ratio: Number((ours.ms / theirs.ms).toFixed(2)),
-  };
+  printRow(app, kilobytes(theirs.bytes), kilobytes(ours.bytes), theirs.ms.toFixed(1), ours.ms.toFixed(1), (ours.ms / theirs.ms).toFixed(2));
 }
 await browser.close();
-console.table(rows);
 process.exit(0);
