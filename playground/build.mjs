@@ -11,7 +11,12 @@ import { context } from 'esbuild';
 import { d, std, tgpu } from 'typegpu';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const COPIED = { 'index.html': 'index.html', 'logo.svg': 'logo.svg', gallery: 'gallery', 'tercet.wasm': '../dist/tercet.wasm' };
+const LIBRARIES = ['@typegpu/color', '@typegpu/noise', '@typegpu/sdf'];
+const LIBRARY_FILES = LIBRARIES.flatMap((name) => ['LICENSE', 'package.json', 'index.mjs'].map((file) => `${name}/${file}`));
+const COPIED = {
+  'index.html': 'index.html', 'logo.svg': 'logo.svg', gallery: 'gallery', 'tercet.wasm': '../dist/tercet.wasm',
+  ...Object.fromEntries(LIBRARY_FILES.map((path) => [`packages/${path}`, `../node_modules/${path}`])),
+};
 
 const TYPEGPU_MEMBERS = { d, 'd.builtin': d.builtin, std, tgpu };
 const publicNames = (object) => Object.keys(object).filter((name) => /^[a-z]/.test(name) && !name.includes('_'));
@@ -29,7 +34,10 @@ const bundlerFor = (folder) => context({
   format: 'esm',
   minify: true,
   sourcemap: true,
-  define: { TYPEGPU_MEMBERS: JSON.stringify(TYPEGPU_MEMBERS, (key, value) => (Object.hasOwn(TYPEGPU_MEMBERS, key) ? publicNames(value) : value)) },
+  define: {
+    LIBRARIES: JSON.stringify(LIBRARIES),
+    TYPEGPU_MEMBERS: JSON.stringify(TYPEGPU_MEMBERS, (key, value) => (Object.hasOwn(TYPEGPU_MEMBERS, key) ? publicNames(value) : value)),
+  },
   plugins: [{ name: 'copy', setup: (build) => build.onStart(() => copyFiles(folder)) }],
 });
 

@@ -43,7 +43,7 @@ export type GlslCode = Partial<Record<Stage, string>>;
 
 export interface Program<Code = string | GlslCode> extends Position {
   name: string;
-  kind: 'render' | 'compute' | 'vertex' | 'fragment' | 'library';
+  kind: 'render' | 'compute' | 'library';
   /** The names of its outputs. */
   files: string[];
   code: Code;

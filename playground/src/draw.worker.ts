@@ -1,9 +1,10 @@
 // Draws frames with the host module that the compiler generated, which is the only code made from the source that
 // ever runs. It runs here, with no document and no way to another origin, and where a loop that never ends can be
 // stopped.
+import { fillBuffers } from './buffers.ts';
 import type { Api, Drawable, Input, Scene } from './protocol.ts';
 import { answer } from './remote.ts';
-import type { Create, Painter, Renderer, Uniforms } from './renderer.ts';
+import type { Create, Painter, Renderer } from './renderer.ts';
 import { openWebGl } from './webgl.ts';
 import { openWebGpu } from './webgpu.ts';
 
@@ -69,15 +70,9 @@ function constantsOf({ overrides }: Drawable, inputs: Given[]) {
   return Object.fromEntries(overrides.filter(({ hasDefault }) => !hasDefault).map(({ name }) => [name, scalars.get(name) ?? 0]));
 }
 
-/** OpenGL wants a block to have at least four numbers. */
-function uniformsOf({ bindings }: Drawable, inputs: Given[]): Uniforms {
-  const bound = inputs.filter((input) => bindings.some(({ name, kind }) => name === input.name && kind === 'uniform'));
-  return Object.fromEntries(bound.map(({ name, values }) => [name, Float32Array.of(...values, 0, 0, 0)]));
-}
-
 async function draw({ width, height, inputs }: { width: number; height: number; inputs: Given[] }) {
   const { renderer, drawable, create } = loaded;
-  const [constants, uniforms] = [constantsOf(drawable, inputs), uniformsOf(drawable, inputs)];
+  const [constants, uniforms] = [constantsOf(drawable, inputs), fillBuffers(inputs)];
   if (prepared?.constants !== JSON.stringify(constants)) discardPainter();
   prepared ??= { painter: await renderer.prepare(drawable, create, constants, uniforms), constants: JSON.stringify(constants) };
 

@@ -14,7 +14,7 @@ import { setStages, stageDisplay } from './stages.ts';
 
 const EDITING = [
   history(), bracketMatching(), closeBrackets(), indentOnInput(), highlighting, highlightSpecialChars(),
-  lineNumbers(), highlightActiveLineGutter(),
+  lineNumbers(), highlightActiveLineGutter(), EditorView.lineWrapping,
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
   EditorView.contentAttributes.of({ 'aria-label': 'Source' }),
 ];

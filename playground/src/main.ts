@@ -33,7 +33,7 @@ function show({ problems, listings, milliseconds = 0, lines, scene }: Compiled, 
   if (listings) output.show(listings, milliseconds, settings);
   if (lines) editor.showStages(lines);
   if (scene) picture.show(scene, source);
-  else if (listings) picture.clear('Nothing here draws. Export a `renderFn`, or make a render pipeline.');
+  else if (listings) picture.clear('Nothing here draws. Export a `renderFn`, or give `root.createRenderPipeline` a vertex and a fragment function.');
 }
 
 const failure = (error: unknown): Compiled => ({

@@ -49,13 +49,17 @@ export class Picture {
 
   /** For another source. */
   reset() {
-    this.show({ drawables: [], inputs: [] }, '');
     this.clear('The picture appears when the source compiles.');
     Object.assign(this.#view, START);
   }
 
-  /** Takes the picture away, with a few words on why. */
+  /** Takes the picture and the sliders away, with a few words on why. */
   clear(why: string) {
+    this.show({ drawables: [], inputs: [] }, '');
+    this.#stop(why);
+  }
+
+  #stop(why: string) {
     this.#scene = undefined;
     find('#no-picture').replaceChildren(element('span', {}, ...prose(why)));
   }
@@ -114,7 +118,7 @@ export class Picture {
       if (!scene || !this.#isVisible || !this.#view.width || !this.#view.height || !(this.#isStale || moves)) break;
       if (moves) this.#view.time += Math.min((now - (last ?? now)) / 1000, LONGEST_STEP);
       [last, this.#isStale] = [now, false];
-      await this.#draw(scene).catch((error) => scene === this.#scene && this.clear(`${messageOf(error)}.`));
+      await this.#draw(scene).catch((error) => scene === this.#scene && this.#stop(`${messageOf(error)}.`));
     }
     this.#stage.ariaBusy = 'false';
   }

@@ -105,6 +105,6 @@ export function resourcesFor({ bindings }: Drawable, texture: object, sampler: o
     if (binding.sampler?.type === 'filtering') return [binding.name, sampler];
     const { sampleType, viewDimension, multisampled } = binding.texture ?? {};
     if (sampleType?.endsWith('float') && viewDimension === '2d' && !multisampled) return [binding.name, texture];
-    throw new Error(`The page has nothing to bind to \`${binding.name}\`. It has a 2D texture, a sampler, and uniforms such as \`time\``);
+    throw new Error(`The page has nothing to bind to \`${binding.name}\`. It has a 2D texture, a sampler, and uniform buffers without arrays`);
   }));
 }

@@ -3,7 +3,8 @@ import type { ExplainedInput, ExplainedLine, ExplainedValue, ManifestDiagnostic,
 
 export type Stage = ExplainedValue['stage'];
 export type StagedLine = ExplainedLine & { values: ExplainedValue[] };
-export type Input = ExplainedInput;
+/** One in a uniform buffer has a `place`, whose `size` is the buffer's. */
+export type Input = ExplainedInput & { place?: { buffer: string; offset: number; size: number } };
 export type Attribute = Program['attributes'][number];
 export type Problem = Omit<ManifestDiagnostic, 'file'>;
 

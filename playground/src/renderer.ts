@@ -9,7 +9,7 @@ export interface HostProgram {
 export type Create = (device: unknown, options: object) => HostProgram;
 
 /** The contents of uniform buffers, by their names. */
-export type Uniforms = Record<string, Float32Array<ArrayBuffer>>;
+export type Uniforms = Record<string, DataView<ArrayBuffer>>;
 
 export const mapValues = <From, To>(entries: (readonly [string, From])[], change: (value: From) => To) =>
   Object.fromEntries(entries.map(([name, value]) => [name, change(value)]));

@@ -1,4 +1,4 @@
-// A slider for each number of the host values that the page does not supply itself.
+// A slider for each number, and a box to tick for each boolean, of the host values that the page does not supply itself.
 import { element, find } from './dom.ts';
 import type { Input } from './protocol.ts';
 
@@ -11,7 +11,7 @@ function roundUp(value: number) {
   return power * [1, 2, 5, 10].find((factor) => power * factor >= value)!;
 }
 
-const isInteger = (type: string) => /^(bool|[iu]32|vec\d([iu]|<bool>))$/.test(type);
+const isInteger = (type: string) => /^([iu]32|vec\d[iu])$/.test(type);
 
 /** A comment such as `// 0 to 8`, on a line that sets the input's last name. */
 function statedRange({ name }: Input, source: string) {
@@ -22,12 +22,14 @@ function statedRange({ name }: Input, source: string) {
 
 function guessedRange({ type, initial }: Input) {
   const largest = Math.max(...initial.map(Math.abs));
-  const high = type.includes('bool') ? 1 : isInteger(type) ? roundUp(Math.max(10, 2 * largest)) : largest <= 1 ? 1 : roundUp(2 * largest);
+  const high = isInteger(type) ? roundUp(Math.max(10, 2 * largest)) : largest <= 1 ? 1 : roundUp(2 * largest);
   return [initial.some((value) => value < 0) ? -high : 0, high];
 }
 
 const readoutOf = (type: string, values: number[]) =>
   values.map((value) => (type.includes('bool') ? value > 0 : Number(value.toPrecision(3)))).join(', ');
+
+const numberIn = ({ type, checked, valueAsNumber }: HTMLInputElement) => (type === 'checkbox' ? Number(checked) : valueAsNumber);
 
 const hexOf = (values: number[]) =>
   `#${values.map((value) => Math.round(255 * Math.min(Math.max(value, 0), 1)).toString(16).padStart(2, '0')).join('')}`;
@@ -51,9 +53,9 @@ class Control {
       onMove();
     };
     this.#sliders = initial.map((_, i) => element('input', {
-      type: 'range', min: `${low}`, max: `${high}`, step: `${isInteger(type) ? 1 : roundUp((high - low) / 100) / 2}`,
+      type: type.includes('bool') ? 'checkbox' : 'range', min: `${low}`, max: `${high}`, step: `${isInteger(type) ? 1 : roundUp((high - low) / 100) / 2}`,
       ariaLabel: initial.length > 1 ? `${name}.${'xyzw'[i]}` : name,
-      oninput: () => set(i, [this.#sliders[i]!.valueAsNumber]),
+      oninput: () => set(i, [numberIn(this.#sliders[i]!)]),
     }));
     this.#swatch = element('input', {
       type: 'color', ariaLabel: `Pick ${name}`, hidden: !(COLOUR_NAME.test(name) && /^vec[34]f$/.test(type)),
@@ -68,7 +70,7 @@ class Control {
     this.#readout.textContent = readoutOf(this.#type, this.values);
     if (!this.#swatch.hidden) this.#swatch.value = hexOf(this.values.slice(0, 3));
     for (const [i, slider] of this.#sliders.entries()) {
-      slider.value = `${this.values[i]}`;
+      Object.assign(slider, { value: `${this.values[i]}`, checked: this.values[i] });
       const [low, high] = [Number(slider.min), Number(slider.max)];
       slider.style.setProperty('--share', `${(slider.valueAsNumber - low) / (high - low)}`);
     }
@@ -89,7 +91,7 @@ export class Sliders {
     const old = this.#byDeclaration;
     [this.#byDeclaration, this.#byName] = [new Map(), new Map()];
     const shown = inputs.filter(({ type }) => !type.startsWith('mat')).slice(0, MOST_SHOWN);
-    const places = new Map(shown.map((input) => [input, source.indexOf(`let ${input.name.split('.')[0]}`)]));
+    const places = new Map(shown.map((input) => [input, source.indexOf(`${input.place ? 'const' : 'let'} ${input.name.split('.')[0]}`)]));
     for (const input of shown.sort((a, b) => places.get(a)! - places.get(b)!)) {
       const range = statedRange(input, source) ?? guessedRange(input);
       const declaration = JSON.stringify([input, range]);

@@ -131,6 +131,35 @@ const tests = {
     assert.deepEqual(middleOf(await tab.picture()), [255, 255, 0]);
   },
 
+  async 'the members of a uniform buffer have sliders, on both APIs'() {
+    const look = `import tgpu from 'typegpu';
+      const root = await tgpu.init();
+      const Look = d.struct({ steps: d.u32, inner: d.struct({ gain: d.f32, tone: d.vec3f }), blue: d.align(32, d.f32) });
+      const look = root.createUniform(Look, { steps: 2, inner: { gain: 0.1, tone: d.vec3f(0, 0.6, 0) }, blue: 0.4 });`;
+    await tab.open(linkTo(plain('d.vec3f(look.$.steps * look.$.inner.gain, look.$.inner.tone.y, look.$.blue)', look)));
+    assert.deepEqual(middleOf(await tab.picture()), [51, 153, 102]);
+    await tab.choose('GLSL ES');
+    await tab.choose(/Minified/);
+    await page.getByRole('slider', { name: 'look.steps' }).fill('8');
+    assert.deepEqual(middleOf(await tab.picture()), [204, 153, 102]);
+  },
+
+  async 'a boolean has a box to tick'() {
+    await tab.open(linkTo(plain('d.vec3f(isLit ? 1 : 0)', 'export let isLit = true;')));
+    assert.deepEqual(middleOf(await tab.picture()), [255, 255, 255]);
+    await page.getByRole('checkbox', { name: 'isLit', checked: true }).press('Space');
+    assert.deepEqual(middleOf(await tab.picture()), [0, 0, 0]);
+  },
+
+  async "has TypeGPU's libraries, and says so of any other"() {
+    const source = plain('d.vec3f(perlin2d.sample(v.position * 3) + 0.5)', "import { perlin2d } from '@typegpu/noise';");
+    await tab.open(linkTo(source));
+    assert(shades(await tab.picture()) > 60);
+    assert.equal((await margin()).length, 2, "only the source's own lines have stages");
+    await tab.paste(source.replace('@typegpu/noise', 'other'));
+    assert.match(await tab.text('#problems'), /help: the page has only .*@typegpu\/noise/);
+  },
+
   async 'suggests names'() {
     await tab.open(linkTo(plain('d.vec3f(level)')));
     await tab.line("'use gpu'").click();
@@ -239,7 +268,7 @@ const tests = {
   },
 
   async 'says what it cannot draw'() {
-    await tab.open(linkTo(plain('buffer.$', "import tgpu from 'typegpu'; const buffer = (await tgpu.init()).createUniform(d.vec3f);")));
+    await tab.open(linkTo(plain('buffer.$[1].xyz', "import tgpu from 'typegpu'; const buffer = (await tgpu.init()).createUniform(d.arrayOf(d.vec4f, 2));")));
     assert.match(await tab.text('#no-picture'), /nothing to bind to buffer/);
     assert.match(await tab.text('#output'), /var<uniform> buffer/);
     await tab.paste(plain('d.vec3f(1)').replace('d.vec4f(color, 1)', 'color'));
@@ -256,6 +285,14 @@ const tests = {
     assert.match(await tab.text('#problems'), /^error .*GLSL ES/);
     await tab.paste(' ');
     assert.match(await tab.text('#problems'), /nothing to compile/);
+  },
+
+  async 'a function or a fragment function alone gives code, and no picture'() {
+    await tab.open(linkTo("export function half(x: number) {\n  'use gpu';\n  return x / 2;\n}\nconst other = 1;"));
+    assert.match(await tab.text('#output'), /^fn half\(/);
+    await tab.paste("import tgpu, { d } from 'typegpu';\nexport const red = tgpu.fragmentFn({ out: d.vec4f })(() => d.vec4f(1, 0, 0, 1));");
+    assert.match(await tab.text('#output'), /^@fragment/);
+    assert.match(await tab.text('#no-picture'), /Nothing here draws/);
   },
 
   async 'works from the keyboard'() {
