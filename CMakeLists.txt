@@ -54,11 +54,13 @@ if(NOT TERCET_CHECKED)
     # That is also the moment to optimise it as a whole.
     target_compile_options(tercet_objects PRIVATE -flto -fno-semantic-interposition)
     list(APPEND join_flags -O2 -flto=auto -flinker-output=nolto-rel -ffunction-sections)
+    set(tuning -fno-tree-slp-vectorize) # which loads two fields as one, and stalls if they were just stored apart
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_C_FLAGS MATCHES "-m(arch|tune)=")
       # Generic tuning clears small structs with `rep stos`, which is slow to start. This needs no newer processor.
-      target_compile_options(tercet_objects PRIVATE -mtune=skylake)
-      list(APPEND join_flags -mtune=skylake)
+      list(APPEND tuning -mtune=skylake)
     endif()
+    target_compile_options(tercet_objects PRIVATE ${tuning})
+    list(APPEND join_flags ${tuning})
   endif()
   if(APPLE)
     list(TRANSFORM CMAKE_OSX_ARCHITECTURES PREPEND "-arch;" OUTPUT_VARIABLE architectures)
@@ -107,6 +109,7 @@ add_executable(parse-bench EXCLUDE_FROM_ALL bench/parse.c ${parser_sources})
 set_target_properties(parse-bench PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   set_target_properties(parse-bench PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON) # as the library is
+  target_compile_options(parse-bench PRIVATE ${tuning})
 endif()
 target_include_directories(parse-bench PRIVATE src)
 target_link_libraries(parse-bench PRIVATE m)

@@ -8,13 +8,15 @@
 // Each layer marks its own keywords when it starts, so that recognising one is a load. 0 is "none".
 typedef enum { TAG_TS_KEYWORD, TAG_WGSL_KEYWORD, TAG_OP, TAG_COUNT } AtomTag;
 
+// A text is short when it fits in this many bytes with its NUL. Two words then tell it from any other.
 enum { SHORT_NAME = 16 };
 
 typedef struct {
-    uint32_t hash, length;
+    uint32_t length;
     uint32_t id; // dense, from 1, in order of first appearance
     uint16_t tags[TAG_COUNT];
-    char text[]; // ends with a NUL, and more of them if it is shorter than SHORT_NAME
+    uint16_t check; // some bits of a long text's hash
+    char text[];    // ends with a NUL, and more of them if it is short
 } Atom;
 
 typedef struct Atoms {
@@ -22,54 +24,58 @@ typedef struct Atoms {
     const struct Atoms *parent; // whose atoms these include, and which is only read; or NULL
     Atom **slots;
     uint32_t count, capacity; // `count` includes the parent's
+    uint32_t shift;           // takes a hash to a slot
+    uint32_t room;            // for so many more atoms before the table grows
 } Atoms;
 
 const Atom *atoms_intern(Atoms *atoms, Str text);
 void atoms_tag(Atoms *atoms, const char *text, AtomTag tag, uint16_t value); // not in a fork
 
-// The first SHORT_NAME bytes of a name, filled up with NULs.
+// ---- For lexers
+
+// A short text, filled up with NULs.
 typedef struct {
     uint64_t first, second;
 } ShortName;
 
 static inline ShortName short_name_at(const void *bytes) {
     ShortName name;
-    memcpy(&name, bytes, sizeof name);
+    memcpy(&name.first, bytes, sizeof name.first);
+    memcpy(&name.second, (const char *)bytes + sizeof name.first, sizeof name.second);
     return name;
 }
 
-static inline uint32_t hash_short_name(ShortName name) {
-    return (uint32_t)((name.first * 0x9e3779b97f4a7c15u + name.second * 0xc2b2ae3d27d4eb4fu) >> 32);
-}
-
-static inline uint32_t atoms_home(const Atoms *atoms, uint32_t hash) {
-    return (uint32_t)((uint64_t)hash * atoms->capacity >> 32);
-}
-
-// Whether it has this start and this length.
-static inline bool atom_is_like(const Atom *atom, ShortName start, uint32_t length) {
-    ShortName own = short_name_at(atom->text);
-    return !((own.first ^ start.first) | (own.second ^ start.second) | (atom->length ^ length));
-}
-
-static inline ShortName start_of_padded(Str text) {
+// SHORT_NAME bytes must be readable there, as they are anywhere in a Source.
+static inline ShortName short_name_of(const char *text, size_t length) {
     static const uint64_t ONES_THEN_ZEROS[4] = {UINT64_MAX, UINT64_MAX};
-    size_t dropped = text.length < SHORT_NAME ? SHORT_NAME - text.length : 0;
-    ShortName bytes = short_name_at(text.data), mask = short_name_at((const char *)ONES_THEN_ZEROS + dropped);
+    ShortName bytes = short_name_at(text), mask = short_name_at((const char *)ONES_THEN_ZEROS + SHORT_NAME - length);
     return (ShortName){bytes.first & mask.first, bytes.second & mask.second};
 }
 
-// These two are for lexers: the text must be padded as a Source's is.
-const Atom *atoms_intern_padded(Atoms *atoms, Str text);
-
-// Most names are short and have been seen before, which one comparison shows. NULL when it does not. The table must not
-// be empty.
-static inline const Atom *atoms_glance(const Atoms *atoms, Str text) {
-    if (text.length > SHORT_NAME) return NULL;
-    ShortName name = start_of_padded(text);
-    const Atom *atom = atoms->slots[atoms_home(atoms, hash_short_name(name))];
-    return atom && atom_is_like(atom, name, text.length) ? atom : NULL;
+static inline uint64_t hash_short_name(ShortName name) {
+    return (name.first + name.second * 9) * 0x9e3779b97f4a7c15u;
 }
+
+static inline bool atom_is_short_name(const Atom *atom, ShortName name, uint32_t length) {
+    ShortName own = short_name_at(atom->text);
+    return own.first == name.first && own.second == name.second && atom->length == length;
+}
+
+Atom *atoms_intern_short(Atoms *atoms, ShortName name, uint32_t length);
+
+// Most names have been seen before, which one comparison shows. NULL when it does not. The table must not be empty.
+static inline const Atom *atoms_glance(const Atoms *atoms, ShortName name, uint32_t length) {
+    const Atom *atom = atoms->slots[hash_short_name(name) >> atoms->shift];
+    return atom && atom_is_short_name(atom, name, length) ? atom : NULL;
+}
+
+// For a text in a Source.
+static inline const Atom *atoms_intern_padded(Atoms *atoms, Str text) {
+    if (text.length >= SHORT_NAME) return atoms_intern(atoms, text);
+    return atoms_intern_short(atoms, short_name_of(text.data, text.length), text.length);
+}
+
+// ---- Reading
 
 static inline Str atom_str(const Atom *atom) {
     return (Str){atom->text, atom->length};

@@ -214,6 +214,10 @@ struct Binding {
     Node *references;  // every other identifier that means it, in source order, through `next_reference`
     ImportSource *source;
     const Atom *imported; // the name in the source module; NULL for `* as`
+
+    // Only for the binder: the binding that the name meant before, and the end of `references`.
+    Binding *hidden;
+    Node **last_reference;
 };
 
 // A function has one scope for its own name, its parameters and its body.

@@ -3,25 +3,33 @@
 #include "ts/parser.h"
 
 // pattern '!'? annotation? ('=' assignment)?
-static Node *declarator(Parser *p, Limits limits) {
+static inline Node *declarator(Parser *p, Limits limits) {
     Node *node = begin(p, NODE_DECLARATOR);
     node->target = ts_pattern(p);
-    if (p->has_types && at_on_line(p, TOKEN_BANG)) advance(p);
-    node->annotation = ts_annotation(p);
+    if (!at(p, TOKEN_EQUALS)) {
+        if (p->has_types && at_on_line(p, TOKEN_BANG)) advance(p);
+        node->annotation = ts_annotation(p);
+    }
     if (accept(p, TOKEN_EQUALS)) node->value = ts_assignment(p, limits);
     return finish(p, node);
 }
 
 // keyword declarator,+
 static Node *variables(Parser *p, BindingKind kind, Limits limits) {
-    Node *node = begin(p, NODE_VARIABLES), **tail = &node->items;
+    Node *node = consume(p, NODE_VARIABLES), **tail = &node->items;
     node->op = (uint8_t)kind;
-    p->has_vars |= kind == BINDING_VAR;
-    accept(p, TOKEN_AWAIT);
-    advance(p);
     do append(&tail, declarator(p, limits));
     while (accept(p, TOKEN_COMMA));
     return finish(p, node);
+}
+
+// 'await'? 'using' declarator,+
+static Node *resources(Parser *p, Limits limits) {
+    uint32_t start = here(p);
+    accept(p, TOKEN_AWAIT);
+    Node *node = variables(p, BINDING_CONST, limits);
+    node->span.start = start;
+    return node;
 }
 
 static bool at_let(const Parser *p) {
@@ -42,10 +50,10 @@ static bool at_using(const Parser *p) {
 Node *ts_try_variables(Parser *p, Limits limits) {
     switch (current(p)) {
     case TOKEN_CONST: return variables(p, BINDING_CONST, limits);
-    case TOKEN_VAR: return variables(p, BINDING_VAR, limits);
+    case TOKEN_VAR: p->has_vars = true; return variables(p, BINDING_VAR, limits);
     case TOKEN_LET: return at_let(p) ? variables(p, BINDING_LET, limits) : NULL;
     case TOKEN_AWAIT:
-    case TOKEN_USING: return at_using(p) ? variables(p, BINDING_CONST, limits) : NULL;
+    case TOKEN_USING: return at_using(p) ? resources(p, limits) : NULL;
     default: return NULL;
     }
 }
@@ -171,15 +179,25 @@ static Node *try_type_declaration(Parser *p) {
     }
 }
 
-// NULL when no declaration starts here.
-Node *ts_try_declaration(Parser *p) {
+static OUT_OF_LINE Node *try_other_declaration(Parser *p) {
     if (at(p, TOKEN_FUNCTION) || (at(p, TOKEN_ASYNC) && peek_on_line(p) == TOKEN_FUNCTION))
         return ts_function(p, FLAG_DECLARATION);
     if (at(p, TOKEN_CLASS) || at(p, TOKEN_AT)) return ts_class(p, FLAG_DECLARATION);
-    Node *node = p->has_types && is_word(current(p)) ? try_type_declaration(p) : NULL;
+    return p->has_types && is_word(current(p)) ? try_type_declaration(p) : NULL;
+}
+
+// The commonest statement, which is told from `const enum` with no look at a whole token.
+static bool at_plain_const(const Parser *p) {
+    const char *after = p->lexer.at;
+    return at(p, TOKEN_CONST) && after[0] == ' ' && after[1] > '/' && after[1] != '\\' &&
+           memcmp(after + 1, "enum", 4) != 0;
+}
+
+// NULL when no declaration starts here.
+Node *ts_try_declaration(Parser *p) {
+    if (at_plain_const(p)) return ended(p, variables(p, BINDING_CONST, ANYTHING));
+    Node *node = try_other_declaration(p);
     if (node) return node;
     node = ts_try_variables(p, ANYTHING);
-    if (!node) return NULL;
-    ts_end_statement(p);
-    return finish(p, node);
+    return node ? ended(p, node) : NULL;
 }

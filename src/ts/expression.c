@@ -46,7 +46,15 @@ static JsOperator prefix_operator(TokenKind kind) {
 
 // Most operands are followed by one of these, and so need not go on through every rule.
 static inline bool ends_expression(TokenKind kind) {
-    return kind == TOKEN_COMMA || kind == TOKEN_CLOSE_PAREN || kind == TOKEN_SEMICOLON || kind == TOKEN_CLOSE_BRACKET;
+    return kind >= TOKEN_CLOSE_PAREN && kind <= TOKEN_COLON;
+}
+
+static inline bool ends_operations(TokenKind kind) {
+    return kind >= TOKEN_CLOSE_PAREN && kind <= TOKEN_EQUALS;
+}
+
+static inline bool may_start_suffix(TokenKind kind) {
+    return !ends_operations(kind) && (kind < TOKEN_PLUS || kind > TOKEN_SLASH);
 }
 
 bool ts_starts_expression(const Token *token) {
@@ -86,14 +94,20 @@ Node *ts_spread_or_assignment(Parser *p) {
 }
 
 // '(' ('...'? assignment),* ')'
-Node *ts_arguments(Parser *p) {
+static inline Node *arguments(Parser *p) {
     Node *first = NULL, **tail = &first;
-    expect(p, TOKEN_OPEN_PAREN);
-    while (until(p, TOKEN_CLOSE_PAREN)) {
+    advance(p);
+    while (!at(p, TOKEN_CLOSE_PAREN) && !at(p, TOKEN_END)) {
         append(&tail, ts_spread_or_assignment(p));
-        separate(p, TOKEN_CLOSE_PAREN);
+        if (!accept(p, TOKEN_COMMA)) break;
     }
+    expect(p, TOKEN_CLOSE_PAREN);
     return first;
+}
+
+Node *ts_arguments(Parser *p) {
+    if (!at(p, TOKEN_OPEN_PAREN)) expected(p, "`(`");
+    return arguments(p);
 }
 
 // The name after a dot.
@@ -113,8 +127,8 @@ static Node *index_of(Parser *p, Node *object, uint32_t start) {
     return join(p, NODE_INDEX, JS_NONE, object, index, start);
 }
 
-static Node *call_of(Parser *p, Node *callee, uint32_t start) {
-    return join(p, NODE_CALL, JS_NONE, callee, ts_arguments(p), start);
+static inline Node *call_of(Parser *p, Node *callee, uint32_t start) {
+    return join(p, NODE_CALL, JS_NONE, callee, arguments(p), start);
 }
 
 // TypeScript reads `a < b > c` as type arguments unless what follows could be the operand of that `>`.
@@ -155,7 +169,7 @@ static Node *suffixes(Parser *p, Node *node, uint32_t start, bool allows_calls) 
         } else if (at(p, TOKEN_OPEN_PAREN) && allows_calls) {
             node = call_of(p, node, start);
             if (p->is_prebuilt && !p->lexer.error.message) node = ts_unwrap_prebuilt(p, node);
-        } else if (!is_chain && ends_expression(current(p))) {
+        } else if (!is_chain && !may_start_suffix(current(p))) {
             return node;
         } else if (at(p, TOKEN_OPEN_BRACKET)) {
             node = index_of(p, node, start);
@@ -262,10 +276,29 @@ static OUT_OF_LINE Node *any_unary(Parser *p) {
     return postfixed(p, ts_call_chain(p), start);
 }
 
-static inline Node *unary(Parser *p) {
-    if (!at(p, TOKEN_IDENTIFIER)) return any_unary(p);
+// name ('.' name)*     A quarter of all tokens are in these, whose dots need not become tokens.
+static inline ALWAYS Node *path(Parser *p) {
     uint32_t start = here(p);
-    return postfixed(p, suffixes(p, consume_name(p, NODE_IDENTIFIER), start, true), start);
+    Node *node = named_node(p, NODE_IDENTIFIER, p->lexer.token.span, p->lexer.token.name);
+    while (p->lexer.at[0] == '.' && is_letter(p->lexer.at[1])) {
+        ts_next_after_dot(&p->lexer);
+        Node *member = named_node(p, NODE_MEMBER, (Span){start, p->lexer.token.span.end}, p->lexer.token.name);
+        member->object = node;
+        node = member;
+    }
+    advance(p);
+    return node;
+}
+
+// The commonest operands take a short cut.
+static inline ALWAYS Node *unary(Parser *p) {
+    uint32_t start = here(p);
+    Node *node = at(p, TOKEN_IDENTIFIER) ? path(p)
+                 : at(p, TOKEN_NUMBER)   ? number(p, NODE_NUMBER, p->lexer.token.number)
+                 : at(p, TOKEN_STRING)   ? consume_name(p, NODE_STRING)
+                                         : NULL;
+    if (!node) return any_unary(p);
+    return may_start_suffix(current(p)) ? postfixed(p, suffixes(p, node, start, true), start) : node;
 }
 
 static JsOperator binary_operator(Parser *p, Limits limits) {
@@ -277,7 +310,7 @@ static JsOperator binary_operator(Parser *p, Limits limits) {
 
 // JavaScript gives some pairs of operators no order. An operand in parentheses starts after `start`.
 static void check_grouping(Parser *p, JsOperator op, const Node *left, uint32_t start) {
-    if (left->span.start != start) return;
+    if ((op != JS_POWER && !js_is_logical(op)) || left->span.start != start) return;
     if (op == JS_POWER && (left->kind == NODE_UNARY || left->kind == NODE_AWAIT))
         fail(p, left->span, "a unary operator on the left of `**` needs parentheses");
     if (left->kind == NODE_BINARY && js_is_logical(op) && js_is_logical(left->op) &&
@@ -285,11 +318,11 @@ static void check_grouping(Parser *p, JsOperator op, const Node *left, uint32_t 
         fail(p, p->lexer.token.span, "`??` next to `||` or `&&` needs parentheses");
 }
 
-static Node *binary(Parser *p, int floor, Limits limits);
+static inline ALWAYS Node *binary(Parser *p, int floor, Limits limits);
 
 // (operator binary | 'as' type | 'satisfies' type)*, for operators that bind tighter than `floor`
 static OUT_OF_LINE Node *operations(Parser *p, Node *left, uint32_t start, int floor, Limits limits) {
-    for (;;) {
+    while (!ends_operations(current(p))) {
         if (p->has_types && floor < LEVEL_RELATION && (at_on_line(p, TOKEN_AS) || at_on_line(p, TOKEN_SATISFIES))) {
             bool casts = at(p, TOKEN_AS);
             advance(p);
@@ -306,13 +339,14 @@ static OUT_OF_LINE Node *operations(Parser *p, Node *left, uint32_t start, int f
         Node *right = binary(p, op == JS_POWER ? level - 1 : op == JS_NULLISH ? LEVEL_AND : level, limits);
         left = ascend(p, join(p, NODE_BINARY, op, left, right, start));
     }
+    return left;
 }
 
 // unary operations
-static inline Node *binary(Parser *p, int floor, Limits limits) {
+static inline ALWAYS Node *binary(Parser *p, int floor, Limits limits) {
     uint32_t start = here(p);
     Node *left = unary(p);
-    return ends_expression(current(p)) ? left : operations(p, left, start, floor, limits);
+    return ends_operations(current(p)) ? left : operations(p, left, start, floor, limits);
 }
 
 // '?' assignment ':' assignment
@@ -334,16 +368,8 @@ static Node *yield(Parser *p, Limits limits) {
     return finish(p, node);
 }
 
-// arrow | yield | binary (conditional | assignment-operator assignment)?
-static Node *assignment(Parser *p, Limits limits) {
-    if (at(p, TOKEN_OPEN_PAREN) || at(p, TOKEN_LESS) || at(p, TOKEN_ASYNC)) {
-        Node *arrow = ts_try_arrow(p, limits);
-        if (arrow) return arrow;
-    }
-    if (at(p, TOKEN_YIELD) && p->function_flags & FLAG_GENERATOR) return yield(p, limits);
-    uint32_t start = here(p);
-    Node *left = binary(p, LEVEL_NONE, limits);
-    if (ends_expression(current(p))) return left;
+// (conditional | '=>' body | assignment-operator assignment)?
+static OUT_OF_LINE Node *assignment_tail(Parser *p, Node *left, uint32_t start, Limits limits) {
     if (accept(p, TOKEN_QUESTION)) return conditional(p, left, start, limits);
     if (at(p, TOKEN_ARROW) && left->kind == NODE_IDENTIFIER) return ts_short_arrow(p, left, limits);
     if (!at(p, TOKEN_EQUALS) && !at(p, TOKEN_COMPOUND)) return left;
@@ -353,17 +379,20 @@ static Node *assignment(Parser *p, Limits limits) {
     return join(p, NODE_ASSIGN, op, left, ts_assignment(p, limits), start);
 }
 
-// Many expressions are one token, which need not go down through every rule.
-static bool is_last_token(const Parser *p) {
-    char next = *p->lexer.at;
-    return next == ',' || next == ')' || next == ']' || next == ';';
+// NULL unless an arrow function or a `yield` starts here.
+static Node *try_arrow_or_yield(Parser *p, Limits limits) {
+    if (at(p, TOKEN_OPEN_PAREN) || at(p, TOKEN_LESS) || at(p, TOKEN_ASYNC)) return ts_try_arrow(p, limits);
+    return at(p, TOKEN_YIELD) && p->function_flags & FLAG_GENERATOR ? yield(p, limits) : NULL;
 }
 
+// arrow | yield | binary assignment-tail
 Node *ts_assignment(Parser *p, Limits limits) {
-    if (at(p, TOKEN_IDENTIFIER) && is_last_token(p)) return consume_name(p, NODE_IDENTIFIER);
-    if (at(p, TOKEN_NUMBER) && is_last_token(p)) return ts_literal(p);
     descend(p);
-    return ascend(p, assignment(p, limits));
+    Node *whole = at(p, TOKEN_IDENTIFIER) ? NULL : try_arrow_or_yield(p, limits);
+    if (whole) return ascend(p, whole);
+    uint32_t start = here(p);
+    Node *left = binary(p, LEVEL_NONE, limits);
+    return ascend(p, ends_expression(current(p)) ? left : assignment_tail(p, left, start, limits));
 }
 
 // assignment,+

@@ -1,18 +1,19 @@
 // Spaces, comments, names and punctuation. The text ends with a NUL, so looking one byte ahead is always safe.
 #include "ts/lexer.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 void ts_tag_keywords(Context *context) {
-    static const char *const WORDS[] = {
-#define X(name, text) text,
+    static const struct {
+        char text[SHORT_NAME];
+        uint8_t length;
+    } WORDS[] = {
+#define X(name, text) {text, sizeof(text) - 1},
         TS_CONTEXTUAL_WORDS(X) TS_RESERVED_WORDS(X)
 #undef X
     };
-    for (unsigned i = 0; i < COUNT_OF(WORDS); i++)
-        atoms_tag(&context->atoms, WORDS[i], TAG_TS_KEYWORD, (uint16_t)(TOKEN_IDENTIFIER + 1 + i));
+    for (unsigned i = 0; i < COUNT_OF(WORDS); i++) {
+        Atom *word = atoms_intern_short(&context->atoms, short_name_at(WORDS[i].text), WORDS[i].length);
+        word->tags[TAG_TS_KEYWORD] = (uint16_t)(1 + i);
+    }
 }
 
 const char *ts_token_spelling(TokenKind kind) {
@@ -45,6 +46,8 @@ static void fail_at(Lexer *lexer, const char *at, const char *message) {
     ts_fail(lexer, (Span){position, position + 1}, message);
 }
 
+// ---- Spaces and comments
+
 static bool is_line_separator(uint32_t c) {
     return c == 0x2028 || c == 0x2029;
 }
@@ -54,25 +57,9 @@ static bool is_wide_space(uint32_t c) {
            c == 0xfeff || is_line_separator(c);
 }
 
-static bool is_ascii_name_character(unsigned char c) {
-    static const char TABLE[256] = "....................................x...........xxxxxxxxxx......"
-                                   ".xxxxxxxxxxxxxxxxxxxxxxxxxx....x.xxxxxxxxxxxxxxxxxxxxxxxxxx.....";
-    return TABLE[c] == 'x';
-}
-
-// Unicode's table of letters is larger than this parser. Ruling out its blocks of punctuation and symbols accepts
-// every valid name, and still catches a pasted quotation mark or dash.
-bool ts_is_name_character(uint32_t c) {
-    if (c < 0x80) return is_ascii_name_character((unsigned char)c);
-    if (c < 0xc0) return c == 0xaa || c == 0xb5 || c == 0xb7 || c == 0xba;
-    if (c >= 0x2000 && c < 0x2070) return c == 0x200c || c == 0x200d || c == 0x203f || c == 0x2040 || c == 0x2054;
-    bool is_symbol = c == 0xd7 || c == 0xf7 || (c >= 0x2190 && c < 0x2c00) || (c >= 0x1f000 && c < 0x1fb00);
-    return !is_symbol && !is_wide_space(c) && c != 0xfffd;
-}
-
 static const char *skip_line(const Lexer *lexer, const char *at) {
     for (;; at++) {
-        at += strcspn(at, "\n\r\xe2");
+        at = skip_until(at, '\n', '\xe2');
         if (at == lexer->end || *at == '\n' || *at == '\r') return at;
         const char *after = at;
         if (is_line_separator(utf8_next(&after, lexer->end))) return at;
@@ -125,6 +112,30 @@ void ts_skip_trivia(Lexer *lexer) {
     lexer->at = skip_trivia(lexer, lexer->at);
 }
 
+// ---- Names
+
+// `x` for a character of a name, and `.` for what surely ends one. A backslash may start an escape.
+static const char NAME_BYTES[256] = "....................................x...........xxxxxxxxxx......"
+                                    ".xxxxxxxxxxxxxxxxxxxxxxxxxx.?..x.xxxxxxxxxxxxxxxxxxxxxxxxxx.....";
+
+static inline bool is_ascii_name_character(char c) {
+    return NAME_BYTES[(unsigned char)c] == 'x';
+}
+
+static inline bool ends_name(char c) {
+    return NAME_BYTES[(unsigned char)c] == '.';
+}
+
+// Unicode's table of letters is larger than this parser. Ruling out its blocks of punctuation and symbols accepts
+// every valid name, and still catches a pasted quotation mark or dash.
+bool ts_is_name_character(uint32_t c) {
+    if (c < 0x80) return is_ascii_name_character((char)c);
+    if (c < 0xc0) return c == 0xaa || c == 0xb5 || c == 0xb7 || c == 0xba;
+    if (c >= 0x2000 && c < 0x2070) return c == 0x200c || c == 0x200d || c == 0x203f || c == 0x2040 || c == 0x2054;
+    bool is_symbol = c == 0xd7 || c == 0xf7 || (c >= 0x2190 && c < 0x2c00) || (c >= 0x1f000 && c < 0x1fb00);
+    return !is_symbol && !is_wide_space(c) && c != 0xfffd;
+}
+
 static bool scan_name_character(Lexer *lexer, uint32_t *character) {
     if (lexer->at == lexer->end) return false;
     if (lexer->at[0] != '\\' || lexer->at[1] != 'u') {
@@ -146,56 +157,17 @@ static void scan_unusual_name(Lexer *lexer, const char *start) {
     lexer->token.name = intern(lexer->context, buffer_finish(&name));
 }
 
-#ifdef __SSE2__
-static inline __m128i are_within(__m128i bytes, char first, char last) {
-    __m128i from_lowest = _mm_add_epi8(bytes, _mm_set1_epi8((char)(128 - first)));
-    return _mm_cmplt_epi8(from_lowest, _mm_set1_epi8((char)(-127 + last - first)));
-}
-
-// Steps over up to 16 letters and digits with no branch, since one that depends on a name's length is often
-// mispredicted.
-static inline const char *skip_alphanumerics(const char *at) {
-    _Static_assert(SOURCE_PADDING >= sizeof(__m128i), "a load at the end of the text stays inside it");
-    __m128i bytes = _mm_loadu_si128((const __m128i *)at), lower = _mm_or_si128(bytes, _mm_set1_epi8(0x20));
-    int matches = _mm_movemask_epi8(_mm_or_si128(are_within(lower, 'a', 'z'), are_within(bytes, '0', '9')));
-    return at + __builtin_ctz(~(unsigned)matches);
-}
-
-// Likewise.
-static inline const char *skip_indentation(const char *at) {
-    int matches = _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8(' ')));
-    return at + __builtin_ctz(~(unsigned)matches);
-}
-#else
-static inline const char *skip_indentation(const char *at) {
-    while (*at == ' ') at++;
-    return at;
-}
-
-static inline const char *skip_alphanumerics(const char *at) {
-    return at;
-}
-#endif
-
-static inline const char *skip_plain_name(const char *at) {
-    for (at = skip_alphanumerics(at); is_ascii_name_character((unsigned char)*at);) at++;
-    return at;
-}
-
-static inline bool is_unusual(char c) {
-    return c == '\\' || (c & 0x80);
-}
-
-static void scan_name(Lexer *lexer, const char *start, const char *at) {
-    lexer->at = skip_plain_name(at);
-    if (is_unusual(*lexer->at))
+static inline void scan_name(Lexer *lexer, const char *start, const char *at) {
+    while (is_ascii_name_character(*at)) at += 1 + count_word_bytes(at + 1);
+    lexer->at = at;
+    if (!ends_name(*at))
         scan_unusual_name(lexer, start);
     else
-        lexer->token.name = intern(lexer->context, (Str){start, (uint32_t)(lexer->at - start)});
+        lexer->token.name = atoms_intern_padded(&lexer->context->atoms, (Str){start, (uint32_t)(at - start)});
 }
 
 static inline uint8_t kind_of_word(const Atom *word) {
-    return word->tags[TAG_TS_KEYWORD] ? (uint8_t)word->tags[TAG_TS_KEYWORD] : TOKEN_IDENTIFIER;
+    return (uint8_t)(TOKEN_IDENTIFIER + word->tags[TAG_TS_KEYWORD]);
 }
 
 static void scan_word(Lexer *lexer, const char *start) {
@@ -203,6 +175,8 @@ static void scan_word(Lexer *lexer, const char *start) {
     lexer->token.kind = kind_of_word(lexer->token.name);
     if (lexer->at == start) fail_at(lexer, start, "this character has no meaning here");
 }
+
+// ---- Punctuation
 
 static void take(Lexer *lexer, int length, TokenKind kind) {
     lexer->at += length;
@@ -287,17 +261,29 @@ static void scan_private_name(Lexer *lexer, const char *at) {
     if (lexer->at == at + 1) fail_at(lexer, at, "expected a name after `#`");
 }
 
-// The kind of token that a byte starts, where it alone decides that.
-#define LETTER(c) [c] = TOKEN_IDENTIFIER, [(c) - 'a' + 'A'] = TOKEN_IDENTIFIER
+// What a byte may add itself to, when it follows that directly.
+enum { JOINS_OPERATOR = 1, JOINS_DOT = 2 };
+
+// The token that a byte is alone, unless the next byte joins it.
+typedef struct {
+    uint8_t kind, op, joined_by, joins;
+} ByteClass;
+
 // clang-format off
-static const uint8_t FIRST_BYTES[256] = {
-    ['('] = TOKEN_OPEN_PAREN, [')'] = TOKEN_CLOSE_PAREN, ['['] = TOKEN_OPEN_BRACKET, [']'] = TOKEN_CLOSE_BRACKET,
-    ['{'] = TOKEN_OPEN_BRACE, ['}'] = TOKEN_CLOSE_BRACE, [','] = TOKEN_COMMA, [';'] = TOKEN_SEMICOLON,
-    [':'] = TOKEN_COLON, ['@'] = TOKEN_AT, ['~'] = TOKEN_TILDE, ['>'] = TOKEN_GREATER,
-    ['$'] = TOKEN_IDENTIFIER, ['_'] = TOKEN_IDENTIFIER,
-    LETTER('a'), LETTER('b'), LETTER('c'), LETTER('d'), LETTER('e'), LETTER('f'), LETTER('g'), LETTER('h'), LETTER('i'),
-    LETTER('j'), LETTER('k'), LETTER('l'), LETTER('m'), LETTER('n'), LETTER('o'), LETTER('p'), LETTER('q'), LETTER('r'),
-    LETTER('s'), LETTER('t'), LETTER('u'), LETTER('v'), LETTER('w'), LETTER('x'), LETTER('y'), LETTER('z'),
+#define DIGIT(c) [c] = {.joins = JOINS_DOT}
+static const ByteClass BYTES[256] = {
+    ['('] = {TOKEN_OPEN_PAREN}, [')'] = {TOKEN_CLOSE_PAREN}, ['['] = {TOKEN_OPEN_BRACKET}, [']'] = {TOKEN_CLOSE_BRACKET},
+    ['{'] = {TOKEN_OPEN_BRACE}, ['}'] = {TOKEN_CLOSE_BRACE}, [','] = {TOKEN_COMMA}, [';'] = {TOKEN_SEMICOLON},
+    [':'] = {TOKEN_COLON}, ['@'] = {TOKEN_AT}, ['~'] = {TOKEN_TILDE}, ['>'] = {TOKEN_GREATER, .joins = JOINS_OPERATOR},
+    ['.'] = {TOKEN_DOT, JS_NONE, JOINS_DOT, JOINS_DOT},
+    ['='] = {TOKEN_EQUALS, JS_NONE, JOINS_OPERATOR, JOINS_OPERATOR},
+    ['!'] = {TOKEN_BANG, JS_NONE, JOINS_OPERATOR},
+    ['+'] = {TOKEN_PLUS, JS_ADD, JOINS_OPERATOR, JOINS_OPERATOR},
+    ['-'] = {TOKEN_MINUS, JS_SUBTRACT, JOINS_OPERATOR, JOINS_OPERATOR},
+    ['*'] = {TOKEN_STAR, JS_MULTIPLY, JOINS_OPERATOR, JOINS_OPERATOR},
+    ['/'] = {TOKEN_SLASH, JS_DIVIDE, JOINS_OPERATOR, JOINS_OPERATOR},
+    ['<'] = {TOKEN_LESS, JS_LESS, JOINS_OPERATOR, JOINS_OPERATOR},
+    DIGIT('0'), DIGIT('1'), DIGIT('2'), DIGIT('3'), DIGIT('4'), DIGIT('5'), DIGIT('6'), DIGIT('7'), DIGIT('8'), DIGIT('9'),
 };
 // clang-format on
 
@@ -332,13 +318,15 @@ static OUT_OF_LINE void scan_any_token(Lexer *lexer, const char *at) {
     Token *token = &lexer->token;
     at = lexer->at = skip_trivia(lexer, at);
     token->span.start = position_of(lexer, at);
-    TokenKind kind = FIRST_BYTES[(unsigned char)*at];
-    if (kind && kind != TOKEN_IDENTIFIER)
-        take(lexer, 1, kind);
+    ByteClass class = BYTES[(unsigned char)*at];
+    if (class.kind && !class.joined_by)
+        take(lexer, 1, class.kind);
     else
         scan(lexer, at);
     token->span.end = position_of(lexer, lexer->at);
 }
+
+// ---- Short cuts, for the commonest tokens
 
 static inline void end_token(Lexer *lexer, const char *start, const char *end, uint8_t kind) {
     lexer->at = end;
@@ -346,28 +334,54 @@ static inline void end_token(Lexer *lexer, const char *start, const char *end, u
     lexer->token.span = (Span){position_of(lexer, start), position_of(lexer, end)};
 }
 
-static inline void end_word(Lexer *lexer, const char *start, const Atom *word) {
+static inline void name_token(Lexer *lexer, const Atom *word) {
     lexer->token.name = word;
-    end_token(lexer, start, start + word->length, kind_of_word(word));
+    lexer->token.kind = kind_of_word(word);
 }
 
-static OUT_OF_LINE void end_other_word(Lexer *lexer, Str text) {
-    end_word(lexer, text.data, atoms_intern_padded(&lexer->context->atoms, text));
+static OUT_OF_LINE void name_token_anew(Lexer *lexer, const char *start, size_t length) {
+    name_token(lexer, atoms_intern_short(&lexer->context->atoms, short_name_of(start, length), (uint32_t)length));
 }
 
-static inline void next_word(Lexer *lexer, const char *start) {
-    const char *end = skip_plain_name(start);
-    Str text = {start, (uint32_t)(end - start)};
-    const Atom *word = atoms_glance(&lexer->context->atoms, text);
-    if (is_unusual(*end))
-        scan_any_token(lexer, start);
-    else if (word)
-        end_word(lexer, start, word);
+static OUT_OF_LINE void next_long_word(Lexer *lexer, const char *start, const char *at) {
+    scan_name(lexer, start, at);
+    end_token(lexer, start, lexer->at, kind_of_word(lexer->token.name));
+}
+
+static inline ALWAYS void next_word(Lexer *lexer, const char *start) {
+    size_t length = count_word_bytes(start);
+    if (length == SHORT_NAME || !ends_name(start[length])) {
+        next_long_word(lexer, start, start + length);
+        return;
+    }
+    ShortName name = short_name_of(start, length);
+    lexer->at = start + length;
+    lexer->token.span = (Span){position_of(lexer, start), position_of(lexer, start) + (uint32_t)length};
+    const Atom *word = atoms_glance(&lexer->context->atoms, name, (uint32_t)length);
+    if (word)
+        name_token(lexer, word);
     else
-        end_other_word(lexer, text);
+        name_token_anew(lexer, start, length);
 }
 
-// Four tokens in five are a plain word or one character, after nothing but spaces and line feeds. Those call nothing.
+static OUT_OF_LINE void next_string(Lexer *lexer, const char *quote) {
+    const char *end = skip_until(quote + 1, *quote, '\\');
+    if (*end != *quote) {
+        scan_any_token(lexer, quote);
+        return;
+    }
+    end_token(lexer, quote, end + 1, TOKEN_STRING);
+    lexer->token.name = atoms_intern_padded(&lexer->context->atoms, (Str){quote + 1, (uint32_t)(end - quote - 1)});
+}
+
+static OUT_OF_LINE void next_number(Lexer *lexer, const char *at) {
+    lexer->at = at;
+    lexer->token.span.start = position_of(lexer, at);
+    ts_scan_number(lexer);
+    lexer->token.span.end = position_of(lexer, lexer->at);
+}
+
+// Nine tokens in ten are a plain word or one character, after nothing but spaces and line feeds. Those call nothing.
 void ts_next(Lexer *lexer) {
     const char *at = lexer->at;
     Token *token = &lexer->token;
@@ -375,14 +389,27 @@ void ts_next(Lexer *lexer) {
     token->kind = TOKEN_END;
     token->op = JS_NONE;
     token->starts_line = token->has_point = false;
-    for (at += *at == ' '; *at == '\n'; token->starts_line = true) at = skip_indentation(at + 1);
-    uint8_t kind = FIRST_BYTES[(unsigned char)*at];
-    if (kind == TOKEN_IDENTIFIER)
+    while (*at == ' ') at++;
+    for (; *at == '\n'; token->starts_line = true) at += 1 + count_spaces(at + 1);
+    if (is_letter(*at)) {
         next_word(lexer, at);
-    else if (kind || (*at == '.' && at[1] > '9'))
-        end_token(lexer, at, at + 1, kind ? kind : TOKEN_DOT);
-    else
+        return;
+    }
+    const ByteClass *class = &BYTES[(unsigned char)*at];
+    if (class->kind && !(class->joined_by & BYTES[(unsigned char)at[1]].joins)) {
+        token->op = class->op;
+        end_token(lexer, at, at + 1, class->kind);
+    } else if (is_digit(*at)) {
+        next_number(lexer, at);
+    } else if (*at == '\'' || *at == '"') {
+        next_string(lexer, at);
+    } else {
         scan_any_token(lexer, at);
+    }
+}
+
+void ts_next_after_dot(Lexer *lexer) {
+    next_word(lexer, lexer->at + 1);
 }
 
 Token ts_peek(const Lexer *lexer) {

@@ -5,20 +5,15 @@
 #ifndef TS_LEXER_H
 #define TS_LEXER_H
 
+#include "base/scan.h"
 #include "ts/ast.h"
 
-// For the rare path of a hot function, which then need not save the registers that only that path uses.
-#ifdef __GNUC__
-#define OUT_OF_LINE __attribute__((noinline))
-#else
-#define OUT_OF_LINE
-#endif
-
 // clang-format off
+// Those up to `:` end an expression, those up to `=` a chain of binary operators, and those from `+` to `/` an operand.
 #define TS_PUNCTUATION(X) \
-    X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")") X(OPEN_BRACKET, "[") X(CLOSE_BRACKET, "]") X(OPEN_BRACE, "{") \
-    X(CLOSE_BRACE, "}") X(COMMA, ",") X(SEMICOLON, ";") X(COLON, ":") X(DOT, ".") X(ELLIPSIS, "...") \
-    X(QUESTION, "?") X(QUESTION_DOT, "?.") X(ARROW, "=>") X(EQUALS, "=") X(AT, "@") X(BANG, "!") X(TILDE, "~") \
+    X(CLOSE_PAREN, ")") X(CLOSE_BRACKET, "]") X(CLOSE_BRACE, "}") X(COMMA, ",") X(SEMICOLON, ";") X(COLON, ":") \
+    X(QUESTION, "?") X(ARROW, "=>") X(EQUALS, "=") X(OPEN_PAREN, "(") X(OPEN_BRACKET, "[") X(OPEN_BRACE, "{") \
+    X(DOT, ".") X(ELLIPSIS, "...") X(QUESTION_DOT, "?.") X(AT, "@") X(BANG, "!") X(TILDE, "~") \
     X(INCREMENT, "++") X(DECREMENT, "--") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(LESS, "<") \
     X(GREATER, ">") X(BAR, "|") X(AMPERSAND, "&")
 
@@ -94,6 +89,7 @@ const char *ts_token_spelling(TokenKind kind); // in backticks
 
 Lexer ts_lexer(Context *context, const Source *source); // at its first token
 void ts_next(Lexer *lexer);
+void ts_next_after_dot(Lexer *lexer); // from a word straight to the next, when a `.` and a letter follow it directly
 Token ts_peek(const Lexer *lexer);
 
 // Only the first error is kept.

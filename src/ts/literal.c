@@ -8,11 +8,6 @@ static void fail_from(Lexer *lexer, const char *start, const char *message) {
     ts_fail(lexer, (Span){position_of(lexer, start), position_of(lexer, lexer->at)}, message);
 }
 
-static unsigned digit_value(char c) {
-    if (is_digit(c)) return (unsigned)(c - '0');
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : NO_DIGIT;
-}
-
 // Digits with single underscores between them. The value is exact below 2^53.
 static double scan_digits(Lexer *lexer, unsigned radix) {
     double value = 0;
@@ -61,7 +56,7 @@ static bool scan_plain_number(Lexer *lexer) {
     for (; is_digit(*at); at++) digits = digits * 10 + (unsigned)(*at - '0');
     if (*at == '.')
         for (point = at++; is_digit(*at); at++, scale *= 10) digits = digits * 10 + (unsigned)(*at - '0');
-    if (at - lexer->at > EXACT_DIGITS || ts_is_name_character((unsigned char)*at)) return false;
+    if (at - lexer->at > EXACT_DIGITS || is_letter(*at) || *at == '_' || *at == '$') return false;
     lexer->token.number = (double)(int64_t)digits / (double)(int64_t)scale;
     lexer->token.has_point = point;
     lexer->token.kind = TOKEN_NUMBER;
@@ -151,7 +146,9 @@ static Str scan_run(Lexer *lexer, const char *stops) {
 static void finish_text(Lexer *lexer, TokenKind kind, Buffer *cooked, Str last_run) {
     if (cooked->length) buffer_str(cooked, last_run);
     lexer->token.kind = (uint8_t)kind;
-    lexer->token.name = intern(lexer->context, cooked->length ? buffer_finish(cooked) : last_run);
+    Atoms *atoms = &lexer->context->atoms;
+    lexer->token.name =
+        cooked->length ? atoms_intern(atoms, buffer_finish(cooked)) : atoms_intern_padded(atoms, last_run);
 }
 
 void ts_scan_string(Lexer *lexer) {

@@ -73,13 +73,21 @@ static Module *make_module(Frontend *frontend, const Source *source, Node *(*sta
     return module;
 }
 
+// Looks for the rarest letter first, which is several times as fast as strstr.
+static bool mentions_plugin(Str text) {
+    const char *end = text.data + text.length;
+    for (const char *y = text.data; (y = memchr(y, 'Y', (size_t)(end - y))); y++)
+        if (y - text.data >= 3 && !memcmp(y - 3, "__TYPEGPU_", 10)) return true;
+    return false;
+}
+
 static Node *code_statements(Parser *p) {
     Str path = str_of(p->module->source->path);
     bool is_javascript = str_ends_with(path, ".js") || str_ends_with(path, ".mjs") || str_ends_with(path, ".cjs") ||
                          str_ends_with(path, ".jsx");
     p->has_types = !is_javascript;
     p->has_jsx = is_javascript || str_ends_with(path, ".tsx");
-    p->is_prebuilt = strstr(p->module->source->text.data, "__TYPEGPU_");
+    p->is_prebuilt = mentions_plugin(p->module->source->text);
     p->function_flags = FLAG_ASYNC;
     p->lexer = ts_lexer(p->lexer.context, p->module->source);
     return ts_statements(p, TOKEN_END);

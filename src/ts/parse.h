@@ -8,7 +8,7 @@
 typedef struct {
     Context *context;
     uint32_t node_count;
-    struct Visible **visible; // by atom id, for the binder; all NULL between modules
+    Binding **visible; // by atom id, for the binder; all NULL between modules
     uint32_t visible_capacity;
 } Frontend;
 

@@ -57,7 +57,6 @@ bool ts_starts_expression(const Token *token);
 
 // primary.c
 Node *ts_primary(Parser *p);
-Node *ts_identifier(Parser *p);
 Node *ts_literal(Parser *p);
 Node *ts_template(Parser *p, Node *(*substitution)(Parser *, Limits));
 Node *ts_property(Parser *p);
@@ -66,8 +65,7 @@ unsigned ts_method_modifiers(Parser *p, unsigned *function_flags);
 Node *ts_shorthand_value(Parser *p, Node *property, TokenKind key);
 
 // pattern.c
-Node *ts_pattern(Parser *p);
-Node *ts_declared_name(Parser *p);
+Node *ts_destructuring(Parser *p);
 void ts_mark_assigned(Parser *p, Node *target, bool allows_patterns);
 
 // function.c
@@ -197,7 +195,7 @@ static inline Node *ascend(Parser *p, Node *node) {
     return node;
 }
 
-static inline Node *node_at(Parser *p, NodeKind kind, Span span) {
+static inline ALWAYS Node *node_at(Parser *p, NodeKind kind, Span span) {
     Node *node = arena_take(p->arena, sizeof *node);
     *node = (Node){.kind = (uint8_t)kind, .span = span};
     return node;
@@ -223,6 +221,12 @@ static inline Node *finish(const Parser *p, Node *node) {
     return node;
 }
 
+// Finishes a statement at its semicolon.
+static inline Node *ended(Parser *p, Node *statement) {
+    if (!accept(p, TOKEN_SEMICOLON)) ts_end_statement(p);
+    return finish(p, statement);
+}
+
 static inline Node *named_node(Parser *p, NodeKind kind, Span span, const Atom *name) {
     Node *node = node_at(p, kind, span);
     node->name = name;
@@ -231,6 +235,30 @@ static inline Node *named_node(Parser *p, NodeKind kind, Span span, const Atom *
 
 static inline Node *consume_name(Parser *p, NodeKind kind) {
     Node *node = named_node(p, kind, p->lexer.token.span, p->lexer.token.name);
+    advance(p);
+    return node;
+}
+
+static inline Node *ts_identifier(Parser *p) {
+    if (!is_identifier(current(p))) expected(p, "a name");
+    return consume_name(p, NODE_IDENTIFIER);
+}
+
+static inline Node *ts_declared_name(Parser *p) {
+    Node *name = ts_identifier(p);
+    name->flags = FLAG_DECLARES;
+    return name;
+}
+
+// name | destructuring
+static inline ALWAYS Node *ts_pattern(Parser *p) {
+    return at(p, TOKEN_OPEN_BRACKET) || at(p, TOKEN_OPEN_BRACE) ? ts_destructuring(p) : ts_declared_name(p);
+}
+
+static inline Node *number(Parser *p, NodeKind kind, double value) {
+    Node *node = begin(p, kind);
+    node->number = value;
+    node->flags = p->lexer.token.has_point ? FLAG_HAS_POINT : 0;
     advance(p);
     return node;
 }

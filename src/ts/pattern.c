@@ -1,12 +1,6 @@
 // Patterns. Those that declare names have a grammar of their own; those that assign are first read as literals.
 #include "ts/parser.h"
 
-Node *ts_declared_name(Parser *p) {
-    Node *name = ts_identifier(p);
-    name->flags = FLAG_DECLARES;
-    return name;
-}
-
 // '...' pattern | pattern ('=' assignment)?
 static Node *element(Parser *p) {
     if (at(p, TOKEN_ELLIPSIS)) {
@@ -56,9 +50,8 @@ static Node *object_pattern(Parser *p) {
     return finish(p, node);
 }
 
-// name | array-pattern | object-pattern
-Node *ts_pattern(Parser *p) {
-    if (!at(p, TOKEN_OPEN_BRACKET) && !at(p, TOKEN_OPEN_BRACE)) return ts_declared_name(p);
+// array-pattern | object-pattern
+Node *ts_destructuring(Parser *p) {
     descend(p);
     return ascend(p, at(p, TOKEN_OPEN_BRACKET) ? array_pattern(p) : object_pattern(p));
 }

@@ -133,11 +133,11 @@ static void list_externals(Reader *r, const Node *externals, bool are_functions)
 
 // Expressions
 
-static Node *number(Reader *r, Tiny tiny) {
+static Node *numeral(Reader *r, Tiny tiny) {
     const Node *text = string_in(tiny.parts[0]);
     if (!text) return unreadable(r);
-    Source source = {.text = atom_str(text->name), .base = 1};
-    Token token = ts_lexer(r->parser->lexer.context, &source).token;
+    Sources own = {r->scratch};
+    Token token = ts_lexer(r->parser->lexer.context, sources_add(&own, "", atom_str(text->name))).token;
     if (token.kind != TOKEN_NUMBER) return unreadable(r);
     Node *node = node_at(r->parser, NODE_NUMBER, tiny.span);
     node->number = token.number;
@@ -224,7 +224,7 @@ static Node *expression(Reader *r, const Node *data) {
     const Node *first = tiny.parts[0], *second = tiny.parts[1];
     switch (tiny.kind) {
     case TINY_IDENTIFIER: return reference(r, first);
-    case TINY_NUMBER: return number(r, tiny);
+    case TINY_NUMBER: return numeral(r, tiny);
     case TINY_STRING: return named(r, NODE_STRING, first);
     case TINY_NULL: return node_at(r->parser, NODE_NULL, tiny.span);
     case TINY_BOOLEAN: return boolean(r, first);

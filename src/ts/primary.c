@@ -2,19 +2,6 @@
 #include "base/number.h"
 #include "ts/parser.h"
 
-Node *ts_identifier(Parser *p) {
-    if (!is_identifier(current(p))) expected(p, "a name");
-    return consume_name(p, NODE_IDENTIFIER);
-}
-
-static Node *number(Parser *p, NodeKind kind, double value) {
-    Node *node = begin(p, kind);
-    node->number = value;
-    node->flags = p->lexer.token.has_point ? FLAG_HAS_POINT : 0;
-    advance(p);
-    return node;
-}
-
 // '-' number, which is one literal in JSON and in types
 static Node *negative_number(Parser *p) {
     uint32_t start = here(p);
@@ -134,7 +121,7 @@ Node *ts_shorthand_value(Parser *p, Node *property, TokenKind key) {
 // method-modifiers key (method | ':' assignment) | shorthand
 static Node *object_property(Parser *p) {
     uint32_t start = here(p);
-    unsigned function_flags, flags = ts_method_modifiers(p, &function_flags);
+    unsigned function_flags = 0, flags = at(p, TOKEN_IDENTIFIER) ? 0 : ts_method_modifiers(p, &function_flags);
     TokenKind key = current(p);
     Node *property = ts_property(p);
     property->span.start = start;

@@ -7,26 +7,20 @@
 // Chains such as `a + b + …` and `else if` are parsed in loops, but every later walk recurses on them.
 enum { DEEPEST_TREE = 3000 };
 
-typedef struct Visible {
-    Binding *binding;
-    Node **last_reference;
-    struct Visible *hidden; // the next binding of the same name
-} Visible;
-
 typedef struct {
-    Frontend *frontend;
+    Binding **stacks; // by atom id, through `hidden`
     Parser *parser;
     Module *module;
     Arena *arena, *scratch;
     Scope *scope;
-    Visible *spare;
-    uint32_t depth;
+    Vec(Binding *) open; // those of the open scopes, outermost first
+    uint32_t depth, node_count;
 } Binder;
 
 // What a pattern's names are declared as.
 typedef struct {
-    BindingKind kind;
     Node *declaration;
+    BindingKind kind;
     bool is_exported;
 } Declared;
 
@@ -36,12 +30,12 @@ static void fail_on_name(Binder *b, Span span, const char *format, const Atom *n
 
 // Scopes
 
-static Visible **stack_of(const Binder *b, const Atom *name) {
-    return &b->frontend->visible[name->id];
+static Binding **stack_of(const Binder *b, const Atom *name) {
+    return &b->stacks[name->id];
 }
 
-static void enter(Binder *b, Node *node) {
-    Scope *scope = arena_new(b->arena, Scope);
+static inline void enter(Binder *b, Node *node) {
+    Scope *scope = arena_take(b->arena, sizeof *scope);
     Node *function = node && node->kind == NODE_FUNCTION ? node : b->scope ? b->scope->function : NULL;
     *scope = (Scope){.parent = b->scope, .node = node, .function = function, .module = b->module};
     if (node) node->scope = scope;
@@ -49,24 +43,25 @@ static void enter(Binder *b, Node *node) {
 }
 
 static void leave(Binder *b) {
-    for (uint32_t i = b->scope->bindings.count; i--;) {
-        Visible **stack = stack_of(b, b->scope->bindings.items[i]->name), *top = *stack;
-        *stack = top->hidden;
-        top->hidden = b->spare;
-        b->spare = top;
+    Scope *scope = b->scope;
+    uint32_t count = scope->bindings.capacity = scope->bindings.count;
+    scope->bindings.items = arena_take(b->arena, count * sizeof(Binding *));
+    while (count--) {
+        Binding *binding = scope->bindings.items[count] = b->open.items[--b->open.count];
+        *stack_of(b, binding->name) = binding->hidden;
     }
-    b->scope = b->scope->parent;
+    b->scope = scope->parent;
 }
 
-static void add_binding(Binder *b, Binding *binding) {
+static inline ALWAYS void add_binding(Binder *b, Binding *binding) {
+    Binding **stack = stack_of(b, binding->name);
     binding->scope = b->scope;
-    binding->slot = b->scope->bindings.count;
-    vec_push(b->arena, &b->scope->bindings, binding);
+    binding->slot = b->scope->bindings.count++;
+    binding->last_reference = &binding->references;
+    binding->hidden = *stack;
+    *stack = binding;
     if (binding->id->kind == NODE_IDENTIFIER) binding->id->binding = binding;
-    Visible *visible = b->spare ? b->spare : arena_new(b->scratch, Visible), **stack = stack_of(b, binding->name);
-    b->spare = visible->hidden;
-    *visible = (Visible){binding, &binding->references, *stack};
-    *stack = visible;
+    vec_push(b->scratch, &b->open, binding);
 }
 
 // Declarations
@@ -76,11 +71,10 @@ static bool names_type(BindingKind kind) {
            kind == BINDING_IMPORT;
 }
 
-static inline Visible *lookup(const Binder *b, const Atom *name, bool is_type) {
-    Visible *visible = *stack_of(b, name);
-    while (visible && (is_type ? !names_type(visible->binding->kind) : visible->binding->kind == BINDING_TYPE))
-        visible = visible->hidden;
-    return visible;
+static inline Binding *lookup(const Binder *b, const Atom *name, bool is_type) {
+    Binding *binding = *stack_of(b, name);
+    while (binding && (is_type ? !names_type(binding->kind) : binding->kind == BINDING_TYPE)) binding = binding->hidden;
+    return binding;
 }
 
 static bool is_var_like(BindingKind kind) {
@@ -110,16 +104,19 @@ static void export_binding(Binder *b, Binding *binding, const Atom *name) {
     if (!b->scope->parent) vec_push(b->arena, &b->module->exports, (Export){.name = name, .binding = binding});
 }
 
+static inline ALWAYS Binding *new_binding(Binder *b, Node *id, BindingKind kind, Node *declaration) {
+    Binding *binding = arena_take(b->arena, sizeof *binding);
+    *binding = (Binding){.name = id->name, .kind = kind, .id = id, .declaration = declaration};
+    add_binding(b, binding);
+    return binding;
+}
+
 static void declare(Binder *b, Node *id, Declared as) {
-    const Visible *visible = lookup(b, id->name, as.kind == BINDING_TYPE);
-    Binding *binding = visible ? visible->binding : NULL;
-    if (binding && binding->scope == b->scope && !gives_way(binding, as.kind)) {
+    Binding *binding = lookup(b, id->name, as.kind == BINDING_TYPE);
+    if (binding && binding->scope == b->scope && !gives_way(binding, as.kind))
         redeclare(b, binding, id, as);
-    } else {
-        binding = arena_new(b->arena, Binding);
-        *binding = (Binding){.name = id->name, .kind = as.kind, .id = id, .declaration = as.declaration};
-        add_binding(b, binding);
-    }
+    else
+        binding = new_binding(b, id, as.kind, as.declaration);
     if (as.is_exported && !binding->is_exported) export_binding(b, binding, binding->name);
 }
 
@@ -133,15 +130,19 @@ static void declare_pattern(Binder *b, Node *pattern, Declared as) {
     }
 }
 
-static void declare_each(Binder *b, Node *declarators, BindingKind kind, bool is_exported) {
-    for (Node *node = declarators; node; node = node->next)
-        declare_pattern(b, node->target, (Declared){kind, node, is_exported});
+// Most declare one name that means nothing yet.
+static inline ALWAYS void declare_each(Binder *b, Node *declarators, BindingKind kind, bool is_exported) {
+    for (Node *node = declarators; node; node = node->next) {
+        if (node->target->kind == NODE_IDENTIFIER && !is_exported && !*stack_of(b, node->target->name))
+            new_binding(b, node->target, kind, node);
+        else
+            declare_pattern(b, node->target, (Declared){node, kind, is_exported});
+    }
 }
 
-static void declare_statement(Binder *b, Node *node) {
+static void declare_named(Binder *b, Node *node) {
     Declared as = {.declaration = node, .is_exported = node->flags & FLAG_EXPORTED};
     switch (node->kind) {
-    case NODE_VARIABLES: declare_each(b, node->items, node->op, as.is_exported); return;
     case NODE_FUNCTION: as.kind = BINDING_FUNCTION; break;
     case NODE_CLASS: as.kind = BINDING_CLASS; break;
     case NODE_ENUM: as.kind = BINDING_ENUM; break;
@@ -149,6 +150,13 @@ static void declare_statement(Binder *b, Node *node) {
     default: as.kind = BINDING_TYPE, as.declaration = node->annotation;
     }
     if (node->id) declare(b, node->id, as);
+}
+
+static inline ALWAYS void declare_statement(Binder *b, Node *node) {
+    if (node->kind == NODE_VARIABLES)
+        declare_each(b, node->items, node->op, node->flags & FLAG_EXPORTED);
+    else
+        declare_named(b, node);
 }
 
 // Opens the owner's scope when the first declaration needs it.
@@ -185,15 +193,28 @@ static bool is_rebuilt_local(const Binding *binding) {
     return binding->scope->function && binding->scope->function->flags & FLAG_REBUILT;
 }
 
-static inline void resolve(Binder *b, Node *id, bool is_type) {
+static inline void refer(Node *id, Binding *binding) {
+    id->binding = binding;
+    *binding->last_reference = id;
+    binding->last_reference = &id->next_reference;
+}
+
+static OUT_OF_LINE void resolve_any(Binder *b, Node *id, bool is_type) {
     if (id->flags & FLAG_DECLARES) return;
-    Visible *visible = lookup(b, id->name, is_type);
-    while (visible && id->flags & FLAG_EXTERNAL && is_rebuilt_local(visible->binding)) visible = visible->hidden;
-    if (!visible) return;
-    id->binding = visible->binding;
-    id->binding->is_reassigned |= (id->flags & FLAG_ASSIGNED) != 0;
-    *visible->last_reference = id;
-    visible->last_reference = &id->next_reference;
+    Binding *binding = lookup(b, id->name, is_type);
+    while (binding && id->flags & FLAG_EXTERNAL && is_rebuilt_local(binding)) binding = binding->hidden;
+    if (!binding) return;
+    refer(id, binding);
+    binding->is_reassigned |= (id->flags & FLAG_ASSIGNED) != 0;
+}
+
+static inline void resolve(Binder *b, Node *id) {
+    Binding *binding = *stack_of(b, id->name);
+    if (!binding) return;
+    if (!id->flags && binding->kind != BINDING_TYPE)
+        refer(id, binding);
+    else
+        resolve_any(b, id, false);
 }
 
 static bool is_target_of(const Node *jump, const Node *node) {
@@ -219,36 +240,29 @@ static void check_jump(Binder *b, const Node *jump) {
 
 // The walk
 
-static void walk_branch(Binder *b, Node *node);
+static void walk_branch(Binder *b, Node *node, uint32_t depth);
 
 static void adopt(Binder *b, Node *node, Node *parent) {
     node->parent = parent;
-    node->serial = b->frontend->node_count++;
+    node->serial = b->node_count++;
 }
 
 static void fail_on_depth(Binder *b, const Node *node) {
     fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
 }
 
-// Half of all nodes are in paths such as `a.b.c`, which need no recursion. Gives what the path starts from.
-static inline Node *walk_members(Binder *b, Node *node) {
-    for (; node->kind == NODE_MEMBER; node = node->object) {
-        if (++b->depth > DEEPEST_TREE) fail_on_depth(b, node);
+// Half of all nodes are in paths such as `a.b.c`, which need no recursion.
+static inline ALWAYS void visit(Binder *b, Node *node, Node *parent, uint32_t depth) {
+    for (adopt(b, node, parent); node->kind == NODE_MEMBER && depth < DEEPEST_TREE; node = node->object, depth++)
         adopt(b, node->object, node);
-    }
-    return node;
+    if (node->kind == NODE_IDENTIFIER)
+        resolve(b, node);
+    else if (node->kind > NODE_REGEX)
+        walk_branch(b, node, depth + 1);
 }
 
 static void walk_nodes(Binder *b, Node *first, Node *parent) {
-    uint32_t depth = b->depth;
-    for (Node *item = first; item; item = item->next, b->depth = depth) {
-        adopt(b, item, parent);
-        Node *node = walk_members(b, item);
-        if (node->kind == NODE_IDENTIFIER)
-            resolve(b, node, false);
-        else if (node->kind > NODE_REGEX)
-            walk_branch(b, node);
-    }
+    for (Node *item = first; item; item = item->next) visit(b, item, parent, b->depth);
 }
 
 static inline void walk(Binder *b, Node *first, Node *parent) {
@@ -256,14 +270,13 @@ static inline void walk(Binder *b, Node *first, Node *parent) {
 }
 
 static void walk_type_names(Binder *b, Node *first, Node *parent) {
-    uint32_t depth = b->depth;
-    for (Node *item = first; item; item = item->next, b->depth = depth) {
-        adopt(b, item, parent);
-        Node *node = walk_members(b, item);
-        if (node->kind == NODE_IDENTIFIER)
-            resolve(b, node, true);
-        else
-            walk_branch(b, node);
+    for (Node *item = first; item; item = item->next) {
+        Node *node = item;
+        uint32_t depth = b->depth;
+        for (adopt(b, node, parent); node->kind == NODE_MEMBER; node = node->object, depth++)
+            adopt(b, node->object, node);
+        if (depth > DEEPEST_TREE) fail_on_depth(b, item);
+        resolve_any(b, node, true);
     }
 }
 
@@ -278,7 +291,7 @@ static inline void walk_children(Binder *b, Node *node, int from) {
 static void enter_named(Binder *b, Node *node, BindingKind kind) {
     walk(b, node->id, node);
     enter(b, node);
-    if (node->id && !(node->flags & FLAG_DECLARATION)) declare(b, node->id, (Declared){kind, node, false});
+    if (node->id && !(node->flags & FLAG_DECLARATION)) declare(b, node->id, (Declared){node, kind, false});
 }
 
 // The defaults of parameters cannot see what the body declares, so they are walked before it is declared.
@@ -300,7 +313,7 @@ static void walk_enum(Binder *b, Node *node) {
     walk(b, node->id, node);
     enter(b, node);
     for (Node *member = node->members; member; member = member->next)
-        declare(b, member->key, (Declared){BINDING_ENUM_MEMBER, member, false});
+        declare(b, member->key, (Declared){member, BINDING_ENUM_MEMBER, false});
     walk_children(b, node, 1);
 }
 
@@ -330,7 +343,7 @@ static void walk_try(Binder *b, Node *node) {
     walk(b, node->attempt, node);
     if (node->caught) {
         enter(b, node);
-        declare_pattern(b, node->caught, (Declared){BINDING_LET, node, false});
+        declare_pattern(b, node->caught, (Declared){node, BINDING_LET, false});
         walk(b, node->caught, node);
     }
     walk(b, node->handler, node);
@@ -338,22 +351,33 @@ static void walk_try(Binder *b, Node *node) {
     walk(b, node->finalizer, node);
 }
 
-static void walk_call(Binder *b, Node *call) {
-    walk(b, call->callee, call);
-    vec_push(b->arena, &b->module->calls, call);
-    walk(b, call->arguments, call);
-    const Node *specifier = call->callee && call->callee->kind == NODE_META ? dynamic_import_specifier(call) : NULL;
+static void add_dynamic_import(Binder *b, const Node *specifier) {
     if (!specifier) return;
     ImportSource *source = arena_new(b->arena, ImportSource);
     *source = (ImportSource){.specifier = specifier->name, .span = specifier->span};
     vec_push(b->arena, &b->module->imports, source);
 }
 
-static void walk_property(Binder *b, Node *property) {
-    const Node *value = property->value;
-    if (property->flags & FLAG_SHORTHAND && value->kind == NODE_ASSIGN && !value->left->flags)
+static inline ALWAYS void walk_call(Binder *b, Node *call, uint32_t depth) {
+    if (call->callee) visit(b, call->callee, call, depth);
+    vec_push(b->arena, &b->module->calls, call);
+    for (Node *argument = call->arguments; argument; argument = argument->next) visit(b, argument, call, depth);
+    if (call->callee && call->callee->kind == NODE_META) add_dynamic_import(b, dynamic_import_specifier(call));
+}
+
+static inline ALWAYS void walk_keyed(Binder *b, Node *node, uint32_t depth) {
+    const Node *key = node->key;
+    if (key->kind == NODE_STRING || (key->kind == NODE_IDENTIFIER && key->flags == FLAG_DECLARES))
+        adopt(b, node->key, node);
+    else
+        visit(b, node->key, node, depth);
+    if (node->value) visit(b, node->value, node, depth);
+    if (node->annotation) visit(b, node->annotation, node, depth);
+}
+
+static void check_shorthand(Binder *b, const Node *value) {
+    if (value->kind == NODE_ASSIGN && !value->left->flags)
         fail(b->parser, value->span, "a property takes its value after `:`; `=` gives a default in a pattern");
-    walk_children(b, property, 0);
 }
 
 // May leave the node's own scope open.
@@ -370,10 +394,6 @@ static void walk_inside(Binder *b, Node *node) {
     case NODE_BLOCK: walk_block(b, node); return;
     case NODE_SWITCH: walk_switch(b, node); return;
     case NODE_TRY: walk_try(b, node); return;
-    case NODE_PROPERTY: walk_property(b, node); return;
-    case NODE_NEW:
-    case NODE_TAGGED:
-    case NODE_JSX: walk_call(b, node); return;
     case NODE_BREAK:
     case NODE_CONTINUE: check_jump(b, node); return;
     case NODE_CLASS:
@@ -392,37 +412,43 @@ static void walk_inside(Binder *b, Node *node) {
     walk_children(b, node, 0);
 }
 
-static OUT_OF_LINE void walk_and_leave(Binder *b, Node *node) {
+static OUT_OF_LINE void walk_and_leave(Binder *b, Node *node, uint32_t depth) {
     const Scope *outer = b->scope;
+    uint32_t outer_depth = b->depth;
+    b->depth = depth;
     walk_inside(b, node);
+    b->depth = outer_depth;
     if (b->scope != outer) leave(b);
 }
 
-// The commonest of those that need nothing but a walk of their children.
-static const uint64_t PLAIN_KINDS = 1ull << NODE_BINARY | 1ull << NODE_ASSIGN | 1ull << NODE_INDEX |
-                                    1ull << NODE_UNARY | 1ull << NODE_OBJECT | 1ull << NODE_ARRAY |
-                                    1ull << NODE_EXPRESSION | 1ull << NODE_VARIABLES | 1ull << NODE_DECLARATOR |
-                                    1ull << NODE_RETURN;
+#define KIND(name) (1ull << NODE_##name)
 _Static_assert(NODE_TYPE_OTHER < 64, "each kind has a bit");
 
-// The caller puts the depth back.
-static inline void walk_branch(Binder *b, Node *node) {
-    if (++b->depth > DEEPEST_TREE) {
+// The commonest kinds have their own paths.
+static void walk_branch(Binder *b, Node *node, uint32_t depth) {
+    uint64_t kind = 1ull << node->kind;
+    if (depth > DEEPEST_TREE) {
         fail_on_depth(b, node);
-    } else if (node->kind == NODE_CALL) {
-        walk_call(b, node);
-    } else if (PLAIN_KINDS >> node->kind & 1) {
-        walk_children(b, node, 0);
+    } else if (kind & (KIND(CALL) | KIND(NEW) | KIND(TAGGED) | KIND(JSX))) {
+        walk_call(b, node, depth);
+    } else if (kind & (KIND(BINARY) | KIND(ASSIGN) | KIND(INDEX))) {
+        visit(b, node->left, node, depth);
+        visit(b, node->right, node, depth);
+    } else if (kind & (KIND(UNARY) | KIND(OBJECT) | KIND(ARRAY) | KIND(EXPRESSION) | KIND(VARIABLES) | KIND(RETURN))) {
+        for (Node *item = node->items; item; item = item->next) visit(b, item, node, depth);
+    } else if (kind & (KIND(DECLARATOR) | KIND(PROPERTY))) {
+        if (node->flags & FLAG_SHORTHAND) check_shorthand(b, node->value);
+        walk_keyed(b, node, depth);
     } else {
-        walk_and_leave(b, node);
+        walk_and_leave(b, node, depth);
     }
 }
 
 // `export { name }` exports the value and the type of that name. In TypeScript it may also be one that was erased.
 static void bind_local_export(Binder *b, LocalExport export) {
-    const Visible *value = lookup(b, export.local, false), *type = lookup(b, export.local, true);
-    if (value) export_binding(b, value->binding, export.name);
-    if (type && type != value) export_binding(b, type->binding, export.name);
+    Binding *value = lookup(b, export.local, false), *type = lookup(b, export.local, true);
+    if (value) export_binding(b, value, export.name);
+    if (type && type != value) export_binding(b, type, export.name);
     if (!value && !b->parser->has_types) fail_on_name(b, export.span, "is not declared in this file", export.local);
 }
 
@@ -439,13 +465,14 @@ static void reserve_stacks(Frontend *frontend) {
     Context *context = frontend->context;
     if (context->atoms.count < frontend->visible_capacity) return;
     frontend->visible_capacity = context->atoms.count * 2;
-    frontend->visible = arena_array(&context->arena, Visible *, frontend->visible_capacity);
+    frontend->visible = arena_array(&context->arena, Binding *, frontend->visible_capacity);
 }
 
 void ts_bind(Frontend *frontend, Parser *p) {
     Module *module = p->module;
-    Binder binder = {frontend, p, module, p->arena, &frontend->context->scratch, NULL, NULL, 0}, *b = &binder;
     reserve_stacks(frontend);
+    Binder binder = {frontend->visible, p, module, p->arena, &frontend->context->scratch}, *b = &binder;
+    b->node_count = frontend->node_count;
     enter(b, NULL);
     module->scope = module->body->scope = b->scope;
     for (uint32_t i = 0; i < p->imported.count; i++) add_binding(b, p->imported.items[i]);
@@ -455,4 +482,5 @@ void ts_bind(Frontend *frontend, Parser *p) {
     adopt(b, module->body, NULL);
     walk_children(b, module->body, 0);
     leave(b);
+    frontend->node_count = b->node_count;
 }

@@ -161,11 +161,6 @@ static Node *with_statement(Parser *p) {
     return finish(p, node);
 }
 
-static Node *ended(Parser *p, Node *statement) {
-    ts_end_statement(p);
-    return finish(p, statement);
-}
-
 // ('break' | 'continue') name? ';'
 static Node *jump(Parser *p, NodeKind kind) {
     Node *node = consume(p, kind);
@@ -192,9 +187,8 @@ static Node *expression_statement(Parser *p) {
     return finish(p, node);
 }
 
-static Node *statement(Parser *p) {
+static OUT_OF_LINE Node *other_statement(Parser *p) {
     switch (current(p)) {
-    case TOKEN_IDENTIFIER: return expression_statement(p);
     case TOKEN_OPEN_BRACE: return ts_block(p);
     case TOKEN_SEMICOLON: return consume(p, NODE_EMPTY);
     case TOKEN_DEBUGGER: return ended(p, consume(p, NODE_EMPTY));
@@ -222,7 +216,9 @@ static Node *statement(Parser *p) {
 Node *ts_statement(Parser *p) {
     uint32_t type_parameter_count = p->type_parameters.count;
     descend(p);
-    Node *node = statement(p);
+    Node *node = at(p, TOKEN_IDENTIFIER) ? expression_statement(p)
+                 : at(p, TOKEN_CONST)    ? ts_try_declaration(p)
+                                         : other_statement(p);
     if ((node->kind == NODE_FUNCTION || node->kind == NODE_CLASS) && !node->id)
         fail(p, node->span, "this declaration needs a name");
     p->type_parameters.count = type_parameter_count;

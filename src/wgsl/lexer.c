@@ -123,7 +123,7 @@ static void read_name(Lexer *l) {
         return;
     }
     Context *context = l->types->context;
-    const Atom *name = l->end - l->start >= SHORT_NAME ? atoms_glance(&context->atoms, text) : NULL;
+    const Atom *name = l->end - l->start >= SHORT_NAME ? atoms_intern_padded(&context->atoms, text) : NULL;
     if (!name) name = intern(context, text);
     uint16_t tag = name->tags[TAG_WGSL_KEYWORD];
     add(l, tag && tag < FIRST_TYPE_TAG ? (TokenKind)tag : TOKEN_NAME)->name = name;

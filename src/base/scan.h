@@ -1,0 +1,98 @@
+// What the lexers' inner loops share. A loop that ends with a name is often mispredicted, so with SSE2 these look at
+// SCAN_WIDTH bytes at once, all of which must be readable.
+#ifndef BASE_SCAN_H
+#define BASE_SCAN_H
+
+#include "base/source.h"
+
+enum { SCAN_WIDTH = 16 };
+_Static_assert(SOURCE_PADDING >= (int)SCAN_WIDTH, "a load at the end of a source stays inside it");
+
+// OUT_OF_LINE is for the rare path of a hot function, which then need not save the registers that only that path uses.
+// ALWAYS goes after `inline`, where the compiler would decline and the profile disagrees.
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#define ALWAYS __attribute__((always_inline))
+#else
+#define OUT_OF_LINE
+#define ALWAYS
+#endif
+
+static inline bool is_letter(char c) {
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
+static inline bool is_word_byte(char c) {
+    return is_letter(c) || is_digit(c) || c == '_';
+}
+
+// 16 for what is no hexadecimal digit.
+static inline unsigned digit_value(char c) {
+    if (is_digit(c)) return (unsigned)(c - '0');
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
+}
+
+// Each count stops at SCAN_WIDTH.
+#if defined __SSE2__ && defined __GNUC__
+#include <emmintrin.h>
+
+static inline __m128i bytes_equal(__m128i bytes, char c) {
+    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c));
+}
+
+static inline __m128i bytes_within(__m128i bytes, char first, char last) {
+    __m128i from_lowest = _mm_add_epi8(bytes, _mm_set1_epi8((char)(127 - last)));
+    return _mm_cmpgt_epi8(from_lowest, _mm_set1_epi8((char)(126 - last + first)));
+}
+
+// `rep bsf` runs as `tzcnt` where there is one. The compiler would write `bsf`, which is slow on AMD's processors.
+static inline uint32_t count_leading(__m128i matches) {
+    uint32_t count;
+    __asm__("rep bsf %0, %0" : "=r"(count) : "0"(~_mm_movemask_epi8(matches)) : "cc");
+    return count;
+}
+
+static inline uint32_t count_spaces(const char *at) {
+    return count_leading(bytes_equal(_mm_loadu_si128((const __m128i *)at), ' '));
+}
+
+static inline uint32_t count_word_bytes(const char *at) {
+    __m128i bytes = _mm_loadu_si128((const __m128i *)at), lower = _mm_or_si128(bytes, _mm_set1_epi8(0x20));
+    __m128i others = _mm_or_si128(bytes_within(bytes, '0', '9'), bytes_equal(bytes, '_'));
+    return count_leading(_mm_or_si128(bytes_within(lower, 'a', 'z'), others));
+}
+
+static inline uint32_t count_until(const char *at, char stop, char other_stop) {
+    __m128i bytes = _mm_loadu_si128((const __m128i *)at), controls = bytes_within(bytes, 0, '\r');
+    __m128i stops = _mm_or_si128(_mm_or_si128(bytes_equal(bytes, stop), bytes_equal(bytes, other_stop)), controls);
+    return count_leading(bytes_equal(stops, 0));
+}
+#else
+static inline uint32_t count_spaces(const char *at) {
+    uint32_t count = 0;
+    while (count < SCAN_WIDTH && at[count] == ' ') count++;
+    return count;
+}
+
+static inline uint32_t count_word_bytes(const char *at) {
+    uint32_t count = 0;
+    while (count < SCAN_WIDTH && is_word_byte(at[count])) count++;
+    return count;
+}
+
+static inline uint32_t count_until(const char *at, char stop, char other_stop) {
+    uint32_t count = 0;
+    while (count < SCAN_WIDTH && at[count] != stop && at[count] != other_stop && (unsigned char)at[count] > '\r')
+        count++;
+    return count;
+}
+#endif
+
+// To the first of the two bytes, or of the control characters up to a carriage return: a NUL, a tab or a line's end.
+static inline const char *skip_until(const char *at, char stop, char other_stop) {
+    uint32_t count;
+    while ((count = count_until(at, stop, other_stop)) == SCAN_WIDTH) at += SCAN_WIDTH;
+    return at + count;
+}
+
+#endif
