@@ -2,7 +2,7 @@
 #include "eval/program.h"
 #include "eval/identity.h"
 #include "eval/trace/trail.h"
-#include "ir/print.h"
+#include "ir/fingerprint.h"
 
 enum { MOST_FLAG_VARIANTS = 16 };
 
@@ -84,19 +84,20 @@ static bool build_variant(Eval *e, const Root *root, Decisions *decisions, bool 
     return variant->module || !program.is_impossible;
 }
 
-static Str fingerprint(Eval *e, Variant *variant) {
-    if (variant->text.length) return variant->text;
-    Buffer text = {.arena = e->arena};
-    if (variant->module) ir_print_module(variant->module, &text);
-    for (uint32_t i = 0; !variant->module && i < variant->diagnostics.count; i++)
-        buffer_format(&text, "%u %s\n", variant->diagnostics.items[i]->span.start,
-                      variant->diagnostics.items[i]->message);
-    return variant->text = buffer_finish(&text);
+// Of its module, or else of its errors.
+static uint64_t fingerprint(Variant *variant) {
+    if (variant->fingerprint) return variant->fingerprint;
+    uint64_t hash = variant->module ? ir_fingerprint(variant->module) : 0;
+    for (uint32_t i = 0; !variant->module && i < variant->diagnostics.count; i++) {
+        const Diagnostic *error = variant->diagnostics.items[i];
+        hash = hash_mix(hash_mix(hash, error->span.start), hash_bytes(error->message, strlen(error->message)));
+    }
+    return variant->fingerprint = hash;
 }
 
 static void add_variant(Eval *e, Variants *variants, Variant variant) {
     for (uint32_t i = 0; i < variants->count; i++) {
-        if (!str_equal(fingerprint(e, &variants->items[i]), fingerprint(e, &variant))) continue;
+        if (fingerprint(&variants->items[i]) != fingerprint(&variant)) continue;
         for (uint32_t j = 0; j < variant.traces.count; j++)
             vec_push(e->arena, &variants->items[i].traces, variant.traces.items[j]);
         return;

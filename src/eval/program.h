@@ -16,7 +16,7 @@ typedef struct {
     Diagnostics diagnostics;
     Map fixed_signatures;
     Traces traces;
-    Str text; // to compare variants by, once it is needed
+    uint64_t fingerprint; // 0 until it is first compared
 } Variant;
 
 typedef Vec(Variant) Variants;
