@@ -17,6 +17,18 @@ struct Escape {
 };
 #define TRY(escape, work, user) host_guard(work, user)
 #define THROW(escape) host_escape()
+
+// V8 collects all its garbage each time that a module's memory grows, and malloc asks for no more than it needs. So a
+// large memory grows by half at once. Pages cost nothing until they are used.
+static void *allocate(size_t size) {
+    enum { PAGE = 1 << 16, LARGE = 32 << 20 };
+    size_t pages = __builtin_wasm_memory_size(0);
+    void *memory = malloc(size);
+    if (pages < LARGE / PAGE || pages == __builtin_wasm_memory_size(0)) return memory;
+    void *volatile room = malloc(pages / 2 * PAGE);
+    free(room);
+    return memory;
+}
 #else
 #include <setjmp.h>
 
@@ -31,6 +43,10 @@ static bool try_work(struct Escape *escape, void (*work)(void *), void *user) {
 }
 #define TRY(escape, work, user) try_work(escape, work, user)
 #define THROW(escape) longjmp((escape)->jump, 1)
+
+static void *allocate(size_t size) {
+    return malloc(size);
+}
 #endif
 
 bool heap_guard(Heap *heap, void (*work)(void *user), void *user) {
@@ -67,7 +83,7 @@ static Chunk *new_chunk(Heap *heap, size_t size) {
     if (heap->is_at_limit) heap_escape(heap);
     if (size < usual) size = usual < room ? usual : room;
 
-    Chunk *chunk = heap->allocate ? heap->allocate(heap->user, sizeof *chunk + size) : malloc(sizeof *chunk + size);
+    Chunk *chunk = heap->allocate ? heap->allocate(heap->user, sizeof *chunk + size) : allocate(sizeof *chunk + size);
     if (!chunk) heap_escape(heap);
     *chunk = (Chunk){.older = heap->all, .size = size};
     mark_unused(chunk->data, size);

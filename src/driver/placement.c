@@ -177,7 +177,7 @@ static bool place(Placement *p, const PipelineOptions *options) {
     stage_settle_locals(p);
     stage_explain_lines(p);
     if (has_cpu_work || p->explanation) stage_remove_pins(p);
-    stage_make_holes(p);
+    if (!stage_make_holes(p)) return false;
     if (p->vertex && !finish_varyings(p, options->discards_clipped)) return false;
     if (!module->cpu_section) return true;
     opt_promote(module, module->cpu_section, PROMOTE_ALL);

@@ -3,7 +3,8 @@
 // The size of tc_options when it was first released. No caller's is smaller.
 #define FIRST_OPTIONS_SIZE (offsetof(tc_options, color) + sizeof(bool))
 
-enum { USUAL_MEMORY_LIMIT = 768 << 20, ROOM_TO_REPORT = 64 << 20 };
+// With pointers of 32 bits, as in WebAssembly, the same work takes two thirds of the memory.
+enum { USUAL_MEMORY_LIMIT = (sizeof(void *) > 4 ? 768 : 512) << 20, ROOM_TO_REPORT = 64 << 20 };
 
 // For when there is not even the memory to say so.
 static const Message NO_MEMORY = {{.message = "out of memory", .text = "error: out of memory\n"}};
@@ -82,8 +83,8 @@ static const char *take_options(Request *request, const tc_options *options) {
     options = &request->options;
     const char *fault = fault_in_options(options);
     if (fault) return fault;
-    request->context.heap = (Heap){options->allocate, options->release, options->user,
-                                   options->memory_limit ? options->memory_limit : USUAL_MEMORY_LIMIT};
+    if (!options->memory_limit) request->options.memory_limit = USUAL_MEMORY_LIMIT;
+    request->context.heap = (Heap){options->allocate, options->release, options->user, options->memory_limit};
     return NULL;
 }
 
@@ -107,7 +108,7 @@ static void report_no_memory(void *user) {
     Context *context = &request->context;
     Heap *heap = &context->heap;
     bool is_at_limit = heap->is_at_limit;
-    size_t limit = heap->limit;
+    size_t limit = request->options.memory_limit;
     heap->limit = heap->reserved + ROOM_TO_REPORT;
     start_result(request);
     tc_result *result = request->result;
@@ -181,6 +182,12 @@ static void run_part(void *parts, size_t index) {
     if (part->is_starved) request_trim(&part->request);
 }
 
+// A part and the request that waits for it may together pass the limit by a sixth.
+static size_t limit_of_part(const Heap *whole) {
+    size_t allowance = whole->limit / 6;
+    return whole->reserved > allowance ? whole->limit - (whole->reserved - allowance) : whole->limit;
+}
+
 void request_run_parts(Request *request, uint32_t count, void (*work)(Request *part, void *user, uint32_t index),
                        void *user) {
     const tc_options *options = &request->options;
@@ -188,6 +195,7 @@ void request_run_parts(Request *request, uint32_t count, void (*work)(Request *p
     for (uint32_t i = 0; i < count; i++) {
         parts[i] = (Part){.work = work, .user = user, .index = i};
         begin(&parts[i].request, options);
+        parts[i].request.context.heap.limit = limit_of_part(&request->context.heap);
         vec_push(&request->context.arena, &request->parts, &parts[i].request);
     }
     if (count > 1 && options->run_jobs)

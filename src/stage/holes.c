@@ -5,11 +5,17 @@
 #include "base/diagnostic.h"
 #include "stage/graph.h"
 
+enum {
+    MOST_OVERRIDES = 65536,      // WGSL's ids have 16 bits
+    MOST_SCALARS_READ = 1 << 20, // an index that is not constant reads all of an array
+};
+
 typedef struct {
     Placement *p;
     Map overrides; // by name
     bool *has_warned;
     int32_t next_id;
+    uint32_t scalars_read;
     IrBuilder start; // of the current function
     Map bound;       // there
 } Holes;
@@ -68,10 +74,17 @@ static bool find_part(Arena *arena, const IrInst *pointer, Part *part) {
     return true;
 }
 
+// NULL past a limit.
 static IrInst *read_through(Holes *h, IrBuilder *b, IrInst *pointer) {
     Part part;
-    if (find_part(&h->p->arena, pointer, &part)) return read_part(h, b, part);
-    return ir_extract(b, read_through(h, b, pointer->operands[0]), pointer->operands[1]);
+    if (!find_part(&h->p->arena, pointer, &part)) {
+        IrInst *whole = read_through(h, b, pointer->operands[0]);
+        return whole ? ir_extract(b, whole, pointer->operands[1]) : NULL;
+    }
+    h->scalars_read += part.type->scalar_count;
+    if (part.type->scalar_count > MOST_OVERRIDES || h->scalars_read > MOST_SCALARS_READ) return NULL;
+    IrInst *value = read_part(h, b, part);
+    return h->next_id <= MOST_OVERRIDES ? value : NULL;
 }
 
 static void warn_if_assigned(Holes *h, const IrGlobal *global, Span span) {
@@ -86,28 +99,39 @@ static void warn_if_assigned(Holes *h, const IrGlobal *global, Span span) {
              global->name->text);
 }
 
+static bool fill_load(Holes *h, IrFunction *function, IrInst *load) {
+    Context *context = h->p->context;
+    const IrGlobal *global = ir_root(load->operands[0])->global;
+    IrBuilder b = ir_builder_before(h->p->module, function, load);
+    IrInst *value = read_through(h, &b, load->operands[0]);
+    if (!value) {
+        Diagnostic *error = report_error(context, load->span, "with `%s`, too many numbers of the app become overrides",
+                                         global->name->text);
+        add_help(context, error, "keep it in a buffer");
+        return false;
+    }
+    warn_if_assigned(h, global, load->span);
+    if (load->name) value->name = load->name;
+    ir_replace(load, value);
+    return true;
+}
+
 // All are bound before a placeholder, since any first instruction may go.
-static void fill_function(Holes *h, IrFunction *function) {
+static bool fill_function(Holes *h, IrFunction *function) {
     h->start = ir_builder_before(h->p->module, function, function->body->first);
     h->start.before = ir_emit(&h->start, OP_LOCAL, NULL, NULL, 0);
     h->bound = (Map){0};
     FOR_EACH_INST (inst, function) {
         ir_update_operands(inst);
-        if (inst->op != OP_LOAD && inst->op != OP_ACCESS) continue;
-        const IrInst *root = ir_root(inst->operands[0]);
-        if (!is_host_global(root)) continue;
-        if (inst->op == OP_LOAD) {
-            IrBuilder b = ir_builder_before(h->p->module, function, inst);
-            warn_if_assigned(h, root->global, inst->span);
-            ir_replace(inst, read_through(h, &b, inst->operands[0]));
-            if (inst->name) inst->replacement->name = inst->name;
-        }
+        if ((inst->op != OP_LOAD && inst->op != OP_ACCESS) || !is_host_global(ir_root(inst->operands[0]))) continue;
+        if (inst->op == OP_LOAD && !fill_load(h, function, inst)) return false;
         ir_remove(inst);
     }
     ir_remove(h->start.before);
+    return true;
 }
 
-void stage_make_holes(Placement *p) {
+bool stage_make_holes(Placement *p) {
     const IrGlobals *globals = &p->module->globals;
     Holes h = {p, .has_warned = arena_array(&p->arena, bool, globals->count)};
     for (uint32_t i = 0; i < globals->count; i++) {
@@ -118,6 +142,8 @@ void stage_make_holes(Placement *p) {
     }
     for (uint32_t i = 0; i < p->functions.count; i++) {
         IrFunction *function = p->functions.items[i];
-        if (function != p->module->cpu_section && stage_reads_host(p, function)) fill_function(&h, function);
+        if (function == p->module->cpu_section || !stage_reads_host(p, function)) continue;
+        if (!fill_function(&h, function)) return false;
     }
+    return true;
 }

@@ -89,8 +89,8 @@ bool stage_pack_varyings(Placement *p);
 CpuValues *stage_raise_to_cpu(Placement *p);
 bool stage_read_uniforms(Placement *p, const CpuValues *values);
 
-// Turns the host values that shaders still read into overrides.
-void stage_make_holes(Placement *p);
+// Turns the host values that shaders still read into overrides. False, with an error, if they are too many.
+bool stage_make_holes(Placement *p);
 
 // ---- locals.c and lines.c. These do nothing without an explanation.
 

@@ -81,6 +81,7 @@ export const TYPESCRIPT = [
     'a doubling array made flat': () => hosting('o60.flat(Infinity).length + `${o60}`.length', doubledArray(60)),
     'endless recursion through a constructor': () => hosting('new A().n', 'class A { n = new A().n + new A().n }'),
     'nested unrolling': () => running(`${lines(3, (i) => `for (const i${i} of tgpu.unroll(std.range(60000)))`)} out.$++;`),
+    'a doubling schema from the host': () => drawing(`x += h${'.a'.repeat(26)}`, `${doubledSchema(26)} export let h = S26();`),
   }),
   ...refused(/calls itself/, {
     'endless recursion': () => storing('f(out.$)', "const f = (x: number): number => { 'use gpu'; return f(x) + f(x); };"),
@@ -98,6 +99,7 @@ export const TYPESCRIPT = [
   }),
   ...refused(/WGSL compilers take/, {
     'many members': () => storing('p.$.a1', `const p = tgpu.privateVar(d.struct({ ${list(DEEP, (i) => `a${i}: d.f32`)} }));`),
+    'many cases': () => running(`switch (words.$[0]) { ${lines(DEEP, (i) => `case ${i}: out.$ = ${i}; break;`)} }`),
     'a long array in workgroup memory': () => storing('w.$[1]', 'const w = tgpu.workgroupVar(d.arrayOf(d.f32, 65536));'),
     'many elements': () => storing('table[words.$[0]]', `const table = [${list(DEEP, (i) => i)}];`),
   }),
@@ -211,7 +213,7 @@ export const WGSL = [
     'many members': () => inMain('', `struct S { ${list(DEEP, (i) => `a${i}: i32`)} }`),
   }),
   ...refused(/WGSL compilers take/, {
-    'many cases': () => inMain(`switch a[1] { ${lines(2 * LONG, (i) => `case ${i} { a[0] = ${i * 7}; }`)} default {} }`),
+    'many cases': () => inMain(`switch a[1] { ${lines(DEEP, (i) => `case ${i} { a[0] = ${i * 7}; }`)} default {} }`),
     'many elements': () => inMain('a[0] = table[a[1]];', `const table = array(${list(DEEP, (i) => i)});`),
   }),
   ...refused(/too many entry points/, { 'many entry points': () => inMain('', `${functions(DEEP / 10, 'i32', (f) => `${f}(x)`)} ${lines(DEEP / 10, (i) => `@compute @workgroup_size(1) fn e${i}() { a[0] = f${DEEP / 10}(1); }`)}`) }),
@@ -221,12 +223,16 @@ export const WGSL = [
     'a long name': () => inMain(`let ${'a'.repeat(DEEP)} = 1; a[0] = ${'a'.repeat(DEEP)}b;`),
   }),
   ...refused(/value is too large/, { 'a doubling constant': () => inMain(`a[0] = c60${'[a[1]]'.repeat(60)};`, doubledConstant(60)) }),
-  ...refused(/longer than 16 MB/, { 'a doubling constant that fits': () => inMain(`a[0] = c22${'[a[1]]'.repeat(22)};`, doubledConstant(22)) }),
+  ...refused(/longer than 16 MB/, {
+    'a doubling constant that fits': () => inMain(`a[0] = c22${'[a[1]]'.repeat(22)};`, doubledConstant(22)),
+    'many uses of a large constant': () => inMain(lines(200, (i) => `a[${i}] = array(c19, c19)[a[${i}]]${'[a[1]]'.repeat(19)};`), doubledConstant(19)),
+  }),
   ...refused(/more than 768 MB/, { 'many uses of a long name': () => inMain(`var ${'b'.repeat(DEEP)}: S; let p = &${'b'.repeat(DEEP)}; ${lines(DEEP, () => 'p.a++; a[0] = p.a;')}`, 'struct S { a: i32 }') }),
   ...refused(/no device has/, { 'a high group': () => inMain('a[0] = b;', '@group(4000000000u) @binding(4294967295u) var<uniform> b: i32;') }, { host: 'js' }),
   ...refused(/too large|16 MB|room for this many/, {
     'many buffers': () => inMain(lines(DEEP / 5, (i) => `a[0] += b${i};`), lines(DEEP / 5, (i) => `@group(1) @binding(${i}) var<uniform> b${i}: i32;`)),
     'many continues of a long loop': () => inMain(`loop { ${lines(DEEP / 10, (i) => `if a[1] == ${i} { continue; } a[2]++;`)} continuing { ${lines(DEEP / 10, () => 'a[0]++;')} break if a[0] > 1; } }`),
+    'a chain of functions that pass a buffer': () => inMain(`a[0] = f${DEEP / 10}(&b);`, `var<workgroup> b: i32; ${functions(DEEP / 10, 'ptr<workgroup, i32>', (f) => `${f}(x) + *x`)}`),
     'a doubling struct in a library': () => `${doubledStruct(28)} var<private> p: S28; fn f() { p.a = p.b; }`,
     'doubling calls that pass a buffer': () => inMain('a[0] = f60(&b);', `var<workgroup> b: i32; ${functions(60, 'ptr<workgroup, i32>', (f) => `${f}(x) + ${f}(x)`)}`),
     'doubling continuing blocks': () => inMain(nest('loop { if a[1] == 1 { continue; } a[2]++; continuing {', 'a[0]++;', 'break if a[0] > 1; }}', 40)),

@@ -4,7 +4,8 @@
 
 static void build_from(Eval *e, const Node *node, const Node *clause) {
     Env *outer = enter_scope(e, node->scope);
-    for (; clause && is_reachable(e); clause = clause->next) build_statements(e, clause->statements);
+    for (; clause && is_reachable(e); clause = e->steps < MOST_STEPS ? clause->next : NULL)
+        build_statements(e, clause->statements);
     e->now.env = outer;
 }
 
