@@ -1,176 +1,10 @@
-// Writes a module as GLSL, one shader after another into one text. GLSL wants everything declared before its use, so
-// each function is preceded by the structs, samplers and helpers that it is the first to need.
+// Writes a module as GLSL: finds its shaders, and writes one after another into one text.
 #include "emit/glsl.h"
 
 #include "base/diagnostic.h"
-#include "emit/guard.h"
 #include "emit/interface.h"
 #include "emit/limits.h"
 #include "ir/effects.h"
-
-bool glsl_must_inline(const IrFunction *callee) {
-    for (uint32_t i = 0; i < callee->body->parameters.count; i++) {
-        const Type *type = callee->body->parameters.items[i]->type;
-        if (type->kind == TYPE_TEXTURE || type->kind == TYPE_SAMPLER) return true;
-        if (type->kind == TYPE_POINTER && type->pointer.space > SPACE_PRIVATE) return true;
-    }
-    return false;
-}
-
-Declared *glsl_declared(Glsl *e, const void *key, const char *wish) {
-    Declared *declared = map_get(&e->declared, key);
-    if (declared) return declared;
-    declared = arena_new(e->arena, Declared);
-    declared->symbol = writer_symbol(&e->writer, SYMBOL_GLOBAL, intern_text(e->module->context, wish));
-    map_put(e->arena, &e->declared, key, declared);
-    return declared;
-}
-
-bool glsl_is_first_need(const Glsl *e, Declared *declared) {
-    bool is_first = declared->declared_in != e->shader_number;
-    declared->declared_in = e->shader_number;
-    return is_first;
-}
-
-bool glsl_has_op(const Glsl *e, Op first, Op last) {
-    for (uint32_t i = 0; i < e->reached.functions.count; i++)
-        FOR_EACH_INST (inst, e->reached.functions.items[i])
-            if (inst->op >= first && inst->op <= last) return true;
-    return false;
-}
-
-void glsl_start_declaration(Glsl *e, Span span, bool stands_apart) {
-    write_text(&e->writer, stands_apart || e->last_stood_apart ? "\n\n" : "\n");
-    e->last_stood_apart = stands_apart;
-    writer_note_position(&e->writer, span);
-}
-
-void glsl_open_helper(Glsl *e, const Type *result, Symbol *name) {
-    glsl_start_declaration(e, (Span){0}, true);
-    memset(e->letters, 0, sizeof e->letters);
-    glsl_type(e, result);
-    write_text(&e->writer, " ");
-    write_symbol(&e->writer, name);
-    writer_open_scope(&e->writer);
-    write_text(&e->writer, "(");
-}
-
-void glsl_close_helper(Glsl *e) {
-    write_close_brace(&e->writer);
-    writer_close_scope(&e->writer);
-}
-
-// Buffers and images are numbered by group and binding, whether or not they are used, so that their numbers do not
-// change with the code.
-static uint32_t rank_among_its_kind(const IrModule *module, const IrGlobal *global) {
-    uint32_t rank = 0;
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        const IrGlobal *other = module->globals.items[i];
-        bool is_image = other->type->kind == TYPE_TEXTURE && other->type->texture.class == TEXTURE_STORAGE;
-        if (other->space != global->space || (other->space == SPACE_HANDLE && !is_image)) continue;
-        rank += other->group != global->group ? other->group < global->group : other->binding < global->binding;
-    }
-    return rank;
-}
-
-uint32_t glsl_slot(Glsl *e, GlSlot slot, Symbol *name) {
-    for (uint32_t i = 0; i < e->slot_symbols.count; i++) {
-        if (e->slot_symbols.items[i] == name) return e->program->slots.items[i].index;
-        slot.index += e->program->slots.items[i].kind == SLOT_TEXTURE;
-    }
-    if (slot.kind != SLOT_TEXTURE) slot.index = rank_among_its_kind(e->module, slot.resource);
-    vec_push(&e->module->context->arena, &e->program->slots, slot);
-    vec_push(e->arena, &e->slot_symbols, name);
-    return slot.index;
-}
-
-// An override is a constant if it has a default, and otherwise a uniform.
-static void write_variable(Glsl *e, const IrGlobal *global) {
-    const Constant *value = global->initial, *later = glsl_cleared_by_main(e, global);
-    if (!value && global->space == SPACE_PRIVATE) value = constant_zero(e->types, global->type);
-    if (later && e->has_main) {
-        glsl_need_constant(e, later);
-        value = NULL;
-    }
-    glsl_need_type(e, global->type);
-    glsl_start_declaration(e, global->span, false);
-    if (global->space != SPACE_PRIVATE)
-        write_text(&e->writer, global->space == SPACE_WORKGROUP ? "shared " : value ? "const " : "uniform ");
-    writer_note_origin(&e->writer, e->globals[global->id].symbol, NULL, global->name, global->span);
-    glsl_typed_name(e, global->type, e->globals[global->id].symbol);
-    if (value) {
-        write_text(&e->writer, " = ");
-        glsl_literal(e, value);
-    }
-    write_text(&e->writer, ";");
-}
-
-static void write_needs(Glsl *e, const IrInst *inst) {
-    if (inst->op == OP_LOCAL) return;
-    if (inst->op != OP_ACCESS) glsl_need_type(e, inst->type);
-    if (inst->op == OP_VAR && !inst->count) glsl_need_constant(e, constant_zero(e->types, inst->type->element));
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (ir_is_constant(inst->operands[i])) glsl_need_constant(e, inst->operands[i]->constant);
-    glsl_need_sampler(e, inst);
-    glsl_need_word_access(e, inst);
-    glsl_need_helper(e, inst);
-}
-
-static void write_function_head(Glsl *e, const IrFunction *function) {
-    glsl_type(e, function->result);
-    write_text(&e->writer, " ");
-    writer_note_origin(&e->writer, e->functions[function->id], NULL, function->name, function->span);
-    write_symbol(&e->writer, e->functions[function->id]);
-    write_text(&e->writer, "(");
-    for (uint32_t i = 0; !function->entry && i < function->body->parameters.count; i++) {
-        const IrInst *parameter = function->body->parameters.items[i];
-        bool is_pointer = parameter->type->kind == TYPE_POINTER;
-        write_text(&e->writer, i ? ", " : "");
-        write_text(&e->writer, is_pointer ? "inout " : "");
-        glsl_typed_name(e, is_pointer ? parameter->type->element : parameter->type, glsl_new_local(e, parameter));
-    }
-    write_text(&e->writer, ")");
-}
-
-// Never reached, but some drivers cannot tell.
-static bool needs_last_return(const IrFunction *function) {
-    return function->result->kind != TYPE_VOID && !shape_always_returns(function->body);
-}
-
-static void write_body(Glsl *e, const IrFunction *function) {
-    write_open_brace(&e->writer);
-    if (function->entry) glsl_entry_prologue(e);
-    glsl_statements(e, function->body->first, NULL);
-    if (function->entry && !shape_is_statement(&e->plan, function->body->last))
-        glsl_entry_outputs(e, function->body->last);
-    if (needs_last_return(function)) {
-        write_text(&e->writer, "\nreturn ");
-        glsl_constant(e, constant_zero(e->types, function->result));
-        write_text(&e->writer, ";");
-    }
-    write_close_brace(&e->writer);
-}
-
-static void write_function(Glsl *e, IrFunction *function) {
-    Arena *scratch = &e->module->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    glsl_take_apart(e, function);
-    guard_constants(e->module, function, scratch);
-    e->function = function;
-    e->plan = plan_function(function, e->minifies ? PLAN_SHORTEST : PLAN_READABLE, scratch);
-    e->locals = arena_array(scratch, Symbol *, function->next_id);
-    const IrInsts *parameters = &function->body->parameters;
-    for (uint32_t i = 0; i < parameters->count; i++) glsl_need_type(e, parameters->items[i]->type);
-    if (needs_last_return(function)) glsl_need_constant(e, constant_zero(e->types, function->result));
-    FOR_EACH_INST (inst, function) write_needs(e, inst);
-
-    glsl_start_declaration(e, function->span, true);
-    writer_open_scope(&e->writer);
-    write_function_head(e, function);
-    write_body(e, function);
-    writer_close_scope(&e->writer);
-    arena_rewind(scratch, mark);
-}
 
 static const char *version_line(const Glsl *e) {
     return e->is_es ? "#version 300 es" : "#version 450";
@@ -203,18 +37,25 @@ typedef struct {
     Declarations reached;
 } Shader;
 
+static void list_ops(Glsl *e) {
+    memset(e->has_op, 0, sizeof e->has_op);
+    for (uint32_t i = 0; i < e->reached.functions.count; i++)
+        FOR_EACH_INST (inst, e->reached.functions.items[i]) e->has_op[inst->op] = true;
+}
+
 static void write_shader(Glsl *e, const Shader *shader) {
     e->shader_number++;
     e->reached = shader->reached;
+    list_ops(e);
     e->has_main = shader->entry_point;
     e->discarded = NULL;
     write_preamble(e, shader->stage);
     glsl_interface(e, shader->entry_point);
     for (uint32_t i = 0; i < e->reached.globals.count; i++) {
         const IrGlobal *global = e->reached.globals.items[i];
-        if (global->space != SPACE_HANDLE) (is_binding(global) ? glsl_block : write_variable)(e, global);
+        if (global->space != SPACE_HANDLE) (is_binding(global) ? glsl_block : glsl_variable)(e, global);
     }
-    for (uint32_t i = 0; i < e->reached.functions.count; i++) write_function(e, e->reached.functions.items[i]);
+    for (uint32_t i = 0; i < e->reached.functions.count; i++) glsl_function(e, e->reached.functions.items[i]);
     if (shader->stage && !shader->entry_point) write_text(&e->writer, "\nvoid main() {}");
     write_text(&e->writer, "\n");
 }

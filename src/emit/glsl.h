@@ -68,16 +68,19 @@ typedef struct {
     bool minifies, is_es;
     bool has_failed;
     Map refusals;
-    Map declared;        // by what `glsl_declared` is given
-    Symbol **functions;  // by id
-    GlslGlobal *globals; // by id
-    Vec(Symbol *) slot_symbols;
+    Map declared;               // by what `glsl_declared` is given
+    Symbol **functions;         // by id
+    GlslGlobal *globals;        // by id
+    Vec(Symbol *) slot_symbols; // beside program->slots
+    Map slot_indices;           // by symbol, plus one
+    uint32_t texture_units;
     bool last_stood_apart;
     uint32_t copied_statements;
 
     // The shader that is being written
     uint32_t shader_number; // from 1
     Declarations reached;
+    bool has_op[OP_COUNT];
     bool has_main;
     Symbol *discarded; // the flag that stands for `discard` until the shader ends, or NULL
 
@@ -89,7 +92,7 @@ typedef struct {
     const GlslLoop *loop;
 } Glsl;
 
-// glsl_word.c
+// glsl_reserved.c
 bool glsl_is_reserved(const Atom *name);
 
 // glsl_check.c
@@ -121,12 +124,15 @@ void glsl_sampler(Glsl *e, const IrInst *inst);
 // glsl_buffer.c
 GlobalShape glsl_buffer_shape(const Glsl *e, const IrGlobal *global);
 void glsl_block(Glsl *e, const IrGlobal *global);
+
+// glsl_words.c
 bool glsl_is_in_words(const Glsl *e, const IrInst *pointer);
 void glsl_need_word_access(Glsl *e, const IrInst *inst);
 void glsl_word_access(Glsl *e, const IrInst *inst); // a load, a store or an array's length
 void glsl_word_place(Glsl *e, const IrInst *pointer);
 
 // glsl_expression.c
+void glsl_open_letters(Glsl *e);              // a scope for new single-letter variables
 void glsl_letters(Glsl *e, const char *text); // a part of a helper
 void glsl_need_helper(Glsl *e, const IrInst *inst);
 void glsl_expression(Glsl *e, const IrInst *value);
@@ -145,13 +151,16 @@ const Constant *glsl_cleared_by_main(Glsl *e, const IrGlobal *global); // with t
 void glsl_entry_prologue(Glsl *e);
 void glsl_entry_outputs(Glsl *e, const IrInst *exit);
 
-// glsl.c
+// glsl_function.c
+void glsl_function(Glsl *e, IrFunction *function);
+
+// glsl_declaration.c
 Declared *glsl_declared(Glsl *e, const void *key, const char *wish);
 bool glsl_is_first_need(const Glsl *e, Declared *declared); // in this shader
-bool glsl_has_op(const Glsl *e, Op first, Op last);         // in this shader, one of that stretch of the op table
 void glsl_start_declaration(Glsl *e, Span span, bool stands_apart);
 void glsl_open_helper(Glsl *e, const Type *result, Symbol *name); // up to its `(`
 void glsl_close_helper(Glsl *e);
 uint32_t glsl_slot(Glsl *e, GlSlot slot, Symbol *name); // gives its index
+void glsl_variable(Glsl *e, const IrGlobal *global);    // any but a buffer or a handle
 
 #endif

@@ -54,19 +54,15 @@ static Symbol *variable_of(Glsl *e, Stage stage, const IrIo *io, bool is_output)
     bool is_varying = is_output == (stage == STAGE_VERTEX);
     const char *kind = is_varying ? "varying" : is_output ? "target" : "attribute";
     const char *key = text_format(e->arena, "%s %u %u", kind, io->location, io->blend_source);
-    return glsl_declared(e, intern_text(e->module->context, key),
-                         io->name    ? io->name->text
-                         : is_output ? "color"
-                                     : kind)
-        ->symbol;
+    const char *wish = io->name ? io->name->text : is_output ? "color" : kind;
+    return glsl_declared(e, intern_text(e->module->context, key), wish)->symbol;
 }
 
 static void write_interpolation(Glsl *e, const IrIo *io) {
     bool is_flat = io->interpolation == INTERPOLATE_FLAT || !type_is_float(io->type);
     write_text(&e->writer, is_flat ? "flat " : io->interpolation == INTERPOLATE_LINEAR ? "noperspective " : "");
-    write_text(&e->writer, io->sampling == SAMPLING_CENTROID ? "centroid "
-                           : io->sampling == SAMPLING_SAMPLE ? "sample "
-                                                             : "");
+    if (io->sampling == SAMPLING_CENTROID) write_text(&e->writer, "centroid ");
+    if (io->sampling == SAMPLING_SAMPLE) write_text(&e->writer, "sample ");
     if (is_flat && io->sampling != SAMPLING_EITHER) e->program->first_vertex_varying = io;
 }
 
@@ -114,7 +110,7 @@ static bool reads_position(const IrFunction *entry_point) {
 // GLSL's `discard` may end the invocation, and with it its neighbours' derivatives. It can wait for the shader's end
 // instead, unless the shader writes memory, which a discarded invocation must not.
 static bool discard_must_wait(const Glsl *e, const IrFunction *entry_point) {
-    if (glsl_has_op(e, OP_TEXTURE_STORE, OP_TEXTURE_STORE)) return false;
+    if (e->has_op[OP_TEXTURE_STORE]) return false;
     for (uint32_t i = 0; i < e->reached.globals.count; i++)
         if (e->reached.globals.items[i]->space == SPACE_STORAGE && e->reached.globals.items[i]->access & ACCESS_WRITE)
             return false;
@@ -127,12 +123,19 @@ static bool discard_must_wait(const Glsl *e, const IrFunction *entry_point) {
     return false;
 }
 
+static void write_flip(Glsl *e) {
+    write_text(&e->writer, "\nuniform bool " GL_FLIP_NAME ";");
+}
+
+static bool has_vertical_derivative(const Glsl *e) {
+    return e->has_op[OP_DPDY] || e->has_op[OP_DPDY_COARSE] || e->has_op[OP_DPDY_FINE];
+}
+
 static void write_fragment_extras(Glsl *e, const IrFunction *entry_point) {
     bool needs_height = e->program->needs_height = reads_position(entry_point);
     if (needs_height && !e->is_es) write_text(&e->writer, "\nlayout(origin_upper_left) in vec4 gl_FragCoord;");
     if (needs_height) write_text(&e->writer, "\nuniform float " GL_HEIGHT_NAME ";");
-    if (needs_height || glsl_has_op(e, OP_DPDY, OP_DPDY_FINE))
-        write_text(&e->writer, "\nuniform bool " GL_FLIP_NAME ";");
+    if (needs_height || has_vertical_derivative(e)) write_flip(e);
     if (!discard_must_wait(e, entry_point)) return;
     e->discarded = writer_symbol(&e->writer, SYMBOL_GLOBAL, intern_text(e->module->context, "discarded"));
     write_text(&e->writer, "\nbool ");
@@ -142,7 +145,7 @@ static void write_fragment_extras(Glsl *e, const IrFunction *entry_point) {
 
 void glsl_interface(Glsl *e, const IrFunction *entry_point) {
     if (!entry_point) {
-        if (glsl_has_op(e, OP_DPDY, OP_DPDY_FINE)) write_text(&e->writer, "\nuniform bool " GL_FLIP_NAME ";");
+        if (has_vertical_derivative(e)) write_flip(e);
         return;
     }
     const IrEntry *entry = entry_point->entry;
@@ -150,7 +153,7 @@ void glsl_interface(Glsl *e, const IrFunction *entry_point) {
     write_variables(e, entry->stage, entry->outputs, true);
     const IrIo *position = find_builtin(entry->outputs, "position");
     if (position && position->is_invariant) write_text(&e->writer, "\ninvariant gl_Position;");
-    if (position) write_text(&e->writer, "\nuniform bool " GL_FLIP_NAME ";");
+    if (position) write_flip(e);
     if (entry->stage == STAGE_FRAGMENT) write_fragment_extras(e, entry_point);
     if (entry->stage == STAGE_COMPUTE) write_workgroup_size(e, entry);
 }
@@ -184,8 +187,7 @@ const Constant *glsl_cleared_by_main(Glsl *e, const IrGlobal *global) {
 static void write_clearing(Glsl *e, const IrGlobal *global, const Constant *zero) {
     const IrEntry *entry = e->function->entry;
     bool is_shared_out = cleared_type(global) != global->type;
-    writer_open_scope(&e->writer);
-    memset(e->letters, 0, sizeof e->letters);
+    glsl_open_letters(e);
     if (is_shared_out)
         glsl_letters(e, text_format(e->arena, "\nfor (uint i = gl_LocalInvocationIndex; i < %uu; i += %uu) ",
                                     glsl_array_length(global->type),
@@ -225,8 +227,7 @@ void glsl_entry_prologue(Glsl *e) {
 
 // The builtin array takes its length from the constant indices that are used.
 static void write_clip_distances(Glsl *e, const IrInst *distances) {
-    writer_open_scope(&e->writer);
-    memset(e->letters, 0, sizeof e->letters);
+    glsl_open_letters(e);
     write_text(&e->writer, "\n{ ");
     glsl_type(e, distances->type);
     glsl_letters(e, " d = ");

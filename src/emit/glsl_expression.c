@@ -17,6 +17,11 @@ static void write_letter(Glsl *e, char letter) {
     write_symbol(&e->writer, *symbol);
 }
 
+void glsl_open_letters(Glsl *e) {
+    writer_open_scope(&e->writer);
+    memset(e->letters, 0, sizeof e->letters);
+}
+
 static void write_type_code(Glsl *e, char code, const IrInst *inst) {
     uint32_t width = type_width(inst->operands[0]->type);
     TypeKind scalar = code == 'F' ? TYPE_F32 : code == 'I' ? TYPE_I32 : TYPE_U32;

@@ -12,7 +12,7 @@ static GlSlot slot_of(const IrInst *inst) {
     const IrGlobal *texture = inst->operands[at]->global;
     bool has_sampler = at + 1 < inst->count && inst->operands[at + 1]->type->kind == TYPE_SAMPLER;
     return (GlSlot){
-        .kind = texture->type->texture.class == TEXTURE_STORAGE ? SLOT_IMAGE : SLOT_TEXTURE,
+        .kind = type_is_storage_texture(texture->type) ? SLOT_IMAGE : SLOT_TEXTURE,
         .resource = texture,
         .sampler = has_sampler ? inst->operands[at + 1]->global : NULL,
     };
@@ -32,11 +32,8 @@ static const char *sampler_type(Glsl *e, GlSlot slot) {
     const Type *type = slot.resource->type;
     TextureShape shape = type->texture;
     TypeKind texel = type->element ? type->element->kind : TYPE_F32;
-    return text_format(e->arena, "%s%s%s%s%s%s",
-                       texel == TYPE_I32   ? "i"
-                       : texel == TYPE_U32 ? "u"
-                                           : "",
-                       slot.kind == SLOT_IMAGE ? "image" : "sampler",
+    const char *prefix = texel == TYPE_I32 ? "i" : texel == TYPE_U32 ? "u" : "";
+    return text_format(e->arena, "%s%s%s%s%s%s", prefix, slot.kind == SLOT_IMAGE ? "image" : "sampler",
                        DIMENSIONS[shape.class == TEXTURE_EXTERNAL ? DIMENSION_2D : shape.dimension],
                        shape.is_multisampled ? "MS" : "", shape.is_array ? "Array" : "",
                        slot.sampler && slot.sampler->type->is_comparison ? "Shadow" : "");

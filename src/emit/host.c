@@ -1,5 +1,6 @@
 // What a program asks of its host, in whichever language: inputs, resources and constants.
-#include "emit/host_js.h"
+#include "emit/host.h"
+
 #include "emit/interface.h"
 
 static IrGlobals emitted_globals(const HostProgram *program, bool (*is_wanted)(const IrGlobal *)) {
@@ -23,6 +24,16 @@ IrGlobals host_resources(const HostProgram *program) {
 
 IrGlobals host_constants(const HostProgram *program) {
     return emitted_globals(program, is_settable);
+}
+
+IrIos host_attributes(const IrModule *module) {
+    const IrFunction *vertex = entry_of_stage(module, STAGE_VERTEX);
+    IrIos attributes = {0};
+    for (uint32_t i = 0; vertex && i < vertex->entry->inputs.count; i++) {
+        const IrIo *input = &vertex->entry->inputs.items[i];
+        if (!input->builtin) vec_push(&module->context->arena, &attributes, *input);
+    }
+    return attributes;
 }
 
 bool is_clip_mask(const IrGlobal *input) {

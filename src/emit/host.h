@@ -29,6 +29,9 @@ bool is_index(const Atom *key);
 IrGlobals host_resources(const HostProgram *program);
 IrGlobals host_constants(const HostProgram *program);
 
+// The vertex function's inputs that come from buffers.
+IrIos host_attributes(const IrModule *module);
+
 // `$clipMask`, which may be left out.
 bool is_clip_mask(const IrGlobal *input);
 

@@ -25,9 +25,11 @@ typedef struct {
 // A format in which `@` stands for the prefix.
 PRINTF_LIKE(2) void c_write(const CHost *host, const char *format, ...);
 
-// The same for the same key, and different for different ones.
-const char *c_member_name(const CHost *host, const Atom *key);
 const char *c_scalar_type(const Type *type); // of the scalar inside
+
+// host_c_name.c. A character that C lacks becomes its number. Different keys give different members.
+const char *c_identifier(Arena *arena, const char *wish);
+const char *c_member_name(const CHost *host, const Atom *key);
 
 // host_c_uniforms.c: `@_inputs` and `@_uniforms`.
 void c_write_uniforms(const CHost *host);

@@ -28,14 +28,6 @@ static const char *in_capitals(const CHost *host, const char *text) {
     return capitals;
 }
 
-static IrIos attributes_of(const CHost *host) {
-    const IrFunction *vertex = entry_of_stage(host->module, STAGE_VERTEX);
-    IrIos attributes = {0};
-    for (uint32_t i = 0; vertex && i < vertex->entry->inputs.count; i++)
-        if (!vertex->entry->inputs.items[i].builtin) vec_push(host->arena, &attributes, vertex->entry->inputs.items[i]);
-    return attributes;
-}
-
 // ---- Types
 
 // Globals of one name share a member, as they share a key in JavaScript.
@@ -52,7 +44,7 @@ static void write_members(const CHost *host, const char *group, IrGlobals global
 }
 
 static void write_draw_members(const CHost *host) {
-    IrIos attributes = attributes_of(host);
+    IrIos attributes = host_attributes(host->module);
     if (attributes.count) c_write(host, "    struct {\n");
     for (uint32_t i = 0; i < attributes.count; i++)
         c_write(host, "        @_attribute %s; // %s\n", name_of(host, attributes.items[i].name),
@@ -74,7 +66,7 @@ static void write_types(const CHost *host) {
             "    GLint flip_y, height;\n"
             "%s} @_program;\n",
             turns_primitives(host) ? "    GLuint turned_indices;\n" : "");
-    if (attributes_of(host).count)
+    if (host_attributes(host->module).count)
         c_write(host, "\n// With only `buffer` set, the attribute is tightly packed, in the format noted below.\n"
                       "typedef struct {\n"
                       "    GLuint buffer;\n"
@@ -217,57 +209,50 @@ static void write_barrier(const CHost *host) {
 
 // ---- Drawing
 
-static void write_attribute_helper(const CHost *host) {
-    c_write(
-        host,
-        "\nstatic inline void @_feed(GLuint location, GLuint divisor, bool is_integer, @_attribute from,\n"
-        "        GLenum type, GLint size, GLboolean normalized) {\n"
-        "    if (from.type) type = from.type, size = from.size, normalized = from.normalized;\n"
-        "    glBindBuffer(GL_ARRAY_BUFFER, from.buffer);\n"
-        "    glEnableVertexAttribArray(location);\n"
-        "    glVertexAttribDivisor(location, divisor);\n"
-        "    if (is_integer) glVertexAttribIPointer(location, size, type, from.stride, (const void *)from.offset);\n"
-        "    else glVertexAttribPointer(location, size, type, normalized, from.stride, (const void *)from.offset);\n"
-        "}\n");
-}
+static const char FEED[] =
+    "\nstatic inline void @_feed(GLuint location, GLuint divisor, bool is_integer, @_attribute from,\n"
+    "        GLenum type, GLint size, GLboolean normalized) {\n"
+    "    if (from.type) type = from.type, size = from.size, normalized = from.normalized;\n"
+    "    glBindBuffer(GL_ARRAY_BUFFER, from.buffer);\n"
+    "    glEnableVertexAttribArray(location);\n"
+    "    glVertexAttribDivisor(location, divisor);\n"
+    "    if (is_integer) glVertexAttribIPointer(location, size, type, from.stride, (const void *)from.offset);\n"
+    "    else glVertexAttribPointer(location, size, type, normalized, from.stride, (const void *)from.offset);\n"
+    "}\n";
 
-static void write_turning_helper(const CHost *host) {
-    c_write(
-        host,
-        "\n// Draws each primitive with its first vertex last, which is where flat values come from. That means "
-        "reading\n"
-        "// the indices back. Gives false for points, loops and fans, which are drawn as they are.\n"
-        "static inline bool @_draw_turned(const @_program *self, GLenum mode, const @_call *call, GLenum type,\n"
-        "        GLsizei instances) {\n"
-        "    bool is_strip = mode == GL_LINE_STRIP || mode == GL_TRIANGLE_STRIP;\n"
-        "    if ((!is_strip && mode != GL_LINES && mode != GL_TRIANGLES) || call->count <= 0) return false;\n"
-        "    GLsizei corners = mode < GL_TRIANGLES ? 2 : 3, made = 0, run = 0;\n"
-        "    GLsizeiptr count = call->count, size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;\n"
-        "    const void *given =\n"
-        "        call->indices ? glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, 0, count * size, GL_MAP_READ_BIT) : NULL;\n"
-        "    if (call->indices && !given) return false;\n"
-        "    bool restarts = given && glIsEnabled(0x8d69); // GL_PRIMITIVE_RESTART_FIXED_INDEX\n"
-        "    glBindBuffer(GL_ARRAY_BUFFER, self->turned_indices);\n"
-        "    glBufferData(GL_ARRAY_BUFFER, 12 * count, NULL, GL_STREAM_DRAW);\n"
-        "    GLuint *turned = (GLuint *)glMapBufferRange(GL_ARRAY_BUFFER, 0, 12 * count, GL_MAP_WRITE_BIT);\n"
-        "    for (GLuint i = 0, a, b = 0, c = 0; turned && i < (GLuint)count; i++) {\n"
-        "        a = b, b = c;\n"
-        "        c = !given ? i : size == 4 ? ((const GLuint *)given)[i]\n"
-        "          : size == 2 ? ((const GLushort *)given)[i] : ((const GLubyte *)given)[i];\n"
-        "        run = restarts && c == 0xffffffffu >> (32 - 8 * size) ? 0 : run + 1;\n"
-        "        if (run < corners || (!is_strip && run %% corners)) continue;\n"
-        "        bool is_reversed = corners == 2 || (is_strip && run %% 2 == 0);\n"
-        "        turned[made++] = is_reversed ? c : b;\n"
-        "        turned[made++] = is_reversed ? b : c;\n"
-        "        if (corners == 3) turned[made++] = a;\n"
-        "    }\n"
-        "    if (given) glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);\n"
-        "    if (turned) glUnmapBuffer(GL_ARRAY_BUFFER);\n"
-        "    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->turned_indices);\n"
-        "    glDrawElementsInstanced(corners == 2 ? GL_LINES : GL_TRIANGLES, made, GL_UNSIGNED_INT, NULL, instances);\n"
-        "    return true;\n"
-        "}\n");
-}
+static const char DRAW_TURNED[] =
+    "\n// Draws each primitive with its first vertex last, which is where flat values come from. That means\n"
+    "// reading the indices back. Gives false for points, loops and fans, which are drawn as they are.\n"
+    "static inline bool @_draw_turned(const @_program *self, GLenum mode, const @_call *call, GLenum type,\n"
+    "        GLsizei instances) {\n"
+    "    bool is_strip = mode == GL_LINE_STRIP || mode == GL_TRIANGLE_STRIP;\n"
+    "    if ((!is_strip && mode != GL_LINES && mode != GL_TRIANGLES) || call->count <= 0) return false;\n"
+    "    GLsizei corners = mode < GL_TRIANGLES ? 2 : 3, made = 0, run = 0;\n"
+    "    GLsizeiptr count = call->count, size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;\n"
+    "    const void *given =\n"
+    "        call->indices ? glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, 0, count * size, GL_MAP_READ_BIT) : NULL;\n"
+    "    if (call->indices && !given) return false;\n"
+    "    bool restarts = given && glIsEnabled(0x8d69); // GL_PRIMITIVE_RESTART_FIXED_INDEX\n"
+    "    glBindBuffer(GL_ARRAY_BUFFER, self->turned_indices);\n"
+    "    glBufferData(GL_ARRAY_BUFFER, 12 * count, NULL, GL_STREAM_DRAW);\n"
+    "    GLuint *turned = (GLuint *)glMapBufferRange(GL_ARRAY_BUFFER, 0, 12 * count, GL_MAP_WRITE_BIT);\n"
+    "    for (GLuint i = 0, a, b = 0, c = 0; turned && i < (GLuint)count; i++) {\n"
+    "        a = b, b = c;\n"
+    "        c = !given ? i : size == 4 ? ((const GLuint *)given)[i]\n"
+    "          : size == 2 ? ((const GLushort *)given)[i] : ((const GLubyte *)given)[i];\n"
+    "        run = restarts && c == 0xffffffffu >> (32 - 8 * size) ? 0 : run + 1;\n"
+    "        if (run < corners || (!is_strip && run %% corners)) continue;\n"
+    "        bool is_reversed = corners == 2 || (is_strip && run %% 2 == 0);\n"
+    "        turned[made++] = is_reversed ? c : b;\n"
+    "        turned[made++] = is_reversed ? b : c;\n"
+    "        if (corners == 3) turned[made++] = a;\n"
+    "    }\n"
+    "    if (given) glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);\n"
+    "    if (turned) glUnmapBuffer(GL_ARRAY_BUFFER);\n"
+    "    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->turned_indices);\n"
+    "    glDrawElementsInstanced(corners == 2 ? GL_LINES : GL_TRIANGLES, made, GL_UNSIGNED_INT, NULL, instances);\n"
+    "    return true;\n"
+    "}\n";
 
 // `unorm8x4` is `GL_UNSIGNED_BYTE, 4, GL_TRUE`. OpenGL ES has no GL_BGRA, whose number is 0x80e1.
 static const char *pointer_arguments(const CHost *host, const char *format) {
@@ -297,27 +282,35 @@ static void write_switches(const CHost *host, bool is_on) {
             is_on ? "front_face == GL_CW ? GL_CCW : GL_CW" : "front_face");
 }
 
-static void write_draw(const CHost *host) {
-    IrIos attributes = attributes_of(host);
-    if (attributes.count) write_attribute_helper(host);
-    if (turns_primitives(host)) write_turning_helper(host);
-    c_write(host, "\n// Draws to the framebuffer that is bound, with the context's blending, culling and depth test.\n"
-                  "static inline void @_draw(const @_program *self, GLenum mode, const @_call *call) {\n");
-    write_bindings(host);
+static void write_orientation(const CHost *host) {
     if (gl_of(host)->needs_height)
         c_write(host, "    GLint viewport[4] = {0, 0, 0, call->height};\n"
                       "    if (!call->height) glGetIntegerv(GL_VIEWPORT, viewport);\n"
                       "    glUniform1f(self->height, (float)(viewport[1] + viewport[3]));\n");
     c_write(host, "    GLint front_face = GL_CCW;\n"
                   "    if (call->flip_y) glGetIntegerv(GL_FRONT_FACE, &front_face);\n"
-                  "    glUniform1i(self->flip_y, call->flip_y);\n"
-                  "    glBindVertexArray(self->vertex_array);\n");
+                  "    glUniform1i(self->flip_y, call->flip_y);\n");
+}
+
+static void write_feeding(const CHost *host, IrIos attributes) {
+    c_write(host, "    glBindVertexArray(self->vertex_array);\n");
     for (uint32_t i = 0; i < attributes.count; i++) {
         const IrIo *io = &attributes.items[i];
         c_write(host, "    @_feed(%u, %d, %s, call->attributes.%s, %s);\n", io->location, io->is_per_instance,
                 type_is_float(io->type) ? "false" : "true", name_of(host, io->name),
                 pointer_arguments(host, attribute_format(host->module->context, io)));
     }
+}
+
+static void write_draw(const CHost *host) {
+    IrIos attributes = host_attributes(host->module);
+    if (attributes.count) c_write(host, FEED);
+    if (turns_primitives(host)) c_write(host, DRAW_TURNED);
+    c_write(host, "\n// Draws to the framebuffer that is bound, with the context's blending, culling and depth test.\n"
+                  "static inline void @_draw(const @_program *self, GLenum mode, const @_call *call) {\n");
+    write_bindings(host);
+    write_orientation(host);
+    write_feeding(host, attributes);
     write_switches(host, true);
     c_write(host, "    GLsizei instances = call->instances ? call->instances : 1;\n"
                   "    GLenum index_type = call->index_type ? call->index_type : GL_UNSIGNED_INT;\n"

@@ -79,8 +79,8 @@ static const Helper HELPERS[] = {
     {"nearest", "const nearest = (x) => (abs(x % 1) == 0.5 ? 2 * round(x / 2) : round(x));"},
     {"ctz", "const ctz = (x) => (x ? 31 - clz32(x & -x) : 32);"},
     {"popcount", "const popcount = (x) => (x ? 1 + popcount(x & (x - 1)) : 0);"},
-    {"reverseBits", "const reverseBits = (x, left = 32) => (left ? (x << (left - 1) & 1 << (left - 1)) | reverseBits(x "
-                    ">>> 1, left - 1) : 0);"},
+    {"reverseBits", "const reverseBits = (x, left = 32) =>\n"
+                    "  (left ? (x << (left - 1) & 1 << (left - 1)) | reverseBits(x >>> 1, left - 1) : 0);"},
     {"signedField", "function signedField(x, offset, count) {\n"
                     "  count = min(count, 32 - offset);\n"
                     "  return count > 0 ? (x << (32 - offset - count)) >> (32 - count) : 0;\n"

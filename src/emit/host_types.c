@@ -1,6 +1,5 @@
 // The host module's declarations. They use WebGPU's own types where the project has them, and do without elsewhere.
 #include "emit/host_js.h"
-#include "emit/interface.h"
 
 static const char PREAMBLE[] =
     "// Written by tercet.\n"
@@ -20,8 +19,8 @@ static const char RENDER_OPTIONS[] =
     "  primitive?: object;\n"
     "  multisample?: object;\n"
     "  /** Attributes that name the same `buffer` share one, which `draw` takes under that name. */\n"
-    "  attributes?: Partial<Record<Attribute, { format?: string; offset?: number; stride?: number; buffer?: string "
-    "}>>;\n";
+    "  attributes?: Partial<Record<Attribute,\n"
+    "    { format?: string; offset?: number; stride?: number; buffer?: string }>>;\n";
 
 static const char DRAW[] =
     "  attributes?: Partial<Record<Attribute | (string & {}), Gpu<'GPUBuffer'>>>;\n"
@@ -146,16 +145,13 @@ static void write_globals(const HostProgram *program, const char *field, IrGloba
 }
 
 static void write_attribute_names(const IrModule *module, Buffer *out) {
-    const IrFunction *vertex = entry_of_stage(module, STAGE_VERTEX);
-    uint32_t count = 0;
+    IrIos attributes = host_attributes(module);
     buffer_text(out, "\nexport type Attribute = ");
-    for (uint32_t i = 0; vertex && i < vertex->entry->inputs.count; i++) {
-        const IrIo *input = &vertex->entry->inputs.items[i];
-        if (input->builtin) continue;
-        if (count++) buffer_text(out, " | ");
-        buffer_quoted(out, atom_str(input->name));
+    for (uint32_t i = 0; i < attributes.count; i++) {
+        if (i) buffer_text(out, " | ");
+        buffer_quoted(out, atom_str(attributes.items[i].name));
     }
-    buffer_text(out, count ? ";\n" : "never;\n");
+    buffer_text(out, attributes.count ? ";\n" : "never;\n");
 }
 
 void emit_host_declarations(const HostProgram *program, Buffer *out) {

@@ -1,7 +1,6 @@
 // The host module's parts for WebGL 2. `create` takes the options that it takes for WebGPU, and since a WebGL program
 // holds no state, each draw sets it.
 #include "emit/host_js.h"
-#include "emit/manifest.h"
 
 static const char LINK[] =
     "  const program = gl.createProgram(), vertexArray = gl.createVertexArray();\n"

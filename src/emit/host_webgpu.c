@@ -7,8 +7,7 @@ enum { BLOCK_ALIGNMENT = 256, FIRST_RING_SIZE = 16384, MOST_GROUPS = 256 };
 
 static const char RING[] =
     "\n"
-    "  // Each call gets the next block of a ring. It grows when all are waiting for a submit, which the queue "
-    "counts.\n"
+    "  // Each call gets the next block of a ring. It grows when all wait for a submit, which the queue counts.\n"
     "  const { queue } = device, { submit } = queue, offset = new Uint32Array(1);\n"
     "  if (!queue.tercetSubmits) {\n"
     "    queue.tercetSubmits = 1;\n"
@@ -41,8 +40,8 @@ static const char BIND_GROUPS[] =
     "    layout: layouts[index],\n"
     "    entries: groups[index].map((entry) => {\n"
     "      const resource = resourceOf(entry, resources);\n"
-    "      return { binding: entry.binding, resource: resource.mapAsync ? { buffer: resource } : "
-    "resource.createView?.() ?? resource };\n"
+    "      return { binding: entry.binding,\n"
+    "        resource: resource.mapAsync ? { buffer: resource } : resource.createView?.() ?? resource };\n"
     "    }),\n"
     "  });\n"
     "  function groupOf(index, resources) {\n"
@@ -56,8 +55,8 @@ static const char VERTEX_BUFFERS[] =
     "  for (const [name, shaderLocation, usual, stepMode] of vertexInputs) {\n"
     "    const { format = usual, offset = 0, buffer = name, stride } = options.attributes?.[name] ?? {};\n"
     "    const arrayStride = stride ?? 4 * Math.ceil((/\\d+/.exec(format) * (/x(.)/.exec(format)?.[1] ?? 1)) / 32);\n"
-    "    if (!buffers.some((other) => other.name == buffer)) buffers.push({ name: buffer, arrayStride, stepMode, "
-    "attributes: [] });\n"
+    "    if (!buffers.some((other) => other.name == buffer))\n"
+    "      buffers.push({ name: buffer, arrayStride, stepMode, attributes: [] });\n"
     "    buffers.find((other) => other.name == buffer).attributes.push({ shaderLocation, format, offset });\n"
     "  }\n";
 
@@ -111,11 +110,10 @@ static void write_group(const IrModule *module, IrGlobals resources, uint32_t gr
 }
 
 void write_vertex_inputs(const IrModule *module, Buffer *out) {
-    const IrFunction *vertex = entry_of_stage(module, STAGE_VERTEX);
+    IrIos attributes = host_attributes(module);
     buffer_text(out, "const vertexInputs = [\n");
-    for (uint32_t i = 0; vertex && i < vertex->entry->inputs.count; i++) {
-        const IrIo *input = &vertex->entry->inputs.items[i];
-        if (input->builtin) continue;
+    for (uint32_t i = 0; i < attributes.count; i++) {
+        const IrIo *input = &attributes.items[i];
         buffer_text(out, "  [");
         buffer_quoted(out, atom_str(input->name));
         buffer_format(out, ", %u, '%s'%s],\n", input->location, attribute_format(module->context, input),
@@ -165,7 +163,7 @@ static void write_pipeline(const HostProgram *program, Buffer *out) {
 static void write_binding_helpers(const IrModule *module, uint32_t groups, Buffer *out) {
     if (module->uniform_block) {
         uint32_t size = module->uniform_block->type->size;
-        uint32_t stride = (size + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
+        uint32_t stride = (uint32_t)round_up(size, BLOCK_ALIGNMENT);
         buffer_format(out, RING, stride, (FIRST_RING_SIZE / stride + 4) * stride, size, stride);
     }
     if (groups)

@@ -19,10 +19,4 @@ const char *name_of_output(const IrIo *output);
 // Reports each value that is demanded per vertex and cannot be had there.
 bool check_demand(const Graph *graph);
 
-// The nearest node on which `start` depends, itself included, that has one of these origins of its own. May be NULL.
-Node *find_source(const Graph *graph, Node *start, Origins origins);
-
-// Such as "the attribute `normal`", for a node that find_source gave.
-const char *describe_source(const Graph *graph, const Node *source, Origins origins);
-
 #endif

@@ -7,6 +7,7 @@
 // vector is split over slots only when that saves one.
 #include "base/diagnostic.h"
 #include "stage/returns.h"
+#include "stage/slots.h"
 #include "stage/varyings.h"
 
 static const uint8_t IN_ORDER[] = {0, 1, 2, 3};

@@ -11,6 +11,7 @@
 #include "stage/locals.h"
 #include "stage/returns.h"
 #include "stage/slice.h"
+#include "stage/slots.h"
 #include "stage/varyings.h"
 
 enum {

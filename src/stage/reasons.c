@@ -1,6 +1,7 @@
 // Puts into words why a value is computed where it is.
 #include "stage/reasons.h"
 
+#include "stage/chain.h"
 #include "stage/demand.h"
 #include "stage/returns.h"
 

@@ -20,6 +20,10 @@ uint64_t block_size(const Boundary *boundary);
 // Orders the members so that little padding is left, and ends the CPU section by returning them.
 void return_members(Placement *p, CpuValues *values, IrBuilder *section);
 
+// ---- readers.c
+
+void read_from_block(Placement *p, const CpuValues *values);
+
 // ---- inputs.c
 
 // Afterwards a host value is only ever loaded whole.

@@ -41,16 +41,4 @@ int index_of_builtin(const IrIos *ios, const char *name);
 void remove_inputs(IrFunction *function, const bool *is_removed);
 void remove_outputs(Placement *p, IrFunction *function, const bool *is_removed);
 
-// The slots that are left for varyings. `is_portable` keeps to what WebGPU's compatibility mode allows.
-uint32_t varying_limit(const Placement *p, bool is_portable);
-
-// Counts the slots that values fill when they are packed by qualifier.
-typedef struct {
-    uint32_t components[12]; // by the qualifier's bit
-    Origins in_use;
-} SlotCount;
-
-void slot_count_add(SlotCount *count, Origins qualifier, uint32_t components);
-uint32_t slot_count_total(const SlotCount *count);
-
 #endif

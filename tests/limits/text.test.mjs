@@ -32,8 +32,8 @@ const LISTS = {
   markup: MARKUP,
   'foreign names': FOREIGN,
   "WGSL's words": [...quotedIn('src/ir/reserved.c'), ...quotedIn('src/ir/ops.def'), ...wordsIn('vec4f vec4 f32 i32 array ptr read uniform position flat')],
-  "GLSL's words": [...quotedIn('src/emit/glsl_word.c'), ...wordsIn('vec4 usubpassInputMS gl_Position GL_ES __LINE__ tc_flipY sampler2D defined')],
-  "C's words": [...quotedIn('src/emit/host_c.c'), ...macrosOf(['math', 'stdbool', 'stddef', 'stdint', 'string']), ...wordsIn('_Bool __FILE__ class_ GL_RED')],
+  "GLSL's words": [...quotedIn('src/emit/glsl_reserved.c'), ...wordsIn('vec4 usubpassInputMS gl_Position GL_ES __LINE__ tc_flipY sampler2D defined')],
+  "C's words": [...quotedIn('src/emit/host_c_name.c'), ...macrosOf(['math', 'stdbool', 'stddef', 'stdint', 'string']), ...wordsIn('_Bool __FILE__ class_ GL_RED')],
   "JavaScript's words": wordsIn('arguments await debugger delete eval function in instanceof let new null of super this typeof undefined var void with yield inputs fill f n u'),
 };
 
