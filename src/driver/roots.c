@@ -87,6 +87,8 @@ Roots read_roots(Request *request, Types *types, Inputs inputs) {
         else
             vec_push(&context->arena, &scripts, inputs.paths[i]);
     }
+    // Only a manifest tells of filtering, and tc_minify gives none.
+    for (uint32_t i = 0; i < roots.count && !inputs.is_all_wgsl; i++) wgsl_infer_filtering(roots.items[i].module);
     inputs.paths = scripts.items;
     inputs.count = scripts.count;
     bool has_found_entry = request->options.entry && roots.count;

@@ -85,6 +85,16 @@ static void check_structs(Glsl *e) {
     }
 }
 
+// Only an extension has a comparison with one at a given level.
+static void check_comparison_level(const Glsl *e, const IrInst *inst) {
+    Context *context = e->module->context;
+    TextureShape shape = inst->operands[0]->type->texture;
+    if (e->is_es || shape.dimension != DIMENSION_CUBE || !shape.is_array) return;
+    Diagnostic *warning =
+        report_warning(context, inst->span, "GLSL 4.50 may compare with any mip level of an array of cube textures");
+    add_help(context, warning, "give the texture only one");
+}
+
 static void check_op(Glsl *e, const IrInst *inst) {
     bool is_gather = inst->op == OP_TEXTURE_GATHER || inst->op == OP_TEXTURE_GATHER_COMPARE;
     if (op_has(inst->op, OP_NEEDS_SUBGROUPS)) glsl_refuse(e, inst->span, "subgroup function", false);
@@ -92,6 +102,7 @@ static void check_op(Glsl *e, const IrInst *inst) {
         refuse_in_es(e, inst->span, text_format(e->arena, "`%s`", OPS[inst->op].wgsl));
     if (inst->op == OP_TEXTURE_SAMPLE_COMPARE && inst->operands[0]->type->texture.is_array && inst->count > 5)
         refuse_in_es(e, inst->span, "offset for a comparison with an array of textures");
+    if (inst->op == OP_TEXTURE_SAMPLE_COMPARE_LEVEL) check_comparison_level(e, inst);
     bool is_signed_atomic =
         op_has(inst->op, OP_IS_ATOMIC) && inst->operands[0]->type->element->element->kind == TYPE_I32;
     if (is_signed_atomic && glsl_is_in_words(e, inst->operands[0]))

@@ -179,6 +179,8 @@ static void write_selection(Glsl *e, const IrInst *inst) {
         write_symbol(&e->writer, &glsl_struct(e, whole)->members[index->constant->integer]);
     } else if (whole->kind == TYPE_VECTOR && ir_is_constant(index)) {
         write_components(e, (uint32_t)index->constant->integer, 1);
+    } else if (ir_is_constant(index) && index->constant->integer > INT32_MAX) {
+        write_text(&e->writer, "[2147483647]"); // as far out of range, where GLSL would refuse a negative `int`
     } else {
         write_text(&e->writer, "[");
         glsl_expression(e, index);

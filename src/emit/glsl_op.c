@@ -106,8 +106,7 @@ static bool is_constant_within(Glsl *e, const IrInst *value, double lowest, doub
     return ir_is_constant(value);
 }
 
-static bool has_rising_edges(Glsl *e, const IrInst *smoothstep) {
-    const IrInst *low = smoothstep->operands[0], *high = smoothstep->operands[1];
+static bool are_rising_constants(Glsl *e, const IrInst *low, const IrInst *high) {
     for (uint32_t i = 0; i < type_width(low->type); i++)
         if (!ir_is_constant(low) || !ir_is_constant(high) || component(e, low, i) >= component(e, high, i))
             return false;
@@ -194,9 +193,12 @@ static const char *function_pattern(Glsl *e, const IrInst *inst) {
     case OP_ANY: return type_is_scalar(first) ? "(#0)" : NULL;
     case OP_DOT:
         return type_is_float(first) ? NULL : "$T r = $T(0);\nfor (int i = 0; i < $N; i++) r += a[i] * b[i];\nreturn r;";
+    case OP_CLAMP: // With crossed bounds a driver may give the median, which WGSL allows only of floats.
+        if (type_is_float(first) || are_rising_constants(e, inst->operands[1], inst->operands[2])) return NULL;
+        return "min(max(#0, #1), #2)";
     case OP_SMOOTHSTEP:
-        return has_rising_edges(e, inst) ? NULL
-                                         : "c = clamp((c - a) / (b - a), 0., 1.);\nreturn c * c * (3. - 2. * c);";
+        if (are_rising_constants(e, inst->operands[0], inst->operands[1])) return NULL;
+        return "c = clamp((c - a) / (b - a), 0., 1.);\nreturn c * c * (3. - 2. * c);";
     case OP_QUANTIZE_TO_F16:
         if (type_is_scalar(first)) return "unpackHalf2x16(packHalf2x16(vec2(#0))).x";
         return "for (int i = 0; i < $N; i++) a[i] = unpackHalf2x16(packHalf2x16(vec2(a[i]))).x;\nreturn a;";

@@ -33,6 +33,9 @@ typedef struct {
 // type may be abstract, so that it can be kept.
 bool wgsl_read_module(IrModule *module, const WgslText *text, Map *declared);
 
+// For a module that is one file, read without error: sets `is_unfilterable` on its samplers and textures.
+void wgsl_infer_filtering(IrModule *module);
+
 // A TypeGPU function: `[fn NAME](a[: T], …) [-> T] { … }`. Types left out come from the shell's.
 IrFunction *wgsl_read_function(IrModule *module, const WgslText *text, const Type *const *parameters, uint32_t count,
                                const Type *result);

@@ -70,6 +70,25 @@ await suite({
   'every kind of binding': () => checkEveryBinding([]),
   'every kind of binding, minified': () => checkEveryBinding(['--minify']),
 
+  async "a WGSL file's samplers and textures filter only where they can and need to"() {
+    const source = `
+      @group(0) @binding(0) var depth: texture_depth_2d; @group(0) @binding(1) var forDepth: sampler;
+      @group(0) @binding(2) var ids: texture_2d<u32>; @group(0) @binding(3) var forIds: sampler;
+      @group(0) @binding(4) var image: texture_2d<f32>; @group(0) @binding(5) var forImage: sampler;
+      @group(0) @binding(6) var loaded: texture_2d<f32>;
+      fn inner(s: sampler, t: texture_depth_2d) -> f32 { return textureSampleLevel(t, s, vec2f(), 0); }
+      fn outer(s: sampler) -> f32 { return inner(s, depth); }
+      fn corner(t: texture_2d<f32>) -> vec4f { return textureLoad(t, vec2(0), 0); }
+      @vertex fn place() -> @builtin(position) vec4f {
+        let gathered = vec4f(textureGather(0, ids, forIds, vec2f())) + textureGather(0, image, forImage, vec2f());
+        return outer(forDepth) * gathered + corner(image) + corner(loaded);
+      }`;
+    const [program] = manifest(['a.wgsl'], { cwd: project({ 'a.wgsl': source }) }).programs;
+    await createPipelines(gpu, program);
+    assert.deepEqual(program.bindings.map(({ texture, sampler }) => texture?.sampleType ?? sampler.type),
+      ['depth', 'non-filtering', 'uint', 'non-filtering', 'float', 'filtering', 'unfilterable-float']);
+  },
+
   async 'a renderFn has its inputs and its block'() {
     const [program] = manifest(['examples/lit.ts', '--minify']).programs;
     await createPipelines(gpu, program);

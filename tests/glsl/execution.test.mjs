@@ -28,7 +28,7 @@ const gpu = await device();
 const { COPY_DST, COPY_SRC, MAP_READ, STORAGE, UNIFORM } = GPUBufferUsage;
 
 function makeTexture({ viewDimension: dimension, sampleType }) {
-  const format = { depth: 'depth16unorm', uint: 'rgba8uint', float: 'rgba8unorm' }[sampleType];
+  const format = { depth: 'depth16unorm', uint: 'rgba8uint' }[sampleType] ?? 'rgba8unorm';
   const layers = { '2d': 1, cube: 6 }[dimension] ?? 4;
   const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
   const texture = gpu.createTexture({ size: [4, 4, layers], dimension: dimension === '3d' ? '3d' : '2d', format, mipLevelCount: 2, usage });

@@ -51,8 +51,20 @@ function warnsOfDeepStructs() {
   assert.match(warnings(5), /:5:8: warning: WebGL refuses structs that are nested more than 4 deep/);
 }
 
-await tally([...cases.keys(), 'deep structs'], (name) => {
-  if (!cases.has(name)) return warnsOfDeepStructs();
+function warnsOfCubeArrayLevels() {
+  const warnings = (type, layer) => {
+    const declarations = `@group(0) @binding(0) var t: ${type}; @group(0) @binding(1) var s: sampler_comparison;`;
+    const source = inFragment(declarations, `textureSampleCompareLevel(t, s, vec3f(1), ${layer} 0.5)`);
+    return tercet(['check', save('case.wgsl', source), '--target', 'glsl']).stderr;
+  };
+  assert.equal(warnings('texture_depth_cube', ''), '');
+  assert.match(warnings('texture_depth_cube_array', '1,'), /:2:\d+: warning: GLSL 4.50 may compare with any mip level/);
+}
+
+const WARNINGS = { 'deep structs': warnsOfDeepStructs, 'levels of cube arrays': warnsOfCubeArrayLevels };
+
+await tally([...cases.keys(), ...Object.keys(WARNINGS)], (name) => {
+  if (name in WARNINGS) return WARNINGS[name]();
   const { target, what, source } = cases.get(name);
   const check = (on) => tercet(['check', save('case.wgsl', source), '--target', on, '--json']);
   const { status, stdout } = check(target);

@@ -111,6 +111,20 @@ export const TYPESCRIPT = [
   ...refused(/range is too long/, { 'endless unrolling': () => running('for (const i of tgpu.unroll(std.range(1e9))) out.$++;') }),
   ...refused(/too large or too deep/, { 'doubling calls to place': () => drawing('x += f60(time) + f60(x * time)', gpuFunctions(60, (f) => `${f}(x) + ${f}(x + 1)`)) }),
   ...refused(/cannot come from the CPU/, { 'nested loops to unroll for placement': () => drawing(`${lines(12, (i) => `for (let i${i} = 0; i${i} < 8; i${i}++)`)} x += cpu(std.sin(time + ${list(12, (i) => `i${i}`).replaceAll(',', '+')}))`) }),
+  ...refused(/cannot be computed|differs on each pass/, {
+    'many pins that the CPU cannot hold': () => drawing(lines(DEEP / 5, (i) => `x += cpu(x + ${i});`)),
+    'many pins that a vertex cannot hold': () => drawing(`x = std.dpdx(x); ${lines(DEEP / 5, (i) => `x += vertex(x + ${i});`)}`),
+    'many pins in a loop': () => drawing(`for (let i = 0; i < time; i++) { ${lines(DEEP / 5, (i) => `x += cpu(time + i + ${i});`)} }`),
+  }),
+  ...refused(/become overrides/, {
+    'a huge hole': () => storing('h[words.$[0]]', 'export let h = d.arrayOf(d.f32, 900000000)(load());'),
+    'a doubling hole': () => running('b.$ = S24(h);', `${doubledSchema(24)} const b = root.createMutable(S24); export let h = load();`),
+    'many reads of a long hole': () => running(lines(LONG, () => 'out.$ += h[words.$[0]];'), 'export let h = d.arrayOf(d.f32, 10000)(load());'),
+  }),
+  ...refused(/MB of memory/, {
+    'a file full of statements': () => hosting('1', 'x;'.repeat(300 * DEEP)),
+    'many roots that unroll without end': () => HEADER + lines(50, () => `root.createGuardedComputePipeline(() => { 'use gpu'; ${lines(3, (i) => `for (const i${i} of tgpu.unroll(std.range(60000)))`)} out.$++; });`),
+  }),
   ...refused(/too many per-vertex values/, { 'a chain of pins': () => drawing(lines(DEEP / 5, (i) => `x += vertex(std.sin(v.p.x + ${i}));`)) }),
   ...refused(/pasted/, { 'pasted WGSL': () => storing('f()', `const f = tgpu.fn([], d.f32)\`() { return ${nest('s+', '1')}; }\`.$uses({ s: '1+'.repeat(100000) + '1' });`) }),
   ...refused(/nothing shows the type/, { 'doubling WGSL': () => storing('f()', `const s0 = '1'; ${lines(60, (i, next) => `const s${next} = \`\${s${i}}+\${s${i}}\`;`)} const f = tgpu.fn([], d.f32)\`() { return s; }\`.$uses({ s: s60 });`) }),
@@ -227,7 +241,10 @@ export const WGSL = [
     'a doubling constant that fits': () => inMain(`a[0] = c22${'[a[1]]'.repeat(22)};`, doubledConstant(22)),
     'many uses of a large constant': () => inMain(lines(200, (i) => `a[${i}] = array(c19, c19)[a[${i}]]${'[a[1]]'.repeat(19)};`), doubledConstant(19)),
   }),
-  ...refused(/more than 768 MB/, { 'many uses of a long name': () => inMain(`var ${'b'.repeat(DEEP)}: S; let p = &${'b'.repeat(DEEP)}; ${lines(DEEP, () => 'p.a++; a[0] = p.a;')}`, 'struct S { a: i32 }') }),
+  ...refused(/MB of memory/, {
+    'many uses of a long name': () => inMain(`var ${'b'.repeat(DEEP)}: S; let p = &${'b'.repeat(DEEP)}; ${lines(DEEP, () => 'p.a++; a[0] = p.a;')}`, 'struct S { a: i32 }'),
+    'a file full of statements': () => inMain('a[0]++;'.repeat(80 * DEEP)),
+  }),
   ...refused(/no device has/, { 'a high group': () => inMain('a[0] = b;', '@group(4000000000u) @binding(4294967295u) var<uniform> b: i32;') }, { host: 'js' }),
   ...refused(/too large|16 MB|room for this many/, {
     'many buffers': () => inMain(lines(DEEP / 5, (i) => `a[0] += b${i};`), lines(DEEP / 5, (i) => `@group(1) @binding(${i}) var<uniform> b${i}: i32;`)),
@@ -248,6 +265,9 @@ export const WGSL = [
     'a chain of pointers': () => inMain(`let v0 = &a[0]; ${lines(DEEP, (i, next) => `let v${next} = &*v${i};`)} *v${DEEP} = 1;`),
     'a chain of early returns': () => inMain(lines(LONG, (i) => `if a[1] == ${i} { return; } a[0]++;`)),
     'many variables': () => inMain(`${lines(LONG, (i) => `var v${i} = a[${i}];`)} loop { if a[0] > 1 { break; } ${lines(LONG, (i) => `v${i}++; a[0] += v${i};`)} }`),
+    'many pairs of a texture and a sampler': () => inMain(lines(200 * 200, (i) => `a[0] += i32(textureSampleLevel(t${i % 200}, s${Math.floor(i / 200)}, vec2f(), 0).x);`),
+      lines(200, (i) => `@group(1) @binding(${i}) var t${i}: texture_2d<f32>; @group(2) @binding(${i}) var s${i}: sampler;`)),
+    'many buffers beside many statements': () => inMain(lines(DEEP / 2, (i) => `a[0] += b${i % 1000};`), lines(1000, (i) => `@group(1) @binding(${i}) var<storage> b${i}: i32;`)),
     'many inputs': () => `struct In { ${list(16000, (i) => `@location(${i}) a${i}: f32`)} } @fragment fn f(in: In) -> @location(0) f32 { return in.a1; }`,
     'a long number': () => inMain(`a[0] = i32(0.${'1'.repeat(DEEP * 10)});`),
     'a doubling struct': () => inMain(`var s: S28; s.a = s.b; a[0] = s${'.a'.repeat(28)};`, doubledStruct(28)),

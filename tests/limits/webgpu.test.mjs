@@ -27,6 +27,9 @@ const LIMITS = {
   'varyings beside builtins of both stages': [14, /varyings need 15 slots/,
     varyings(['frontFacing', 'sampleIndex'], 'clip: d.builtin.clipDistances,', 'clip: [1, 1, 1, 1, 1, 1, 1, d.f32(i)],')],
   "varyings beside a subgroup's builtins": [14, /varyings need 15 slots/, varyings(['subgroupSize', 'subgroupInvocationId'])],
+  overrides: [65536, /too many numbers of the app become overrides/, (count) => `
+    export let rows = d.arrayOf(d.arrayOf(d.u32, 256), 255)(JSON.parse('')), rest = d.arrayOf(d.u32, ${count - 256 * 255})(JSON.parse(''));
+    ${running('out.$ = d.f32(rest[d.u32(out.$)]); for (const row of tgpu.unroll(std.range(255))) out.$ += d.f32(rows[row][d.u32(out.$)]);')}`],
   "numbers in a host's array": [(1 << 20) - 1, /too many to read for each draw/, (count) => `import { cpu } from 'tercet';
     export let big = d.arrayOf(d.f32, ${count})(JSON.parse('')), at = d.u32(0); ${running('out.$ = cpu(big[at]);')}`],
 };
