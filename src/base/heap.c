@@ -111,17 +111,26 @@ static void release(Heap *heap, Chunk *chunk) {
         free(chunk);
 }
 
-void heap_free_except(Heap *heap, Chunk *kept) {
-    for (; kept; kept = kept->next) kept->is_kept = true;
+// Frees either the listed chunks or all the others.
+static void sweep(Heap *heap, Chunk *list, bool frees_listed) {
+    for (; list; list = list->next) list->is_listed = true;
     heap->spare = NULL;
     for (Chunk **link = &heap->all; *link;) {
         Chunk *chunk = *link;
-        if (chunk->is_kept) {
-            chunk->is_kept = false;
-            link = &chunk->older;
-        } else {
+        if (chunk->is_listed == frees_listed) {
             *link = chunk->older;
             release(heap, chunk);
+        } else {
+            chunk->is_listed = false;
+            link = &chunk->older;
         }
     }
+}
+
+void heap_free_spare(Heap *heap) {
+    sweep(heap, heap->spare, true);
+}
+
+void heap_free_except(Heap *heap, Chunk *kept) {
+    sweep(heap, kept, false);
 }

@@ -12,7 +12,7 @@ typedef struct Chunk {
     struct Chunk *older; // among all of the heap's
     struct Chunk *next;  // in its arena, or among the spare ones
     size_t size;
-    bool is_kept;
+    bool is_listed; // only while chunks are freed
     _Alignas(8) char data[];
 } Chunk;
 
@@ -36,6 +36,9 @@ _Noreturn void heap_escape(Heap *heap);
 // A chunk of at least this size.
 Chunk *heap_take(Heap *heap, size_t size);
 void heap_give_back(Heap *heap, Chunk *chunk);
+
+// Frees the chunks that no arena has, for another heap to use.
+void heap_free_spare(Heap *heap);
 
 // Frees every chunk but `kept`, which may be NULL, and those that follow it in its arena.
 void heap_free_except(Heap *heap, Chunk *kept);

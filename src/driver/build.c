@@ -3,9 +3,14 @@
 // Groups of inputs that share nothing are read to IR, each as a job. The roots are then put in order and named, and go
 // through the back end as jobs again. What a job does depends on the input alone, never on the threads, and their
 // products are joined in order, so the bytes are the same however the jobs are run.
+//
+// Where groups are many and small, a group's job goes straight on to its roots, and they are named afterwards. The IR
+// is then still in the processor's cache, and the next group takes over its memory.
 #include "driver/build.h"
 
 #include "driver/keep.h"
+
+#include <stdlib.h>
 
 // ---- The front end, for one group
 
@@ -15,12 +20,17 @@ static void apply_keeps(const Request *request, Group *group, IrModule *module) 
         group->is_kept[i] |= keep_definitions(module, intern_text(module->context, options->keep[i]));
 }
 
-static void add_root(Request *request, Group *group, ReadRoot read) {
+static void add_root(const Build *build, Request *request, Group *group, ReadRoot read) {
+    Arena *arena = &request->result->arena;
     const Source *source = sources_find(&request->context.sources, read.span.start);
     apply_keeps(request, group, read.module);
-    BuildRoot root = {{read.module}, read.wish->text, source ? source->path : "", read.source, !read.module};
+    BuildRoot root = {.task = {read.module, .has_manifest = !build->inputs.is_all_wgsl},
+                      .wish = copy_text(arena, read.wish->text),
+                      .file = copy_text(arena, source ? source->path : ""),
+                      .source = read.source,
+                      .has_errors = !read.module};
     if (read.module && request->options.incremental) root.fingerprint = fingerprint_of(read.module);
-    vec_push(&request->context.arena, &group->roots, root);
+    vec_push(arena, &group->roots, root);
 }
 
 static void add_twins(Request *request, Group *group, Types *types, Inputs inputs) {
@@ -42,6 +52,32 @@ static Product findings_of(Request *request) {
     return request->result->product;
 }
 
+// An incremental build needs the names first, to know which roots it can skip.
+static bool compiles_at_once(const Build *build, const Group *group) {
+    const tc_options *options = &build->request.options;
+    if (build->group_count == 1 || group->roots.count > build->group_count) return false;
+    for (uint32_t i = 0; i < group->roots.count; i++) {
+        const IrModule *module = group->roots.items[i].task.module;
+        if (module && shows_its_name(options, module)) return false;
+    }
+    return !options->incremental && !group->needs_whole_app;
+}
+
+static void compile_group(Request *request, void *user, uint32_t index) {
+    (void)index;
+    const Group *group = user;
+    for (BuildRoot *root = group->roots.items, *end = root + group->roots.count; root < end; root++)
+        if (!root->has_errors) root->compiled = compile_root(request, root->task);
+}
+
+static void finish_group(Request *request, Group *group) {
+    if (group->roots.count) request_run_parts(request, 1, compile_group, group);
+    for (uint32_t i = 0; i < group->roots.count; i++)
+        group->roots.items[i].compiled = copy_compiled(&request->result->arena, &group->roots.items[i].compiled);
+    group->is_compiled = true;
+    request_trim(request);
+}
+
 static void read_group(Request *request, void *user, uint32_t index) {
     const Build *build = user;
     Group *group = &build->groups[index];
@@ -50,24 +86,32 @@ static void read_group(Request *request, void *user, uint32_t index) {
     Types *types = arena_new(&context->arena, Types);
     types_init(types, context);
     *group = (Group){group->inputs, .must_be_read = true};
-    group->is_kept = arena_array(&context->arena, bool, request->options.keep_count);
+    group->is_kept = arena_array(&request->result->arena, bool, request->options.keep_count);
     Inputs inputs = {group->inputs.items, group->inputs.count, build->inputs.is_all_wgsl,
                      .needs_whole_app = &group->needs_whole_app};
     Roots roots = read_roots(request, types, inputs);
-    for (uint32_t i = 0; i < roots.count; i++) add_root(request, group, roots.items[i]);
+    for (uint32_t i = 0; i < roots.count; i++) add_root(build, request, group, roots.items[i]);
     group->findings = findings_of(request);
     add_twins(request, group, types, inputs);
     group->answers = request->answers;
+    heap_free_spare(&context->heap);
     if (roots.count > 1) sources_index_lines(&context->sources);
+    if (compiles_at_once(build, group)) finish_group(request, group);
+}
+
+static uint64_t weight_of(const IrModule *module) {
+    uint64_t values = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) values += module->functions.items[i]->next_id;
+    return values;
 }
 
 // False when the group was not read, and yet one of its roots must be compiled, since its name has changed.
 static bool list_pending(Build *build, Group *group) {
-    for (uint32_t i = 0; i < group->roots.count; i++) {
+    for (uint32_t i = 0; !group->is_compiled && i < group->roots.count; i++) {
         BuildRoot *root = &group->roots.items[i];
         if (root->has_errors || (build->history && recall_root(build, root))) continue;
         if (!root->task.module) return false;
-        root->task.has_manifest = !build->inputs.is_all_wgsl;
+        root->weight = weight_of(root->task.module);
         vec_push(&build->request.context.arena, &build->pending, root);
     }
     return true;
@@ -101,16 +145,39 @@ static void compile_batch(Request *request, void *user, uint32_t index) {
     request_trim(request);
 }
 
+static int compare_weights(const void *first, const void *second) {
+    const BuildRoot *a = *(BuildRoot *const *)first, *b = *(BuildRoot *const *)second;
+    return a->weight != b->weight ? (a->weight > b->weight ? -1 : 1) : (a->place > b->place) - (a->place < b->place);
+}
+
+// The heaviest start first, so that no thread is left with one at the end.
+static void compile_pending(Build *build) {
+    if (build->pending.count) qsort(build->pending.items, build->pending.count, sizeof(BuildRoot *), compare_weights);
+    request_run_parts(&build->request, batch_count(build), compile_batch, build);
+}
+
 // ---- Joining the products
+
+static void join_root(Build *build, const BuildRoot *root) {
+    Arena *arena = &build->request.context.arena;
+    tc_result *result = build->request.result;
+    ListedProgram listed = {root->task.name, .description = root->compiled.description};
+    uint32_t first = result->product.outputs.count;
+    product_add_all(&result->arena, &result->product, &root->compiled.product, root->is_reused);
+    for (uint32_t i = first; i < result->product.outputs.count; i++) {
+        tc_output *output = &result->product.outputs.items[i];
+        output->name = text_format(&result->arena, "%s%s", root->task.stem, output->name);
+        output->program = copy_text(&result->arena, root->task.name);
+        if (output->kind != TC_OUTPUT_IR) vec_push(arena, &listed.files, output->name);
+    }
+    if (listed.description.contents.length) vec_push(arena, &build->listed, listed);
+}
 
 static void join_products(Build *build) {
     tc_result *result = build->request.result;
     for (uint32_t i = 0; i < build->group_count; i++)
         product_add_all(&result->arena, &result->product, &build->groups[i].findings, false);
-    for (uint32_t i = 0; i < build->roots.count; i++) {
-        const BuildRoot *root = build->roots.items[i];
-        product_add_all(&result->arena, &result->product, &root->compiled.product, root->is_reused);
-    }
+    for (uint32_t i = 0; i < build->roots.count; i++) join_root(build, build->roots.items[i]);
 }
 
 static bool is_kept(const Build *build, size_t keep) {
@@ -139,15 +206,13 @@ static void report_idle_options(Build *build) {
 
 static void add_manifest(Build *build) {
     Request *request = &build->request;
-    Buffer manifest = {.arena = &request->context.arena};
-    JsonItems programs = {0};
-    for (uint32_t i = 0; i < build->roots.count; i++) {
-        Str entry = build->roots.items[i]->compiled.manifest_entry;
-        if (entry.length) vec_push(manifest.arena, &programs, entry);
-    }
+    Product *product = &request->result->product;
+    Buffer manifest = {.arena = &request->result->arena};
     request_publish(request);
-    emit_manifest(programs, product_json_messages(manifest.arena, &request->result->product), &manifest);
-    request_output(request, TC_OUTPUT_MANIFEST, "manifest.json", NULL, buffer_finish(&manifest));
+    emit_manifest(build->listed, product_json_messages(&request->context.arena, product), &manifest);
+    Str text = buffer_finish(&manifest);
+    vec_push(manifest.arena, &product->outputs,
+             (tc_output){TC_OUTPUT_MANIFEST, "manifest.json", NULL, text.data, text.length});
 }
 
 // ---- The calls
@@ -156,7 +221,7 @@ static void compile_inputs(Build *build) {
     split_inputs(build);
     build->history = usable_history(build);
     while (!find_roots(build)) continue;
-    request_run_parts(&build->request, batch_count(build), compile_batch, build);
+    compile_pending(build);
     join_products(build);
     if (build->roots.count)
         report_idle_options(build);

@@ -14,6 +14,8 @@ typedef struct {
     RootSource source;
     bool has_errors;
     uint64_t fingerprint; // of its IR and its position, in an incremental build
+    uint64_t weight;      // roughly, the work of compiling it
+    uint32_t place;       // among the build's roots
 
     Compiled compiled;
     bool is_reused;
@@ -30,6 +32,7 @@ typedef struct {
     bool *is_kept;    // for each `keep` option, whether anything has that name
     bool needs_whole_app;
     bool must_be_read; // whatever an earlier build knows of it
+    bool is_compiled;  // by the job that read it, and its IR has gone
 } Group;
 
 typedef struct History History;
@@ -43,6 +46,7 @@ typedef struct {
     Map file_ranks;   // by a hash of the path: the order in which one search from all inputs meets the files
     BuildRoots roots; // without errors, in the order of the outputs
     BuildRoots pending;
+    ListedPrograms listed; // in the manifest
 } Build;
 
 // groups.c

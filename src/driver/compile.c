@@ -50,9 +50,7 @@ static bool translate(const Compilation *c, IrModule *module, PipelineOptions pa
 }
 
 static void add_file(Compilation *c, tc_output_kind kind, const char *extension, Str text) {
-    const char *name = text_format(&c->context->arena, "%s%s", c->stem, extension);
-    request_output(c->request, kind, name, c->program.module->name, text);
-    if (kind != TC_OUTPUT_IR) vec_push(&c->context->arena, &c->program.files, name);
+    request_output(c->request, kind, extension, NULL, text);
 }
 
 static void add_shader(Compilation *c, const char *extension, Str code) {
@@ -115,10 +113,20 @@ static void add_js_host(Compilation *c, const Program *twin) {
     add_file(c, TC_OUTPUT_HOST, ".d.ts", buffer_finish(&declarations));
 }
 
-static Str manifest_entry(const Compilation *c) {
-    Buffer entry = {.arena = &c->context->arena};
-    write_program(&c->program, &entry);
-    return copy_str(&c->request->result->arena, buffer_finish(&entry));
+static Description copy_description(Arena *arena, Description description) {
+    return (Description){copy_str(arena, description.origin), copy_str(arena, description.contents)};
+}
+
+Compiled copy_compiled(Arena *arena, const Compiled *compiled) {
+    Compiled copy = {.description = copy_description(arena, compiled->description)};
+    product_add_all(arena, &copy.product, &compiled->product, false);
+    return copy;
+}
+
+// The entry points of a renderFn are named after it.
+bool shows_its_name(const tc_options *options, const IrModule *module) {
+    bool shows_entry_names = !options->minify || options->map;
+    return options->host || options->dump_ir || (shows_entry_names && entry_of_stage(module, STAGE_RENDER));
 }
 
 static bool make_files(Compilation *c, RootTask task) {
@@ -139,7 +147,7 @@ static bool make_files(Compilation *c, RootTask task) {
 static void adopt(IrModule *module, Types *types, const char *name) {
     module->context = types->context;
     module->types = types;
-    module->name = intern_text(types->context, name);
+    if (name) module->name = intern_text(types->context, name);
 }
 
 Compiled compile_root(Request *request, RootTask task) {
@@ -153,7 +161,9 @@ Compiled compile_root(Request *request, RootTask task) {
 
     request->result->product = (Product){0};
     Compilation c = {request, context, &request->options, .stem = task.stem};
-    Str entry = make_files(&c, task) && task.has_manifest ? manifest_entry(&c) : (Str){0};
+    Description description = {0};
+    if (make_files(&c, task) && task.has_manifest)
+        description = copy_description(&request->result->arena, describe_program(&c.program));
     request_publish(request);
-    return (Compiled){request->result->product, entry};
+    return (Compiled){request->result->product, description};
 }

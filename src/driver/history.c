@@ -63,14 +63,12 @@ bool recall_root(const Build *build, BuildRoot *root) {
 }
 
 static BuildRoot saved_root(Arena *arena, const BuildRoot *root) {
-    BuildRoot saved = {.wish = copy_text(arena, root->wish),
+    return (BuildRoot){.wish = copy_text(arena, root->wish),
                        .file = copy_text(arena, root->file),
                        .source = root->source,
                        .has_errors = root->has_errors,
-                       .fingerprint = root->fingerprint};
-    product_add_all(arena, &saved.compiled.product, &root->compiled.product, false);
-    saved.compiled.manifest_entry = copy_str(arena, root->compiled.manifest_entry);
-    return saved;
+                       .fingerprint = root->fingerprint,
+                       .compiled = copy_compiled(arena, &root->compiled)};
 }
 
 static void save_group(Arena *arena, History *history, const Group *group, size_t keep_count) {

@@ -75,6 +75,7 @@ void order_and_name_roots(Build *build) {
         BuildRoot *root = ranked[i].root;
         root->task.name = root->source == FROM_WGSL ? root->wish : unique(&names, root->wish);
         root->task.stem = unique(&stems, safe_file_name(arena, root->task.name));
+        root->place = i;
         if (!root->has_errors) vec_push(arena, &build->roots, root);
     }
 }

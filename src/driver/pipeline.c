@@ -47,17 +47,9 @@ static void tidy(IrModule *module, IrFunction *function) {
     ir_summarize_function(module, function);
 }
 
-static bool has_render_function(const IrModule *module) {
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        const IrEntry *entry = module->functions.items[i]->entry;
-        if (entry && entry->stage == STAGE_RENDER) return true;
-    }
-    return false;
-}
-
 // The author hears of a broken rule even in code that is about to go. A renderFn has no stages to check until placed.
 static bool check_and_place(const Pipeline *p) {
-    bool checks_first = !has_render_function(p->module);
+    bool checks_first = !entry_of_stage(p->module, STAGE_RENDER);
     if (checks_first && !ir_check_program(p->module)) return false;
     if (!run_placement(p->module, p->options) || !finish(p, "place")) return false;
     return checks_first || ir_check_program(p->module);

@@ -185,14 +185,6 @@ static bool place(Placement *p, const PipelineOptions *options) {
     return true;
 }
 
-static IrFunction *render_function(const IrModule *module) {
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        IrFunction *function = module->functions.items[i];
-        if (function->entry && function->entry->stage == STAGE_RENDER) return function;
-    }
-    return NULL;
-}
-
 static bool mentions_host(const IrModule *module) {
     for (uint32_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i]->space == SPACE_HOST) return true;
@@ -204,7 +196,7 @@ static bool mentions_host(const IrModule *module) {
 }
 
 bool run_placement(IrModule *module, const PipelineOptions *options) {
-    IrFunction *render = render_function(module);
+    IrFunction *render = entry_of_stage(module, STAGE_RENDER);
     bool is_pair = module->is_pipeline && module->kind == PROGRAM_RENDER;
     if (!render && !is_pair && !options->explanation && !mentions_host(module)) return true;
     Placement p = {

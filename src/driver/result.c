@@ -134,6 +134,8 @@ static bool attempt(Request *request, void (*work)(void *user), void *user) {
 }
 
 void request_trim(Request *request) {
+    for (uint32_t i = 0; i < request->parts.count; i++) context_free(&request->parts.items[i]->context);
+    request->parts.count = 0;
     heap_free_except(&request->context.heap, request->result->arena.chunks);
 }
 
@@ -154,7 +156,6 @@ static void make_call(void *user) {
 
 tc_result *request_run(Request *request, const tc_options *options, void (*work)(void *user), void *user) {
     attempt(request, make_call, &(Call){request, begin(request, options), work, user});
-    for (uint32_t i = 0; i < request->parts.count; i++) context_free(&request->parts.items[i]->context);
     request_trim(request);
     if (request->result != &NO_MEMORY_RESULT) request->result->heap = request->context.heap;
     return request->result;

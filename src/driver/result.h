@@ -37,11 +37,11 @@ typedef struct Request {
 tc_result *request_run(Request *request, const tc_options *options, void (*work)(void *user), void *user);
 
 // Gives each of `count` jobs a request of its own, with a heap of its own, and runs them as the options say. The parts
-// last until the call ends. If one runs out of memory, so does the call.
+// last until the request is trimmed. If one runs out of memory, so does the request.
 void request_run_parts(Request *request, uint32_t count, void (*work)(Request *part, void *user, uint32_t index),
                        void *user);
 
-// Frees all but the result, for a part whose context nobody needs any more.
+// Frees all but the result, its own parts too, for a part whose context nobody needs any more.
 void request_trim(Request *request);
 
 // Reports an error that is the caller's and not the input's.

@@ -4,14 +4,6 @@ bool is_binding(const IrGlobal *global) {
     return global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE || global->space == SPACE_HANDLE;
 }
 
-const IrFunction *entry_of_stage(const IrModule *module, Stage stage) {
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        const IrFunction *function = module->functions.items[i];
-        if (function->entry && function->entry->stage == stage) return function;
-    }
-    return NULL;
-}
-
 const char *attribute_format(Context *context, const IrIo *attribute) {
     if (attribute->format) return attribute->format->text;
     TypeKind kind = type_scalar_of(attribute->type)->kind;

@@ -16,7 +16,4 @@ void write_layout_entry(Buffer *out, const IrGlobal *global);
 // WebGPU's name for an attribute's vertex format.
 const char *attribute_format(Context *context, const IrIo *attribute);
 
-// The first entry point of that stage, or NULL.
-const IrFunction *entry_of_stage(const IrModule *module, Stage stage);
-
 #endif

@@ -3,6 +3,8 @@
 #include "emit/interface.h"
 #include "emit/json.h"
 
+enum { USUAL_HEAD_LENGTH = 320, USUAL_FIELDS_LENGTH = 2048 }; // room that spares a buffer from growing
+
 // ---- JSON: a program's field has a line of its own, and so has each object in a list.
 
 typedef struct {
@@ -201,15 +203,14 @@ static void write_overrides(const Writer *w) {
     close_list(w);
 }
 
-void write_program(const Program *program, Buffer *out) {
+Description describe_program(const Program *program) {
     static const char *const KINDS[] = {"library", "compute", "render"};
     const IrModule *module = program->module;
-    Writer w = {module->context, module, &program->emitted, out};
-    buffer_text(out, "{\n      \"name\": ");
-    json_string(out, module->name->text);
-    buffer_format(out, ", \"kind\": \"%s\", ", KINDS[module->kind]);
-    json_position(module->context, module->span, out);
-    write_strings(&w, "files", program->files.items, program->files.count);
+    Buffer origin = {.arena = &module->context->arena}, contents = origin;
+    buffer_format(&origin, ", \"kind\": \"%s\", ", KINDS[module->kind]);
+    json_position(module->context, module->span, &origin);
+    Writer w = {module->context, module, &program->emitted, &contents};
+    buffer_reserve(&contents, program->emitted.code.length + USUAL_FIELDS_LENGTH);
     write_code(&w, &program->gl);
     write_entry_points(&w);
     write_bindings(&w);
@@ -219,6 +220,16 @@ void write_program(const Program *program, Buffer *out) {
     write_uniform_block(&w);
     write_overrides(&w);
     write_strings(&w, "features", program->emitted.features.items, program->emitted.features.count);
+    return (Description){buffer_finish(&origin), buffer_finish(&contents)};
+}
+
+static void write_program(const ListedProgram *program, Buffer *out) {
+    json_open_item(out, 4);
+    buffer_text(out, "\n      \"name\": ");
+    json_string(out, program->name);
+    buffer_str(out, program->description.origin);
+    write_strings(&(Writer){.out = out}, "files", program->files.items, program->files.count);
+    buffer_str(out, program->description.contents);
     buffer_text(out, "\n    }");
 }
 
@@ -253,9 +264,14 @@ void write_json_list(const char *name, JsonItems items, Buffer *out) {
     json_close_list(out, 2);
 }
 
-void emit_manifest(JsonItems programs, JsonItems diagnostics, Buffer *out) {
-    buffer_text(out, "{\n  \"version\": 1,\n  ");
-    write_json_list("programs", programs, out);
+void emit_manifest(ListedPrograms programs, JsonItems diagnostics, Buffer *out) {
+    size_t length = USUAL_FIELDS_LENGTH;
+    for (uint32_t i = 0; i < programs.count; i++)
+        length += programs.items[i].description.contents.length + USUAL_HEAD_LENGTH;
+    buffer_reserve(out, length);
+    buffer_text(out, "{\n  \"version\": 1,\n  \"programs\": [");
+    for (uint32_t i = 0; i < programs.count; i++) write_program(&programs.items[i], out);
+    json_close_list(out, 2);
     buffer_text(out, ",\n  ");
     write_json_list("diagnostics", diagnostics, out);
     buffer_text(out, "\n}\n");

@@ -21,6 +21,14 @@ IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span) {
     return function;
 }
 
+IrFunction *entry_of_stage(const IrModule *module, Stage stage) {
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        if (function->entry && function->entry->stage == stage) return function;
+    }
+    return NULL;
+}
+
 static void list_kept_name(IrModule *module, const Atom *name) {
     if (name) map_put(&module->context->arena, &module->kept_names, name, name);
 }

@@ -172,6 +172,9 @@ IrModule *ir_module_new(Types *types);
 IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span); // empty, returning void
 IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space space, Access access, const Type *type);
 
+// The first, or NULL.
+IrFunction *entry_of_stage(const IrModule *module, Stage stage);
+
 // A kept name hides the builtin of that name in the whole module, so a pass or an emitter asks before it brings one
 // in. The list is made once all is read.
 void ir_list_kept_names(IrModule *module);
