@@ -9,6 +9,13 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+// For the rare path of a hot function, which then has fewer registers to save.
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 // Start with `{.heap = heap}`.
 typedef struct Arena {
     char *next, *end;

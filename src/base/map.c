@@ -25,13 +25,21 @@ static MapEntry *probe(const Map *map, uint64_t key) {
     return &map->entries[i];
 }
 
+static MapValue *claim(Map *map, uint64_t key) {
+    MapEntry *entry = probe(map, key);
+    map->count += !entry->key;
+    entry->key = key;
+    return &entry->value;
+}
+
 // Moving the entries costs more than finding them, so a map grows in long steps while its memory does not matter.
-static void grow(Arena *arena, Map *map) {
+static OUT_OF_LINE MapValue *grow_and_claim(Arena *arena, Map *map, uint64_t key) {
     Map old = *map;
     map->capacity = !old.capacity ? FIRST_CAPACITY : old.capacity * (old.capacity < LARGE_CAPACITY ? 4 : 2);
     map->entries = arena_array(arena, MapEntry, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];
+    return claim(map, key);
 }
 
 MapValue *map_find(const Map *map, uint64_t key) {
@@ -41,11 +49,5 @@ MapValue *map_find(const Map *map, uint64_t key) {
 }
 
 MapValue *map_slot(Arena *arena, Map *map, uint64_t key) {
-    if (map->count * 2 >= map->capacity) grow(arena, map);
-    MapEntry *entry = probe(map, key);
-    if (!entry->key) {
-        entry->key = key;
-        map->count++;
-    }
-    return &entry->value;
+    return map->count * 2 < map->capacity ? claim(map, key) : grow_and_claim(arena, map, key);
 }

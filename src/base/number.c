@@ -78,12 +78,9 @@ static int leading_exponent_of(double value) {
     return higher - (value < number_from_decimal((Decimal){1, higher}));
 }
 
-Decimal number_shortest(double value, Precision precision) {
-    value = number_round(fabs(value), precision);
+// Any 6 digits survive a normal f32, and any 14 a double, so a shorter spelling shows as trailing zeros.
+static Decimal search_digits(double value, Precision precision, int leading_exponent) {
     Decimal decimal = {0};
-    if (value == 0) return decimal;
-    int leading_exponent = leading_exponent_of(value);
-    // Any 6 digits survive a normal f32, and any 14 a double, so a shorter spelling shows as trailing zeros.
     bool is_normal =
         precision == PRECISION_SINGLE ? value >= FLT_MIN : precision == PRECISION_DOUBLE && value >= DBL_MIN;
     int fewest = !is_normal ? 1 : precision == PRECISION_SINGLE ? FLT_DIG : DBL_DIG - 1;
@@ -91,6 +88,23 @@ Decimal number_shortest(double value, Precision precision) {
         decimal = nearest_decimal(value, leading_exponent, length);
         if (number_round(number_from_decimal(decimal), precision) == value) break;
     }
+    return decimal;
+}
+
+// The same search where every power that it needs is in the table. Nine digits always do.
+static Decimal search_usual_single(double value, int leading_exponent) {
+    for (int decimals = FLT_DIG - 1 - leading_exponent;; decimals++) {
+        int64_t digits = (int64_t)(value * POWERS[decimals] + 0.5);
+        if ((float)((double)digits / POWERS[decimals]) == value) return (Decimal){(uint64_t)digits, -decimals};
+    }
+}
+
+Decimal number_shortest(double value, Precision precision) {
+    value = number_round(fabs(value), precision);
+    if (value == 0) return (Decimal){0};
+    int leading = leading_exponent_of(value);
+    bool is_usual = precision == PRECISION_SINGLE && leading < FLT_DIG && FLT_DECIMAL_DIG - leading < LARGEST_POWER;
+    Decimal decimal = is_usual ? search_usual_single(value, leading) : search_digits(value, precision, leading);
     for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.exponent++;
     return decimal;
 }

@@ -15,6 +15,7 @@ typedef struct {
     IrModule *module;
     const PipelineOptions *options;
     uint32_t first_diagnostic;
+    IrCallGraph graph;
 } Pipeline;
 
 void after_pass(IrModule *module, const PipelineOptions *options, const char *pass) {
@@ -48,21 +49,25 @@ static void tidy(IrModule *module, IrFunction *function) {
 }
 
 // The author hears of a broken rule even in code that is about to go. A renderFn has no stages to check until placed.
-static bool check_and_place(const Pipeline *p) {
+static bool check_and_place(Pipeline *p) {
     bool checks_first = !entry_of_stage(p->module, STAGE_RENDER);
-    if (checks_first && !ir_check_program(p->module)) return false;
-    if (!run_placement(p->module, p->options) || !finish(p, "place")) return false;
-    return checks_first || ir_check_program(p->module);
+    if (checks_first && !ir_check_program(p->module, &p->graph)) return false;
+    if (needs_placement(p->module, p->options)) {
+        if (!run_placement(p->module, p->options)) return false;
+        p->graph = ir_call_graph(p->module, p->graph.arena);
+    }
+    return finish(p, "place") && (checks_first || ir_check_program(p->module, &p->graph));
 }
 
-static bool optimize(const Pipeline *p, Arena *arena) {
-    if (!p->options->minifies) return run_on(p, ir_reachable_functions(p->module, arena), "tidy", tidy);
-    shrink_module(p->module);
+static bool optimize(Pipeline *p) {
+    if (!p->options->minifies) return run_on(p, ir_callees_first(&p->graph, p->module->cpu_section), "tidy", tidy);
+    shrink_module(p->module, &p->graph);
     return finish(p, "shrink");
 }
 
-static bool prepare_for_emitters(const Pipeline *p, Arena *arena) {
-    IrFunctions functions = ir_reachable_functions(p->module, arena);
+// The graph may still have calls that were dropped, which only prepares a function in vain.
+static bool prepare_for_emitters(Pipeline *p) {
+    IrFunctions functions = ir_callees_first(&p->graph, p->module->cpu_section);
     if (!run_on(p, functions, "demote", opt_demote)) return false;
     if (!run_on(p, functions, "lower", opt_lower_exits)) return false;
     return !p->options->minifies || run_on(p, functions, "shorten", shrink_statements);
@@ -72,10 +77,9 @@ bool run_pipeline(IrModule *module, const PipelineOptions *options) {
     Pipeline p = {module, options, module->context->diagnostics.count};
     ir_list_kept_names(module);
     if (!finish(&p, "read")) return false;
-    if (!check_and_place(&p)) return false;
-    Arena *scratch = &module->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    bool is_done = optimize(&p, scratch) && prepare_for_emitters(&p, scratch);
-    arena_rewind(scratch, mark);
+    Arena arena = {.heap = &module->context->heap};
+    p.graph = ir_call_graph(module, &arena);
+    bool is_done = check_and_place(&p) && optimize(&p) && prepare_for_emitters(&p);
+    arena_free(&arena);
     return is_done;
 }

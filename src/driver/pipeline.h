@@ -21,6 +21,7 @@ typedef struct {
 bool run_pipeline(IrModule *module, const PipelineOptions *options);
 
 // The part of it that places a renderFn, a vertex and fragment pair, and host values.
+bool needs_placement(const IrModule *module, const PipelineOptions *options);
 bool run_placement(IrModule *module, const PipelineOptions *options);
 
 // Dumps the IR if asked to, and verifies it in test builds.

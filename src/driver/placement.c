@@ -188,17 +188,20 @@ static bool place(Placement *p, const PipelineOptions *options) {
 static bool mentions_host(const IrModule *module) {
     for (uint32_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i]->space == SPACE_HOST) return true;
-    for (uint32_t i = 0; i < module->functions.count; i++) {
+    for (uint32_t i = 0; module->op_flags & OP_IS_PIN && i < module->functions.count; i++) {
         FOR_EACH_INST (inst, module->functions.items[i])
             if (inst->op == OP_PIN_CPU) return true;
     }
     return false;
 }
 
+bool needs_placement(const IrModule *module, const PipelineOptions *options) {
+    bool is_pair = module->is_pipeline && module->kind == PROGRAM_RENDER;
+    return is_pair || options->explanation || entry_of_stage(module, STAGE_RENDER) || mentions_host(module);
+}
+
 bool run_placement(IrModule *module, const PipelineOptions *options) {
     IrFunction *render = entry_of_stage(module, STAGE_RENDER);
-    bool is_pair = module->is_pipeline && module->kind == PROGRAM_RENDER;
-    if (!render && !is_pair && !options->explanation && !mentions_host(module)) return true;
     Placement p = {
         .module = module,
         .context = module->context,

@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const Constant **values; // of const-expressions, by id
     uint32_t value_count;
+    bool has_overrides;
     bool *is_override_expression;   // by id
     Map variables;                  // by global
     Vec(const Constant *) operands; // of the present instruction; NULL for those that are not const-expressions
@@ -151,6 +152,16 @@ static bool has_early_operand(const Guard *g, const IrInst *inst) {
     return false;
 }
 
+// Overrides aside, most ops are safe once their first operand is a run-time value, and so is picking a known part.
+static bool is_plainly_safe(const Guard *g, const IrInst *inst) {
+    if (!inst->count) return true;
+    if (g->has_overrides || known_value(g, inst->operands[0])) return false;
+    if (inst->op != OP_ACCESS && inst->op != OP_EXTRACT)
+        return !checked_operands(inst).end && !op_has(inst->op, OP_NEEDS_SUBGROUPS);
+    const Type *whole = inst->op == OP_ACCESS ? inst->operands[0]->type->element : inst->operands[0]->type;
+    return ir_is_constant(inst->operands[1]) && constant_is_in_bounds(whole, inst->operands[1]->constant);
+}
+
 static void guard_instruction(Guard *g, IrInst *inst) {
     Types *types = g->module->types;
     bool shifts = inst->op == OP_SHIFT_LEFT || inst->op == OP_SHIFT_RIGHT;
@@ -172,10 +183,12 @@ static void guard_instruction(Guard *g, IrInst *inst) {
 }
 
 void guard_constants(IrModule *module, IrFunction *function, Arena *arena) {
+    bool has_overrides = ir_has_space(module, SPACE_OVERRIDE);
     ArenaMark mark = arena_mark(arena);
-    Guard g = {.module = module, .function = function, .arena = arena, .value_count = function->next_id};
+    Guard g = {module, function, arena, .value_count = function->next_id, .has_overrides = has_overrides};
     g.values = arena_array(arena, const Constant *, g.value_count);
     g.is_override_expression = arena_array(arena, bool, g.value_count);
-    FOR_EACH_INST (inst, function) guard_instruction(&g, inst);
+    FOR_EACH_INST (inst, function)
+        if (!is_plainly_safe(&g, inst)) guard_instruction(&g, inst);
     arena_rewind(arena, mark);
 }

@@ -67,8 +67,9 @@ static bool check_instruction(const IrModule *module, const IrInst *inst) {
     return inst->op != OP_CONSTRUCT || is_within(module, inst->span, inst->count, WGSL_MOST_CONSTRUCTED, "elements");
 }
 
-static bool check_function(const IrModule *module, const IrFunction *function) {
-    FOR_EACH_INST (inst, function)
+static bool check_function(const IrModule *module, const Declarations *declarations, const IrFunction *function) {
+    bool may_pass_a_limit = declarations->has_switch || declarations->largest_size > WGSL_MOST_CONSTRUCTED;
+    for (const IrInst *inst = function->body->first; may_pass_a_limit && inst; inst = ir_next(inst))
         if (!check_instruction(module, inst)) return false;
     return function->entry ||
            is_within(module, function->span, function->body->parameters.count, WGSL_MOST_PARAMETERS, "parameters");
@@ -85,6 +86,6 @@ bool check_wgsl_limits(const IrModule *module, const Declarations *declarations)
         if (!check_variable(module, global->span, global->space, global->type)) return false;
     }
     for (uint32_t i = 0; i < declarations->functions.count; i++)
-        if (!check_function(module, declarations->functions.items[i])) return false;
+        if (!check_function(module, declarations, declarations->functions.items[i])) return false;
     return true;
 }

@@ -9,23 +9,22 @@ Decimal literal_digits(const Constant *scalar) {
     return number_shortest(scalar->real, scalar->type->kind == TYPE_F16 ? PRECISION_HALF : PRECISION_SINGLE);
 }
 
-static void put_point(Buffer *out, int digits_after) {
-    buffer_char(out, '.');
-    char *point = out->data + out->length - 1 - digits_after;
-    memmove(point + 1, point, (size_t)digits_after);
-    *point = '.';
+// With a point before the last few, if any, and with zeros where there are fewer than that.
+static void put_digits(Buffer *out, uint64_t digits, int after_point) {
+    int count = digit_count(digits), length = (count > after_point ? count : after_point) + (after_point > 0);
+    char *start = buffer_extend(out, (uint32_t)length), *at = start + length;
+    for (int i = 0; i < after_point; i++, digits /= 10) *--at = (char)('0' + digits % 10);
+    if (after_point > 0) *--at = '.';
+    for (; at > start; digits /= 10) *--at = (char)('0' + digits % 10);
 }
 
 static void put_positional(Buffer *out, Decimal decimal) {
-    buffer_zeros(out, -decimal.exponent - digit_count(decimal.digits));
-    buffer_integer(out, (int64_t)decimal.digits);
+    put_digits(out, decimal.digits, -decimal.exponent);
     buffer_zeros(out, decimal.exponent);
-    if (decimal.exponent < 0) put_point(out, -decimal.exponent);
 }
 
 static void put_scientific(Buffer *out, Decimal decimal, int digits_after_point) {
-    buffer_integer(out, (int64_t)decimal.digits);
-    if (digits_after_point) put_point(out, digits_after_point);
+    put_digits(out, decimal.digits, digits_after_point);
     buffer_char(out, 'e');
     buffer_integer(out, decimal.exponent + digits_after_point);
 }

@@ -60,6 +60,11 @@ static ValuePlan *of(const Planner *p, const IrInst *value) {
     return plan_of(&p->plan, value);
 }
 
+// The same for an instruction, which is never a result.
+static ValuePlan *at(const Planner *p, const IrInst *inst) {
+    return &p->plan.values[inst->id];
+}
+
 static bool is_local(const IrInst *value) {
     return value->op != OP_CONSTANT && value->op != OP_GLOBAL;
 }
@@ -74,20 +79,24 @@ static void note_loops_left(const Planner *p, const IrInst *jump) {
         of(p, region)->is_left = true;
 }
 
+// Also clears the tables, but only for the ids still in use, which may be few.
 static void number_block(Planner *p, const IrBlock *block) {
+    for (uint32_t i = 0; i < block->parameters.count; i++) *at(p, block->parameters.items[i]) = (ValuePlan){0};
     for (const IrInst *inst = block->first; inst; inst = inst->next) {
-        of(p, inst)->position = ++p->position;
+        uint32_t position = ++p->position;
+        *at(p, inst) = (ValuePlan){.position = position, .end = position, .deadline = NEVER};
+        p->next_writes[inst->id] = NULL;
         if (op_has(inst->op, OP_IS_TERMINATOR)) note_loops_left(p, inst);
-        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
-            number_block(p, ir_block(inst, i));
-        of(p, inst)->end = p->position;
+        if (!ir_is_region(inst)) continue;
+        for (uint32_t i = 0; i < inst->region->blocks.count; i++) number_block(p, ir_block(inst, i));
+        at(p, inst)->end = p->position;
     }
 }
 
 // The outermost loop around `inst` that starts after a position, or NULL.
 static const IrInst *loop_entered_since(const Planner *p, const IrInst *inst, uint32_t position) {
     const IrInst *loop = NULL;
-    for (inst = inst->block->owner; inst && of(p, inst)->position > position; inst = inst->block->owner)
+    for (inst = inst->block->owner; inst && at(p, inst)->position > position; inst = inst->block->owner)
         if (inst->op == OP_LOOP) loop = inst;
     return loop;
 }
@@ -139,8 +148,7 @@ static void note_write(Planner *p, const IrInst *inst) {
 
 // `fence` is the next position at which invocations may part ways.
 static void set_deadline(Planner *p, const IrInst *inst, Effects effects, uint32_t fence) {
-    ValuePlan *value = of(p, inst);
-    value->deadline = NEVER;
+    ValuePlan *value = at(p, inst);
     value->is_pinned = effects & (EFFECTS_SEEN | EFFECT_COLLECTIVE);
     if (!value->uses || (effects & EFFECTS_SEEN)) return;
     if ((effects & EFFECT_READS) && !is_logical(inst)) value->deadline = read_deadline(p, inst);
@@ -157,7 +165,7 @@ static bool is_updated_in_place(const Planner *p, const IrInst *store) {
 // An access is written wherever it is used, so its operands are used there too.
 static void note_use(Planner *p, const IrInst *user, const IrInst *operand) {
     ValuePlan *value = of(p, operand);
-    const ValuePlan *own = &p->plan.values[user->id];
+    const ValuePlan *own = at(p, user);
     bool is_through = user->op == OP_ACCESS;
     value->uses = smaller(value->uses + (is_through ? own->uses : 1), NEVER);
     value->selections += user->op == OP_EXTRACT || user->op == OP_SWIZZLE;
@@ -177,39 +185,47 @@ static bool is_selection(const IrInst *inst) {
 }
 
 static bool is_written(const Planner *p, const IrInst *inst) {
-    if (is_selection(inst)) return of(p, inst)->uses;
+    if (is_selection(inst)) return at(p, inst)->uses;
     if (inst->op != OP_EXIT || !inst->count) return inst->op != OP_LOCAL;
     return inst->block == logical_parts(inst->target).right_block;
 }
 
 static void note_uses(Planner *p, const IrInst *inst) {
     if (!is_written(p, inst)) return;
+    at(p, inst)->is_written = true;
     for (uint32_t i = 0; i < inst->count; i++)
         if (is_local(inst->operands[i])) note_use(p, inst, inst->operands[i]);
     if (inst->op == OP_STORE && inst->operands[0]->op == OP_ACCESS && is_updated_in_place(p, inst))
         of(p, inst->operands[0])->spared_uses++;
 }
 
+static void analyze_backwards(Planner *p, const IrBlock *block);
+
+// Gives the fence for what comes before it.
+static uint32_t analyze_effects(Planner *p, const IrInst *inst, uint32_t fence) {
+    bool is_region = ir_is_region(inst);
+    Effects effects = is_statement_region(inst) ? EFFECT_JUMPS : ir_find_effects(inst);
+    set_deadline(p, inst, effects, fence);
+    for (uint32_t i = is_region ? inst->region->blocks.count : 0; i--;) analyze_backwards(p, ir_block(inst, i));
+    if (!is_region && (effects & (EFFECT_WRITES | EFFECT_SYNCHRONIZES))) note_write(p, inst);
+    return effects & (EFFECT_JUMPS | EFFECT_DISCARDS) ? at(p, inst)->position : fence;
+}
+
 static void analyze_backwards(Planner *p, const IrBlock *block) {
     uint32_t fence = NEVER;
     for (const IrInst *inst = block->last; inst; inst = inst->previous) {
-        bool is_region = ir_is_region(inst);
-        Effects effects = is_statement_region(inst) ? EFFECT_JUMPS : ir_effects(inst);
-        set_deadline(p, inst, effects, fence);
-        for (uint32_t i = is_region ? inst->region->blocks.count : 0; i--;) analyze_backwards(p, ir_block(inst, i));
-        if (!is_region && (effects & (EFFECT_WRITES | EFFECT_SYNCHRONIZES))) note_write(p, inst);
-        if (effects & (EFFECT_JUMPS | EFFECT_DISCARDS)) fence = of(p, inst)->position;
+        if (op_has(inst->op, OP_MAY_HAVE_EFFECTS)) fence = analyze_effects(p, inst, fence);
         note_uses(p, inst);
     }
 }
 
-static void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, uint32_t nesting) {
+static inline void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, uint32_t nesting) {
+    const ValuePlan *inner = is_local(operand) ? of(p, operand) : NULL;
     value->is_constant &= plan_is_constant(&p->plan, operand);
-    if (!plan_inlined(&p->plan, operand)) {
-        value->size += ir_mention_size(operand);
+    if (!inner || inner->form != FORM_INLINE) {
+        value->size += inner ? 1 : ir_mention_size(operand);
         return;
     }
-    const ValuePlan *inner = of(p, operand);
     value->size = smaller(value->size + inner->size, UINT16_MAX);
     value->depth = (uint8_t)larger(value->depth, smaller(inner->depth + nesting, MOST_DEPTH));
     value->is_pinned |= inner->is_pinned;
@@ -226,23 +242,30 @@ static bool is_costly(const IrInst *inst) {
            (pointer->pointer.space == SPACE_STORAGE && pointer->pointer.access != ACCESS_READ);
 }
 
+static bool has_pinned_operand(const Planner *p, const IrInst *inst) {
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (plan_inlined(&p->plan, inst->operands[i]) && of(p, inst->operands[i])->is_pinned) return true;
+    return false;
+}
+
+static bool continues_chain(const IrInst *inst) {
+    if (is_selection(inst)) return true;
+    Op first = inst->operands[0]->op;
+    return (inst->op == OP_IF || op_has(inst->op, OP_IS_OPERATOR)) && (first == inst->op || first == OP_RESULT);
+}
+
 // An effect's own deadline is no later than the next write, so what it reads stays valid up to there.
 static void measure(const Planner *p, const IrInst *inst) {
-    ValuePlan *value = of(p, inst);
-    bool has_effects = value->is_pinned && ir_has_effects(inst), has_more = false;
+    ValuePlan *value = at(p, inst);
+    bool has_effects = value->is_pinned && ir_has_effects(inst);
     value->size = ir_own_size(inst);
     value->is_costly = is_costly(inst);
     value->is_constant = op_has(inst->op, OP_IS_CONST);
     value->is_path = is_selection(inst);
-    for (uint32_t i = 0; i < inst->count; i++) {
-        const IrInst *operand = inst->operands[i];
-        bool is_chained = !i && (is_selection(inst) || inst->op == OP_IF || op_has(inst->op, OP_IS_OPERATOR));
-        bool is_same_level = is_chained && (is_selection(inst) || operand->op == inst->op || operand->op == OP_RESULT);
-        inherit(p, value, operand, is_same_level ? 1 : 3);
-        has_more |= plan_inlined(&p->plan, operand) && of(p, operand)->is_pinned;
-    }
+    for (uint32_t i = 0; i < inst->count; i++)
+        inherit(p, value, inst->operands[i], !i && continues_chain(inst) ? 1 : 3);
     if (is_logical(inst)) inherit(p, value, logical_parts(inst).right, 3);
-    if (has_effects) value->deadline = effect_deadline(p, inst, has_more);
+    if (has_effects) value->deadline = effect_deadline(p, inst, has_pinned_operand(p, inst));
 }
 
 static bool is_in_condition(const IrInst *inst) {
@@ -256,7 +279,7 @@ static bool can_wait(const ValuePlan *value) {
 }
 
 static bool is_better_inline(const Planner *p, const IrInst *inst) {
-    const ValuePlan *value = of(p, inst);
+    const ValuePlan *value = at(p, inst);
     uint32_t uses = value->uses > value->spared_uses ? value->uses - value->spared_uses : 1;
     uint64_t repeated = (uint64_t)(uses - 1) * value->size;
     if (uses > 1 && op_has(inst->op, OP_IS_OPERATOR)) repeated += (uint64_t)2 * value->selections;
@@ -273,45 +296,47 @@ static bool is_one_expression(const Planner *p, Logical logical) {
 }
 
 static Form choose_form(const Planner *p, const IrInst *inst) {
-    if (!is_written(p, inst)) return FORM_INLINE;
-    if (inst->op == OP_VAR || !of(p, inst)->uses) return FORM_STATEMENT;
+    if (!at(p, inst)->is_written) return FORM_INLINE;
+    if (inst->op == OP_VAR || !at(p, inst)->uses) return FORM_STATEMENT;
     if (is_logical(inst) && !is_one_expression(p, logical_parts(inst))) return FORM_STATEMENT;
     measure(p, inst);
     if (inst->op == OP_ACCESS || p->style == PLAN_EXPRESSION) return FORM_INLINE;
-    return inst->op != OP_BIND && can_wait(of(p, inst)) && is_better_inline(p, inst) ? FORM_INLINE : FORM_NAMED;
+    return inst->op != OP_BIND && can_wait(at(p, inst)) && is_better_inline(p, inst) ? FORM_INLINE : FORM_NAMED;
 }
 
 static void choose_forms(const Planner *p, const IrBlock *block) {
     for (const IrInst *inst = block->first; inst; inst = inst->next) {
         for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
             choose_forms(p, ir_block(inst, i));
-        of(p, inst)->form = choose_form(p, inst);
+        at(p, inst)->form = choose_form(p, inst);
     }
 }
 
 // What an inline value mentions is needed for as long as that value is.
 static void extend_lifetimes(const Planner *p, const IrBlock *block, uint32_t at_least) {
     for (const IrInst *inst = block->last; inst; inst = inst->previous) {
-        const ValuePlan *user = of(p, inst);
+        const ValuePlan *user = at(p, inst);
         uint32_t written = larger(at_least, user->form == FORM_INLINE ? user->last_use : user->position);
         for (uint32_t i = ir_is_region(inst) ? inst->region->blocks.count : 0; i--;)
             extend_lifetimes(p, ir_block(inst, i), is_logical(inst) ? written : 0);
-        for (uint32_t i = 0; i < inst->count && is_written(p, inst); i++) {
+        for (uint32_t i = 0; user->is_written && i < inst->count; i++) {
             if (!is_local(inst->operands[i])) continue;
             ValuePlan *value = of(p, inst->operands[i]);
-            const IrInst *loop = loop_entered_since(p, inst, value->position);
-            value->last_use = larger(value->last_use, larger(written, loop ? of(p, loop)->end : 0));
+            const IrInst *loop = value->is_used_in_loop ? loop_entered_since(p, inst, value->position) : NULL;
+            value->last_use = larger(value->last_use, larger(written, loop ? at(p, loop)->end : 0));
         }
     }
 }
 
 Plan plan_function(const IrFunction *function, PlanStyle style, Arena *arena) {
     Planner p = {
-        .plan = {arena_array(arena, ValuePlan, function->next_id + 1)},
+        .plan = {arena_take(arena, size_of_array(function->next_id, sizeof(ValuePlan)))},
         .style = style,
         .arena = arena,
-        .next_writes = arena_array(arena, const Write *, function->next_id + 1),
+        .next_writes = arena_take(arena, size_of_array(function->next_id, sizeof(Write *))),
     };
+    p.plan.values[0] = (ValuePlan){0};
+    p.next_writes[0] = NULL;
     number_block(&p, function->body);
     analyze_backwards(&p, function->body);
     choose_forms(&p, function->body);

@@ -1,6 +1,6 @@
 // Rebuilds expressions from SSA, for any language: which values are written where they are used, and which get a name.
 //
-// The function has been through opt_lower_exits and opt_demote, and the module through ir_summarize_module. The text
+// The function has been through opt_lower_exits and opt_demote, and its callees have their summaries. The text
 // computes the same whatever order a language evaluates operands in, except that `&&` and `||` go left to right.
 #ifndef EMIT_PLAN_H
 #define EMIT_PLAN_H
@@ -28,6 +28,7 @@ typedef struct {
     bool is_left;           // a loop: an exit or a return leaves it
 
     // For planning
+    bool is_written;    // at all, inline or not
     bool is_pinned;     // it has an effect or is collective: it runs once, and in its own block
     bool is_costly;     // not to be run more often than it was
     bool is_used_apart; // in another block

@@ -15,10 +15,14 @@ static bool is_new(Reach *reach, const void *thing) {
 
 static void reach_global(Reach *reach, IrGlobal *global);
 
-static void reach_type(Reach *reach, const Type *type) {
-    for (; type && (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER); type = type->element)
-        if (type->kind == TYPE_ARRAY && type->override_count) reach_global(reach, type->override_count);
-    if (!type || type->kind != TYPE_STRUCT || !is_new(reach, type)) return;
+static void reach_type(Reach *reach, const Type *type);
+
+static void reach_aggregate(Reach *reach, const Type *type) {
+    if (type->kind == TYPE_POINTER) type = type->element;
+    reach->found.largest_size = larger(reach->found.largest_size, type->size);
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        if (type->override_count) reach_global(reach, type->override_count);
+    if (type->kind != TYPE_STRUCT || !is_new(reach, type)) return;
     if (type->is_predeclared) {
         vec_push(reach->arena, &reach->found.builtin_results, type);
         return;
@@ -27,14 +31,19 @@ static void reach_type(Reach *reach, const Type *type) {
     vec_push(reach->arena, &reach->found.structs, type);
 }
 
-static void reach_operand(Reach *reach, const IrInst *operand) {
+static inline void reach_type(Reach *reach, const Type *type) {
+    if (type->kind >= TYPE_ARRAY) reach_aggregate(reach, type);
+}
+
+static inline void reach_operand(Reach *reach, const IrInst *operand) {
     if (operand->op == OP_GLOBAL) reach_global(reach, operand->global);
     if (operand->op == OP_CONSTANT) reach_type(reach, operand->type);
 }
 
 // Any other value has a type that its operands or its callee have brought in.
-static void reach_instruction(Reach *reach, const IrInst *inst) {
+static inline void reach_instruction(Reach *reach, const IrInst *inst) {
     if (inst->op == OP_LOCAL) return;
+    reach->found.has_switch |= inst->op == OP_SWITCH;
     if ((inst->op == OP_VAR && !inst->count) || inst->op == OP_CONSTRUCT) reach_type(reach, inst->type);
     for (uint32_t i = 0; i < inst->count; i++) reach_operand(reach, inst->operands[i]);
 }
@@ -56,6 +65,15 @@ static void reach_signature(Reach *reach, const IrFunction *function) {
         if (function->entry->workgroup_size[i]) reach_operand(reach, function->entry->workgroup_size[i]);
 }
 
+// Stops at the first call of a function that is new, and gives that call.
+static IrInst *reach_up_to_call(Reach *reach, IrInst *inst) {
+    for (; inst; inst = ir_next(inst)) {
+        reach_instruction(reach, inst);
+        if (inst->op == OP_CALL && is_new(reach, inst->callee)) break;
+    }
+    return inst;
+}
+
 // Depth first, with a stack of its own: call chains can be long.
 static void reach_function(Reach *reach, IrFunction *root) {
     typedef struct {
@@ -66,17 +84,15 @@ static void reach_function(Reach *reach, IrFunction *root) {
     if (is_new(reach, root)) vec_push(reach->arena, &stack, (Frame){root, root->body->first});
     while (stack.count) {
         Frame *frame = &vec_last(&stack);
-        IrInst *inst = frame->next;
-        if (!inst) {
+        IrInst *call = reach_up_to_call(reach, frame->next);
+        if (!call) {
             reach_signature(reach, frame->function);
             vec_push(reach->arena, &reach->found.functions, frame->function);
             stack.count--;
             continue;
         }
-        frame->next = ir_next(inst);
-        reach_instruction(reach, inst);
-        if (inst->op == OP_CALL && is_new(reach, inst->callee))
-            vec_push(reach->arena, &stack, (Frame){inst->callee, inst->callee->body->first});
+        frame->next = ir_next(call);
+        vec_push(reach->arena, &stack, (Frame){call->callee, call->callee->body->first});
     }
 }
 

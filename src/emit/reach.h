@@ -9,6 +9,8 @@ typedef struct {
     Vec(const Type *) builtin_results; // the predeclared structs that the code has to spell
     IrGlobals globals; // in the module's order, but after those that an initializer or an array's length mentions
     IrFunctions functions;
+    uint32_t largest_size; // of a type that the code mentions
+    bool has_switch;
 } Declarations;
 
 // With an entry point, only what that one reaches, and not its static uses. The CPU section is never included.

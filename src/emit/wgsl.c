@@ -3,7 +3,6 @@
 
 #include "emit/guard.h"
 #include "emit/limits.h"
-#include "ir/effects.h"
 #include "ir/reserved.h"
 
 #include <stdlib.h>
@@ -196,7 +195,6 @@ bool emit_wgsl(IrModule *module, bool minifies, Emitted *out) {
         .declarations = reach_declarations(module, NULL, &arena),
     };
     wgsl_warn_of_uniform_layouts(module, &e.declarations.globals);
-    ir_summarize_module(module);
     writer_start(&e.writer);
     make_symbols(&e);
     wgsl_declare_builtin_results(&e);

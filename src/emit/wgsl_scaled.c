@@ -1,5 +1,4 @@
-// Writes a matrix of small numbers as a multiple: `mat2x2(.062, .24, -.09, .414)` as `mat2x2(31, 120, -45, 207) *
-// .002`.
+// Writes a matrix of small numbers as a multiple: `mat2x2(.062,.24,-.09,.414)` as `mat2x2(31,120,-45,207)*.002`.
 //
 // That saves a point and the leading zeros of each, and a good factor also saves digits, which adds up in tables of
 // weights. WGSL multiplies abstract numbers in double precision and rounds once, and each product is checked here to
@@ -16,7 +15,7 @@ enum {
     TOO_LONG = 1000
 };
 
-static const double LARGEST_MULTIPLE = 1e10;
+static const float LARGEST_MULTIPLE = 1e10f;
 static const double POWERS[LARGEST_SHIFT + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
@@ -37,18 +36,19 @@ static double value_of(Decimal factor) {
 }
 
 // A multiple takes the digits of its whole part, and a point and another digit unless those will do. This is much
-// quicker than finding the multiples.
+// quicker than finding the multiples: it has no branch and a fixed count, so compilers do several numbers at a time.
+// The places past a matrix's own hold zeros, which add nothing.
 static uint32_t least_length(const ScaledMatrix *m, Decimal factor) {
     double value = value_of(factor);
-    uint32_t length = SIZE_OF_SCALING;
-    for (uint32_t i = 0; i < m->count; i++) {
-        double quotient = m->magnitudes[i] / value;
-        if (quotient >= LARGEST_MULTIPLE) return TOO_LONG;
-        int64_t whole = (int64_t)(quotient + 0.5);
-        bool is_exact = (float)((double)whole * value) == m->magnitudes[i];
-        length += (uint32_t)digit_count((uint64_t)(int64_t)quotient) + !is_exact * (1u + (quotient >= 1));
+    int length = SIZE_OF_SCALING + (int)m->count;
+    for (uint32_t i = 0; i < MOST_SCALARS; i++) {
+        double exact = m->magnitudes[i] / value, whole = (double)(exact + 0x1p52) - 0x1p52;
+        float q = (float)exact;
+        int misses = (float)(whole * value) != (float)m->magnitudes[i];
+        length += (q >= 1e1f) + (q >= 1e2f) + (q >= 1e3f) + (q >= 1e4f) + (q >= 1e5f) + (q >= 1e6f) + (q >= 1e7f) +
+                  (q >= 1e8f) + (q >= 1e9f) + (q >= LARGEST_MULTIPLE ? TOO_LONG : 0) + misses + (misses & (q >= 1));
     }
-    return length;
+    return (uint32_t)length;
 }
 
 // Fills in the multiples, and gives their length.

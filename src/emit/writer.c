@@ -2,7 +2,7 @@
 
 #include "emit/names.h"
 
-enum { INDENTATION_WIDTH = 2 };
+enum { INDENTATION_WIDTH = 2, WORD_SIZE = 16 };
 
 void writer_start(Writer *w) {
     w->text = (Buffer){.arena = w->arena};
@@ -156,30 +156,43 @@ static size_t finished_length(const Writer *w) {
     return length;
 }
 
-// There is room. Most pieces are a character or two, which a loop copies sooner than a call does.
-static inline void append_apart(Buffer *out, const char *from, uint32_t length) {
-    if (!length) return;
-    char *to = out->data + out->length;
-    if (out->length && would_fuse(to[-1], *from)) *to++ = ' ';
-    for (const char *end = from + length; from < end;) *to++ = *from++;
-    out->length = (uint32_t)(to - out->data);
+// Where the text goes on. There is room, and a word to spare.
+typedef struct {
+    char *to;
+    char last;
+} Cursor;
+
+// Most pieces are a few characters, and moving a whole word, where one is there to read, beats counting them.
+static inline Cursor append_apart(Cursor at, const char *from, uint32_t length, bool has_whole_word) {
+    if (!length) return at;
+    *at.to = ' ';
+    at.to += would_fuse(at.last, *from);
+    if (has_whole_word && length <= WORD_SIZE)
+        memcpy(at.to, from, WORD_SIZE);
+    else if (length == 1)
+        *at.to = *from;
+    else
+        memcpy(at.to, from, length);
+    return (Cursor){at.to + length, from[length - 1]};
 }
 
 Str writer_finish(Writer *w, Str preamble) {
     choose_names(w);
+    buffer_reserve(&w->text, WORD_SIZE);
     Buffer out = {.arena = &w->context->arena};
-    buffer_reserve(&out, preamble.length + finished_length(w));
+    buffer_reserve(&out, preamble.length + finished_length(w) + WORD_SIZE);
     buffer_str(&out, preamble);
+    Cursor at = {out.data + out.length, (char)(out.length ? out.data[out.length - 1] : ' ')};
+    const char *text = w->text.data;
     uint32_t copied = 0;
-    for (uint32_t i = 0; i < w->events.count; i++) {
-        const Event *event = &w->events.items[i];
-        append_apart(&out, w->text.data + copied, event->offset - copied);
+    for (const Event *event = w->events.items, *end = event ? event + w->events.count : NULL; event != end; event++) {
+        at = append_apart(at, text + copied, event->offset - copied, true);
         copied = event->offset;
         if (event->kind == EVENT_MENTION)
-            append_apart(&out, event->symbol->name->text, event->symbol->name->length);
+            at = append_apart(at, event->symbol->name->text, event->symbol->name->length, false);
         else if (event->kind != EVENT_DECLARATION)
-            record(w, event, out.length);
+            record(w, event, (uint32_t)(at.to - out.data));
     }
-    append_apart(&out, w->text.data + copied, w->text.length - copied);
+    out.length = (uint32_t)(append_apart(at, text + copied, w->text.length - copied, true).to - out.data);
     return buffer_finish(&out);
 }

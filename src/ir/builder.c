@@ -24,6 +24,7 @@ IrInst *ir_emit(IrBuilder *b, Op op, const Type *type, IrInst *const *operands, 
     IrInst *inst = new_value(b, op, type ? type : scalar(b, TYPE_VOID), count);
     for (uint32_t i = 0; i < count; i++) inst->operands[i] = operands[i];
     ir_insert(b->block, b->before, inst);
+    b->module->op_flags |= OP_FLAGS[op];
     return inst;
 }
 
@@ -97,7 +98,10 @@ IrInst *ir_number(IrBuilder *b, const Type *type, double value) {
 }
 
 IrInst *ir_index(IrBuilder *b, uint32_t index) {
-    return constant_value(constant_integer(b->module->types, scalar(b, TYPE_I32), index));
+    Types *types = b->module->types;
+    const Constant *large = NULL, **known = index < COUNT_OF(types->indices) ? &types->indices[index] : &large;
+    if (!*known) *known = constant_integer(types, scalar(b, TYPE_I32), index);
+    return constant_value(*known);
 }
 
 IrInst *ir_bool(IrBuilder *b, bool value) {

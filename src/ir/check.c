@@ -13,10 +13,10 @@ typedef struct {
     const IrInst *bars[STAGE_COUNT];
 } Summary;
 
-static uint32_t stages_of_op(Op op) {
-    if (op_has(op, OP_FRAGMENT_ONLY)) return STAGE_FRAGMENT;
-    if (op_has(op, OP_COMPUTE_ONLY)) return STAGE_COMPUTE;
-    return op_has(op, OP_NOT_IN_VERTEX) ? STAGE_FRAGMENT | STAGE_COMPUTE : ANY_STAGE;
+static uint32_t stages_of_ops(uint32_t flags) {
+    uint32_t stages = flags & OP_NOT_IN_VERTEX ? STAGE_FRAGMENT | STAGE_COMPUTE : ANY_STAGE;
+    if (flags & OP_FRAGMENT_ONLY) stages &= STAGE_FRAGMENT;
+    return flags & OP_COMPUTE_ONLY ? stages & STAGE_COMPUTE : stages;
 }
 
 static uint32_t stages_of_global(const IrGlobal *global) {
@@ -34,7 +34,8 @@ static uint32_t stages_of_operand(const IrInst *operand) {
 static void summarize(Summary *summaries, const IrFunction *function) {
     Summary *summary = &summaries[function->id];
     FOR_EACH_INST (inst, function) {
-        uint32_t stages = inst->op == OP_CALL ? ~summaries[inst->callee->id].barred_stages : stages_of_op(inst->op);
+        uint32_t stages =
+            inst->op == OP_CALL ? ~summaries[inst->callee->id].barred_stages : stages_of_ops(OP_FLAGS[inst->op]);
         for (uint32_t i = 0; i < inst->count; i++) stages &= stages_of_operand(inst->operands[i]);
         uint32_t newly_barred = ANY_STAGE & ~stages & ~summary->barred_stages;
         for (uint32_t i = 0; newly_barred >> i; i++)
@@ -79,9 +80,13 @@ static void report_bar(Context *context, const Summary *summaries, const IrFunct
 }
 
 // A renderFn may do what a fragment shader may. Placement keeps those things out of its vertex stage.
+static Stage checked_stage(const IrEntry *entry) {
+    return entry->stage == STAGE_RENDER ? STAGE_FRAGMENT : entry->stage;
+}
+
 static bool check_entry(Context *context, const Summary *summaries, const IrFunction *function) {
     const IrEntry *entry = function->entry;
-    Stage stage = entry->stage == STAGE_RENDER ? STAGE_FRAGMENT : entry->stage;
+    Stage stage = checked_stage(entry);
     if (summaries[function->id].barred_stages & stage) {
         report_bar(context, summaries, function, stage);
         return false;
@@ -94,17 +99,32 @@ static bool check_entry(Context *context, const Summary *summaries, const IrFunc
     return true;
 }
 
-bool ir_check_program(IrModule *module) {
+// False when each of the module's stages has all that is anywhere in it.
+static bool mixes_stages(const IrModule *module) {
+    uint32_t stages = stages_of_ops(module->op_flags);
+    for (uint32_t i = 0; i < module->globals.count; i++) stages &= stages_of_global(module->globals.items[i]);
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        const IrEntry *entry = module->functions.items[i]->entry;
+        if (entry && !(stages & checked_stage(entry))) return true;
+    }
+    return false;
+}
+
+static bool check_stages(IrModule *module, IrFunctions functions) {
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
-    IrFunctions functions = ir_reachable_functions(module, scratch);
     Summary *summaries = arena_array(scratch, Summary, module->functions.count);
     bool is_valid = true;
     for (uint32_t i = 0; i < functions.count; i++) {
         summarize(summaries, functions.items[i]);
         if (functions.items[i]->entry) is_valid &= check_entry(module->context, summaries, functions.items[i]);
     }
-    is_valid = is_valid && ir_check_uniformity(module, &functions);
     arena_rewind(scratch, mark);
     return is_valid;
+}
+
+bool ir_check_program(IrModule *module, IrCallGraph *graph) {
+    IrFunctions functions = ir_callees_first(graph, module->cpu_section);
+    if (mixes_stages(module) && !check_stages(module, functions)) return false;
+    return !(module->op_flags & OP_IS_COLLECTIVE) || ir_check_uniformity(module, &functions);
 }

@@ -3,11 +3,11 @@
 #ifndef IR_CHECK_H
 #define IR_CHECK_H
 
-#include "ir/ir.h"
+#include "ir/calls.h"
 
 // The most calls that an error lists on the way to what is wrong.
 enum { MOST_CALLS_SHOWN = 8 };
 
-bool ir_check_program(IrModule *module);
+bool ir_check_program(IrModule *module, IrCallGraph *graph);
 
 #endif

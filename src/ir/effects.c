@@ -6,7 +6,6 @@ enum { SET_WORDS = sizeof((RootSet *)0)->globals / sizeof(uint64_t), DEEPEST_PAT
 
 static const IrEffects ANYTHING = {
     .effects = ~(Effects)EFFECT_JUMPS,
-    .op_flags = UINT32_MAX,
     .spaces = UINT32_MAX,
     .reads = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}, UINT64_MAX},
     .writes = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}, UINT64_MAX},
@@ -120,7 +119,6 @@ Effects ir_find_effects(const IrInst *inst) {
 
 void ir_add_callee_effects(IrEffects *summary, const IrInst *call) {
     const IrEffects *callee = summary_of(call);
-    summary->op_flags |= callee->op_flags;
     summary->spaces |= callee->spaces;
     for (uint32_t i = 0; i < SET_WORDS; i++) {
         summary->reads.globals[i] |= callee->reads.globals[i];
@@ -144,7 +142,6 @@ static void add_effects(IrEffects *summary, const IrInst *inst) {
 void ir_summarize_function(IrModule *module, IrFunction *function) {
     IrEffects summary = {0};
     FOR_EACH_INST (inst, function) {
-        summary.op_flags |= OPS[inst->op].flags;
         for (uint32_t i = 0; i < inst->count; i++)
             if (inst->operands[i]->op == OP_GLOBAL) summary.spaces |= 1u << inst->operands[i]->global->space;
         if (op_has(inst->op, OP_MAY_HAVE_EFFECTS)) add_effects(&summary, inst);

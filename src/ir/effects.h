@@ -31,8 +31,7 @@ typedef struct {
 // What a caller can tell of a function and all that it calls. The function's own variables do not count.
 struct IrEffects {
     Effects effects;
-    uint32_t op_flags; // of all its ops together, such as OP_FRAGMENT_ONLY
-    uint32_t spaces;   // `1 << space` for each global that it mentions
+    uint32_t spaces; // `1 << space` for each global that it mentions
     RootSet reads, writes;
 };
 
@@ -41,7 +40,7 @@ struct IrEffects {
 void ir_summarize_module(IrModule *module);
 void ir_summarize_function(IrModule *module, IrFunction *function); // from its callees' summaries
 
-// Adds the ops and globals of what a call runs.
+// Adds the globals of what a call runs.
 void ir_add_callee_effects(IrEffects *summary, const IrInst *call);
 
 // `root` is a global's value, or a parameter of the function that the set describes.

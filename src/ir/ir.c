@@ -58,6 +58,7 @@ IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space spa
     *global = (IrGlobal){.name = name, .span = span, .space = space, .access = access, .type = type};
     global->id = module->globals.count;
     global->override_id = -1;
+    module->spaces |= 1u << space;
     global->value = (IrInst){.op = OP_GLOBAL, .name = name, .span = span, .global = global};
     global->value.type = is_value ? type : type_pointer(module->types, space, access, type);
     vec_push(&module->context->arena, &module->globals, global);
@@ -119,7 +120,7 @@ bool ir_is_inside(const IrInst *value, const IrInst *region) {
     return false;
 }
 
-static IrInst *first_from_block(const IrInst *region, uint32_t index) {
+static inline IrInst *first_from_block(const IrInst *region, uint32_t index) {
     for (; index < region->region->blocks.count; index++)
         if (ir_block(region, index)->first) return ir_block(region, index)->first;
     return NULL;

@@ -154,6 +154,8 @@ typedef struct {
     ProgramKind kind;
     bool is_pipeline;   // its entry points serve only each other, so the varyings between them are ours to choose
     bool is_point_list; // or may be
+    uint32_t op_flags;  // of every op that was ever built in it, to spare a search for the rare ones
+    uint32_t spaces;    // `1 << space` for each global
     Vec(IrFunction *) functions;
     IrGlobals globals;
     Vec(const Type *) exported_types;
@@ -171,6 +173,10 @@ typedef struct {
 IrModule *ir_module_new(Types *types);
 IrFunction *ir_function_new(IrModule *module, const Atom *name, Span span); // empty, returning void
 IrGlobal *ir_global_new(IrModule *module, const Atom *name, Span span, Space space, Access access, const Type *type);
+
+static inline bool ir_has_space(const IrModule *module, Space space) {
+    return module->spaces >> space & 1;
+}
 
 // The first, or NULL.
 IrFunction *entry_of_stage(const IrModule *module, Stage stage);

@@ -11,6 +11,7 @@ enum {
     FRAGMENT = OP_FRAGMENT_ONLY,
     CONST = OP_IS_CONST,
     BY_COMPONENT = OP_IS_BY_COMPONENT,
+    PIN = OP_IS_PIN,
     OPERATOR = OP_IS_OPERATOR | CONST | BY_COMPONENT,
     PURE = BUILTIN | CONST,
     MAPS = PURE | BY_COMPONENT,
@@ -20,9 +21,17 @@ enum {
     SUBGROUP = BUILTIN | OP_IS_COLLECTIVE | OP_NOT_IN_VERTEX | OP_NEEDS_SUBGROUPS,
 };
 
+#define LENGTH_OF(name) _Generic(name, char * : sizeof(name) - 1, default : 0) // a literal or NULL
+
 const OpInfo OPS[OP_COUNT] = {
 #define OP(name, wgsl, glsl, signature, flags, linearity, cost, folding) \
-    {#name, wgsl, glsl, signature, flags, LINEAR_IN_##linearity, cost},
+    {#name, wgsl, glsl, signature, LINEAR_IN_##linearity, cost, LENGTH_OF(wgsl)},
+#include "ir/ops.def"
+#undef OP
+};
+
+const uint32_t OP_FLAGS[OP_COUNT] = {
+#define OP(name, wgsl, glsl, signature, flags, ...) flags,
 #include "ir/ops.def"
 #undef OP
 };

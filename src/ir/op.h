@@ -27,6 +27,7 @@ enum {
     OP_NEEDS_SUBGROUPS = 1 << 12,
     OP_IS_BY_COMPONENT = 1 << 13, // each component comes from the same one of each operand; a scalar serves them all
     OP_IS_ATOMIC = 1 << 14,       // the only builtins whose result WGSL lets a statement ignore
+    OP_IS_PIN = 1 << 15,
 };
 
 // Which operands may vary across a triangle while the op still commutes with interpolation.
@@ -45,15 +46,16 @@ typedef struct {
     const char *wgsl; // a builtin's name or an operator's sign
     const char *glsl; // likewise, or NULL where GLSL needs more than another name
     const char *signature;
-    uint32_t flags;
     Linearity linearity;
     uint8_t cost; // for each component, where an add is 1
+    uint8_t wgsl_length;
 } OpInfo;
 
 extern const OpInfo OPS[OP_COUNT];
+extern const uint32_t OP_FLAGS[OP_COUNT]; // apart, since every walk reads them
 
 static inline bool op_has(Op op, uint32_t flags) {
-    return OPS[op].flags & flags;
+    return OP_FLAGS[op] & flags;
 }
 
 // Linear algebra's product, of a matrix and a vector or another matrix.

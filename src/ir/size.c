@@ -22,8 +22,8 @@ uint32_t ir_own_size(const IrInst *inst) {
     case OP_DISCARD: return LENGTH("discard;");
     default: break;
     }
-    if (!OPS[inst->op].wgsl) return 0;
-    uint32_t name = (uint32_t)strlen(OPS[inst->op].wgsl);
+    uint32_t name = OPS[inst->op].wgsl_length;
+    if (!name) return 0;
     if (!op_has(inst->op, OP_IS_OPERATOR)) return name + 1 + inst->count;
     return name + (inst->op == OP_ADD || inst->op == OP_SUBTRACT); // half of these need parentheses
 }

@@ -114,6 +114,7 @@ typedef struct Types {
     const struct Types *parent;        // see types_fork
     const Type *scalars[TYPE_F16 + 1]; // by kind, void included
     const Type *vectors[TYPE_F16 + 1][5];
+    const struct Constant *indices[16]; // the first few, once made: half of all constants are these
     Map interned, constants, signatures, conversions;
     uint32_t count;
 } Types;

@@ -518,17 +518,7 @@ static const Need *summarize(Analysis *a, Summary *summary) {
     return NULL;
 }
 
-static bool has_collective_op(const IrFunctions *functions) {
-    for (uint32_t i = 0; i < functions->count; i++) {
-        FOR_EACH_INST (inst, functions->items[i]) {
-            if (op_has(inst->op, OP_IS_COLLECTIVE)) return true;
-        }
-    }
-    return false;
-}
-
 bool ir_check_uniformity(IrModule *module, const IrFunctions *functions) {
-    if (!has_collective_op(functions)) return true;
     Analysis a = {module, .arena = &module->context->scratch};
     ArenaMark mark = arena_mark(a.arena);
     a.summaries = arena_array(a.arena, Summary, module->functions.count);

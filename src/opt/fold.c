@@ -147,7 +147,7 @@ static bool fold_function(IrModule *module, IrFunction *function, bool keeps_nam
         Folder f = {.pass = pass_begin(module, function), .keeps_names = keeps_names};
         count_uses(&f);
         fold_block(&f, function->body);
-        if (f.pass.has_changed) ir_update_block(function->body);
+        if (f.has_missed_uses) ir_update_block(function->body);
         has_changed |= pass_end(&f.pass);
         if (!f.has_missed_uses) break;
     }

@@ -17,10 +17,15 @@ static uint32_t height_of(const IrBlock *block) {
     return height;
 }
 
+// Each level takes a region and a terminator, so a small function fits without a look at it.
 bool opt_inline_fits(const IrFunction *caller, const IrInst *call) {
-    uint32_t added = height_of(call->callee->body) + ir_returns_early(call->callee), depth = 0;
+    const IrFunction *callee = call->callee;
+    if (caller->next_id + callee->next_id > MOST_VALUES) return false;
+    uint32_t depth = 0;
     for (const IrInst *region = call->block->owner; region; region = region->block->owner) depth++;
-    return caller->next_id + call->callee->next_id <= MOST_VALUES && (!added || depth + added <= DEEPEST_NESTING);
+    if (depth + callee->next_id / 2 < DEEPEST_NESTING) return true;
+    uint32_t added = height_of(callee->body) + ir_returns_early(callee);
+    return !added || depth + added <= DEEPEST_NESTING;
 }
 
 static void report_too_large(Context *context, const IrInst *call) {

@@ -149,7 +149,7 @@ static void number_block(Numberer *n, const IrBlock *block) {
 }
 
 static bool *find_pinned(const Pass *pass) {
-    if (!pass->function->entry) return NULL;
+    if (!pass->function->entry || !(pass->module->op_flags & OP_IS_PIN)) return NULL;
     bool *is_pinned = pass_table(pass, bool);
     FOR_EACH_INST (inst, pass->function)
         if (inst->op == OP_PIN_FRAGMENT) is_pinned[inst->operands[0]->id] = true;

@@ -24,12 +24,18 @@ static void nest_exits(IrModule *module, IrFunction *function) {
 
 // opt_demote assigns a value to the variable that it came from, which is longer than using it on the spot.
 static void forget_origins(IrModule *module, IrFunction *function) {
-    Shrinker s = shrinker_begin(module, function);
-    FOR_EACH_INST (inst, function)
-        for (uint32_t i = 0; !ir_is_jump(inst) && inst->op != OP_LOOP && inst->op != OP_INSERT && i < inst->count; i++)
-            if (is_used_once(&s, inst->operands[i]) && inst->operands[i]->count && inst->operands[i]->op != OP_INSERT)
-                inst->operands[i]->origin = 0;
-    pass_end(&s.pass);
+    Pass pass = pass_begin(module, function);
+    uint32_t *weights = pass_table(&pass, uint32_t); // of a value's uses: one that needs a variable counts twice
+    IrInsts assigned = {0};
+    FOR_EACH_INST (inst, function) {
+        if (inst->origin && inst->count && inst->op != OP_INSERT) vec_push(pass.scratch, &assigned, inst);
+        uint32_t weight = 1 + (ir_is_jump(inst) || inst->op == OP_LOOP || inst->op == OP_INSERT);
+        for (uint32_t i = 0; assigned.count && inst->op != OP_LOCAL && i < inst->count; i++)
+            weights[inst->operands[i]->id] += weight;
+    }
+    for (uint32_t i = 0; i < assigned.count; i++)
+        if (weights[assigned.items[i]->id] == 1) assigned.items[i]->origin = 0;
+    pass_end(&pass);
 }
 
 void shrink_function(IrModule *module, IrFunction *function) {
@@ -60,18 +66,9 @@ static void forget_constant_names(IrFunction *function) {
     }
 }
 
-static bool has_named_constants(const IrModule *module) {
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->space == SPACE_CONST) return true;
-    return false;
-}
-
-void shrink_module(IrModule *module) {
-    Arena arena = {.heap = module->context->scratch.heap};
-    IrCallGraph graph = ir_call_graph(module, &arena);
-    IrFunctions in_shader = has_named_constants(module) ? ir_callees_first(&graph, NULL) : (IrFunctions){0};
+void shrink_module(IrModule *module, IrCallGraph *graph) {
+    IrFunctions in_shader = ir_has_space(module, SPACE_CONST) ? ir_callees_first(graph, NULL) : (IrFunctions){0};
     for (uint32_t i = 0; i < in_shader.count; i++) forget_constant_names(in_shader.items[i]);
-    shrink_calls(module, &graph);
-    shrink_structs(module, ir_callees_first(&graph, module->cpu_section));
-    arena_free(&arena);
+    shrink_calls(module, graph);
+    shrink_structs(module, ir_callees_first(graph, module->cpu_section));
 }

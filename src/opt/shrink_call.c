@@ -12,12 +12,11 @@ enum { USUALLY_FOLDED = 24 }; // bytes that go once a body meets its arguments
 
 typedef struct {
     IrInsts calls;
-    bool has_changed;       // since it was last simplified
-    bool has_new_summary;   // in this round
-    bool is_inlined;        // wherever it can be
-    bool was_inlined;       // somewhere
-    bool is_one_expression; // so it fits in a condition
-    bool is_shared;         // with the CPU section
+    bool has_changed;     // since it was last simplified
+    bool has_new_summary; // in this round
+    bool is_inlined;      // wherever it can be
+    bool was_inlined;     // somewhere
+    bool is_shared;       // with the CPU section
 } Callee;
 
 typedef struct {
@@ -69,7 +68,7 @@ static bool is_in_condition(const IrInst *call) {
 static bool should_inline(void *user, const IrInst *call) {
     Calls *c = user;
     Callee *callee = callee_of(c, call);
-    if (!callee->is_inlined || (is_in_condition(call) && !callee->is_one_expression)) return false;
+    if (!callee->is_inlined || (is_in_condition(call) && !is_one_expression(call->callee))) return false;
     if (!opt_inline_fits(c->caller, call)) return false;
     callee->was_inlined = true;
     return c->callees[c->caller->id].has_changed = true;
@@ -89,7 +88,6 @@ static void mark_inlined(Calls *c, const IrFunction *function, bool is_worth_it)
     Callee *callee = &c->callees[function->id];
     callee->is_inlined = is_worth_it && is_ours(c, function) && inlines_well(function);
     callee->was_inlined = false;
-    callee->is_one_expression = callee->is_inlined && is_one_expression(function);
 }
 
 static void inline_single_calls(Calls *c) {
@@ -160,7 +158,7 @@ static void update_summary(Calls *c, IrFunction *function) {
     Callee *own = &c->callees[function->id];
     own->has_new_summary = own->has_changed;
     for (uint32_t i = 0; i < made->count; i++) own->has_new_summary |= callee_of(c, made->items[i])->has_new_summary;
-    if (own->has_new_summary) ir_summarize_function(c->module, function);
+    if (own->has_new_summary && !function->entry) ir_summarize_function(c->module, function);
 }
 
 static void summarize_all(Calls *c) {
@@ -206,19 +204,32 @@ static void remove_parameter(IrFunction *function, const IrInsts *calls, uint32_
     }
 }
 
+// By their places. Most are used near the top, which ends the search.
+static bool *find_used_parameters(Arena *arena, const IrFunction *function) {
+    uint32_t missing = function->body->parameters.count;
+    bool *is_used = arena_array(arena, bool, missing);
+    for (const IrInst *inst = function->body->first; inst && missing; inst = ir_next(inst)) {
+        for (uint32_t i = 0; inst->op != OP_LOCAL && i < inst->count; i++) {
+            const IrInst *operand = inst->operands[i];
+            if (operand->op != OP_PARAMETER || operand->block != function->body) continue;
+            missing -= !is_used[operand->index];
+            is_used[operand->index] = true;
+        }
+    }
+    return is_used;
+}
+
 // A binding that comes in as an argument is in static use by the callers already.
 static bool trim_parameters(Calls *c, IrFunction *function) {
     const IrInsts *calls = &c->callees[function->id].calls, *parameters = &function->body->parameters;
     uint32_t count = parameters->count;
-    if (!count) return false;
-    Shrinker s = shrinker_begin(c->module, function);
+    const bool *is_used = find_used_parameters(c->arena, function);
     for (uint32_t i = count; i--;) {
         IrInst *argument = only_argument(calls, i);
-        if (!argument && s.uses[parameters->items[i]->id]) continue;
+        if (!argument && is_used[i]) continue;
         ir_replace(parameters->items[i], argument);
         remove_parameter(function, calls, i);
     }
-    pass_end(&s.pass);
     if (parameters->count == count) return false;
     ir_update_block(function->body);
     return true;

@@ -21,9 +21,16 @@ typedef struct {
     int32_t *new_index; // by member, once there is a new type
 } StructUse;
 
+// An instruction that makes a struct or picks a member.
+typedef struct {
+    IrInst *inst;
+    const IrFunction *function;
+} Site;
+
 typedef struct {
     IrModule *module;
     Arena *arena;
+    Vec(Site) sites;
     Map uses;       // by struct
     Map by_members; // from a hash to a new struct
     Map new_types;  // by old type
@@ -60,8 +67,10 @@ static const Type *selected_struct(const IrInst *inst) {
     return whole->kind == TYPE_STRUCT ? whole : NULL;
 }
 
-static void study_instruction(Structs *s, const IrInst *inst) {
+static void study_instruction(Structs *s, const IrFunction *function, IrInst *inst) {
     const Type *whole = selected_struct(inst);
+    if (whole || (inst->op == OP_CONSTRUCT && inst->type->kind == TYPE_STRUCT))
+        vec_push(s->arena, &s->sites, (Site){inst, function});
     if (whole) use_of(s, whole)->is_read[inst->operands[1]->constant->integer] = true;
     if (inst->op == OP_STORE && inst->operands[0]->type->pointer.space == SPACE_STORAGE)
         give_role(s, inst->operands[1]->type, ROLE_STORED);
@@ -71,7 +80,7 @@ static void study_function(Structs *s, const IrFunction *function, bool is_seen_
     for (uint32_t i = 0; is_seen_outside && i < function->body->parameters.count; i++)
         show(s, function->body->parameters.items[i]->type);
     if (is_seen_outside) show(s, function->result);
-    FOR_EACH_INST (inst, function) study_instruction(s, inst);
+    FOR_EACH_INST (inst, function) study_instruction(s, function, inst);
 }
 
 static void study_global(Structs *s, const IrGlobal *global) {
@@ -279,7 +288,8 @@ static void retype_function(Structs *s, IrFunction *function) {
         for (uint32_t i = 0; i < inst->count; i++)
             if (inst->operands[i]->type->kind >= TYPE_ARRAY && ir_is_constant(inst->operands[i]))
                 inst->operands[i] = constant_value(new_constant(s, inst->operands[i]->constant));
-        if (ir_is_region(inst)) retype_all(s, &inst->region->results);
+        if (!ir_is_region(inst)) continue;
+        retype_all(s, &inst->region->results);
         for (uint32_t i = 0; inst->op == OP_LOOP && i < inst->region->blocks.count; i++)
             retype_all(s, &ir_block(inst, i)->parameters);
     }
@@ -301,21 +311,25 @@ static void study_module(Structs *s, const IrFunctions *functions) {
     }
 }
 
+static void rewrite_module(Structs *s, const IrFunctions *functions) {
+    IrModule *module = s->module;
+    bool *has_dead_code = arena_array(s->arena, bool, module->functions.count);
+    for (uint32_t i = 0; i < s->sites.count; i++) {
+        Site site = s->sites.items[i];
+        has_dead_code[site.function->id] |= renumber_members(s, site.inst);
+        unwrap(s, site.inst);
+    }
+    for (uint32_t i = 0; i < module->globals.count; i++) retype_global(s, module->globals.items[i]);
+    for (uint32_t i = 0; i < functions->count; i++) retype_function(s, functions->items[i]);
+    for (uint32_t i = 0; i < functions->count; i++)
+        if (has_dead_code[functions->items[i]->id]) opt_drop_dead_code(module, functions->items[i]);
+}
+
 void shrink_structs(IrModule *module, IrFunctions functions) {
     Arena *scratch = &module->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Structs s = {.module = module, .arena = scratch};
     study_module(&s, &functions);
-    bool *has_dead_code = arena_array(scratch, bool, functions.count);
-    for (uint32_t i = 0; s.uses.count && i < functions.count; i++)
-        FOR_EACH_INST (inst, functions.items[i]) {
-            if (inst->op != OP_CONSTRUCT && !selected_struct(inst)) continue;
-            has_dead_code[i] |= renumber_members(&s, inst);
-            unwrap(&s, inst);
-        }
-    for (uint32_t i = 0; s.uses.count && i < module->globals.count; i++) retype_global(&s, module->globals.items[i]);
-    for (uint32_t i = 0; s.uses.count && i < functions.count; i++) retype_function(&s, functions.items[i]);
-    for (uint32_t i = 0; i < functions.count; i++)
-        if (has_dead_code[i]) opt_drop_dead_code(module, functions.items[i]);
+    if (s.uses.count) rewrite_module(&s, &functions);
     arena_rewind(scratch, mark);
 }

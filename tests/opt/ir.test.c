@@ -49,7 +49,7 @@ static void test_region_effects(void) {
     CHECK(ir_effects(find(f, OP_LOOP, 0)) == EFFECT_MAY_NOT_END);
     CHECK(ir_effects(find(f, OP_IF, 0)) == EFFECT_JUMPS);
     CHECK(ir_effects(find(f, OP_IF, 1)) == EFFECT_DISCARDS);
-    CHECK(f->effects->op_flags & OP_FRAGMENT_ONLY);
+    CHECK(f->effects->effects & EFFECT_DISCARDS);
 }
 
 static bool ends(const char *header) {
