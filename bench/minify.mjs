@@ -1,16 +1,15 @@
 // Minifies real shaders from npm with tercet, TypeGPU and @vgpu/wgsl, and has Dawn validate what tercet wrote. Prints
 // the sizes of docs/minify.md and the times of docs/performance.md: node bench/minify.mjs
 //
-// tercet's time is its whole process on one thread, reading and writing the files. The others get the text in memory,
-// in a process that has loaded them and run them before.
-import assert from 'node:assert/strict';
+// tercet's time is its whole process on one thread, reading the files and writing new ones. The others get the text in
+// memory, in a process that has loaded them and run them before.
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { applyMinifyWgsl } from '../node_modules/@vgpu/wgsl/dist/runtime/minify.js';
 import { minify } from '../node_modules/typegpu/minify.js';
 import { corpus, PACKAGES, sizes } from '../tests/minify/packages.mjs';
-import { scratch, tercet } from '../tests/rig.mjs';
-import { machine, median, printHeadings, printRow, times, validate } from './measure.mjs';
+import { compiler, scratch } from '../tests/rig.mjs';
+import { machine, median, printHeadings, printRow, timeProcesses, times, validate } from './measure.mjs';
 
 const ROUNDS = 15;
 
@@ -19,10 +18,11 @@ const files = [...packages.values()].flat();
 const read = (file) => readFileSync(file, 'utf8');
 const inputs = new Map(files.map((file) => [file, read(file)]));
 
-/** A tool minifies every file, and gives a function from a file to its output. */
+/** A tool minifies every file, and gives its time and a function from a file to its output. */
 const inMemory = (work) => () => {
+  const start = performance.now();
   const outputs = new Map(files.map((file) => [file, work(inputs.get(file))]));
-  return (file) => outputs.get(file);
+  return { time: performance.now() - start, outputOf: (file) => outputs.get(file) };
 };
 
 const TOOLS = {
@@ -30,18 +30,17 @@ const TOOLS = {
   '@vgpu/wgsl': inMemory((code) => applyMinifyWgsl(code, true)),
   tercet() {
     const folder = mkdtempSync(join(scratch, 'minified-'));
-    const { status, stderr } = tercet(['minify', '-j', '1', ...files, '-o', folder]);
-    assert.equal(status, 0, stderr);
-    return (file) => read(join(folder, basename(file)));
+    const [time] = timeProcesses([compiler, 'minify', '-j', '1', ...files, '-o', folder], 1);
+    return { time, outputOf: (file) => read(join(folder, basename(file))) };
   },
 };
 
 const results = new Map(Object.keys(TOOLS).map((name) => [name, { times: [] }]));
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, result] of results) {
-    const start = performance.now();
-    result.outputOf = TOOLS[name]();
-    result.times.push(performance.now() - start);
+    const { time, outputOf } = TOOLS[name]();
+    result.outputOf = outputOf;
+    result.times.push(time);
   }
 }
 

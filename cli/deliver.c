@@ -147,6 +147,7 @@ static bool write_files(const Round *round) {
         for (size_t i = 0; i < files.count; i++) depfile_add_target(&rule, files.files[i].path);
         depfile_add_sources(&rule, round->jobs->result);
         file_set_add(&files, join(round->arguments->depfile, "", ""), rule.data, rule.length);
+        files.files[files.count - 1].may_clash = true;
     }
     bool is_saved = file_set_save(&files, &round->runner);
     free(rule.data);

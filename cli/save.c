@@ -95,7 +95,26 @@ static void stage(void *user, size_t index) {
         file->error = write_temporary(set, file);
 }
 
+// The files may not exist yet, but their folders do once they are staged.
+static bool have_one_place(const Saving *a, const Saving *b) {
+    if (strcmp(file_name_of(a->place), file_name_of(b->place)) != 0) return false;
+    FileState folders[2];
+    for (int i = 0; i < 2; i++) {
+        char *folder = folder_of((i ? a : b)->place);
+        folders[i] = file_state(*folder ? folder : ".");
+        free(folder);
+    }
+    return !compare_files(&folders[0], &folders[1]);
+}
+
+static bool clashes(const FileSet *set, const Saving *file) {
+    for (const Saving *other = set->files; file->may_clash && other < set->files + set->count; other++)
+        if (other != file && have_one_place(file, other)) return true;
+    return false;
+}
+
 static bool check(const FileSet *set, const Saving *file) {
+    if (clashes(set, file)) return complain("`%s` is also one of the outputs", file->path);
     if (is_input(set, file)) return complain("`%s` is an input, so it is not overwritten", file->path);
     return !file->error || complain("cannot write `%s`: %s", file->path, strerror(file->error));
 }

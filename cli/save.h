@@ -9,6 +9,7 @@ typedef struct {
     char *path; // the set frees it
     const char *text;
     size_t length;
+    bool may_clash; // the user named it, so it may be one of the others
 
     FileState old;
     char *place;     // the path, or where it leads if it is a link

@@ -29,7 +29,7 @@ int read_file(const char *path, size_t limit, Bytes *into);
 
 int create_file(const char *path, const char *data, size_t length); // which must not exist
 int write_device(const char *path, const char *data, size_t length);
-int replace_file(const char *path, const char *replacement);
+int replace_file(const char *path, const char *replacement); // which takes over the old one's permissions
 int touch_file(const char *path);
 void remove_file(const char *path);
 int make_folder(const char *path);

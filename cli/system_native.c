@@ -160,6 +160,8 @@ char *real_path_of(const char *path) {
 }
 
 int replace_file(const char *path, const char *replacement) {
+    struct stat old;
+    if (!stat(path, &old)) chmod(replacement, old.st_mode & 0777); // some file systems have none
     return error_if(rename(replacement, path));
 }
 

@@ -52,7 +52,14 @@ export function systemOf(instance: Instance): Imports {
     close: fs.closeSync,
     write: (path, data, length, creates) =>
       fs.writeFileSync(text(path), instance.bytes(data, length), { flag: creates ? 'wx' : 'w' }),
-    rename: (from, to) => fs.renameSync(text(from), text(to)),
+    rename(from, to) {
+      try {
+        fs.chmodSync(text(from), fs.statSync(text(to)).mode & 0o777);
+      } catch {
+        // There is no old file, or the file system has no permissions.
+      }
+      fs.renameSync(text(from), text(to));
+    },
     touch: (path) => fs.utimesSync(text(path), new Date(), new Date()),
     remove: (path) => fs.unlinkSync(text(path)),
     makeFolder: (path) => fs.mkdirSync(text(path)),

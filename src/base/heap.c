@@ -93,6 +93,7 @@ static Chunk *new_chunk(Heap *heap, size_t size) {
 
 Chunk *heap_take(Heap *heap, size_t size) {
     Chunk *chunk = take_spare(heap, size);
+    if (!chunk && size > LARGEST_CHUNK) heap_free_spare(heap); // the allocator may join them into what is needed
     return chunk ? chunk : new_chunk(heap, size);
 }
 

@@ -4,10 +4,19 @@
 #include "eval/eval.h"
 #include "wgsl/wgsl.h"
 
+// The length of its `.wgsl`, in small letters or capitals; or 0.
+static uint32_t wgsl_ending(Str path) {
+    return str_ends_with(path, ".wgsl") || str_ends_with(path, ".WGSL") ? STR(".wgsl").length : 0;
+}
+
+bool is_wgsl_input(Inputs inputs, size_t index) {
+    return inputs.is_all_wgsl || wgsl_ending(str_of(inputs.paths[index]));
+}
+
 static const Atom *name_after_file(Context *context, const char *path) {
     const char *slash = strrchr(path, '/');
     Str name = str_of(slash ? slash + 1 : path);
-    if (str_ends_with(name, ".wgsl")) name.length -= STR(".wgsl").length;
+    name.length -= wgsl_ending(name);
     return intern(context, name);
 }
 

@@ -24,9 +24,7 @@ typedef struct {
     bool *needs_whole_app; // see EvalOptions
 } Inputs;
 
-static inline bool is_wgsl_input(Inputs inputs, size_t index) {
-    return inputs.is_all_wgsl || str_ends_with(str_of(inputs.paths[index]), ".wgsl");
-}
+bool is_wgsl_input(Inputs inputs, size_t index);
 
 Roots read_roots(Request *request, Types *types, Inputs inputs);
 

@@ -28,6 +28,29 @@ await suite({
     assert.deepEqual([status, read('out.wgsl'), list()], [2, 'old', ['a.wgsl', 'out.wgsl']]);
   },
 
+  'a replaced output keeps its permissions'() {
+    const { run, read, path } = workspace({ 'a.wgsl': DOUBLE_WGSL, 'out.wgsl': 'old' });
+    chmodSync(path('out.wgsl'), 0o640);
+    run('minify a.wgsl -o out.wgsl');
+    assert.match(read('out.wgsl'), /fn main/);
+    assert.equal(lstatSync(path('out.wgsl')).mode & 0o777, 0o640);
+  },
+
+  'a depfile never takes the place of an output'() {
+    const { run, read } = workspace({ 'a.wgsl': DOUBLE_WGSL, 'out/a.wgsl': 'old' });
+    assert.match(run('build a.wgsl -o out --depfile ./out/../out/a.wgsl', 2).stderr, /is also one of the outputs/);
+    assert.equal(read('out/a.wgsl'), 'old');
+    assert.match(run('build a.wgsl -o new --depfile new/manifest.json', 2).stderr, /is also one of the outputs/);
+    run('build a.wgsl -o out --depfile deps/a.wgsl');
+    assert.match(read('deps/a.wgsl'), /^out\/a\.wgsl /);
+  },
+
+  'a file that ends in .WGSL is WGSL'() {
+    const { run, read } = workspace({ 'A.WGSL': DOUBLE_WGSL });
+    run('build A.WGSL -o out');
+    assert.match(read('out/A.wgsl'), /fn main/);
+  },
+
   'an output that is a link is written through'() {
     const { run, read, path } = workspace({ 'a.wgsl': DOUBLE_WGSL, real: 'old' });
     symlinkSync('real', path('link'));
