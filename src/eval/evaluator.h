@@ -24,6 +24,7 @@ enum {
     WGSL_DEPTH_COST = 8,   // for a name in WGSL text, below which lies the front end
     MOST_TYPE_DEPTH = 64,  // of nested schemas
     MOST_STEPS = 4000000,  // for one program
+    OBJECT_STEPS = 8,      // for one that no expression makes, so that the steps run out before memory does
     MOST_ITEMS = 1 << 20,  // in a static array or string
     MOST_VARIANTS = 64,    // of one root in one context
     MOST_HOST_STEPS =
@@ -54,6 +55,7 @@ struct Eval {
     Probe *probe;
     uint32_t depth, steps;
     uint32_t host_calls, host_start; // how many are under way, and the step at which the outermost began
+    uint32_t host_count;             // of the host values that have been made
 
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do
     IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away

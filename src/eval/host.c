@@ -9,6 +9,7 @@ Value host_value(Host *host) {
 
 Host *new_host(Eval *e, const char *reason, Value cause) {
     Host *host = arena_new(e->arena, Host);
+    e->host_count++;
     host->at = e->now.at;
     host->reason = reason;
     if (cause.kind == VALUE_HOST) host->cause = cause.host;

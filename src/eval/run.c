@@ -87,8 +87,17 @@ static bool ends_loop(Run *run, const Node *loop, Completion *completion) {
     return true;
 }
 
-static Value overrun(Eval *e, uint32_t start) {
-    if (e->steps - start < MOST_HOST_STEPS && e->steps < MOST_STEPS) return UNSET;
+// What has been used up when a loop starts.
+typedef struct {
+    uint32_t steps, hosts;
+} Spent;
+
+// One that mostly works on the app's data, such as the pixels of an image, is given up early.
+static Value overrun(Eval *e, Spent start) {
+    enum { MOST_HOSTS = 8192 };
+    if (e->host_count - start.hosts > MOST_HOSTS)
+        return fail(e, NULL, "this loop works on more than %d values of the app, so it is left to the app", MOST_HOSTS);
+    if (e->steps - start.steps < MOST_HOST_STEPS && e->steps < MOST_STEPS) return UNSET;
     return fail(e, NULL, "this loop takes more than %d steps, so it is left to the app", MOST_HOST_STEPS);
 }
 
@@ -102,7 +111,8 @@ void renew_scope(Eval *e, const Scope *scope) {
 static Completion run_loop(Run *run, const Node *node) {
     Eval *e = run->e;
     if (node->kind == NODE_FOR && node->init) run_statement(run, node->init);
-    for (uint32_t start = e->steps, pass = 0;; pass++) {
+    Spent start = {e->steps, e->host_count};
+    for (uint32_t pass = 0;; pass++) {
         bool is_tested = node->condition && (pass || node->kind != NODE_DO_WHILE);
         Value condition = overrun(e, start);
         if (condition.kind == VALUE_UNSET)
@@ -136,7 +146,8 @@ static Completion run_for_each(Run *run, const Node *node) {
     Value iterable = eval_expression(e, node->iterable);
     if (!list_passes(e, node, iterable, &items)) return give_up(run, node, UNDEFINED);
     Listed listed = remember_listed(e, node->kind == NODE_FOR_OF ? iterable : UNDEFINED);
-    for (uint32_t i = 0, start = e->steps; i < items.count; i++) {
+    Spent start = {e->steps, e->host_count};
+    for (uint32_t i = 0; i < items.count; i++) {
         Value excess = overrun(e, start);
         if (excess.kind != VALUE_UNSET) return give_up(run, node, excess);
         e->now.env = outer;

@@ -38,7 +38,7 @@ bool is_gpu_code(const Node *node) {
 bool is_array_call(const Node *call) {
     static const char *const METHODS[] = {"forEach", "map",   "flatMap", "filter", "reduce",
                                           "some",    "every", "from",    NULL};
-    return atom_is_one_of(method_name(call), METHODS);
+    return method_name(call) && atom_is_one_of(method_name(call), METHODS);
 }
 
 bool is_array_callback(const Node *function) {
@@ -148,7 +148,7 @@ static bool is_write(const Node *node, const Node *function) {
     static const char *const METHODS[] = {"push", "pop", "shift", "unshift", "splice", "sort",   "reverse",
                                           "fill", "set", "add",   "delete",  "clear",  "assign", NULL};
     bool is_reference = node->kind == NODE_IDENTIFIER || node->kind == NODE_MEMBER || node->kind == NODE_INDEX;
-    if (!is_reference) return atom_is_one_of(method_name(node), METHODS);
+    if (!is_reference) return method_name(node) && atom_is_one_of(method_name(node), METHODS);
     if (!(node->flags & FLAG_ASSIGNED)) return false;
     if (node->kind == NODE_IDENTIFIER)
         return node->binding && !(node->flags & FLAG_DECLARES) && node->binding->scope->function;

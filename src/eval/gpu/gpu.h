@@ -117,7 +117,8 @@ struct Program {
     Map instances; // from a function to its specialisations
     Map globals;   // from what it stands for to IrGlobal *
     Map lazies;
-    Map declared; // by WGSL text
+    Map object_types; // of the app's large objects
+    Map declared;     // by WGSL text
     Map fixed_signatures;
     Map input_names;
     uint32_t override_count;

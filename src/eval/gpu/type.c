@@ -4,7 +4,10 @@
 // whose elements differ in type: a tuple.
 #include "eval/typegpu/typegpu.h"
 
-enum { MOST_LITERAL_DEPTH = 12 }; // a deeper one stays with the compiler
+enum {
+    MOST_LITERAL_DEPTH = 12, // a deeper one stays with the compiler
+    MOST_PARTS_RETYPED = 64,
+};
 
 LiteralKind literal_kind(Eval *e, const Type *type) {
     const MapValue *kind = type->kind == TYPE_STRUCT ? map_find(&e->literal_kinds, key_of(type)) : NULL;
@@ -98,21 +101,34 @@ static const Type *record_type(Eval *e, Object *object) {
     return literal_struct(e, LITERAL_RECORD, members, count);
 }
 
+static const Type *type_of_parts(Eval *e, Object *object) {
+    if (e->depth >= MOST_DEPTH || ++e->steps >= MOST_STEPS) return NULL;
+    e->depth += OBJECT_DEPTH_COST;
+    e->steps += object->properties.count;
+    object->is_busy = true;
+    const Type *type = object->kind == OBJECT_ARRAY ? array_type(e, object) : record_type(e, object);
+    object->is_busy = false;
+    e->depth -= OBJECT_DEPTH_COST;
+    return type && type->depth <= MOST_LITERAL_DEPTH ? type : NULL;
+}
+
+// Each read of a member of a host value asks for the type of the whole.
+static const Type *remembered_type(Eval *e, Object *object) {
+    const MapValue *known = map_find(&e->program->object_types, key_of(object));
+    const Type *type = known ? known->pointer : type_of_parts(e, object);
+    map_put(e->arena, &e->program->object_types, object, type);
+    return type;
+}
+
 static const Type *object_type(Eval *e, Object *object) {
     if (object->constant) return object->constant->type;
     if (object->schema) return object->schema->type;
     if (object->type) return object->type;
     if (object->is_busy || object->is_pinned || (object->kind != OBJECT_ARRAY && object->kind != OBJECT_PLAIN))
         return NULL;
-    if (e->depth >= MOST_DEPTH || ++e->steps >= MOST_STEPS) return NULL;
-    e->depth += OBJECT_DEPTH_COST;
-    object->is_busy = true;
-    const Type *type = object->kind == OBJECT_ARRAY ? array_type(e, object) : record_type(e, object);
-    object->is_busy = false;
-    e->depth -= OBJECT_DEPTH_COST;
-    if (type && type->depth > MOST_LITERAL_DEPTH) type = NULL;
-    if (object->owner) object->type = type;
-    return type;
+    if (object->owner) return object->type = type_of_parts(e, object);
+    bool is_large = object->properties.count + object->items.count > MOST_PARTS_RETYPED;
+    return is_large && e->now.gpu ? remembered_type(e, object) : type_of_parts(e, object);
 }
 
 const Type *type_outside_gpu(Eval *e, Value value) {

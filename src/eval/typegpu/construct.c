@@ -41,8 +41,6 @@ static IrInst *construct_matrix(Eval *e, const Type *type, const Value *argument
     return ir_construct(builder(e), type, parts, count);
 }
 
-enum { OBJECT_STEPS = 4 }; // so that a huge schema runs out of steps before memory
-
 // Host code keeps a struct or an array as an object, of which some parts may be static and others not.
 static Value copy_for_host(Eval *e, Schema *schema, Value source) {
     const Type *type = schema->type;
@@ -57,13 +55,13 @@ static Value copy_for_host(Eval *e, Schema *schema, Value source) {
         return fail(e, NULL, "this array has the wrong length");
     Object *object = new_object(e, type->kind == TYPE_ARRAY ? OBJECT_ARRAY : OBJECT_PLAIN);
     object->schema = schema;
-    e->steps += OBJECT_STEPS;
-    for (uint32_t i = 0; i < type->count && ++e->steps < MOST_STEPS; i++) {
+    for (uint32_t i = 0; i < type->count && e->steps < MOST_STEPS; i++) {
         const Field *field = schema->fields.count ? &schema->fields.items[i] : NULL;
         Value part = source.kind == VALUE_UNDEFINED ? source
                      : field                        ? get_member(e, source, field->key)
                                                     : items.items[i];
         part = call_schema(e, field ? field->schema : schema->inner, &part, 1);
+        e->steps += part.kind == VALUE_OBJECT ? OBJECT_STEPS : 1;
         if (field)
             set_property(e, object, field->key, part);
         else

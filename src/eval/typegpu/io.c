@@ -1,7 +1,7 @@
 // The inputs and outputs of entry points.
 #include "eval/typegpu/typegpu.h"
 
-enum { NO_LOCATION = INT32_MAX, MOST_CLIP_DISTANCES = 8 };
+enum { NO_LOCATION = INT32_MAX, MOST_CLIP_DISTANCES = 8, MOST_IOS = 1024 };
 
 struct Inputs {
     const IrIos *available;
@@ -110,6 +110,13 @@ IrIo io_of(Eval *e, const Atom *name, const Schema *schema) {
     return io;
 }
 
+// No device takes nearly so many, and the lists are searched.
+bool list_io_keys(Eval *e, Value record, Keys *keys) {
+    if (!list_keys(e, record, keys)) return false;
+    if (keys->count > MOST_IOS) fail(e, "use a buffer", "this has more than %d inputs or outputs", MOST_IOS);
+    return keys->count <= MOST_IOS;
+}
+
 bool list_io(Eval *e, Value record, IrIos *list) {
     Keys keys = {0};
     if (record.kind == VALUE_SCHEMA && record.schema->fields.count)
@@ -117,7 +124,7 @@ bool list_io(Eval *e, Value record, IrIos *list) {
     if (record.kind == VALUE_SCHEMA && record.schema->type->kind != TYPE_VOID)
         vec_push(e->arena, list, io_of(e, atom(e, "color"), record.schema));
     if (record.kind == VALUE_SCHEMA || is_nullish(record)) return true;
-    if (!list_keys(e, record, &keys)) return false;
+    if (!list_io_keys(e, record, &keys)) return false;
     for (uint32_t i = 0; i < keys.count; i++) {
         const Schema *schema = need_schema(e, get_field(e, record, keys.items[i]->text));
         if (!schema) return false;
@@ -240,7 +247,7 @@ bool infer_outputs(Eval *e, Stage stage, IrIos *outputs, bool *is_lone) {
     const Type *type = type_of(e, first->value);
     Keys keys = {0};
     if ((*is_lone = type && type->kind != TYPE_STRUCT)) return infer_output(e, NULL, stage, outputs);
-    if (!list_keys(e, first->value, &keys)) return false;
+    if (!list_io_keys(e, first->value, &keys)) return false;
     for (uint32_t i = 0; i < keys.count; i++)
         if (!infer_output(e, keys.items[i], stage, outputs)) return false;
     return true;

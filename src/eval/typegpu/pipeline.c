@@ -198,7 +198,7 @@ static void describe_attribute(Eval *e, IrIo *io, Value attribute) {
 // A plain vertex function has whichever attributes the pipeline is given.
 static bool infer_attributes(Eval *e, Entry *vertex, Value attributes) {
     Keys keys = {0};
-    if (!is_nullish(attributes) && !list_keys(e, attributes, &keys)) return false;
+    if (!is_nullish(attributes) && !list_io_keys(e, attributes, &keys)) return false;
     for (uint32_t i = 0; i < keys.count; i++) {
         Value format = settle(e, get_field(e, get_field(e, attributes, keys.items[i]->text), "format"));
         Value schema = format.kind == VALUE_STRING ? format_schema(e, format.string) : UNSET;

@@ -196,6 +196,7 @@ typedef struct Inputs Inputs;
 bool builtin_io(Eval *e, const char *key, IrIo *io);
 void add_builtin_inputs(Eval *e, Stage stage, IrIos *inputs);
 IrIo io_of(Eval *e, const Atom *name, const Schema *schema);
+bool list_io_keys(Eval *e, Value record, Keys *keys);
 bool list_io(Eval *e, Value record, IrIos *list); // a schema, or an object of them
 bool check_io(Eval *e, const IrIos *list, Stage stage, bool is_output);
 IrIo *find_io(const IrIos *list, const Atom *name);
