@@ -45,6 +45,8 @@ static void write_variable(Eval *e, const Node *identifier, Value value) {
         refuse_host_write(e, identifier);
     } else if (binding->kind == BINDING_CONST) {
         fail(e, "declare it with `let`", "`%s` is a constant", binding->name->text);
+    } else if (binding->kind == BINDING_VAR) {
+        write_cell(e, hoisted_variable(e, binding, slot), value);
     } else if (slot->kind == VALUE_CELL) {
         write_cell(e, slot->cell, value);
     } else if (slot->kind != VALUE_ERROR) {
@@ -80,24 +82,13 @@ static bool set_item(Eval *e, Object *array, const Atom *key, Value value) {
     return true;
 }
 
-// A thunk that reads `this.x` must see the value that `x` had when the thunk was made.
-static void set_field(Eval *e, Object *object, const Atom *key, Value value) {
-    const Property *old = find_property(object, key);
-    for (uint32_t i = 0; old && old->value.kind != VALUE_UNDEFINED && i < object->properties.count; i++)
-        force(e, object->properties.items[i].value);
-    const Type *type = old && value.kind == VALUE_HOST ? type_of(e, force(e, old->value)) : NULL;
-    if (type && type_scalar_of(type) && !value.host->is_closed && !host_type(e, value.host))
-        value.host->sample = old->value; // which shows its type
-    set_property(e, object, key, value);
-}
-
 bool set_static_member(Eval *e, Value base, Value key, Value value) {
     if (base.kind == VALUE_CLOSURE && base.closure->statics) base = object_value(base.closure->statics);
     if (is_object(base, OBJECT_VECTOR)) return set_component(e, base, key, value);
     const Atom *name = to_string(e, key);
     if (base.kind != VALUE_OBJECT || !name || !base.object->maker) return false;
     if (base.object->kind == OBJECT_ARRAY) return set_item(e, base.object, name, value);
-    if (has_setter(base.object, name)) return false;
+    if (has_setter(base.object, name) || atom_is(name, "__proto__")) return false;
     set_field(e, base.object, name, value);
     return true;
 }
@@ -192,12 +183,10 @@ static void bind_members(Eval *e, const Node *pattern, Value value) {
 static void declare(Eval *e, const Node *id, Value value) {
     Env *env;
     Value *slot = find_slot(e, id->binding, &env);
-    bool is_hoisted = e->now.gpu && id->binding->kind == BINDING_VAR;
-    if (is_hoisted && slot->kind == VALUE_UNSET) *slot = hoisted_cell(e, id->name, UNDEFINED);
-    if (!is_hoisted)
+    if (!e->now.gpu || id->binding->kind != BINDING_VAR)
         *slot = e->now.gpu ? declare_local(e, id, value) : value;
     else if (value.kind != VALUE_UNDEFINED)
-        write_cell(e, slot->cell, value);
+        write_cell(e, hoisted_variable(e, id->binding, slot), value);
 }
 
 void bind_pattern(Eval *e, const Node *pattern, Value value) {
@@ -240,7 +229,6 @@ static Value store(Eval *e, const void *data) {
 
 static Value assign_logically(Eval *e, const Node *node, const Target *target) {
     Value old = read_target(e, target);
-    if (node->op == JS_NULLISH && !can_test_presence(e, old)) return POISON;
     Value test = node->op != JS_NULLISH ? as_condition(e, old) : old.kind == VALUE_HOST ? old : is_present(e, old);
     Store assignment = {target, node->right};
     if (test.kind == VALUE_BOOLEAN) return test.boolean == (node->op == JS_AND) ? store(e, &assignment) : old;
@@ -262,6 +250,8 @@ Value eval_assignment(Eval *e, const Node *node) {
     if (node->op == JS_NONE) return store(e, &(Store){&target, node->right});
     if (node->op >= JS_AND) return assign_logically(e, node, &target);
     Value old = read_target(e, &target);
+    bool is_number = old.kind == VALUE_NUMBER || (old.kind == VALUE_GPU && !is_blurred_as(e, old, scalar(e, TYPE_I32)));
+    if (node->kind == NODE_UPDATE && !is_number) old = apply_unary(e, JS_PLUS, old);
     Value value =
         apply_binary(e, node->op, old, node->kind == NODE_UPDATE ? number_value(1) : eval_expression(e, node->right));
     if (e->now.gpu && is_result_used(node)) value = give_identity(e, value, NULL);

@@ -31,7 +31,8 @@ bool is_callable(Value value) {
 
 Activation *new_activation(Eval *e, const Node *function, Value self) {
     Activation *caller = e->now.env->activation, *activation = arena_new(e->arena, Activation);
-    *activation = (Activation){.function = function, .caller = caller, .self = self, .gpu = e->now.gpu};
+    *activation =
+        (Activation){.function = function, .caller = caller, .self = self, .gpu = e->now.gpu, .call = e->now.at};
     activation->is_settling = e->now.is_settling && !e->probe; // a context outlives the decisions that found it
     activation->project_call = is_in_package(e->now.env) ? caller->project_call : e->now.at;
     return activation;

@@ -1,8 +1,17 @@
 // Classes, their instances, and enums.
 #include "eval/typegpu/typegpu.h"
 
-static bool is_constructor_member(const Node *member) {
-    return member->kind == NODE_PROPERTY && member->flags & FLAG_METHOD && is_constructor(member->value);
+static bool is_class(Value value) {
+    return value.kind == VALUE_CLOSURE && value.closure->node->kind == NODE_CLASS;
+}
+
+// Two classes' private members of one name are different members, but an object has one table.
+static Value unless_shadowing(Eval *e, const Closure *class, const Atom *key, Value value) {
+    for (Value base = class->base; is_private(key) && is_class(base) && ++e->steps < MOST_STEPS;
+         base = base.closure->base)
+        if (declares_member(base.closure->node, key))
+            return fail(e, NULL, "a base class has a `%s` of its own, so this is left to the app", key->text);
+    return value;
 }
 
 static Value method_closure(Eval *e, Closure *class, const Node *function, const Atom *name) {
@@ -18,12 +27,37 @@ static void add_method(Eval *e, Closure *class, const Node *member) {
         map_put(e->arena, &holder->setters, key, key);
         return;
     }
-    set_property(e, holder, key, method_closure(e, class, member->value, key));
-    find_property(holder, key)->is_getter = member->flags & FLAG_GETTER;
+    Value method = unless_shadowing(e, class, key, method_closure(e, class, member->value, key));
+    set_property(e, holder, key, method);
+    find_property(holder, key)->is_getter = member->flags & FLAG_GETTER && method.kind == VALUE_CLOSURE;
+}
+
+Object *prototype_of(Eval *e, Value value) {
+    uint32_t length = 0;
+    bool is_plain = is_object(value, OBJECT_PLAIN) && !value.object->unknown_rest && !value.object->owner;
+    for (const Object *above = is_plain ? value.object : NULL; above; above = above->prototype) length++;
+    if (length && length < MOST_TYPE_DEPTH) return value.object;
+    fail_expecting(e, value, "a prototype", "a plain object");
+    return NULL;
 }
 
 bool has_setter(const Object *object, const Atom *key) {
     return object && (map_get(&object->setters, key) || has_setter(object->prototype, key));
+}
+
+// Whether a field without a value clears an inherited one depends on TypeScript's options.
+static void add_field(Eval *e, const Closure *class, Object *holder, const Node *member) {
+    const Atom *key = eval_key(e, member);
+    if (!key) return;
+    const Property *old = find_property(holder, key);
+    Value value = member->value ? defer(e, member->value) : UNDEFINED;
+    if (old && !member->value) {
+        if (!class->node->base || old->value.kind == VALUE_UNDEFINED) return;
+        value = doubt_value(e, force(e, old->value), member, "this may clear the base class's field");
+    }
+    e->now.at = member;
+    set_field(e, holder, key, unless_shadowing(e, class, key, value));
+    if (member->annotation) map_put(e->arena, &holder->annotations, key, member->annotation);
 }
 
 // Field initialisers run as if in a method with no variables of its own.
@@ -32,15 +66,12 @@ static void add_fields(Eval *e, Closure *class, Value self, Object *holder, int 
     Activation *activation = new_activation(e, class->node, self);
     activation->closure = method_closure(e, class, class->node, NULL).closure;
     enter_activation(e, class->env, activation);
+    activation->rank = ++e->latest_rank;
+    activation->is_eager = must_be_eager(e, activation, NULL, 0);
     if (wanted != FLAG_STATIC) note_activation(e);
-    for (const Node *member = class->node->members; member; member = member->next) {
-        if (member->kind != NODE_PROPERTY || (member->flags & (FLAG_STATIC | FLAG_METHOD)) != wanted) continue;
-        const Atom *key = eval_key(e, member);
-        if (!key || (!member->value && find_property(holder, key))) continue;
-        Value value = member->value ? defer(e, member->value) : UNDEFINED;
-        if (!set_static_member(e, object_value(holder), string_value(key), value)) set_property(e, holder, key, value);
-        if (member->annotation) map_put(e->arena, &holder->annotations, key, member->annotation);
-    }
+    for (const Node *member = class->node->members; member; member = member->next)
+        if (member->kind == NODE_PROPERTY && (member->flags & (FLAG_STATIC | FLAG_METHOD)) == wanted)
+            add_field(e, class, holder, member);
     e->now = outer;
 }
 
@@ -53,7 +84,8 @@ Value eval_class(Eval *e, const Node *node) {
     const Binding *own_name = node->id ? node->id->binding : NULL;
     if (own_name && own_name->scope == node->scope) e->now.env->slots[own_name->slot] = value;
     class->base = node->base ? eval_expression(e, node->base) : UNDEFINED;
-    class->prototype = new_own_object(e, OBJECT_PLAIN);
+    class->prototype = (is_in_package(e->now.env) ? new_own_object : new_object)(e, OBJECT_PLAIN);
+    class->prototype->is_prototype = true;
     set_property(e, class->prototype, atom(e, "constructor"), value);
     class->statics = new_object(e, OBJECT_PLAIN);
     if (class->base.kind == VALUE_CLOSURE) {
@@ -68,27 +100,32 @@ Value eval_class(Eval *e, const Node *node) {
     return value;
 }
 
-static void initialise(Eval *e, Value class, Value self, Value *arguments, uint32_t count) {
+// Gives what the constructor returns.
+static Value initialise(Eval *e, Value class, Value self, Value *arguments, uint32_t count) {
     if (class.kind == VALUE_HOST) self.object->unknown_rest = class.host;
-    if (class.kind != VALUE_CLOSURE || class.closure->node->kind != NODE_CLASS || !descend(e)) return;
-    const Node *member = class.closure->node->members;
-    while (member && !is_constructor_member(member)) member = member->next;
-    if (member) {
-        run_function(e, method_closure(e, class.closure, member->value, NULL).closure, self, arguments, count);
+    if (!is_class(class) || !descend(e)) return UNDEFINED;
+    const Node *constructor = constructor_of(class.closure->node);
+    Value result;
+    if (constructor) {
+        result = run_function(e, method_closure(e, class.closure, constructor, NULL).closure, self, arguments, count);
     } else {
         e->depth += CALL_DEPTH_COST;
-        initialise(e, class.closure->base, self, arguments, count);
+        result = initialise(e, class.closure->base, self, arguments, count);
         add_fields(e, class.closure, self, self.object, 0);
         e->depth -= CALL_DEPTH_COST;
     }
     e->depth--;
+    return !constructor || returns_value(constructor->body) ? result : UNDEFINED;
 }
 
-static void add_own_fields(Eval *e, const Activation *constructor) {
+// Its parameters come before the fields, and the rest of its body after them.
+static void add_own_fields(Eval *e, Activation *constructor) {
+    constructor->rank = ++e->latest_rank;
     for (const Node *parameter = constructor->function->parameters; parameter; parameter = parameter->next)
         if (parameter->flags & FLAG_FIELD_PARAMETER && parameter->target->kind == NODE_IDENTIFIER)
-            set_property(e, constructor->self.object, parameter->target->name, defer(e, parameter->target));
+            set_field(e, constructor->self.object, parameter->target->name, defer(e, parameter->target));
     add_fields(e, constructor->closure->class, constructor->self, constructor->self.object, 0);
+    constructor->rank = ++e->latest_rank;
 }
 
 // The instance counts as made in its innermost constructor, whose callers are the others.
@@ -99,14 +136,14 @@ void begin_constructor(Eval *e) {
     if (!activation->closure->class->node->base) add_own_fields(e, activation);
 }
 
-static const Activation *method_activation(const Eval *e) {
-    const Activation *activation = e->now.env->activation;
+static Activation *method_activation(const Eval *e) {
+    Activation *activation = e->now.env->activation;
     while (activation->closure && !activation->closure->class) activation = activation->closure->env->activation;
     return activation->closure ? activation : NULL;
 }
 
 Value call_super(Eval *e, Value *arguments, uint32_t count) {
-    const Activation *constructor = method_activation(e);
+    Activation *constructor = method_activation(e);
     if (!constructor || constructor->self.kind != VALUE_OBJECT || !is_constructor(constructor->function))
         return fail(e, "call it in a constructor", "`super` cannot be called here");
     initialise(e, constructor->closure->class->base, constructor->self, arguments, count);
@@ -137,8 +174,10 @@ Value construct(Eval *e, Value class, Value *arguments, uint32_t count) {
     Object *instance = new_object(e, OBJECT_PLAIN);
     e->steps += INSTANCE_STEPS;
     instance->prototype = class.closure->prototype;
-    initialise(e, class, object_value(instance), arguments, count);
-    return object_value(instance);
+    Value result = initialise(e, class, object_value(instance), arguments, count);
+    if (result.kind == VALUE_HOST)
+        return doubt_value(e, object_value(instance), e->now.at, "this may give another object");
+    return is_primitive(result) ? object_value(instance) : result;
 }
 
 Value eval_enum(Eval *e, const Node *node) {

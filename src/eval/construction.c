@@ -17,8 +17,7 @@ static bool may_be_cut_short(const Node *write, const Node *made) {
 }
 
 bool has_run(const Activation *activation, const Node *write, const Node *made) {
-    const Node *function = activation->function; // a module's body, while it fills an object
-    if (!function || home_function(write) != (function->parent ? function : NULL)) return false;
+    if (!activation->function || home_function(write) != home_of(activation) || is_decoration(write)) return false;
     if (!activation->runs_in_order && !is_initialiser(write)) return false;
     for (uint32_t i = 0; i < activation->skipped.count; i++) {
         Span span = activation->skipped.items[i];
@@ -115,11 +114,35 @@ static bool may_be_repeated(Eval *e, const Object *object, const Node *write) {
     return false;
 }
 
+// Whether the function does nothing with this value but return it, perhaps inside a literal.
+static bool is_only_returned(const Node *node, int depth) {
+    const Node *user = node->parent;
+    if (!user || !depth) return false;
+    if (user->kind == NODE_RETURN || user->kind == NODE_FUNCTION) return true;
+    if (user->kind != NODE_DECLARATOR) {
+        bool passes_on = user->kind == NODE_CAST || user->kind == NODE_AWAIT || user->kind == NODE_CONDITIONAL ||
+                         user->kind == NODE_ARRAY || user->kind == NODE_OBJECT || user->kind == NODE_PROPERTY;
+        return passes_on && is_only_returned(user, depth - 1);
+    }
+    if (user->target->kind != NODE_IDENTIFIER) return false;
+    for (const Node *use = user->target->binding->references; use; use = use->next_reference)
+        if (!is_only_returned(use, depth / 2)) return false;
+    return true;
+}
+
+// A declaration of the function that is still waiting would find the object as a caller has left it.
+static bool may_be_read_late(const Activation *activation, const Object *object, const Node *made) {
+    enum { DEEPEST_SEARCH = 16 };
+    bool is_own = activation->self.kind == VALUE_OBJECT && activation->self.object == object; // see field.c
+    return !activation->is_eager && !object->package && made && !is_own && !is_only_returned(made, DEEPEST_SEARCH);
+}
+
 bool is_construction(Eval *e, const Object *object, const Node *write) {
     if (!object->package && writes_temporary(write, object->site)) return true;
     const Node *made = object->site;
     for (const Activation *activation = object->maker; activation; activation = activation->caller) {
         if (has_run(activation, write, made)) return !may_be_repeated(e, object, write);
+        if (may_be_read_late(activation, object, made)) return false;
         made = activation->project_call;
     }
     return false;

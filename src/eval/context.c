@@ -71,12 +71,6 @@ static const Node *owner_of(const Node *node) {
     return is_field && parent->parent->kind == NODE_CLASS ? parent->parent : NULL;
 }
 
-static const Node *constructor_of(const Node *class) {
-    for (const Node *member = class->members; member; member = member->next)
-        if (member->kind == NODE_PROPERTY && member->value && is_constructor(member->value)) return member->value;
-    return NULL;
-}
-
 static void call_method_blindly(Eval *e, const Node *method, Env *instance, Values arguments) {
     Closure closure = {
         .node = method, .env = instance->activation->closure->env, .class = instance->activation->closure->class};
@@ -88,7 +82,8 @@ static void call_method_blindly(Eval *e, const Node *method, Env *instance, Valu
 static void call_blindly(Eval *e, Probe *probe, const Values *known) {
     const Node *function = probe->function, *class = class_of(function);
     bool is_new = class && (function == class || is_constructor(function));
-    bool is_method = class && !is_new && !(function->parent->flags & FLAG_STATIC);
+    bool is_method =
+        class && !is_new && !(function->parent->flags & FLAG_STATIC) && !flow_runs_on_heirs(e->flow, function);
     e->probe = NULL;
     Envs homes = is_method ? activations_of(e, class, FOR_HOME) : find_contexts(e, is_new ? class : function, FOR_HOME);
     e->probe = probe;
@@ -268,7 +263,7 @@ static void enter_unrun_scope(Eval *e, const Scope *scope) {
     Activation *activation = e->now.env->activation;
     if (!activation->runs_in_order) return;
     e->now.env->activation = arena_copy(e->arena, activation, sizeof *activation);
-    e->now.env->activation->runs_in_order = false;
+    e->now.env->activation->runs_in_order = e->now.env->activation->is_eager = false;
     e->now.env->activation->caller = NULL;
 }
 

@@ -63,7 +63,7 @@ Value eval_as_host(Eval *e, const Node *node, Env *env) {
 
 Value defer(Eval *e, const Node *node) {
     bool is_trivial = node->kind <= NODE_NULL || node->kind == NODE_HOLE || node->kind == NODE_FUNCTION;
-    if (is_trivial || e->now.reads || (e->probe && e->now.is_settling) || e->now.env->activation->runs_in_order)
+    if (is_trivial || e->now.reads || (e->probe && e->now.is_settling) || e->now.env->activation->is_eager)
         return eval_expression(e, node);
     Thunk thunk = {node, e->now.env, e->now.is_settling, UNSET};
     return pointer_value(VALUE_THUNK, arena_copy(e->arena, &thunk, sizeof thunk));
@@ -209,6 +209,25 @@ static Host *new_changing_variable(Eval *e, const Binding *binding, Env *env, Va
     return host;
 }
 
+static const Node *eval_that_sees(const Eval *e, const Binding *binding) {
+    for (uint32_t i = 0; i < e->direct_evals.count; i++) {
+        const Scope *scope = scope_around(e->direct_evals.items[i]);
+        while (scope && scope != binding->scope) scope = scope->parent;
+        if (scope && may_evaluate_name(e->direct_evals.items[i], binding->name)) return e->direct_evals.items[i];
+    }
+    return NULL;
+}
+
+static Host *add_assignment(Eval *e, Host *host, const Binding *binding, const Node *write) {
+    if (!host->writes.count) {
+        host->at = write;
+        host->reason = text_format(e->arena, "`%s` is assigned here", binding->name->text);
+    }
+    if (enclosing_function(write) != binding->scope->function) host->assigned_elsewhere = write->span;
+    vec_push(e->arena, &host->writes, write);
+    return host;
+}
+
 // The host value that stands for a variable that can change behind the compiler's back, or NULL.
 static Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) {
     Host *host = map_get(&e->hosts, slot);
@@ -217,21 +236,18 @@ static Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value 
     if (is_exported) host = new_changing_variable(e, binding, env, *slot);
     for (const Node *use = binding->references; use; use = use->next_reference) {
         if (!(use->flags & FLAG_ASSIGNED) || has_run(env->activation, use, binding->id) || is_gpu_code(use)) continue;
-        if (!host) host = new_changing_variable(e, binding, env, *slot);
-        if (!host->writes.count) {
-            host->at = use;
-            host->reason = text_format(e->arena, "`%s` is assigned here", binding->name->text);
-        }
-        if (enclosing_function(use) != binding->scope->function) host->assigned_elsewhere = use->span;
-        vec_push(e->arena, &host->writes, use);
+        host = add_assignment(e, host ? host : new_changing_variable(e, binding, env, *slot), binding, use);
     }
+    const Node *eval = eval_that_sees(e, binding);
+    if (eval) host = add_assignment(e, host ? host : new_changing_variable(e, binding, env, *slot), binding, eval);
     if (!host) return NULL;
-    host->is_closed = !is_exported || !host_type(e, host);
+    host->is_closed = !eval && (!is_exported || !host_type(e, host));
     map_put(e->arena, &e->hosts, slot, host);
     return host;
 }
 
 static Value read_local(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    if (binding->kind == BINDING_VAR && env->activation->gpu == e->now.gpu) hoisted_variable(e, binding, slot);
     if (slot->kind == VALUE_UNSET) {
         if (binding->kind != BINDING_FUNCTION) return fail_for_cycle(e, binding->name->text);
         Closure closure = {.node = binding->declaration, .env = env, .name.text = binding->name};
@@ -250,10 +266,25 @@ static Value read_imported(Eval *e, const Binding *binding, Env *env, Value *slo
     return is_static(value) ? *slot = value : value;
 }
 
+// A `var` can be read where its declaration has not run: before it, or outside the block that it stands in.
+static bool may_be_undeclared(const Binding *binding, const Node *read) {
+    const Node *declarator = binding->declaration, *around = declarator->parent->parent;
+    if (!declarator->value) return false;
+    bool is_in_body = !around->parent || around->parent->kind == NODE_FUNCTION;
+    if (!is_inside(read, around)) return !is_in_body;
+    bool is_early = read->kind == NODE_IDENTIFIER && read->span.end <= declarator->span.start;
+    return around->kind == NODE_IF || (is_early && enclosing_function(read) == binding->scope->function);
+}
+
 static Value read_declared(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    if (binding->kind == BINDING_VAR && may_be_undeclared(binding, e->now.at) &&
+        (slot->kind == VALUE_UNSET || !env->activation->runs_in_order))
+        return doubt_value(e, evaluate_binding(e, binding, env, slot), binding->id, "this may not have run yet");
     Value value = evaluate_binding(e, binding, env, slot);
     bool is_mutable = binding->kind == BINDING_LET || binding->kind == BINDING_VAR;
-    if (!binding->is_reassigned && !(is_mutable && binding->is_exported)) return value;
+    bool is_open =
+        binding->is_exported ? is_mutable : e->direct_evals.count && (is_mutable || binding->kind == BINDING_PARAMETER);
+    if (!binding->is_reassigned && !is_open) return value;
     if (env->is_one_pass || slot->kind == VALUE_PENDING) return value;
     Host *host = changing_variable(e, binding, env, slot);
     return host ? host_value(host) : value;

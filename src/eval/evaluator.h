@@ -55,6 +55,7 @@ struct Eval {
     Probe *probe;
     uint32_t depth, steps;
     uint32_t host_calls, host_start; // how many are under way, and the step at which the outermost began
+    uint32_t latest_rank;            // see field.c
     uint32_t host_count;             // of the host values that have been made
 
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do
@@ -62,6 +63,7 @@ struct Eval {
 
     const Entity *stage_slot;
     bool has_lost_contexts;
+    Nodes direct_evals; // the project's calls of `eval`
 
     Map module_envs;
     Map natives;         // from a table or a namespace, and a key, to what was found there
@@ -88,6 +90,15 @@ static inline const Atom *atom(Eval *e, const char *text) {
 
 static inline const Type *scalar(const Eval *e, TypeKind kind) {
     return type_scalar(e->types, kind);
+}
+
+static inline bool is_in_package(const Env *env) {
+    return env->scope->module->is_package;
+}
+
+// As home_function gives it for the code that the activation runs. While a module fills an object that is its body.
+static inline const Node *home_of(const Activation *activation) {
+    return activation->function->parent ? activation->function : NULL;
 }
 
 // report.c
@@ -163,6 +174,15 @@ Host *changing_property(Eval *e, Object *object, const Atom *key);
 bool has_run(const Activation *activation, const Node *write, const Node *made);
 bool is_construction(Eval *e, const Object *object, const Node *write);
 
+// field.c
+
+void set_field(Eval *e, Object *object, const Atom *key, Value value);
+const Property *find_field(const Eval *e, const Object *object, const Atom *key); // as the code in hand would find it
+
+// eager.c
+
+bool must_be_eager(Eval *e, const Activation *callee, const Value *arguments, uint32_t count);
+
 // filling.c
 
 Value as_filled(Eval *e, Value value);        // the filled copy of an object whose keys change; otherwise itself
@@ -204,6 +224,10 @@ Value host_value(Host *host);
 Value typed_host(Eval *e, const Type *type, Value cause);
 bool is_number_key(const Atom *key);
 Value derived_host(Eval *e, Value cause);
+bool holds_data(Eval *e, Value value); // numbers, booleans or vectors, and not only definitions
+
+// What the app may have in place of this value. A definition is taken to serve for its replacement.
+Value doubt_value(Eval *e, Value value, const Node *at, const char *reason);
 Value host_member(Eval *e, Host *host, const Atom *key);
 Value annotate(Eval *e, Value value, const Node *annotation);
 
@@ -321,6 +345,7 @@ Value construct(Eval *e, Value class, Value *arguments, uint32_t count);
 void begin_constructor(Eval *e);
 Value call_super(Eval *e, Value *arguments, uint32_t count);
 Value super_member(Eval *e, const Atom *key);
+Object *prototype_of(Eval *e, Value value); // NULL unless it is an object that others can inherit from
 bool has_setter(const Object *object, const Atom *key);
 
 // context.c
@@ -328,31 +353,12 @@ bool has_setter(const Object *object, const Atom *key);
 Envs contexts_of(Eval *e, const Node *node);
 void note_activation(Eval *e);
 
-// syntax.c
+// syntax.c: the answers that are remembered
 
-uint32_t list_length(const Node *first);
-uint32_t function_length(const Node *function);
-const Node *enclosing_function(const Node *node);
-const Node *home_function(const Node *node); // looks past callbacks that arrays call at once
-const Node *jump_target(const Node *jump);
-bool is_in_package(const Env *env);
-bool is_gpu_code(const Node *node);
-bool is_array_call(const Node *call); // by its name, one that runs its callback at once
-bool is_array_callback(const Node *function);
-bool is_constructor(const Node *function);
-bool is_field_initialiser(const Node *statement); // `this.x = …;` in a constructor
-bool jumps_out(const Node *statement);            // by a break or a continue
-bool only_throws(const Node *statement);
-bool goes_on_after_throw(const Node *try);
-bool has_return(const Node *statement);
-bool returns_value(const Node *statement); // other than `null`
 bool returns_early(Eval *e, const Node *function);
-bool mentions_reassigned(const Node *expression);
 bool writes_while_running(Eval *e, const Node *function);
 Nodes member_writes(Eval *e, const Module *module, const Atom *key); // every `x.key = …` in it
 bool uses_this(Eval *e, const Node *function);
-bool is_result_used(const Node *expression);
-bool is_tested(const Node *expression); // for being missing
 
 // js/
 

@@ -42,7 +42,7 @@ const Atom *eval_key(Eval *e, const Node *property) {
 
 static bool spread_into(Eval *e, Object *object, Value source) {
     Keys keys = {0};
-    if (is_primitive(source)) return true;
+    if (is_primitive(source) && (source.kind != VALUE_STRING || !source.string->length)) return true;
     if (!list_keys(e, source, &keys)) return false;
     for (uint32_t i = 0; i < keys.count; i++)
         set_property(e, object, keys.items[i], get_member(e, source, keys.items[i]));
@@ -51,9 +51,13 @@ static bool spread_into(Eval *e, Object *object, Value source) {
 
 static bool add_property(Eval *e, Object *object, const Node *property) {
     if (property->kind == NODE_SPREAD) return spread_into(e, object, eval_expression(e, property->operand));
-    if (property->flags & FLAG_SETTER) return true;
+    if (sets_prototype(property)) return (object->prototype = prototype_of(e, eval_expression(e, property->value)));
     const Atom *key = eval_key(e, property);
     if (!key) return false;
+    if (property->flags & FLAG_SETTER) {
+        map_put(e->arena, &object->setters, key, key);
+        return true;
+    }
     Value value = defer(e, property->value);
     set_property(e, object, key, value);
     find_property(object, key)->is_getter = property->flags & FLAG_GETTER;
@@ -79,16 +83,15 @@ static Value eval_access(Eval *e, const Node *node) {
     uint32_t waiting = e->now.gpu ? e->program->waiting.count : 0;
     Value base = eval_expression(e, node->object);
     if (skips_chain(node, base)) return SKIPPED;
-    if (node->flags & FLAG_OPTIONAL && !can_test_presence(e, base)) return POISON;
     Value part = node->kind == NODE_MEMBER ? get_member(e, base, node->name)
-                                           : get_index(e, base, eval_expression(e, node->index));
+                                           : get_tested_index(e, base, eval_expression(e, node->index));
     if (base.kind == VALUE_PLACE && part.kind == VALUE_NUMBER) put_off_uses(e, waiting);
     return through_chain(e, node, base, part);
 }
 
 static Value eval_chain(Eval *e, const Node *node) {
     Value value = eval_expression(e, node->operand);
-    value.flags &= (uint8_t)~IS_SKIPPED;
+    value.flags &= (uint16_t)~IS_SKIPPED;
     return value;
 }
 
@@ -113,7 +116,7 @@ Value as_condition(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
     const Type *type = need_type(e, &value);
     if (!type) return POISON;
-    if (!type_is_scalar(type)) return can_test_presence(e, value) ? is_present(e, value) : POISON;
+    if (!type_is_scalar(type)) return is_present(e, value);
     if (type->kind == TYPE_BOOL) return if_present(e, value, gpu_value(e, to_gpu(e, value)));
     return if_present(e, value, gpu_binary(e, JS_NOT_EQUAL, value, number_value(0)));
 }
@@ -164,7 +167,6 @@ static Value eval_nullish(Eval *e, const Node *node) {
         return fail_for_host(e, left.host, "apply the `??` outside the GPU function",
                              "the GPU cannot tell whether this is missing");
     if (is_nullish(left)) return eval_expression(e, node->right);
-    if (!can_test_presence(e, left)) return POISON;
     if (optional_of(e, left))
         return branch(e, is_present(e, left).inst, (Branch){give_value, &left}, (Branch){give_expression, node->right});
     if (left.kind != VALUE_HOST) return left;

@@ -45,7 +45,7 @@ static Value fill_again(Eval *e, const Binding *binding, Nodes statements) {
     Env *home = module_env(e, binding->scope->module);
     e->now = (Focus){.env = home, .at = binding->id};
     enter_activation(e, home, new_activation(e, binding->scope->module->body, UNDEFINED));
-    e->now.env->activation->runs_in_order = true;
+    e->now.env->activation->runs_in_order = e->now.env->activation->is_eager = true;
     Value *slot = &home->slots[binding->slot], original = *slot;
     Value copy = *slot = eval_expression(e, binding->declaration->value);
     for (uint32_t i = 0; i < statements.count; i++) run_alone(e, statements.items[i]);

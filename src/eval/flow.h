@@ -11,10 +11,10 @@
 #ifndef EVAL_FLOW_H
 #define EVAL_FLOW_H
 
+#include "eval/syntax.h"
 #include "ts/loader.h"
 
 typedef struct Flow Flow;
-typedef Vec(const Node *) Nodes;
 
 // Does no work until it is asked something.
 Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_t count);
@@ -23,6 +23,12 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 // as `push` and `Object.assign`. An element's key is its index as text; a write at an unknown index counts for every
 // key but `length`. With a NULL key, writes to any property. A GPU function writes only if host code calls it.
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key);
+
+// The same for a class's prototype. A decorator's write is the class or the member that it stands on.
+Nodes flow_prototype_writes(Flow *flow, const Node *class, const Atom *key);
+
+// Whether a method's `this` may be an object that `Object.create` made.
+bool flow_runs_on_heirs(Flow *flow, const Node *method);
 
 // Whether an answer so far was about something that may have escaped, which any other file of the app might write or
 // call.

@@ -42,6 +42,30 @@ Value derived_host(Eval *e, Value cause) {
     return host_value(new_host(e, NULL, cause));
 }
 
+static bool holds_data_within(Eval *e, Value value, int depth) {
+    value = force(e, value);
+    if (value.kind != VALUE_OBJECT) return is_static_number(value);
+    const Object *object = value.object;
+    bool has_data = depth && object->kind == OBJECT_VECTOR;
+    for (uint32_t i = 0; depth && !has_data && i < object->properties.count; i++)
+        has_data = holds_data_within(e, object->properties.items[i].value, depth - 1);
+    return has_data || (depth && object->items.count && holds_data_within(e, object->items.items[0], depth - 1));
+}
+
+bool holds_data(Eval *e, Value value) {
+    enum { DATA_DEPTH = 3 };
+    return holds_data_within(e, value, DATA_DEPTH);
+}
+
+Value doubt_value(Eval *e, Value value, const Node *at, const char *reason) {
+    if (!is_nullish(value) && !holds_data(e, value)) return value;
+    Host *host = new_host(e, reason, UNDEFINED);
+    host->at = at;
+    host->sample = value;
+    host->is_closed = value.kind == VALUE_OBJECT;
+    return host_value(host);
+}
+
 Value annotate(Eval *e, Value value, const Node *annotation) {
     if (value.kind == VALUE_HOST && annotation && (!value.host->annotation || !host_type(e, value.host))) {
         value.host->annotation = annotation;

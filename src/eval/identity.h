@@ -27,7 +27,11 @@
 
 #include "ir/ir.h"
 
-enum { VAR_OF_THE_APP = 1, ALREADY_COPIED = 1 };
+enum {
+    VAR_OF_THE_APP = 1,
+    VAR_SNAPSHOT,
+    ALREADY_COPIED = 1
+}; // only the lowering makes snapshots: see identity/barrier.c
 
 // Afterwards every pointer is WGSL's. `reachable` is as ir_reachable_functions gives it. `fixed_signatures` holds the
 // functions whose pointer parameters were declared as such; other parameters become values where they can. Reports

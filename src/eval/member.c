@@ -40,6 +40,11 @@ static Value overridden_member(Eval *e, Object *object, const Atom *key) {
     return member;
 }
 
+static bool is_member_of_all(const Atom *key) {
+    static const char *const KEYS[] = {"constructor", "hasOwnProperty", "toString", "valueOf", "__proto__", NULL};
+    return atom_is_one_of(key, KEYS);
+}
+
 static Value object_member(Eval *e, Value base, const Atom *key) {
     Object *object = base.object;
     Value value = UNSET;
@@ -57,11 +62,13 @@ static Value object_member(Eval *e, Value base, const Atom *key) {
     if (value.kind == VALUE_UNSET && object->unknown_rest) return host_member(e, object->unknown_rest, key);
     if (value.kind == VALUE_UNSET && e->now.gpu && atom_is(key, "copy"))
         return find_method(e, VECTOR_METHODS, base, key);
+    if (value.kind == VALUE_UNSET && is_member_of_all(key))
+        return fail(e, "use `Object.hasOwn`, or a member of its own", "`%s` is run only by the app", key->text);
     return value.kind == VALUE_UNSET ? missing_member(e, base, key) : value;
 }
 
 // What a schema does not list is a misspelling unless it is tested for. Of other objects it may also be passed on.
-static bool may_be_missing(Eval *e, Value base) {
+static bool may_lack_member(Eval *e, Value base) {
     const Node *at = e->now.at;
     if (!e->now.gpu || e->now.allows_missing || is_tested(at)) return true;
     const Type *type = is_gpu(base) ? type_of(e, base) : NULL;
@@ -70,7 +77,7 @@ static bool may_be_missing(Eval *e, Value base) {
 }
 
 Value missing_member(Eval *e, Value base, const Atom *key) {
-    if (may_be_missing(e, base)) return UNDEFINED;
+    if (may_lack_member(e, base)) return UNDEFINED;
     Suggestion suggestion = {.wrong = key->text};
     Keys keys = {0};
     list_keys(e, base, &keys);
@@ -95,6 +102,8 @@ static Value closure_member(Eval *e, Closure *closure, const Atom *key) {
     if (closure->statics && closure->name.text) give_name(e, object_value(closure->statics), NULL, closure->name.text);
     Value value = closure->statics ? read_property(e, closure->statics, key) : UNSET;
     if (value.kind != VALUE_UNSET) return value;
+    if (closure->prototype && closure->prototype->maker && atom_is(key, "prototype"))
+        return object_value(closure->prototype);
     if (atom_is(key, "length")) return number_value(function_length(closure->node));
     return find_method(e, FUNCTION_METHODS, pointer_value(VALUE_CLOSURE, closure), key);
 }
@@ -250,8 +259,10 @@ static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
         if (object->module->exports.items[i].name) add_key(e, keys, object->module->exports.items[i].name);
     for (uint32_t i = 0; object->kind == OBJECT_ARRAY && i < object->items.count; i++)
         if (!is_hole(object_value(object), i)) add_key(e, keys, index_key(e, i));
-    for (uint32_t i = 0; object->kind == OBJECT_PLAIN && i < object->properties.count; i++)
-        add_key(e, keys, object->properties.items[i].key);
+    for (uint32_t i = 0; object->kind == OBJECT_PLAIN && !object->is_prototype && i < object->properties.count; i++) {
+        const Atom *key = object->properties.items[i].key;
+        if (!object->history || (!is_private(key) && find_field(e, object, key))) add_key(e, keys, key);
+    }
     return true;
 }
 

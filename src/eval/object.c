@@ -62,6 +62,21 @@ static Value stored_value(Object *object, const Atom *key) {
     return property && !property->is_getter ? property->value : UNSET;
 }
 
+static const Property *find_inherited(const Object *object, const Atom *key) {
+    const Property *property = NULL;
+    for (; object && !property; object = object->prototype) property = find_property(object, key);
+    return property;
+}
+
+// The values of a property are listed from its own first one, and the app cannot tell a method from its replacement.
+static bool can_list_values(const Object *object, const Atom *key) {
+    const Property *first = key ? find_inherited(object, key) : NULL;
+    if (!first) return true;
+    const Node *holder = first->value.kind == VALUE_CLOSURE ? first->value.closure->node->parent : NULL;
+    return first == find_property(object, key) &&
+           !(holder && holder->kind == NODE_PROPERTY && holder->flags & FLAG_METHOD);
+}
+
 static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *write) {
     e->steps += CHANGING_STEPS;
     Host *host = new_host(e, NULL, UNDEFINED);
@@ -69,7 +84,7 @@ static Host *new_changing(Eval *e, Object *object, const Atom *key, const Node *
     const char *name = host->path ? path_text(e, host->path) : source_text(e, write);
     host->reason = text_format(e->arena, "`%s` is written here", name);
     host->at = write;
-    host->is_closed = true;
+    host->is_closed = can_list_values(object, key);
     host->holder = object;
     host->key = key;
     if (object->maker->function != enclosing_function(write)) host->assigned_elsewhere = write->span;
@@ -105,12 +120,24 @@ static Host *add_late_writes(Eval *e, Object *object, const Atom *key, Nodes wri
     return host;
 }
 
+// A decorator is taken to leave a field's resource, schema or function as it is, or to give one like it.
+static bool are_spared(Eval *e, Object *object, const Atom *key, Nodes writes) {
+    for (uint32_t i = 0; i < writes.count; i++) {
+        const Node *write = writes.items[i];
+        if (!is_decoration(write) || (write->kind == NODE_PROPERTY && write->flags & FLAG_METHOD)) return false;
+    }
+    if (!key || object->is_prototype) return false;
+    Value stored = force(e, stored_value(object, key));
+    return stored.kind == VALUE_UNSET ? find_inherited(object, key) != NULL
+                                      : !is_primitive(stored) && !holds_data(e, stored);
+}
+
 // The elements of a long array have one list of writes, which is sifted once.
 static Host *written_in_project(Eval *e, Object *object, const Atom *key) {
-    Nodes writes = flow_writes(e->flow, object->site, key);
+    Nodes writes = (object->is_prototype ? flow_prototype_writes : flow_writes)(e->flow, object->site, key);
     const Host *alike = writes.count ? map_get(&object->changing, writes.items) : NULL;
     Nodes late = alike ? (Nodes){alike->writes.items, alike->writes.count} : late_writes(e, object, writes);
-    if (!late.count) return NULL;
+    if (!late.count || are_spared(e, object, key, late)) return NULL;
     Host *host = new_changing(e, object, key, late.items[0]);
     host->writes.items = late.items;
     host->writes.count = host->writes.capacity = late.count;
@@ -162,19 +189,18 @@ static Value read_stored(Eval *e, Object *object, const Atom *key, Value stored)
     return object->owner ? stored : give_name(e, force(e, stored), object->path, key);
 }
 
-static bool has_getter(const Object *object, const Atom *key) {
-    for (; object; object = object->prototype) {
-        const Property *property = find_property(object, key);
-        if (property) return property->is_getter;
-    }
-    return false;
+// Assigning to an accessor runs its setter, whose own writes count instead. Only on a prototype is it replaced.
+static Host *replacement_of(Eval *e, Object *holder, const Atom *key) {
+    Host *changing = changing_property(e, holder, key);
+    const Property *property = changing && !holder->is_prototype ? find_inherited(holder, key) : NULL;
+    return property && property->is_getter ? NULL : changing;
 }
 
 Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
     for (Object *holder = object; holder; holder = holder->prototype) {
-        Host *changing = holder != object ? changing_property(e, holder, key) : NULL;
-        if (changing && !has_getter(holder, key)) return host_value(changing);
-        const Property *property = find_property(holder, key);
+        Host *changing = replacement_of(e, holder, key);
+        if (changing) return host_value(changing);
+        const Property *property = find_field(e, holder, key);
         if (!property) continue;
         Value value = property->value;
         if (!property->is_getter) return read_stored(e, object, key, value);
@@ -186,14 +212,12 @@ Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
     return UNSET;
 }
 
-// Assigning to an accessor runs its setter, whose own writes count instead. A host value takes its name from the
-// property that holds it, so that property keeps the named one.
+// A host value takes its name from the property that holds it, so that property keeps the named one.
 Value read_property(Eval *e, Object *object, const Atom *key) {
-    Host *changing = changing_property(e, object, key);
-    if (changing && !has_getter(object, key)) return host_value(changing);
     Value value = read_inherited(e, object, object_value(object), key);
-    Property *own = find_property(object, key);
-    if (value.kind == VALUE_HOST && own && !own->is_getter && !object->owner) own->value = value;
+    if (value.kind != VALUE_HOST || object->owner || value.host->holder == object) return value;
+    Property *own = (Property *)find_field(e, object, key);
+    if (own && !own->is_getter) own->value = value;
     return value;
 }
 

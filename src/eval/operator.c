@@ -68,9 +68,17 @@ static bool are_loosely_equal(Value left, Value right) {
     return to_number(left) == to_number(right);
 }
 
+static bool converts_object(Value object, Value other) {
+    return object.kind == VALUE_OBJECT && is_primitive(other) && !is_nullish(other);
+}
+
 static bool is_number_like(Eval *e, Value value) {
     const Type *type = type_of(e, value);
     return type && type_is_scalar(type);
+}
+
+static bool can_compare_kind(Eval *e, Value value, Value other) {
+    return (other.kind == VALUE_NUMBER && other.number != 0 && other.number != 1) || can_test_kind(e, value);
 }
 
 // A run-time value is never a string or a function.
@@ -82,19 +90,27 @@ static Value compare_present(Eval *e, JsOperator op, Value left, Value right) {
     if (e->now.gpu && are_data && !(is_number_like(e, left) && is_number_like(e, right)))
         return fail(e, "compare their contents with `std.allEq`",
                     "`%s` on objects asks whether they are the same object", js_operator_text(op));
+    if (!is_strict && converts_object(left, right) != converts_object(right, left))
+        return fail(e, "use `===`", "`%s` would turn this object into a number or a string", js_operator_text(op));
     if (is_static(left) && is_static(right))
         return boolean_value((is_strict ? same_value(left, right) : are_loosely_equal(left, right)) == wants_equal);
     bool mixes_kinds = are_data && is_strict && type_is_bool(type_of(e, left)) != type_is_bool(type_of(e, right));
-    if (mixes_kinds && !(can_test_for_boolean(e, left) && can_test_for_boolean(e, right))) return POISON;
+    if (are_data && is_strict && !(can_compare_kind(e, left, right) && can_compare_kind(e, right, left))) return POISON;
     if (!mixes_kinds && are_data) return gpu_binary(e, op, left, right);
     if (left.kind == VALUE_HOST || right.kind == VALUE_HOST)
         return fail_expecting(e, left.kind == VALUE_HOST ? left : right, "this comparison", "");
     return boolean_value(!wants_equal);
 }
 
+static Value or_both_missing(Eval *e, Value is_equal, Value left, Value right, bool is_strict) {
+    if (!optional_of(e, left) || !optional_of(e, right) || is_equal.kind == VALUE_ERROR) return is_equal;
+    IrInst *lacks_left = condition_inst(e, equals_nullish(e, left, missing_of(e, right), is_strict));
+    IrInst *lacks_right = condition_inst(e, equals_nullish(e, right, missing_of(e, left), is_strict));
+    IrInst *lacks_both = ir_binary(builder(e), OP_AND, lacks_left, lacks_right);
+    return gpu_value(e, ir_binary(builder(e), OP_OR, condition_inst(e, is_equal), lacks_both));
+}
+
 static Value compare(Eval *e, JsOperator op, Value left, Value right) {
-    if ((is_nullish(left) || is_nullish(right)) && !can_test_presence(e, is_nullish(left) ? right : left))
-        return POISON;
     if (!optional_of(e, left) && !optional_of(e, right)) return compare_present(e, op, left, right);
     bool is_strict = op >= JS_STRICT_EQUAL;
     Value is_equal;
@@ -103,7 +119,7 @@ static Value compare(Eval *e, JsOperator op, Value left, Value right) {
             is_nullish(left) ? equals_nullish(e, right, left, is_strict) : equals_nullish(e, left, right, is_strict);
     } else {
         is_equal = compare_present(e, is_strict ? JS_STRICT_EQUAL : JS_EQUAL, left, right);
-        is_equal = if_present(e, left, if_present(e, right, is_equal));
+        is_equal = or_both_missing(e, if_present(e, left, if_present(e, right, is_equal)), left, right, is_strict);
     }
     return op == JS_EQUAL || op == JS_STRICT_EQUAL ? is_equal : apply_unary(e, JS_NOT, is_equal);
 }
@@ -177,9 +193,9 @@ static Value type_of_operator(Eval *e, Value value) {
                                         [VALUE_NUMBER] = "number",
                                         [VALUE_STRING] = "string"};
     if (is_primitive(value)) return text_value(e, NAMES[value.kind]);
-    if (missing_of(e, value).kind == VALUE_UNDEFINED)
-        return fail(e, "compare it with `undefined`", "the type of this is known only at run time");
-    if (!can_test_presence(e, value) || (is_number_like(e, value) && !can_test_for_boolean(e, value))) return POISON;
+    if (may_be_missing(e, value) && (missing_of(e, value).kind == VALUE_UNDEFINED || is_number_like(e, value)))
+        return fail(e, "compare it with `undefined` or `null`", "the type of this is known only at run time");
+    if (!can_test_kind(e, value)) return POISON;
     if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");
     return text_value(e, is_callable(value) ? "function" : "object");

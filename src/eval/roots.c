@@ -24,6 +24,9 @@ static void load_project(Search *search, Module *const *inputs, uint32_t count) 
     for (uint32_t i = 0; i < count; i++) add_module(search, &seen, inputs[i]);
     for (uint32_t i = 0; i < search->modules.count; i++) {
         Module *module = search->modules.items[i];
+        for (uint32_t j = 0; j < module->calls.count; j++)
+            if (is_direct_eval(module->calls.items[j]))
+                vec_push(search->e->arena, &search->e->direct_evals, module->calls.items[j]);
         for (uint32_t j = 0; j < module->imports.count; j++) {
             ImportSource *source = module->imports.items[j];
             if (!source->is_type_only && loader_is_project_import(loader, module, source))

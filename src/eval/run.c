@@ -129,6 +129,10 @@ static Completion run_loop(Run *run, const Node *node) {
 bool list_passes(Eval *e, const Node *loop, Value iterable, Values *items) {
     if (loop->kind == NODE_FOR_OF) return list_items(e, iterable, items);
     Keys keys = {0};
+    if (iterable.kind == VALUE_OBJECT && iterable.object->prototype && !iterable.object->prototype->is_prototype) {
+        fail(e, "list its own keys with `Object.keys`", "the keys that this inherits are listed only by the app");
+        return false;
+    }
     if (!list_keys(e, iterable, &keys)) return false;
     for (uint32_t i = 0; i < keys.count; i++) vec_push(e->arena, items, string_value(keys.items[i]));
     return true;
@@ -188,29 +192,6 @@ static Completion run_switch(Run *run, const Node *node) {
     return completion;
 }
 
-enum { DATA_DEPTH = 3 };
-
-static bool holds_data(Eval *e, Value value, int depth) {
-    value = force(e, value);
-    if (value.kind != VALUE_OBJECT) return is_static_number(value);
-    const Object *object = value.object;
-    bool has_data = depth && object->kind == OBJECT_VECTOR;
-    for (uint32_t i = 0; depth && !has_data && i < object->properties.count; i++)
-        has_data = holds_data(e, object->properties.items[i].value, depth - 1);
-    return has_data || (depth && object->items.count && holds_data(e, object->items.items[0], depth - 1));
-}
-
-// A definition that is made while nothing throws is the one that a shader needs, but data may as well be a handler's.
-static Value doubted_result(const Run *run) {
-    Eval *e = run->e;
-    if (!run->doubt || !(is_nullish(run->result) || holds_data(e, run->result, DATA_DEPTH))) return run->result;
-    Host *host = new_host(e, "only the app knows whether this throws", UNDEFINED);
-    host->at = run->doubt;
-    host->sample = run->result;
-    host->is_closed = run->result.kind == VALUE_OBJECT;
-    return host_value(host);
-}
-
 static Completion run_try(Run *run, const Node *node) {
     if (node->handler) skip(run->e, node->handler->span);
     Completion completion = run_statement(run, node->attempt);
@@ -258,7 +239,7 @@ static Completion run_node(Run *run, const Node *node) {
     bool runs_in_order = e->now.env->activation->runs_in_order;
     switch (node->kind) {
     case NODE_VARIABLES:
-        if (runs_in_order || e->now.reads) declare_variables(e, node);
+        if (e->now.env->activation->is_eager || e->now.reads) declare_variables(e, node);
         return GOES_ON;
     case NODE_EXPRESSION: run_expression(e, node); return GOES_ON;
     case NODE_RETURN: run->result = node->operand ? eval_expression(e, node->operand) : UNDEFINED; return RETURNS;
@@ -300,6 +281,7 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     Activation *activation = e->now.env->activation;
     activation->runs_in_order =
         writes_while_running(e, node) || (is_array_callback(node) && closure->env->activation->runs_in_order);
+    activation->is_eager = activation->runs_in_order || must_be_eager(e, activation, arguments, count);
     Run run = {e, UNDEFINED, NULL, is_constructor(node)};
     bind_parameters(e, node, arguments, count);
     note_activation(e);
@@ -310,7 +292,8 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
         run_list(&run, node->body->items);
     else
         run.result = eval_expression(e, node->body);
-    run.result = annotate(e, doubted_result(&run), node->returns);
+    if (run.doubt) run.result = doubt_value(e, run.result, run.doubt, "only the app knows whether this throws");
+    run.result = annotate(e, run.result, node->returns);
     e->depth -= CALL_DEPTH_COST;
     e->host_calls--;
     e->now = outer;

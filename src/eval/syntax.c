@@ -1,4 +1,4 @@
-// Questions that the syntax tree answers without evaluating anything.
+// Questions that the syntax tree answers without evaluating anything. Those about a whole function are remembered.
 #include "eval/evaluator.h"
 
 static const Atom *method_name(const Node *call) {
@@ -19,8 +19,31 @@ uint32_t function_length(const Node *function) {
     return count;
 }
 
-bool is_in_package(const Env *env) {
-    return env->scope->module->is_package;
+const Scope *scope_around(const Node *node) {
+    for (;; node = node->parent) {
+        bool has_scope = node->kind == NODE_FUNCTION || node->kind == NODE_CLASS || node->kind == NODE_BLOCK ||
+                         is_loop(node) || node->kind == NODE_SWITCH || node->kind == NODE_TRY ||
+                         node->kind == NODE_NAMESPACE;
+        if (has_scope && node->scope) return node->scope;
+    }
+}
+
+bool is_inside(const Node *node, const Node *outer) {
+    while (node && node != outer) node = node->parent;
+    return node;
+}
+
+bool is_direct_eval(const Node *call) {
+    return call->kind == NODE_CALL && node_is_global(call->callee, "eval");
+}
+
+bool may_evaluate_name(const Node *eval, const Atom *name) {
+    const Node *text = eval->arguments;
+    return text && (text->kind != NODE_STRING || strstr(text->name->text, name->text));
+}
+
+bool sets_prototype(const Node *item) {
+    return item->kind == NODE_PROPERTY && !item->flags && atom_is(item->key->name, "__proto__");
 }
 
 const Node *enclosing_function(const Node *node) {
@@ -54,7 +77,24 @@ const Node *home_function(const Node *node) {
 bool is_constructor(const Node *function) {
     const Node *property = function ? function->parent : NULL;
     if (!property || property->kind != NODE_PROPERTY || property->parent->kind != NODE_CLASS) return false;
+    if (property->flags & FLAG_STATIC) return false;
     return property->key->kind == NODE_STRING && atom_is(property->key->name, "constructor");
+}
+
+bool is_constructor_member(const Node *member) {
+    return member->kind == NODE_PROPERTY && member->flags & FLAG_METHOD && is_constructor(member->value);
+}
+
+const Node *constructor_of(const Node *class) {
+    for (const Node *member = class->members; member; member = member->next)
+        if (is_constructor_member(member)) return member->value;
+    return NULL;
+}
+
+bool declares_member(const Node *class, const Atom *key) {
+    for (const Node *member = class->members; member; member = member->next)
+        if (member->kind == NODE_PROPERTY && member->key->kind == NODE_STRING && member->key->name == key) return true;
+    return false;
 }
 
 typedef bool Test(const Node *node, const Node *scope);
@@ -144,6 +184,20 @@ bool is_tested(const Node *expression) {
     }
 }
 
+static bool is_earlier_wait(const Node *node, const Node *at) {
+    return node->kind == NODE_AWAIT && node->span.end <= at->span.start;
+}
+
+bool waits_before(const Node *function, const Node *at) {
+    return holds_in(function->body, is_earlier_wait, at, NULL);
+}
+
+bool is_repeated_in(const Node *node, const Node *function) {
+    for (; node && node != function; node = node->parent)
+        if (is_loop(node) || node->kind == NODE_FUNCTION) return true;
+    return false;
+}
+
 static bool is_write(const Node *node, const Node *function) {
     static const char *const METHODS[] = {"push", "pop", "shift", "unshift", "splice", "sort",   "reverse",
                                           "fill", "set", "add",   "delete",  "clear",  "assign", NULL};
@@ -153,7 +207,7 @@ static bool is_write(const Node *node, const Node *function) {
     if (node->kind == NODE_IDENTIFIER)
         return node->binding && !(node->flags & FLAG_DECLARES) && node->binding->scope->function;
     if (node->object->kind != NODE_THIS) return true;
-    return is_constructor(function) && !is_field_initialiser(node->parent->parent);
+    return is_constructor(function) && (!is_field_initialiser(node->parent->parent) || is_repeated_in(node, function));
 }
 
 bool is_field_initialiser(const Node *statement) {

@@ -78,10 +78,11 @@ static double parse_number(const char *text) {
     size_t length = strcspn(text, BLANKS);
     if (text[length + strspn(text + length, BLANKS)]) return NAN;
     if (!length) return 0;
-    if (text[0] == '0' && (text[1] | 0x20) == 'x') {
+    int letter = text[0] == '0' ? text[1] | 0x20 : 0, radix = letter == 'x' ? 16 : letter == 'o' ? 8 : 2;
+    if (letter == 'x' || letter == 'o' || letter == 'b') {
         char *end;
-        double value = (double)strtoull(text, &end, 16);
-        return end == text + length ? value : NAN;
+        double value = (double)strtoull(text + 2, &end, radix);
+        return end == text + length && length > 2 && text[2] >= '0' ? value : NAN;
     }
     const char *end;
     double value = parse_decimal(text, &end);

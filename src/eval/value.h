@@ -18,6 +18,7 @@ typedef struct Cell Cell;
 typedef struct Env Env;
 typedef struct Activation Activation;
 typedef struct Gpu Gpu;
+typedef struct History History;
 
 typedef enum {
     // Only ever stored, in a binding or a property
@@ -55,12 +56,13 @@ enum {
     IS_UNWRAPPED = 1 << 5, // an object out of a slot, whose resources need no `.$`
     IS_SKIPPED = 1 << 6,   // the `undefined` of a `?.` that has met nothing, on its way to the chain's end
     IS_HOLE = 1 << 7,      // the `undefined` that an array stores where it has no element
+    IS_BLURRED = 1 << 8,   // a GPU number that may stand for a boolean: see gpu/blur.c
 };
 
 typedef struct {
     uint8_t kind; // ValueKind
-    uint8_t flags;
     uint8_t cast; // the TypeKind that host code cast a number to, which types it as a host value
+    uint16_t flags;
     union {
         bool boolean;
         double number;
@@ -122,9 +124,11 @@ struct Object {
     const Range *range;       // from `std.range`
     const Constant *constant; // a vector's or a matrix's
     Module *module;
-    Object *listed; // the collection whose keys, values or entries this stands for
-    bool is_column; // a copy of what is in truth a part of a matrix
-    bool is_busy;   // being looked through
+    const Value *listed; // the collection whose keys, values or entries this stands for
+    bool lists_entries;
+    bool is_column;    // a copy of what is in truth a part of a matrix
+    bool is_busy;      // being looked through
+    bool is_prototype; // of a class
 
     // An unknown spread or base class. It may give any property but those from `overridden_count` on.
     Host *unknown_rest;
@@ -139,8 +143,9 @@ struct Object {
     Activation *maker;
     const Module *package; // the module that made it, if that is not the project's
     const Path *path;
-    Map changing;   // from key to the Host that stands for a property which the app writes
-    Object *filled; // see filling.c
+    Map changing;     // from key to the Host that stands for a property which the app writes
+    Object *filled;   // see filling.c
+    History *history; // see field.c
 };
 
 // What a variable's name, or `.$name()`, calls a definition.
@@ -199,9 +204,12 @@ struct Activation {
     Activation *caller;
     Closure *closure;
     Value self;
-    const Gpu *gpu;           // when its statements become GPU code
-    bool runs_in_order;       // its statements write, so they are run; otherwise each is evaluated when needed
-    bool is_settling;         // see variant.c
+    const Gpu *gpu;     // when its statements become GPU code
+    bool runs_in_order; // its statements write, so they are run; otherwise each is evaluated when needed
+    bool is_eager;      // nothing waits until it is needed: see eager.c
+    bool is_settling;   // see variant.c
+    uint32_t rank;      // of a constructor or a list of fields: see field.c
+    const Node *call;
     Vec(Span) skipped;        // statements that the app may run, but the compiler could not
     Map blocks;               // from the scope of a block that it has run, outside any loop, to that Env
     const Node *project_call; // the project's call that led into a package

@@ -32,7 +32,7 @@ typedef enum {
     NODE_PROPERTY,    // key, value?, annotation?; key is a NODE_STRING unless computed; also a class member
     NODE_SPREAD,      // operand; also a rest element or parameter
     NODE_FUNCTION,    // id?, parameters[] of NODE_DECLARATOR, body (a block or an expression), scope
-    NODE_CLASS,       // id?, base?, members[] of NODE_PROPERTY and static NODE_BLOCK, scope
+    NODE_CLASS,       // id?, base?, members[] of NODE_PROPERTY and static NODE_BLOCK, decorators[] (theirs too), scope
     NODE_MEMBER,      // object, name (a private one keeps its `#`); FLAG_OPTIONAL
     NODE_INDEX,       // object, index; FLAG_OPTIONAL
     NODE_CALL,        // callee, arguments[]; FLAG_OPTIONAL
@@ -146,6 +146,8 @@ enum {
     FLAG_SETTER = 1 << 4,
     FLAG_SHORTHAND = 1 << 5,
 
+    FLAG_DECORATED = 1 << 6, // classes and their members
+
     FLAG_FIELD_PARAMETER = 1 << 0, // a declarator: `constructor(private x)`
 
     FLAG_EXPORTED = 1 << 7, // a statement after `export`
@@ -174,7 +176,8 @@ struct Node {
         struct { Node *callee, *arguments; };
         struct { union { Node *key, *target; }; Node *value, *annotation; };
         struct { Node *test; union { Node *then, *cases, *statements; }; Node *otherwise; };
-        struct { Node *id; union { Node *parameters, *base; }; union { Node *body, *members; }; Node *returns; };
+        struct { Node *id; union { Node *parameters, *base; }; union { Node *body, *members; };
+                 union { Node *returns, *decorators; }; };
         struct { Node *init; union { Node *condition, *iterable; }; Node *step, *loop_body; };
         struct { Node *attempt, *caught, *handler, *finalizer; };
         // clang-format on
@@ -250,7 +253,7 @@ struct Module {
     Node *body; // a block whose scope is the module's; NULL after a syntax error. JSON is a default export
     Scope *scope;
     const Diagnostic *error;     // that syntax error
-    bool has_decorators;         // which leave no trace in the tree
+    bool has_decorators;         // of which those on parameters leave no trace in the tree
     bool is_package;             // found in node_modules, and so no file of the project
     Vec(ImportSource *) imports; // static ones, then `import('literal')`
     Vec(Export) exports;

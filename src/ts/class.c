@@ -1,27 +1,52 @@
 // Classes and decorators.
 #include "ts/parser.h"
 
+static Node *call_of(Parser *p, Node *callee, uint32_t start) {
+    Node *call = begin(p, NODE_CALL);
+    call->span.start = start;
+    call->callee = callee;
+    call->arguments = ts_arguments(p);
+    return finish(p, call);
+}
+
 // '@' ('(' expression ')' | name) ('.' name | '!' | type-arguments | arguments)*
 // An index is no part of it, since a computed key may follow.
-static void skip_decorator(Parser *p) {
+static Node *decorator(Parser *p) {
     p->module->has_decorators = true;
     descend(p);
+    uint32_t start = here(p);
     Node *node = ts_primary(p);
     for (;;) {
         if (accept(p, TOKEN_DOT) || accept(p, TOKEN_QUESTION_DOT))
-            ts_member(p, node, here(p));
+            node = ts_member(p, node, start);
         else if (at(p, TOKEN_OPEN_PAREN))
-            ts_arguments(p);
+            node = call_of(p, node, start);
         else if (p->has_types && at_angle(p))
             ts_type_arguments(p);
         else if (!accept(p, TOKEN_BANG))
             break;
     }
-    ascend(p, node);
+    return ascend(p, node);
 }
 
-void ts_skip_decorators(Parser *p) {
-    while (accept(p, TOKEN_AT)) skip_decorator(p);
+void ts_decorators(Parser *p) {
+    while (accept(p, TOKEN_AT)) {
+        Node *earlier = p->decorators;
+        p->decorators = NULL;
+        Node *node = decorator(p);
+        node->next = earlier;
+        p->decorators = node;
+    }
+}
+
+// Gives FLAG_DECORATED if there are any.
+static unsigned take_decorators(Parser *p, Node *class) {
+    unsigned flags = p->decorators ? FLAG_DECORATED : 0;
+    for (Node *node; (node = p->decorators); class->decorators = node) {
+        p->decorators = node->next;
+        node->next = class->decorators;
+    }
+    return flags;
 }
 
 // 'static' block
@@ -67,10 +92,11 @@ static Node *field_or_method(Parser *p) {
 }
 
 // ';' | static-block | decorators modifier* (index-signature | field-or-method)     NULL for what only has a type.
-static Node *member(Parser *p) {
+static Node *member(Parser *p, Node *class) {
     if (accept(p, TOKEN_SEMICOLON)) return NULL;
     if (at(p, TOKEN_STATIC) && peek(p) == TOKEN_OPEN_BRACE) return static_block(p);
-    ts_skip_decorators(p);
+    ts_decorators(p);
+    unsigned decorated = take_decorators(p, class);
     uint32_t start = here(p);
     bool is_static = false, is_erased = false;
     for (TokenKind word; (word = current(p)) >= TOKEN_ABSTRACT && word <= TOKEN_STATIC && ts_accept_modifier(p);) {
@@ -80,7 +106,7 @@ static Node *member(Parser *p) {
     Node *property = skip_index_signature(p) ? NULL : field_or_method(p);
     if (!property || is_erased) return NULL;
     property->span.start = start;
-    if (is_static) property->flags |= FLAG_STATIC;
+    property->flags |= decorated | (is_static ? FLAG_STATIC : 0);
     return property;
 }
 
@@ -99,15 +125,15 @@ static Node *heritage(Parser *p) {
 // decorators 'abstract'? 'class' name? type-parameters? heritage '{' member* '}'
 Node *ts_class(Parser *p, unsigned flags) {
     descend(p);
-    ts_skip_decorators(p);
+    ts_decorators(p);
     Node *node = begin(p, NODE_CLASS), **tail = &node->members;
-    node->flags = (uint16_t)flags;
+    node->flags = (uint16_t)(flags | take_decorators(p, node));
     accept(p, TOKEN_ABSTRACT);
     expect(p, TOKEN_CLASS);
     if (is_identifier(current(p)) && !at(p, TOKEN_IMPLEMENTS)) node->id = ts_declared_name(p);
     ts_skip_type_parameters(p);
     node->base = heritage(p);
     expect(p, TOKEN_OPEN_BRACE);
-    while (until(p, TOKEN_CLOSE_BRACE)) append(&tail, member(p));
+    while (until(p, TOKEN_CLOSE_BRACE)) append(&tail, member(p, node));
     return ascend(p, finish(p, node));
 }

@@ -9,7 +9,9 @@ static bool accept_field_modifier(Parser *p) {
 
 // decorators modifier* '...'? pattern '?'? annotation? ('=' assignment)?     NULL for TypeScript's `this: T`.
 static Node *parameter(Parser *p) {
-    ts_skip_decorators(p);
+    Node *waiting = p->decorators;
+    ts_decorators(p);
+    p->decorators = waiting;
     if (p->has_types && accept(p, TOKEN_THIS)) {
         ts_annotation(p);
         return NULL;

@@ -27,6 +27,7 @@ typedef struct {
     Map wrong_guesses;
     SyntaxError arrow_error;           // of the guess at an arrow function that got furthest
     Vec(const Atom *) type_parameters; // those of the statements being parsed
+    Node *decorators;                  // that wait, the last first
     Vec(Binding *) imported;
     Vec(LocalExport) local_exports;
 } Parser;
@@ -78,7 +79,7 @@ Node *ts_short_arrow(Parser *p, Node *name, Limits limits);
 
 // class.c
 Node *ts_class(Parser *p, unsigned flags);
-void ts_skip_decorators(Parser *p);
+void ts_decorators(Parser *p); // adds them to those that wait for their class or member
 
 // statement.c
 Node *ts_statement(Parser *p);

@@ -206,7 +206,7 @@ static OUT_OF_LINE Node *other_statement(Parser *p) {
     case TOKEN_EXPORT: return ts_export(p);
     case TOKEN_IMPORT:
         return peek(p) == TOKEN_OPEN_PAREN || peek(p) == TOKEN_DOT ? expression_statement(p) : ts_import(p);
-    case TOKEN_AT: ts_skip_decorators(p); return at(p, TOKEN_EXPORT) ? ts_export(p) : ts_class(p, FLAG_DECLARATION);
+    case TOKEN_AT: ts_decorators(p); return at(p, TOKEN_EXPORT) ? ts_export(p) : ts_class(p, FLAG_DECLARATION);
     default: break;
     }
     Node *declaration = ts_try_declaration(p);

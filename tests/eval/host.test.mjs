@@ -12,6 +12,8 @@ const agree = (...expressions) => async () => {
   assert.deepEqual(storedBy(await programsOf(source)), expressions.map((text) => Number(new Function(`return ${text}`)())));
 };
 
+const after = (statements, result) => `(() => { ${statements} return ${result}; })()`;
+
 const isRead = (setup, value) => async () => {
   const [program] = await programsOf(`${setup} ${storing(value)}`);
   assert(program.overrides.length > 0, program.code);
@@ -53,6 +55,36 @@ await suite({
 
   'holes': agree('Array(3).map(() => 5)[0] ?? 7', '[1, , 3].filter(() => true).length', 'Object.keys([1, , 3]).length',
     '[...Array(2)].map(() => 5)[1]', '[1, , 3].reduce((n) => n + 1, 0)', '+Array(2).every(() => false)', '[, 1].findIndex((x) => !x)'),
+  'holes in copies': agree('[1, , 3].flat().length', '[1, , 3].concat([4, , 5]).filter(() => true).length', 'Object.keys([1, , 3].slice()).length'),
+  'numbers in other bases, and zeros': agree(`Number('0b11') + Number('0o17')`, '+(1 / Math.max(-0, 0) > 0)', '+(1 / Math.min(0, -0) > 0)'),
+  'a field that is read before it is set': agree(
+    after('class A { constructor() { this.y = this.x ?? 1; } } class B extends A { x = 5; }', 'new B().y'),
+    after('class A { x = 1; y = this.twice(); twice() { return this.x * 2; } } class B extends A { x = 5; }', 'new B().y'),
+    after('class A { y = this.x ?? 1; x = 5; }', 'new A().y'),
+    after('class A { x; constructor() { this.x = 1; const old = this.x; this.x += 0; this.y = old; } }', 'new A().y'),
+    after('class A { constructor() { this.x = 1; const old = this.x; this.x = this.x + 2; this.y = old * 10 + this.x; } }', 'new A().y'),
+    after('class A { constructor() { this.x = 0; for (const n of [1, 2]) this.x = this.x + n; } }', 'new A().x'),
+    after('class A { #a = 1; b = 1; n = Object.keys(this).length; c = 2; }', 'new A().n'),
+    after('class A { x = 1; y = this.x * 2; } const a = new A(); a.x = 4;', 'a.x * 10 + a.y'),
+    after('class A { n = 1; constructor() { return { n: 7 }; } }', 'new A().n')),
+  'what a callee read before its caller wrote': agree(
+    after('const a = [1], r = ((list) => ({ n: list.length }))(a); a.push(2);', 'r.n'),
+    after('let n = 1; const get = () => ({ n }), r = get(); n = 2;', 'r.n'),
+    after('const keep = (o) => { const { n } = o; return () => n; }, o = { n: 1 }, get = keep(o); o.n = 2;', 'get()'),
+    after('class A { constructor(o) { this.n = o.in.n; } } const o = { in: { n: 1 } }, a = new A(o); o.in.n = 2;', 'a.n')),
+  'a list that a callee measures and its caller fills': isRead(`function make() { const list = []; return { list, n: list.length }; }
+    function fill() { const made = make(); made.list.push(1); return made; } const made = fill();`, 'made.n'),
+  'prototypes': agree('Object.create({ n: 7 }).n', '({ __proto__: { n: 7 } }).n', 'Object.keys(Object.create({ n: 7 })).length'),
+  'a private name that a base class has too': isRead(`class A { #n = 1; a() { return this.#n; } } class B extends A { #n = 2; }
+    const n = new B().a();`, 'd.f32(n)'),
+  'a GPU method that is replaced': refuses(`class A { n() { 'use gpu'; return 1; } } A.prototype.n = () => { 'use gpu'; return 2; };
+    const a = new A(); ${storing('a.n()')}`, '`n` is written here'),
+  'a resource of a decorated class': binds(`@component({}) class A { u = ${UNIFORM}; start() { ${storing('this.u.$')} } }`, 1),
+  async 'a method that runs on an heir'() {
+    const programs = await programsOf(`class A { n = 1; start() { ${storing('d.f32(this.n)')} } }
+      const heir = Object.create(new A(), { n: { value: 2 } }); heir.start();`);
+    assert.deepEqual(programs.map(({ overrides }) => overrides.length), [1]);
+  },
   'NaN as a key': agree('new Set([NaN, NaN]).size', '+[NaN].includes(NaN)', '[NaN].indexOf(NaN)'),
   "TypeGPU's guards": stores(`import * as t from 'typegpu'; const u = ${UNIFORM}, s = root.createComparisonSampler({ compare: 'less' });
     const bits = [t.isUniformBinding(u), t.isMutableBinding(u), t.isBufferBinding(out), t.isSampler(s), t.isComparisonSampler(s),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { project, suite, tercet } from '../rig.mjs';
 
-const PRELUDE = `import { d, tgpu } from 'typegpu';
+const PRELUDE = `import { d, std, tgpu } from 'typegpu';
 const Body = d.struct({ at: d.vec2f, to: d.vec2f });
 const io = tgpu.bindGroupLayout({
   camera: { uniform: Body },
@@ -110,6 +110,18 @@ await suite({
       'use gpu';
       v.x += 1; // error
     };`),
+  'a choice that would miss a write across a barrier': refuses(/another invocation/, `
+    const left = i > 0 ? tile.$[i - 1] : d.vec2f(); // error
+    tile.$[i].x = 1; // note
+    std.workgroupBarrier();
+    io.$.after[i].at.x = left.x;`),
+  'a choice across a barrier, where elements are only replaced': accepts(`
+    tile.$[i].x = 1;
+    std.workgroupBarrier();
+    const left = i > 0 ? tile.$[i - 1] : d.vec2f();
+    std.workgroupBarrier();
+    tile.$[i] = tile.$[i] + left;
+    tile.$[i].y = 2;`),
   'written after it went into workgroup memory': refuses(/workgroup memory/, `
     const at = d.vec2f();
     tile.$[i] = at; // note

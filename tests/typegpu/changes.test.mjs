@@ -84,6 +84,31 @@ const CHANGED = {
   'a vector that comes back': ['sun.x', `const sun = d.vec2f(${N}, 1); setTimeout((item) => { item.x = 1 }, 0, sun);`],
   'a merge': ['light.power', `import { merge } from 'objects'; ${light} merge(light, JSON.parse(location.hash));`],
 
+  'a variable, by eval': ['power', `let power = ${N}; ${later("eval('power = 1')")}`],
+  'a property, by eval': ['scene.light.power', `const scene = { light: { power: ${N} } }; ${later('eval(location.hash)')}`],
+  'a function made from text': ['light.power', `${light} ${later("new Function('item', location.hash)(light)")}`],
+  'a required module': ['light.power', `import { light } from './a'; ${later("require('./a').light.power = 1")}`, { 'a.ts': `export ${light}` }],
+  'a module that is only required': ['light.power', "import { light } from './a'; require('./b');",
+    { 'a.ts': `export ${light}`, 'b.js': "const { light } = require('./a'); light.power = 1;" }],
+  'a module with a computed name': ['light.power', "import { light } from './a'; (await import(location.hash)).light.power = 1;",
+    { 'a.ts': `export ${light}` }],
+  "a field's decorator": ['light.power', `class Lamp { @property() power = ${N} } const light = new Lamp();`],
+  "a class's decorator": ['light.power', `@observed export class Lamp { power = ${N} } const light = new Lamp();`],
+  "a method's decorator": ['d.f32(power)', `class Lamp { @scaled(2) power() { return ${N} } } const power = new Lamp().power();`],
+  "a decorator's argument": ['light.power', `${light} const dims = (item) => { item.power = 1; return () => {} }; class A { @dims(light) a }`],
+  'a decorator that gives a subclass': ['d.f32(power)', `const dim = (Base) => class extends Base { power() { return 1 } };
+    @dim class Lamp { power() { return ${N} } } const power = new Lamp().power();`],
+  'a prototype': ['power', `class Lamp {} Lamp.prototype.power = 1; const power = new Lamp().power ?? ${N};`],
+  'a replaced method': ['d.f32(power)', `class Lamp { power() { return ${N} } } Lamp.prototype.power = () => 1; const power = new Lamp().power();`],
+  'a replaced getter': ['d.f32(light.power)', `class Lamp { get power() { return ${N} } } const light = new Lamp();
+    Object.defineProperty(Object.getPrototypeOf(new Lamp()), 'power', { get: () => 1 });`],
+  'a prototype that comes back': ['d.f32(power)', `class Lamp { power() { return ${N} } } hold(Lamp); held().prototype.power = () => 1;
+    const power = new Lamp().power();`],
+  'a new prototype': ['power', `const light = {}; Object.setPrototypeOf(light, { power: 1 }); const power = light.power ?? ${N};`],
+  'what an heir inherits': ['heir.power', `${light} const heir = Object.create(light); ${later('light.power = 1')}`],
+  'what an heir overrides': ['heir.power', `${light} const heir = Object.create(light); ${later('heir.power = 1')}`],
+  'a `var` that may not be declared': ['power', `if (wanted) { var power = ${N} }`],
+
   'Math.random()': ['d.f32(power)', `const power = Math.random() > 2 ? 1 : ${N};`],
   'Date.now()': ['d.f32(power)', `const power = Date.now() * 0 + ${N};`],
 };
@@ -105,6 +130,10 @@ const UNCHANGED = {
   'what never leaves': ['light.power', light + later("document.querySelector('a').power = 1")],
   'what the platform only reads': ['light.power', light + later('console.log(light); JSON.stringify(light); held().power = 1')],
   'what leaves, under another key': ['light.power', light + later('hold(light); held().far = 1; held().width = 1; held().classList.add(1)')],
+  'what eval does not name': ['light.power', `${light} let far = 1; ${later("eval('far = 2')")}`],
+  "a decorated field's neighbour": ['light.power', `class Lamp { @property() far = 2; power = ${N} } const light = new Lamp();`],
+  'a method beside a replaced one': ['power', `class Lamp { power() { return ${N} } } Lamp.prototype.far = () => 1; const power = new Lamp().power();`],
+  'an heir': ['heir.power', `${light} const heir = Object.create(light); ${later('heir.far = 1')}`],
   'what is only read': ['light.power', light + later('console.log(light); root.createUniform(d.struct({ power: d.f32 }), light)')],
 };
 

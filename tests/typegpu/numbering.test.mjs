@@ -38,6 +38,8 @@ const STATEMENTS = [
   'const all = given.$; const scale = gain.$; total.$ = scale + all[i];',
   'for (const item of given.$) { total.$ += gain.$ + item; }',
   'for (let j = d.u32(gain.$); j < size.$.x; j++) { list.$[j] = given.$[j]; }',
+  'for (let j = d.u32(0); j < 8; j += size.$.x) { list.$[j] = given.$[j] * d.f32(size.$.y); }',
+  'for (let j = d.u32(0); j < 8; j += d.u32(typed(more.$[0]))) { list.$[j] = typed(1); }',
   'while (total.$ < gain.$) { total.$ += given.$[i]; }',
   'if (gain.$ > given.$[i] && size.$.x > 0) { list.$[i] = 1; } else { total.$ = 1; }',
 ];

@@ -11,6 +11,7 @@ enum {
     ESCAPED_LISTS,
     ESCAPED_KEYED, // maps, sets and typed arrays
     ESCAPED_VECTORS,
+    ESCAPED_PROTOTYPES,
     NO_SITE,
     FIRST_SITE
 };
@@ -23,7 +24,13 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 }
 
 static uint32_t site_number(const Node *site) {
-    return site ? FIRST_SITE + site->serial : NO_SITE;
+    return site ? FIRST_SITE + site->serial * 2 : NO_SITE;
+}
+
+// A class is the site of both its statics and its prototype.
+static uint32_t number_of(const Thing *thing) {
+    if (thing->incoming) return FIRST_CROWD + thing->kind;
+    return site_number(thing->site) + (thing->kind == THING_PROTOTYPE);
 }
 
 // With no key, all of the site's writes.
@@ -57,6 +64,8 @@ static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
     bool is_element = key == flow->keys.any || key == flow->keys.every || (key->text[0] >= '0' && key->text[0] <= '9');
     bool is_position = write->kind == NODE_INDEX && is_plainly_number(write->index, 3);
     file_write(flow, is_position ? ESCAPED_LISTS : ESCAPED, key, write);
+    bool is_place = write->kind == NODE_MEMBER || write->kind == NODE_INDEX;
+    if (is_place && is_named_like(write->object, "prototype")) file_write(flow, ESCAPED_PROTOTYPES, key, write);
     if (is_element) file_write(flow, ESCAPED_LISTS, NULL, write);
     if (is_element || (key->length == 1 && strchr("xyzwrgba", key->text[0])))
         file_write(flow, ESCAPED_VECTORS, NULL, write);
@@ -67,7 +76,7 @@ static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
 void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write) {
     if (write && thing && is_outside(thing)) file_outside_write(flow, key, write);
     if (!write || (thing && !thing->site && thing->kind != THING_PACKAGE)) return;
-    uint32_t site = !thing ? ANYWHERE : thing->incoming ? FIRST_CROWD + thing->kind : site_number(thing->site);
+    uint32_t site = thing ? number_of(thing) : ANYWHERE;
     bool truncates = key == flow->keys.length && (!thing || (thing->site && thing->kind >= THING_ARRAY));
     file_change(flow, site, truncates ? flow->keys.every : key, write);
 }
@@ -116,6 +125,8 @@ static bool solve_all(Flow *flow) {
         if (!call->is_resolved) flow_call_outside(flow, call, flow_thing(flow, NULL, THING_PLATFORM));
         has_budget = settle(flow);
     }
+    for (uint32_t i = 0; flow->loads_any_module && i < flow->modules.count; i++)
+        flow_copy(flow, flow_thing(flow, flow->modules.items[i]->body, THING_MODULE)->alone, flow->escaped);
     flow_follow_escapes(flow);
     for (uint32_t i = 0; has_budget && i < flow->calls.count; i++) {
         const Call *call = flow->calls.items[i];
@@ -132,8 +143,8 @@ static void solve(Flow *flow) {
     Context *context = flow->context;
     flow->keys =
         (Keys){intern_text(context, "[[any]]"), intern_text(context, "[[every]]"), intern_text(context, "[[callee]]"),
-               intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "0"),
-               intern_text(context, "1")};
+               intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "__proto__"),
+               intern_text(context, "0"),       intern_text(context, "1")};
     flow->outside = flow_new_thing(flow, NULL, THING_PLATFORM);
     flow->thrown = flow_cell(flow);
     flow->escaped = flow_cell(flow);
@@ -182,6 +193,7 @@ static uint32_t sites_of(const Flow *flow, const Node *site, uint32_t *sites) {
     bool has_escaped = false, is_list = false, is_vector = false;
     for (const Thing *thing = site ? flow_things_at(flow, site) : NULL; thing; thing = thing->sibling) {
         ThingKind kind = thing->kind;
+        if (kind == THING_PROTOTYPE) continue;
         if (thing->crowd) sites[count++] = FIRST_CROWD + kind;
         has_escaped |= thing->has_escaped || (thing->crowd && thing->crowd->has_escaped);
         is_list |= kind >= THING_ARRAY && kind != THING_NATIVE;
@@ -206,15 +218,12 @@ static const Atom *representative_key(const Flow *flow, const uint32_t *sites, u
     return key && key != flow->keys.length ? flow->keys.any : key;
 }
 
-Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
-    solve(flow);
-    uint32_t sites[FIRST_SITE], count = sites_of(flow, site, sites);
+static Nodes writes_under(Flow *flow, uint32_t asked, const uint32_t *sites, uint32_t count, const Atom *key) {
     if (!count) return (Nodes){0};
     for (uint32_t i = 0; i < count; i++)
-        if (sites[i] == ESCAPED || sites[i] == ANYWHERE) note_escape(flow);
+        if (sites[i] == ESCAPED || sites[i] == ESCAPED_PROTOTYPES || sites[i] == ANYWHERE) note_escape(flow);
     key = representative_key(flow, sites, count, key);
-    uint32_t asked = sites[0] == ANYWHERE ? ANYWHERE : site_number(site);
-    MapValue *known = map_slot(flow->arena, &flow->known, write_key(asked, key));
+    MapValue *known = map_slot(flow->arena, &flow->known, write_key(sites[0] == ANYWHERE ? ANYWHERE : asked, key));
     if (!known->pointer) {
         Nodes writes = {0};
         for (uint32_t i = 0; i < count; i++) gather_writes(flow, &writes, sites[i], key);
@@ -222,6 +231,35 @@ Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
         known->pointer = arena_copy(flow->arena, &writes, sizeof writes);
     }
     return *(const Nodes *)known->pointer;
+}
+
+Nodes flow_writes(Flow *flow, const Node *site, const Atom *key) {
+    solve(flow);
+    uint32_t sites[FIRST_SITE];
+    return writes_under(flow, site_number(site), sites, sites_of(flow, site, sites), key);
+}
+
+Nodes flow_prototype_writes(Flow *flow, const Node *class, const Atom *key) {
+    solve(flow);
+    const Thing *prototype = flow_find_thing(flow, class, THING_PROTOTYPE);
+    if (!prototype) return (Nodes){0};
+    uint32_t sites[FIRST_SITE] = {number_of(prototype)}, count = 1;
+    if (prototype->crowd) sites[count++] = number_of(prototype->crowd);
+    if (flow_find_thing(flow, class, THING_CLASS)->has_escaped) sites[count++] = ESCAPED_PROTOTYPES;
+    if (flow->is_cut_short) sites[count++] = ANYWHERE;
+    return writes_under(flow, sites[0], sites, count, key);
+}
+
+bool flow_runs_on_heirs(Flow *flow, const Node *method) {
+    solve(flow);
+    const Thing *function = flow_find_thing(flow, method, THING_FUNCTION);
+    for (uint32_t i = 0; function && i < function->callable->self->things.count; i++) {
+        const Thing *receiver = function->callable->self->things.items[i];
+        if (receiver->kind == THING_OBJECT && !receiver->incoming && receiver->inherits &&
+            receiver->site->kind == NODE_CALL)
+            return true;
+    }
+    return false;
 }
 
 static bool holds_own_thing(const Cell *cell) {

@@ -146,6 +146,7 @@ Cell *flow_call(const Walk *w, const Node *node) {
     Cell *callee = node->callee ? walk_callee(w, call, node->callee) : NULL;
     walk_arguments(w, call);
     if (node->callee && flow_call_global(flow, call, node->callee)) return call->result;
+    if (node->callee) flow_call_unseen(w, call);
     if (node->callee && node->callee->kind == NODE_MEMBER && node->kind == NODE_CALL)
         flow_call_method(flow, call, node->callee->name);
     flow_run(flow, call, callee);

@@ -110,7 +110,7 @@ static void define_property(const Walk *w, const Node *property, Thing *holder, 
 
 static bool has_spread(const Node *object) {
     for (const Node *item = object->items; item; item = item->next)
-        if (item->kind == NODE_SPREAD) return true;
+        if (item->kind == NODE_SPREAD || sets_prototype(item)) return true;
     return false;
 }
 
@@ -119,20 +119,16 @@ Cell *flow_object(const Walk *w, const Node *node) {
     Thing *object =
         has_spread(node) ? flow_heir(w->flow, node, THING_OBJECT, NULL) : flow_thing(w->flow, node, THING_OBJECT);
     for (const Node *item = node->items; item; item = item->next) {
-        if (item->kind == NODE_SPREAD)
-            flow_copy(w->flow, flow_walk(w, item->operand), object->inherits);
+        if (item->kind == NODE_SPREAD || sets_prototype(item))
+            flow_copy(w->flow, flow_walk(w, item->kind == NODE_SPREAD ? item->operand : item->value), object->inherits);
         else
             define_property(w, item, object, object->alone);
     }
     return object->alone;
 }
 
-static bool is_class_constructor(const Node *member) {
-    return member->flags == FLAG_METHOD && atom_is(member->key->name, "constructor");
-}
-
 static void define_instance_member(const Walk *w, const Node *member, Thing *prototype) {
-    if (is_class_constructor(member)) {
+    if (is_constructor_member(member)) {
         w->class->constructor = define_function(w, member->value, w->self)->callable;
     } else if (member->flags & FLAG_METHOD) {
         define_property(w, member, prototype, w->self);
@@ -161,5 +157,6 @@ Cell *flow_class(const Walk *w, const Node *node) {
         else
             define_instance_member(&instances, member, prototype);
     }
+    if (node->decorators) flow_decorate(w, node, class);
     return class->alone;
 }

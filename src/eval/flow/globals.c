@@ -117,6 +117,15 @@ static Cell *get_property(Flow *flow, const Call *call) {
     return flow_load(flow, argument_of(call, 0), key_argument(flow, call));
 }
 
+static Cell *get_prototype(Flow *flow, const Call *call) {
+    return flow_load(flow, argument_of(call, 0), flow->keys.proto);
+}
+
+static Cell *set_prototype(Flow *flow, const Call *call) {
+    flow_store(flow, argument_of(call, 0), flow->keys.proto, argument_of(call, 1), call->node);
+    return argument_of(call, 0);
+}
+
 static const struct {
     const char *owner, *name; // a constructor or a plain function has no name
     Cell *(*model)(Flow *, const Call *);
@@ -128,6 +137,10 @@ static const struct {
     {"Object", "seal", first_argument},
     {"Object", "preventExtensions", first_argument},
     {"Object", "create", heir},
+    {"Object", "getPrototypeOf", get_prototype},
+    {"Object", "setPrototypeOf", set_prototype},
+    {"Reflect", "getPrototypeOf", get_prototype},
+    {"Reflect", "setPrototypeOf", set_prototype},
     {"Object", "values", list_of_elements},
     {"Object", "entries", list_of_entries},
     {"Object", "fromEntries", object_of_entries},

@@ -150,6 +150,7 @@ static void connect_field(Flow *flow, Thing *thing, const Atom *key, Cell *field
     }
     flow_watch(flow, thing->inherits, (Watcher){.react = on_load, .other = field, .key = key});
     if (is_foreign(thing)) flow_add(flow, field, thing);
+    if (key == flow->keys.proto) flow_copy(flow, thing->inherits, field);
     if (thing->kind == THING_MODULE && key != flow->keys.callee)
         flow_copy(flow, flow_exported(flow, thing->module, key), field);
 }
@@ -210,7 +211,12 @@ static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     flow_invoke(flow, NULL, setters, thing->alone, &watcher->other, 1);
 }
 
+// A new prototype may bring any property.
 void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write) {
+    if (key == flow->keys.proto) {
+        key = flow->keys.every;
+        value = flow_load(flow, value, flow->keys.callee);
+    }
     map_put(flow->arena, &flow->own_keys, key, key);
     flow_record_write(flow, NULL, key, write);
     flow_watch(flow, objects, (Watcher){.react = on_store, .other = value, .key = key, .node = write});

@@ -9,6 +9,7 @@
 #define EVAL_FLOW_GRAPH_H
 
 #include "eval/flow.h"
+#include "eval/syntax.h"
 
 typedef struct Cell Cell;
 typedef struct Thing Thing;
@@ -120,7 +121,7 @@ typedef struct {
     const Atom *any;    // stored or written under a key that is not known
     const Atom *every;  // read under a key that is not known; written by what may also change `length`
     const Atom *callee; // called under a key that is not known, which unlike a read finds inherited methods
-    const Atom *length, *prototype, *first, *second;
+    const Atom *length, *prototype, *proto, *first, *second;
 } Keys;
 
 struct Flow {
@@ -132,7 +133,8 @@ struct Flow {
     Keys keys;
     uint32_t walked_count; // of the modules
     bool is_solved, is_cut_short;
-    bool has_views; // of typed arrays, whose indices are not those of the arrays
+    bool loads_any_module; // by a name that is computed
+    bool has_views;        // of typed arrays, whose indices are not those of the arrays
     uint32_t id_count;
     uint64_t steps;
     Thing *crowds[THING_KINDS];
@@ -220,6 +222,10 @@ Cell *flow_outside(Flow *flow);
 bool is_outside(const Thing *thing);
 void flow_follow_escapes(Flow *flow);
 void flow_call_escaped(Flow *flow, const Atom *name);
+
+// unseen.c
+void flow_call_unseen(const Walk *w, const Call *call);
+void flow_decorate(const Walk *w, const Node *node, Thing *class);
 
 // methods.c, globals.c
 void flow_list_methods(Flow *flow);

@@ -1,49 +1,37 @@
 // What a GPU type forgets.
 //
-// A missing value that is stored in an array or a struct becomes zero, and a boolean that shares a variable or a choice
-// with a number becomes 0 or 1. Arithmetic and truthiness cannot tell, but a test of the value's kind could, so it is
-// refused. The program keeps what has been blurred over all attempts, since a loop may test before it stores.
+// A boolean that shares a variable or a choice with a number becomes 0 or 1, and is then *blurred*. Arithmetic and
+// truthiness cannot tell, but a test of its kind could, so that is refused. An array or a struct keeps neither this
+// mark nor whether a value is missing, so what would need one is refused where it is stored.
 #include "eval/gpu/gpu.h"
 
-static bool is_blurred(Eval *e, const void *key) {
-    return e->now.gpu && map_find(e->program->evidence, key_of(key));
+bool is_blurred_as(Eval *e, Value value, const Type *type) {
+    if (!type_is_scalar(type) || type_is_bool(type)) return false;
+    return value.flags & IS_BLURRED || type_of(e, value) == scalar(e, TYPE_BOOL);
 }
 
-static void blur(Eval *e, const void *key) {
-    if (!e->now.gpu || is_blurred(e, key)) return;
-    map_slot(e->arena, e->program->evidence, key_of(key));
-    e->program->has_learnt |= e->program->has_tested_kind;
-}
-
-void note_stored(Eval *e, Value value) {
-    if (optional_of(e, value)) blur(e, type_of(e, value));
-}
-
-void note_join(Eval *e, const Type *a, const Type *b) {
-    if (type_is_scalar(a) && type_is_scalar(b) && type_is_bool(a) != type_is_bool(b)) blur(e, &e->program);
-}
-
-// Whether it may be another value that has only been moved, and not the result of an operation.
-static bool is_passed_on(Value value) {
-    if (value.kind != VALUE_GPU) return value.kind == VALUE_PLACE;
-    Op op = value.inst->op;
-    return op == OP_LOAD || op == OP_EXTRACT || op == OP_RESULT || op == OP_CALL || op == OP_PARAMETER;
-}
-
-bool can_test_presence(Eval *e, Value value) {
-    if (!e->now.gpu || !is_passed_on(value) || optional_of(e, value)) return true;
-    e->program->has_tested_kind = true;
-    if (!is_blurred(e, type_of(e, value))) return true;
-    fail(e, "store a boolean beside it, or a number that stands for nothing",
-         "an array or a struct does not keep whether a value is missing");
+bool are_arms_blurred(Eval *e, const Arms *arms, const Type *type) {
+    for (uint32_t i = 0; i < arms->count; i++)
+        if (is_blurred_as(e, arms->items[i].value, type)) return true;
     return false;
 }
 
-bool can_test_for_boolean(Eval *e, Value value) {
-    if (!e->now.gpu || !is_passed_on(value) || type_is_bool(type_of(e, value))) return true;
-    e->program->has_tested_kind = true;
-    if (!is_blurred(e, &e->program)) return true;
+bool can_test_kind(Eval *e, Value value) {
+    if (!(value.flags & IS_BLURRED)) return true;
     fail(e, "test it with `!`, or make it a number on every path",
          "whether this is a boolean or a number is known only at run time");
+    return false;
+}
+
+bool can_store(Eval *e, Value value, const Type *type, bool is_cast) {
+    if (may_be_missing(e, value)) {
+        fail(e, "store it under a test for that, or give it a default with `??`",
+             "this may be `%s`, and an array, a struct or a buffer does not keep whether a value is missing",
+             to_string(e, missing_of(e, value))->text);
+        return false;
+    }
+    if (is_cast || !e->now.gpu || !is_blurred_as(e, value, type)) return true;
+    fail(e, "make it a number with `+` or a cast",
+         "an array or a struct does not keep whether this is a boolean or a number");
     return false;
 }

@@ -58,6 +58,17 @@ static bool needs_no_value(const Arm *arm) {
     return arm->is_missing || follows_discard(arm);
 }
 
+bool may_arms_be_missing(Eval *e, const Arms *arms) {
+    const Node *at = e->now.at;
+    bool is_doubtful = false;
+    for (uint32_t i = 0; i < arms->count && !is_doubtful; i++) {
+        resume_arm(e, &arms->items[i]);
+        is_doubtful = may_be_missing(e, arms->items[i].value);
+    }
+    e->now.at = at;
+    return is_doubtful;
+}
+
 bool belongs_to_gpu(Value value) {
     return is_gpu(value) || is_literal(value) || (value.kind == VALUE_CLOSURE && value.closure->env->activation->gpu);
 }
@@ -94,7 +105,6 @@ const Type *type_of_arms(Eval *e, Arms *arms) {
         if (needs_no_value(&arms->items[i]) && arms->count > 1) continue;
         const Type *type = type_of_arm(e, &arms->items[i]);
         const Type *joined = type && common ? join_types(e, common, type) : type;
-        if (type && common) note_join(e, common, type);
         if (type && !joined)
             fail(e, "convert one of them", "this is a `%s` here, but a `%s` on another path", type_name(e, type),
                  type_name(e, common));
@@ -136,7 +146,9 @@ static Value join_values(Eval *e, IrInst *region, const Arms *arms, const Type *
         if (!value) return POISON;
         ir_add_operand(builder(e), arms->items[i].jump, value);
     }
-    return gpu_value(e, ir_add_result(builder(e), region, type));
+    Value result = gpu_value(e, ir_add_result(builder(e), region, type));
+    if (are_arms_blurred(e, arms, type)) result.flags = IS_BLURRED;
+    return result;
 }
 
 static Value join_run_time_arms(Eval *e, IrInst *region, Arms *arms) {

@@ -21,14 +21,16 @@ struct SlotReads {
 // What an attempt has learnt about the type of a variable or a literal, for the next attempt.
 typedef struct {
     const Type *type;
-    bool is_exact; // a pointer parameter chose it
-    Value missing; // `undefined` or `null`, if that flows into a variable too
+    bool is_exact;   // a pointer parameter chose it
+    bool is_blurred; // a boolean flows into a variable that holds numbers
+    Value missing;   // `undefined` or `null`, if a variable is assigned that
 } Fact;
 
 // The other half of a value that may be missing: see optional.c.
 typedef struct {
     IrInst *is_present;
-    Value missing; // `undefined` or `null`
+    Value missing;    // `undefined` or `null`
+    bool can_relapse; // it is read from a variable that may go missing again
 } Optional;
 
 struct Cell {
@@ -129,7 +131,6 @@ struct Program {
 
     Map *evidence; // from a host `number` to the kinds of number that it has met, over all attempts
     bool has_learnt;
-    bool has_tested_kind; // see blur.c
 
     Decisions *decisions;
     uint32_t decision_count;
@@ -230,7 +231,8 @@ IrInst *read_table(Eval *e, Object *array); // an array of the app, to be indexe
 
 Value declare_local(Eval *e, const Node *id, Value value);
 Value new_cell(Eval *e, const Node *site, const Atom *name, Value initial);
-Value hoisted_cell(Eval *e, const Atom *name, Value initial); // at the start of the function
+Value hoisted_cell(Eval *e, const Node *site, const Atom *name, Value initial); // at the start of the function
+Cell *hoisted_variable(Eval *e, const Binding *binding, Value *slot); // of a `var`, wherever it is first mentioned
 Value read_cell(Eval *e, const Cell *cell);
 void write_cell(Eval *e, Cell *cell, Value value);
 
@@ -258,9 +260,12 @@ static inline const Optional *optional_of(Eval *e, Value value) {
 }
 
 Value as_optional(Eval *e, Value value, Optional optional);
-Value is_present(Eval *e, Value value);                  // a static boolean or a GPU boolean
-Value if_present(Eval *e, Value value, Value condition); // false while the value is missing
+Value zero_if_missing(Eval *e, Value value, Optional optional);
+Value get_tested_index(Eval *e, Value list, Value index); // out of range it is missing, if the code asks about that
+Value is_present(Eval *e, Value value);                   // a static boolean or a GPU boolean
+Value if_present(Eval *e, Value value, Value condition);  // false while the value is missing
 Value missing_of(Eval *e, Value value); // `undefined` or `null` if it may be that, and otherwise VALUE_UNSET
+void store_presence(Eval *e, IrInst *variable, Value value);
 Value or_default(Eval *e, Value value, const Node *fallback);
 bool expects_missing(Eval *e, const Node *expression);
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
@@ -273,12 +278,22 @@ static inline Value through_chain(Eval *e, const Node *link, Value base, Value r
     return as_optional(e, result, (Optional){optional->is_present, UNDEFINED});
 }
 
+// presence.c
+
+bool is_sure_to_be_present(Eval *e, const Optional *optional);
+
+// At the builder's cursor.
+static inline bool may_be_missing(Eval *e, Value value) {
+    const Optional *optional = optional_of(e, value);
+    return optional && !is_sure_to_be_present(e, optional);
+}
+
 // blur.c
 
-void note_stored(Eval *e, Value value); // in an array or a struct
-void note_join(Eval *e, const Type *a, const Type *b);
-bool can_test_presence(Eval *e, Value value); // both fail if not
-bool can_test_for_boolean(Eval *e, Value value);
+bool is_blurred_as(Eval *e, Value value, const Type *type);
+bool are_arms_blurred(Eval *e, const Arms *arms, const Type *type);
+bool can_test_kind(Eval *e, Value value);                             // fails if not
+bool can_store(Eval *e, Value value, const Type *type, bool is_cast); // likewise, in anything but a local variable
 
 // sign.c
 
@@ -342,6 +357,7 @@ void close_scope(Eval *e, IrInst *scope, bool is_jumped_to);    // and dissolves
 void add_arm(Eval *e, Arms *arms, IrInst *region, Value value); // a NULL region is the function
 void resume_arm(Eval *e, const Arm *arm);
 bool follows_discard(const Arm *arm); // and so needs no value
+bool may_arms_be_missing(Eval *e, const Arms *arms);
 bool belongs_to_gpu(Value value);
 Value common_static(const Arms *arms); // VALUE_UNSET unless all bring the same
 const Type *type_of_arms(Eval *e, Arms *arms);

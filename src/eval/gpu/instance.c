@@ -4,7 +4,7 @@
 #include "eval/typegpu/typegpu.h"
 
 static bool is_same_parameter(const Parameter *a, const Parameter *b) {
-    if (a->type != b->type) return false;
+    if (a->type != b->type || a->is_blurred != b->is_blurred) return false;
     return a->type ? a->is_ref == b->is_ref && a->is_loose == b->is_loose : same_value(a->value, b->value);
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     const Type *type; // NULL for a static argument
     Value value;      // of a static argument
-    bool is_ref, is_loose;
+    bool is_ref, is_loose, is_blurred;
     Fact widened; // by the body
 } Parameter;
 
@@ -24,7 +24,7 @@ typedef struct Instance {
     bool is_building, has_failed, must_be_inlined;
     bool returns_literal;  // by reference
     bool returns_quotient; // of two integers
-    bool returns_optional;
+    bool returns_optional, returns_blurred;
 } Instance;
 
 Instance *find_instance(Eval *e, const void *function, const Instance *wanted); // a new one has no function yet

@@ -46,15 +46,26 @@ static void check_ends(Eval *e, const Exit *exit, const Node *node) {
         fail(e, "give it a condition or a `break`", "this loop never ends");
 }
 
+// It is built before the body, since TypeGPU numbers resources in the order of the text.
+static void build_step(Eval *e, const Exit *exit, const Node *step) {
+    IrBlock *body = builder(e)->block;
+    ir_enter(builder(e), ir_block(exit->region, BLOCK_CONTINUING));
+    eval_expression(e, step);
+    number_uses(e, NULL);
+    ir_enter(builder(e), body);
+}
+
 void build_loop(Eval *e, const Node *node) {
     if (node->kind == NODE_FOR) enter_scope(e, node->scope);
     if (node->kind == NODE_FOR && node->init) build_statement(e, node->init);
     Exit exit;
     if (!begin_loop(e, &exit, node)) return;
     bool tests_first = node->kind != NODE_DO_WHILE && node->condition;
-    if (!tests_first || exit_unless(e, &exit, eval_condition(e, node->condition))) build_statement(e, node->loop_body);
+    bool has_passes = !tests_first || exit_unless(e, &exit, eval_condition(e, node->condition));
+    number_uses(e, NULL);
+    if (node->kind == NODE_FOR && node->step) build_step(e, &exit, node->step);
+    if (has_passes) build_statement(e, node->loop_body);
     begin_step(e, &exit);
-    if (node->kind == NODE_FOR && node->step) eval_expression(e, node->step);
     if (node->kind == NODE_DO_WHILE) {
         Value condition = eval_condition(e, node->condition);
         bool is_false = condition.kind == VALUE_BOOLEAN && !condition.boolean;
@@ -72,6 +83,14 @@ static void build_pass(Eval *e, const Node *node, Value item) {
 }
 
 // The elements of a place are read pass by pass, since the body may write them.
+static Value current_item(Eval *e, Value iterable, uint32_t index, Value listed) {
+    const Object *listing = is_literal(iterable) && iterable.object->listed ? iterable.object : NULL;
+    Value list = listing ? *listing->listed : iterable;
+    if (list.kind != VALUE_PLACE && !is_literal(list)) return listed;
+    Value pair[] = {number_value(index), get_index(e, list, number_value(index))};
+    return listing && listing->lists_entries ? new_array(e, pair, 2) : pair[1];
+}
+
 static void unroll(Eval *e, const Node *node, Value iterable) {
     Values items = {0};
     if (!list_passes(e, node, iterable, &items)) return;
@@ -79,13 +98,12 @@ static void unroll(Eval *e, const Node *node, Value iterable) {
         fail(e, "leave it as a loop", "this would be unrolled more than %d times", MOST_UNROLLED);
         return;
     }
-    bool is_live = node->kind == NODE_FOR_OF && (iterable.kind == VALUE_PLACE || is_literal(iterable));
     Exit exit;
     push_exit(e, &exit, node, open_region(e, OP_SCOPE, NULL));
     for (uint32_t i = 0; i < items.count && is_reachable(e) && !(i && e->now.gpu->has_failed); i++) {
         exit.pass = open_region(e, OP_SCOPE, NULL);
         exit.is_pass_taken = false;
-        build_pass(e, node, is_live ? get_index(e, iterable, number_value(i)) : items.items[i]);
+        build_pass(e, node, node->kind == NODE_FOR_OF ? current_item(e, iterable, i, items.items[i]) : items.items[i]);
         close_scope(e, exit.pass, exit.is_pass_taken);
     }
     pop_exit(e);
@@ -125,6 +143,7 @@ static bool holds_host_values(Eval *e, Value value, int depth) {
 
 static bool is_unrolled(Eval *e, Value iterable, const Type *type) {
     if (iterable.flags & IS_UNROLLED || !type) return true;
+    if (is_literal(iterable) && iterable.object->listed && iterable.object->listed->kind == VALUE_PLACE) return true;
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR && !(iterable.flags & IS_COLUMNS)) return true;
     return type->count && type->count <= MOST_UNROLLED_FOR_HOST && holds_host_values(e, iterable, 4);
 }

@@ -118,6 +118,7 @@ IrInst *new_gpu_object(Eval *e, Value value) {
     Fact *fact =
         is_loose(e, value) && (has_loose_parts(e, type) || type_is_scalar(type)) ? fact_at(e, e->now.at) : NULL;
     const Type *widened = with_fact(e, fact, type);
+    if (type_is_scalar(type) && !can_store(e, value, widened, !fact)) return NULL;
     if (widened != concrete(e, type) && !fact->is_exact)
         warn_of_typegpu(e, "keeps the integers in this, though fractions are stored there");
     return allocate(e, value, widened, fact);
@@ -190,7 +191,6 @@ void write_slot(Eval *e, IrInst *slot, Value value) {
     if (value.kind == VALUE_HOST && loose_fact(e, slot) && type_of(e, value)) value = gpu_value(e, to_gpu(e, value));
     const Type *type = pointee(slot), *given = type_of(e, value);
     const Type *joined = given && given != type ? join_types(e, type, given) : NULL;
-    if (joined) note_join(e, type, given);
     Coercion coercion = joined && joined != type && widen(e, slot, joined) ? COERCE_QUIETLY : COERCE_IMPLICITLY;
     if (!type_is_scalar(type)) {
         write_object(e, slot, value, coercion);

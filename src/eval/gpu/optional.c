@@ -14,6 +14,56 @@ Value as_optional(Eval *e, Value value, Optional optional) {
     return value;
 }
 
+// As arithmetic takes `null`, and as bit operators take `undefined`.
+Value zero_if_missing(Eval *e, Value value, Optional optional) {
+    if (value.kind == VALUE_GPU && type_is_scalar(value.inst->type))
+        value.inst = ir_select(builder(e), ir_zero(builder(e), value.inst->type), value.inst, optional.is_present);
+    return as_optional(e, value, optional);
+}
+
+static bool is_nullish_literal(const Node *node) {
+    return node->kind == NODE_NULL || node_is_global(node, "undefined");
+}
+
+// Any test of an object can only mean that.
+static bool asks_if_missing(const Node *use, bool is_object) {
+    const Node *user = use->parent;
+    if (user->kind == NODE_CAST || user->kind == NODE_CHAIN) return asks_if_missing(user, is_object);
+    if (user->kind != NODE_BINARY || user->op == JS_AND || user->op == JS_OR) return is_object && is_tested(use);
+    if (user->op == JS_NULLISH) return user->left == use;
+    return user->op >= JS_EQUAL && user->op <= JS_STRICT_NOT_EQUAL &&
+           (is_nullish_literal(user->left) || is_nullish_literal(user->right));
+}
+
+static bool is_asked_about(const Node *element, bool is_object) {
+    const Node *name = element->parent->kind == NODE_DECLARATOR ? element->parent->target : NULL;
+    if (!name || name->kind != NODE_IDENTIFIER) return asks_if_missing(element, is_object);
+    for (const Node *use = name->binding->references; use; use = use->next_reference)
+        if (asks_if_missing(use, is_object)) return true;
+    return false;
+}
+
+static IrInst *is_in_range(Eval *e, Value list, Value index) {
+    IrInst *is_inside = condition_inst(e, gpu_binary(e, JS_LESS, index, get_member(e, list, atom(e, "length"))));
+    IrInst *is_natural = condition_inst(e, gpu_binary(e, JS_GREATER_EQUAL, index, number_value(0)));
+    if (index.inst->type->kind != TYPE_U32) is_inside = ir_binary(builder(e), OP_AND, is_natural, is_inside);
+    if (!type_is_float(index.inst->type)) return is_inside;
+    Value is_whole = gpu_binary(e, JS_EQUAL, index, apply_op(e, OP_TRUNC, &index, 1));
+    return ir_binary(builder(e), OP_AND, is_inside, condition_inst(e, is_whole));
+}
+
+Value get_tested_index(Eval *e, Value list, Value index) {
+    Value item = get_index(e, list, index);
+    if (index.kind != VALUE_GPU || !index.inst->id || !is_gpu(item)) return item;
+    if (!is_asked_about(e->now.at, !type_is_scalar(type_of(e, item)))) return item;
+    return zero_if_missing(e, item, (Optional){is_in_range(e, list, index), UNDEFINED});
+}
+
+void store_presence(Eval *e, IrInst *variable, Value value) {
+    Value truth = may_be_missing(e, value) ? is_present(e, value) : boolean_value(!is_nullish(value));
+    ir_store(builder(e), variable, condition_inst(e, truth));
+}
+
 Value is_present(Eval *e, Value value) {
     const Optional *optional = optional_of(e, value);
     return optional ? gpu_value(e, optional->is_present) : boolean_value(!is_nullish(value));
@@ -38,7 +88,6 @@ Value missing_of(Eval *e, Value value) {
 }
 
 Value or_default(Eval *e, Value value, const Node *fallback) {
-    if (!can_test_presence(e, value)) return POISON;
     if (missing_of(e, value).kind != VALUE_UNDEFINED) return value;
     if (!is_gpu(value)) return eval_expression(e, fallback);
     const Node *outer = e->now.at;
@@ -58,7 +107,9 @@ bool expects_missing(Eval *e, const Node *expression) {
     case NODE_CONDITIONAL: return expects_missing(e, user);
     case NODE_RETURN:
     case NODE_FUNCTION: return e->now.gpu->body->may_give_nothing;
-    case NODE_DECLARATOR: return user->target->kind == NODE_IDENTIFIER && is_ever_tested(user->target->binding);
+    case NODE_ASSIGN:
+    case NODE_DECLARATOR:
+        return user->target->kind == NODE_IDENTIFIER && user->target->binding && is_ever_tested(user->target->binding);
     default: return false;
     }
 }
@@ -79,14 +130,14 @@ static Value missing_of_arms(Eval *e, const Arms *arms) {
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing) {
     const Node *at = e->now.at;
     *missing = missing_of_arms(e, arms);
-    if (missing->kind == VALUE_UNSET || !expects_missing(e, at)) return NULL;
+    if (missing->kind == VALUE_UNSET || !(expects_missing(e, at) || may_arms_be_missing(e, arms))) return NULL;
     IrBuilder before = ir_builder_before(builder(e)->module, builder(e)->function, region);
     IrInst *presence = ir_var(&before, scalar(e, TYPE_BOOL), NULL);
     for (uint32_t i = 0; i < arms->count; i++) {
         Arm *arm = &arms->items[i];
         resume_arm(e, arm);
         arm->is_missing = is_nullish(arm->value);
-        ir_store(builder(e), presence, condition_inst(e, is_present(e, arm->value)));
+        store_presence(e, presence, arm->value);
     }
     e->now.at = at;
     return presence;

@@ -140,8 +140,9 @@ static bool is_writable(Eval *e, const IrInst *pointer) {
 }
 
 void write_pointer(Eval *e, IrInst *pointer, Value value) {
-    if (!is_writable(e, pointer)) return;
-    note_stored(e, value);
+    if (!is_writable(e, pointer) ||
+        !can_store(e, value, pointee(pointer), !is_loose(e, pointer_value(VALUE_PLACE, pointer))))
+        return;
     if (pointee(pointer)->is_constructible)
         write_slot(e, pointer, value);
     else if (pointee(pointer)->contents & HOLDS_ATOMIC)

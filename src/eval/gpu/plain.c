@@ -19,6 +19,7 @@ static Value *add_plain_parameters(Eval *e, Instance *instance, const Node *decl
         bool is_pointer = is_by_pointer(parameter);
         IrInst *inst = add_parameter(e, is_pointer ? pointer_to(e, parameter->type) : parameter->type, declarator);
         values[i] = pointer_value(parameter->is_ref ? VALUE_REF : is_pointer ? VALUE_PLACE : VALUE_GPU, inst);
+        if (parameter->is_blurred) values[i].flags = IS_BLURRED;
         if (parameter->is_loose) map_put(e->arena, &e->now.gpu->loose, inst, &parameter->widened);
     }
     return values;
@@ -43,8 +44,8 @@ static void finish_plain(Eval *e, Instance *instance, bool keeps_result) {
     instance->returns_literal =
         by_reference && (type->kind == TYPE_ARRAY || literal_kind(e, type)) && are_loose(e, returns);
     instance->returns_quotient = returns->count == 1 && is_quotient(e, returns->items[0].value);
-    for (uint32_t i = 0; i < returns->count; i++)
-        instance->returns_optional |= !!optional_of(e, returns->items[i].value);
+    instance->returns_optional = may_arms_be_missing(e, returns);
+    instance->returns_blurred = are_arms_blurred(e, returns, type);
     return_values(e, concrete(e, type), by_reference, COERCE_QUIETLY);
 }
 
@@ -100,6 +101,7 @@ static bool describe_call(Eval *e, Instance *wanted, const Value *arguments, boo
         if (!parameter->type) parameter->value = value;
         if (!parameter->type && belongs_to_gpu(known_scalar(value))) return false;
         parameter->is_ref = value.kind == VALUE_REF;
+        parameter->is_blurred = value.flags & IS_BLURRED;
         bool can_widen = parameter->type &&
                          (parameter->is_ref || parameter->type->kind == TYPE_ARRAY || literal_kind(e, parameter->type));
         parameter->is_loose = can_widen && is_loose(e, value);
@@ -126,7 +128,9 @@ static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arg
     if (instance->result.kind != VALUE_UNSET) return instance->result;
     if (instance->returns_quotient) note_called_quotient(e, call, result_fact);
     if (instance->returns_literal) map_put(e->arena, &e->now.gpu->loose, call, result_fact);
-    return call->type->kind == TYPE_POINTER ? pointer_value(VALUE_PLACE, call) : gpu_value(e, call);
+    Value result = call->type->kind == TYPE_POINTER ? pointer_value(VALUE_PLACE, call) : gpu_value(e, call);
+    if (instance->returns_blurred) result.flags = IS_BLURRED;
+    return result;
 }
 
 // A literal that is passed is given its memory first, which may have widened it.
@@ -160,25 +164,21 @@ static uint32_t taken_count(const Node *function, uint32_t count) {
 }
 
 // Whether an argument is missing is known only to the caller.
-static bool tests_optional(Eval *e, const Node *function, const Value *arguments, uint32_t count) {
-    const Node *parameter = function->parameters;
-    for (uint32_t i = 0; i < count && parameter; i++, parameter = parameter->next) {
-        const Node *target = parameter->target;
-        if (!optional_of(e, arguments[i])) continue;
-        if (parameter->value || (target->kind == NODE_IDENTIFIER && is_ever_tested(target->binding))) return true;
-    }
+static bool may_lack_arguments(Eval *e, const Value *arguments, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (may_be_missing(e, arguments[i])) return true;
     return false;
 }
 
 // A failure may be for want of what only the caller knows: the parts of a literal, or that no result is needed.
 static bool needs_caller(Eval *e, const Instance *instance, const Value *arguments, uint32_t count) {
     if (instance->has_failed && (has_literals(arguments, count) || ignores_result(e, e->now.at))) return true;
-    return (instance->has_failed || instance->returns_optional) && expects_missing(e, e->now.at);
+    return instance->has_failed ? expects_missing(e, e->now.at) : instance->returns_optional;
 }
 
 Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uint32_t count) {
     count = taken_count(closure->node, count);
-    if (closure->env->activation->gpu || tests_optional(e, closure->node, given, count))
+    if (closure->env->activation->gpu || may_lack_arguments(e, given, count))
         return inline_call(e, closure, self, given, count);
     Value *arguments = arena_copy(e->arena, given, count * sizeof *given);
     prepare_arguments(e, closure->node, arguments, count);

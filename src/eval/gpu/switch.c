@@ -108,8 +108,8 @@ void build_switch(Eval *e, const Node *node) {
         return;
     }
     if (selector.kind == VALUE_HOST) selector = gpu_value(e, to_gpu(e, selector));
-    has_labels &= !optional_of(e, selector) && selector.kind == VALUE_GPU && type_is_scalar(selector.inst->type) &&
-                  type_is_integer(selector.inst->type);
+    has_labels &= !optional_of(e, selector) && !(selector.flags & IS_BLURRED) && selector.kind == VALUE_GPU &&
+                  type_is_scalar(selector.inst->type) && type_is_integer(selector.inst->type);
     if (!has_labels) selector = search_clauses(e, &(Search){selector, node->cases, 0});
     IrInst *inst = to_gpu(e, selector);
     if (inst) build_clauses(e, node, inst, has_labels ? &labels : NULL);

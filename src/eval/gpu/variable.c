@@ -19,7 +19,9 @@ static void start_cell(Eval *e, Cell *cell, const Type *type, Value initial) {
 static void note_store(Eval *e, Cell *cell, Value value) {
     cell->latest = value;
     cell->latest_block = builder(e)->block;
-    if (cell->presence) ir_store(builder(e), cell->presence, condition_inst(e, is_present(e, value)));
+    if (cell->presence) store_presence(e, cell->presence, value);
+    if (!cell->fact || cell->fact->is_blurred || !is_blurred_as(e, value, pointee(cell->var))) return;
+    cell->fact->is_blurred = e->now.gpu->has_learnt = true;
 }
 
 static void allow_missing(Eval *e, Cell *cell, Value initial) {
@@ -54,13 +56,18 @@ Value new_cell(Eval *e, const Node *site, const Atom *name, Value initial) {
     return pointer_value(VALUE_CELL, cell);
 }
 
-Value hoisted_cell(Eval *e, const Atom *name, Value initial) {
+Value hoisted_cell(Eval *e, const Node *site, const Atom *name, Value initial) {
     IrBuilder *b = builder(e), resumed = *b;
     b->block = b->function->body;
     b->before = b->block->first;
-    Value cell = new_cell(e, e->now.at, name, initial);
+    Value cell = new_cell(e, site, name, initial);
     *b = resumed;
     return cell;
+}
+
+Cell *hoisted_variable(Eval *e, const Binding *binding, Value *slot) {
+    if (slot->kind == VALUE_UNSET) *slot = hoisted_cell(e, binding->id, binding->name, UNDEFINED);
+    return slot->cell;
 }
 
 // Whether every way here passes the latest store, and no other. A loop in between may store later in its body.
@@ -83,7 +90,10 @@ Value read_cell(Eval *e, const Cell *cell) {
     if (knows_more_than_memory(e, cell) && holds_latest(e, cell)) return cell->latest;
     Value value = read_slot(e, cell->var);
     if (cell->holds_bits) value = as_incidental(e, value);
-    return cell->presence ? as_optional(e, value, (Optional){ir_load(builder(e), cell->presence), cell->held}) : value;
+    if (cell->fact && cell->fact->is_blurred) value.flags = IS_BLURRED;
+    if (!cell->presence) return value;
+    bool can_relapse = !cell->fact || cell->fact->missing.kind != VALUE_UNSET;
+    return as_optional(e, value, (Optional){ir_load(builder(e), cell->presence), cell->held, can_relapse});
 }
 
 // A variable that has only held literals takes a u32 as it is. If an i32 flows in too, it goes back to i32.
@@ -95,10 +105,10 @@ static bool becomes_unsigned(Eval *e, const Cell *cell, const Type *given) {
 }
 
 static bool learns_missing(Eval *e, const Cell *cell, Value value) {
-    Value missing = missing_of(e, value);
-    if (cell->presence || missing.kind == VALUE_UNSET || !cell->fact || !cell->binding) return false;
-    if (!is_ever_tested(cell->binding)) return false;
-    cell->fact->missing = missing;
+    if (!cell->fact || cell->fact->missing.kind != VALUE_UNSET) return false;
+    bool is_expected = cell->presence || (cell->binding && is_ever_tested(cell->binding));
+    if (!(is_nullish(value) ? is_expected : may_be_missing(e, value))) return false;
+    cell->fact->missing = missing_of(e, value);
     e->now.gpu->has_learnt = true;
     return true;
 }
@@ -109,11 +119,14 @@ static void write_var(Eval *e, Cell *cell, Value value, const Type *given) {
     if ((cell->may_be_unsigned || cell->holds_bits) && given == type && type->kind == TYPE_U32)
         warn_of_typegpu(e, "keeps this variable an `i32`");
     bool are_bits = cell->holds_bits && type_is_integer(type) && given && type_is_integer(given);
-    bool goes_missing = cell->presence ? value.kind == cell->held.kind : learns_missing(e, cell, value);
-    if (are_bits)
+    if (learns_missing(e, cell, value) || (!cell->presence && !can_store(e, value, type, true))) return;
+    if (cell->presence && value.kind == cell->held.kind) {
+        if (type_is_scalar(type)) ir_store(builder(e), cell->var, ir_zero(builder(e), type));
+    } else if (are_bits) {
         write_slot(e, cell->var, gpu_value(e, coerce(e, value, type, COERCE_QUIETLY)));
-    else if (!goes_missing && !becomes_unsigned(e, cell, given))
+    } else if (!becomes_unsigned(e, cell, given)) {
         write_slot(e, cell->var, value);
+    }
     note_store(e, cell, value);
 }
 
@@ -151,7 +164,7 @@ static Value declare_constant(Eval *e, const Node *id, Value value) {
     }
     if (is_gpu(value) && value.inst->id && !value.inst->name) value.inst->name = id->name;
     if (value.kind == VALUE_CLOSURE && !value.closure->name.text) value.closure->name.text = id->name;
-    if (value.kind != VALUE_GPU || type_is_scalar(value.inst->type)) value.flags &= (uint8_t)~IS_CAST;
+    if (value.kind != VALUE_GPU || type_is_scalar(value.inst->type)) value.flags &= (uint16_t)~IS_CAST;
     return value;
 }
 

@@ -60,7 +60,7 @@ Place *place_in_caller(Survey *s, const Call *call, Place *result, const Place *
 // Replacing the slot that an object came from leaves the object as it was.
 static bool call_may_change(Survey *s, const Call *call, Place *object) {
     const Survey *callee = call->callee->survey;
-    if (callee->has_barrier && root_is_communal(object->root)) return true;
+    if (callee->barriers.count && root_is_communal(object->root)) return true;
     for (EventKind kind = EVENT_REPLACE; kind <= EVENT_WRITE; kind++) {
         for (uint32_t i = 0; i < callee->effects[kind].count; i++) {
             Place *place = place_in_caller(s, call, NULL, callee->effects[kind].items[i]->place);

@@ -54,11 +54,12 @@ static void warn_of_typegpu(Context *context, const IrInst *store, const IrInst 
     add_help(context, warning, "tercet computes what JavaScript does: check that this is what the shader should do");
 }
 
-static void capture(const Survey *s, IrInst *reference) {
+static void capture(const Survey *s, IrInst *reference, bool is_snapshot) {
     IrBuilder b = builder_before(s, reference);
     IrInst *object = ir_emit(&b, reference->op, reference->type, reference->operands, reference->count);
     IrInst *name = ir_var(&b, reference->type->element, NULL);
     name->name = reference->name;
+    if (is_snapshot) name->index = VAR_SNAPSHOT;
     ir_emit(&b, OP_SHARE, NULL, (IrInst *[]){name, object}, 2);
     reference->op = OP_OBJECT;
     reference->count = 1;
@@ -71,11 +72,12 @@ bool capture_references(Unit *unit) {
     list_replacements(s);
     for (uint32_t i = 0; i < s->references.count; i++) {
         IrInst *reference = s->references.items[i];
-        const IrInst *store = replacing_store(s, site_of(s, reference));
+        const IrInst *own = replacing_store(s, site_of(s, reference));
+        const IrInst *store = own ? own : replacement_after_barrier(s, site_of(s, reference));
         if (!store) continue;
         if (unit->warns_typegpu && reference->name) warn_of_typegpu(s->lowering->module->context, store, reference);
         keep_source(unit);
-        capture(s, reference);
+        capture(s, reference, !own);
         has_changed = true;
     }
     unit->warns_typegpu = false;

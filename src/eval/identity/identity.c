@@ -129,7 +129,10 @@ static bool lower_module(Lowering *lowering, IrFunctions functions, const Map *f
     if (has_errors_since(context, mark)) return false;
 
     need_callees(lowering, &needed);
-    for (uint32_t i = 0; i < needed.count; i++) check_mirrors(needed.items[i]->survey);
+    for (uint32_t i = 0; i < needed.count; i++) {
+        check_mirrors(needed.items[i]->survey);
+        check_barriers(needed.items[i]->survey);
+    }
     if (has_errors_since(context, mark)) return false;
     for (uint32_t i = 0; i < needed.count; i++) lower_unit(needed.items[i]);
     return true;

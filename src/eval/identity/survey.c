@@ -181,7 +181,7 @@ static void note_call(Survey *s, IrInst *inst) {
     for (uint32_t i = 0; i < call->arguments.count; i++)
         if (stays_pointer(call->callee, i)) call->arguments.items[i].place->root->is_addressed = true;
     const Survey *callee = call->callee->survey;
-    s->has_barrier |= callee->has_barrier;
+    if (callee->barriers.count) vec_push(s->arena, &s->barriers, inst);
     for (EventKind kind = 0; kind < EVENT_KINDS; kind++) {
         for (uint32_t i = 0; i < callee->effects[kind].count; i++) {
             const Event *effect = callee->effects[kind].items[i];
@@ -195,7 +195,7 @@ static void note_call(Survey *s, IrInst *inst) {
 
 static void note_builtin(Survey *s, IrInst *inst) {
     bool is_barrier = op_has(inst->op, OP_IS_COLLECTIVE) && op_has(inst->op, OP_WRITES);
-    s->has_barrier |= is_barrier;
+    if (is_barrier) vec_push(s->arena, &s->barriers, inst);
     if (!inst->count || !is_pointer(inst->operands[0])) return;
     place_of(s, inst->operands[0])->root->is_addressed = true;
     note_use(s, EVENT_READ, inst, 0);

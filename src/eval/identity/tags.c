@@ -87,7 +87,7 @@ static bool binds_name(const Event *event) {
 static bool is_worth_a_tag(const Survey *s, const Event *share) {
     const Root *root = share->place->root, *source = share->source->root;
     if (root->is_tracked || !root->place.type->is_constructible || root->place.type->size > LARGEST_COPY) return true;
-    return (root->shares == 1 && !source->name) || (s->has_barrier && root_is_communal(source));
+    return (root->shares == 1 && !source->name) || (s->barriers.count && root_is_communal(source));
 }
 
 static bool has_unsigned_index(const Place *place) {
@@ -109,7 +109,8 @@ static void find_names(Tagging *t) {
         Root *root = s->roots.items[i];
         if (!root_is_name(root)) continue;
         root->name = arena_new(s->arena, Name);
-        root->name->is_blocked = root->may_lose_object && root->place.type->is_constructible;
+        root->name->is_blocked =
+            (root->may_lose_object || root->value->index == VAR_SNAPSHOT) && root->place.type->is_constructible;
         root->name->index_type = type_scalar(s->lowering->module->types, TYPE_I32);
     }
     FOR_EACH_INST (inst, s->function)

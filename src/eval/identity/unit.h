@@ -55,6 +55,7 @@ struct Root {
     // Of a slot.
     uint32_t shares, replaces;
     bool is_shared_from;
+    Place *copied;        // memory that other invocations write, of which it has been given a part
     bool may_lose_object; // while it holds an object, the slot that the object came from may be replaced
 
     Root *ghost, *real; // an external root's ghost keeps the objects that it held when the function was called
@@ -115,11 +116,11 @@ typedef struct {
     Root *result;
     Event *first_event, *last_event;
     IrInsts calls, references;
+    IrInsts barriers; // and the calls that have one
     bool has_sharing;
 
     // The summary, in which no index is known.
     Events effects[EVENT_KINDS];
-    bool has_barrier;
 
     // See mirror.c.
     uint32_t owner_count;
@@ -217,6 +218,13 @@ bool find_sharing(Survey *s); // false when there is too much of it
 bool capture_references(Unit *unit);
 bool tag_names(Unit *unit);
 bool expose_tracked_writes(Unit *unit);
+
+// barrier.c
+
+// The store by which another invocation may replace a slot on a reference's path, once it has passed a barrier; or
+// NULL.
+const IrInst *replacement_after_barrier(const Survey *s, const Site *reference);
+void check_barriers(Survey *s); // reports the copies that would miss another invocation's write
 
 // mirror.c
 

@@ -61,7 +61,7 @@ static bool append_flat(Eval *e, Values *items, Value value, double depth) {
     if (!descend(e)) return false;
     bool is_listed = list_items(e, value, &inner) && items->count + inner.count <= MOST_ITEMS;
     for (uint32_t i = 0; is_listed && i < inner.count; i++)
-        is_listed = append_flat(e, items, inner.items[i], depth - 1);
+        if (!is_hole(value, i)) is_listed = append_flat(e, items, inner.items[i], depth - 1);
     e->depth--;
     return is_listed;
 }
@@ -182,7 +182,7 @@ static Value find(Call *call) {
     if (index.kind != VALUE_GPU) return index;
     Optional optional = {gpu_binary(e, JS_GREATER_EQUAL, index, number_value(0)).inst, UNDEFINED};
     index = apply_op(e, OP_MAX, (Value[]){index, number_value(0)}, 2);
-    return as_optional(e, get_index(e, call->receiver, index), optional);
+    return zero_if_missing(e, get_index(e, call->receiver, index), optional);
 }
 
 bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *position) {
@@ -197,9 +197,17 @@ bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *positio
     return true;
 }
 
+static bool list_with_holes(Eval *e, Value array, Values *items) {
+    uint32_t first = items->count;
+    if (!list_items(e, array, items)) return false;
+    for (uint32_t i = first; i < items->count; i++)
+        if (is_hole(array, i - first)) items->items[i] = HOLE;
+    return true;
+}
+
 static Value slice(Call *call) {
     Values items = {0};
-    if (!list_items(call->e, call->receiver, &items)) return failure(call->e);
+    if (!list_with_holes(call->e, call->receiver, &items)) return failure(call->e);
     uint32_t start = 0, end = items.count;
     if (!read_position(call, 0, items.count, &start) || !read_position(call, 1, items.count, &end))
         return failure(call->e);
@@ -217,14 +225,17 @@ static Value at(Call *call) {
         Value from_end = apply_binary(e, JS_ADD, index, number_value(count));
         index = apply_op(e, OP_SELECT, (Value[]){index, from_end, apply_binary(e, JS_LESS, index, number_value(0))}, 3);
     }
-    return get_index(e, call->receiver, index);
+    return get_tested_index(e, call->receiver, index);
 }
 
 static Value concatenate(Call *call) {
     Values items = {0};
-    bool is_listed = list_items(call->e, call->receiver, &items);
-    for (uint32_t i = 0; is_listed && i < call->count; i++)
-        is_listed = append_flat(call->e, &items, argument(call, i), 1);
+    bool is_listed = list_with_holes(call->e, call->receiver, &items);
+    for (uint32_t i = 0; is_listed && i < call->count; i++) {
+        Value part = argument(call, i);
+        is_listed = is_object(part, OBJECT_ARRAY) ? list_with_holes(call->e, part, &items)
+                                                  : append_flat(call->e, &items, part, 1);
+    }
     return is_listed ? new_array(call->e, items.items, items.count) : failure(call->e);
 }
 
@@ -262,8 +273,9 @@ static Value list(Call *call) {
         if (call->variant == ENTRIES) *item = new_array(e, (Value[]){number_value(i), *item}, 2);
         if (call->variant == REVERSED) *item = items.items[items.count - 1 - i];
     }
-    if (call->variant != REVERSED && call->variant != KEYS && call->receiver.kind == VALUE_OBJECT)
-        array.object->listed = call->receiver.object;
+    array.object->lists_entries = call->variant == ENTRIES;
+    if (call->variant == VALUES || call->variant == ENTRIES)
+        array.object->listed = arena_copy(e->arena, &call->receiver, sizeof(Value));
     return array;
 }
 

@@ -123,13 +123,14 @@ static Value list(Call *call) {
     Values items = {0};
     if (!list_as(call->e, call->receiver.object, (Listing)call->variant, &items)) return failure(call->e);
     Value array = new_array(call->e, items.items, items.count);
-    array.object->listed = call->receiver.object;
+    array.object->listed = arena_copy(call->e->arena, &call->receiver, sizeof(Value));
     return array;
 }
 
 Listed remember_listed(Eval *e, Value iterable) {
     if (iterable.kind != VALUE_OBJECT) return (Listed){0};
-    const Object *source = iterable.object->listed ? iterable.object->listed : iterable.object;
+    if (iterable.object->listed && iterable.object->listed->kind == VALUE_OBJECT) iterable = *iterable.object->listed;
+    const Object *source = iterable.object;
     uint32_t count = source->items.count;
     return (Listed){source, {arena_copy(e->arena, source->items.items, count * sizeof(Value)), count, count}};
 }

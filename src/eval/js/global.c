@@ -49,6 +49,16 @@ static Value assign(Call *call) {
     return target;
 }
 
+static Value create(Call *call) {
+    Eval *e = call->e;
+    if (call->count != 1) return fail(e, "give it only a prototype", "this `Object.create` is run only by the app");
+    Object *prototype = argument(call, 0).kind == VALUE_NULL ? NULL : prototype_of(e, argument(call, 0));
+    if (!prototype && argument(call, 0).kind != VALUE_NULL) return failure(e);
+    Object *object = new_object(e, OBJECT_PLAIN);
+    object->prototype = prototype;
+    return object_value(object);
+}
+
 static Value has_own(Call *call) {
     Keys keys = {0};
     const Atom *key = to_string(call->e, static_argument(call, 1));
@@ -186,6 +196,7 @@ Value js_global(Eval *e, const Atom *name) {
                                     {"entries", list_object, ENTRIES, NULL},
                                     {"fromEntries", from_entries, 0, NULL},
                                     {"assign", assign, 0, NULL},
+                                    {"create", create, 0, NULL},
                                     {"freeze", first_argument, 0, NULL},
                                     {"seal", first_argument, 0, NULL},
                                     {"hasOwn", has_own, 0, NULL},

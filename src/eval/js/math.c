@@ -145,6 +145,7 @@ static Value power(Call *call) {
 static double on_numbers(Op op, double a, double b) {
     if (op == OP_ATAN2) return atan2(a, b);
     if (op == OP_MULTIPLY) return (int32_t)(number_to_uint32(a) * number_to_uint32(b));
+    if (a == b) return !signbit(a) == (op == OP_MAX) ? a : b; // they may be zeros of either sign
     return isnan(a) || isnan(b) ? NAN : op == OP_MIN ? fmin(a, b) : fmax(a, b);
 }
 

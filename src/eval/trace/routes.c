@@ -58,12 +58,10 @@ static bool is_first_route(Search *s, const void *thing, const Route *route) {
 
 // A private name can be written only inside its class.
 static bool can_spell(const Route *from, const Atom *key) {
-    if (!key || key->text[0] != '#') return true;
+    if (!key || !is_private(key)) return true;
     while (from->kind == STEP_PROPERTY) from = from->from;
     for (const Node *node = from->kind == STEP_CAPTURE ? from->site : NULL; node; node = node->parent)
-        for (const Node *member = node->kind == NODE_CLASS ? node->members : NULL; member; member = member->next)
-            if (member->kind == NODE_PROPERTY && member->key->kind == NODE_STRING && member->key->name == key)
-                return true;
+        if (node->kind == NODE_CLASS && declares_member(node, key)) return true;
     return false;
 }
 

@@ -178,7 +178,7 @@ static IrInst *add_input(Eval *e, IrIo io) {
 static void open_input(Eval *e, Object *inputs, const IrIo *io) {
     Value value = gpu_value(e, add_input(e, *io));
     set_property(e, inputs, io->name,
-                 e->now.gpu->inputs->is_written ? hoisted_cell(e, value.inst->name, value) : value);
+                 e->now.gpu->inputs->is_written ? hoisted_cell(e, e->now.at, value.inst->name, value) : value);
 }
 
 static bool may_write_inputs(Value function) {
