@@ -11,7 +11,7 @@
     "const layout = tgpu.bindGroupLayout({ result: { storage: d.f32, access: 'mutable' } });\n" \
     "export const " name " = tgpu.computeFn({ workgroupSize: [1] })(() => { layout.$.result = amount; });\n"
 
-enum { FILE_COUNT = 5, INPUT_COUNT = 3, MOST_THREADS = 8 };
+enum { FILE_COUNT = 5, INPUT_COUNT = 3, GROUP_COUNT = 2, MOST_THREADS = 8 };
 static const char *const PATHS[FILE_COUNT] = {"a.ts", "b.ts", "c.ts", "one.ts", "two.ts"};
 
 typedef struct {
@@ -92,6 +92,8 @@ static void check_as_if_fresh(Host *host, tc_result *result, bool minify) {
 static void test_jobs(void) {
     Host host = PROJECT;
     check_as_if_fresh(&host, build(&host, (tc_options){.run_jobs = run_jobs}), false);
+    CHECK(host.most_jobs == GROUP_COUNT && host.live == 0); // a small group's job also compiles its roots
+    check_as_if_fresh(&host, build(&host, (tc_options){.run_jobs = run_jobs, .incremental = true}), false);
     CHECK(host.most_jobs == INPUT_COUNT && host.live == 0);
 }
 
