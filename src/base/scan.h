@@ -8,13 +8,10 @@
 enum { SCAN_WIDTH = 16 };
 _Static_assert(SOURCE_PADDING >= (int)SCAN_WIDTH, "a load at the end of a source stays inside it");
 
-// OUT_OF_LINE is for the rare path of a hot function, which then need not save the registers that only that path uses.
-// ALWAYS goes after `inline`, where the compiler would decline and the profile disagrees.
+// Goes after `inline`, where the compiler would decline and the profile disagrees.
 #ifdef __GNUC__
-#define OUT_OF_LINE __attribute__((noinline))
 #define ALWAYS __attribute__((always_inline))
 #else
-#define OUT_OF_LINE
 #define ALWAYS
 #endif
 
@@ -30,6 +27,37 @@ static inline bool is_word_byte(char c) {
 static inline unsigned digit_value(char c) {
     if (is_digit(c)) return (unsigned)(c - '0');
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
+}
+
+// Most numbers are a few digits, perhaps with a point, which JavaScript and WGSL spell alike.
+typedef struct {
+    const char *end; // NULL for any other number
+    int64_t digits;
+    uint32_t decimals;
+    bool has_point;
+} PlainNumber;
+
+enum { EXACT_DIGITS = 15 };
+
+static inline const char *add_digits(const char *at, uint64_t *digits) {
+    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++) *digits = *digits * 10 + digit;
+    return at;
+}
+
+static inline PlainNumber scan_plain_number(const char *start) {
+    uint64_t digits = 0;
+    const char *point = add_digits(start, &digits), *end = *point == '.' ? add_digits(point + 1, &digits) : point;
+    bool is_padded = start[0] == '0' && point - start > 1;
+    if (is_padded || end - start > EXACT_DIGITS || is_letter(*end) || *end == '_' || *end == '$')
+        return (PlainNumber){0};
+    return (PlainNumber){end, (int64_t)digits, (uint32_t)(end - point) - (end != point), end != point};
+}
+
+// Both sides of the division are exact, so it rounds right.
+static inline double plain_number_value(PlainNumber number) {
+    static const double POWERS[EXACT_DIGITS] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    return (double)number.digits / POWERS[number.decimals];
 }
 
 // Each count stops at SCAN_WIDTH.

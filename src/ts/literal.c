@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "ts/lexer.h"
 
-enum { NO_DIGIT = 16, LAST_CHARACTER = 0x10ffff, EXACT_DIGITS = 15 };
+enum { NO_DIGIT = 16, LAST_CHARACTER = 0x10ffff };
 
 static void fail_from(Lexer *lexer, const char *start, const char *message) {
     ts_fail(lexer, (Span){position_of(lexer, start), position_of(lexer, lexer->at)}, message);
@@ -48,24 +48,7 @@ static unsigned scan_radix(Lexer *lexer) {
     return radix;
 }
 
-// Most numbers are a few digits, perhaps with a point. Both sides of this division are then exact, so it rounds right.
-static bool scan_plain_number(Lexer *lexer) {
-    const char *at = lexer->at, *point = NULL;
-    if (at[0] == '0' && is_digit(at[1])) return false;
-    uint64_t digits = 0, scale = 1;
-    for (; is_digit(*at); at++) digits = digits * 10 + (unsigned)(*at - '0');
-    if (*at == '.')
-        for (point = at++; is_digit(*at); at++, scale *= 10) digits = digits * 10 + (unsigned)(*at - '0');
-    if (at - lexer->at > EXACT_DIGITS || is_letter(*at) || *at == '_' || *at == '$') return false;
-    lexer->token.number = (double)(int64_t)digits / (double)(int64_t)scale;
-    lexer->token.has_point = point;
-    lexer->token.kind = TOKEN_NUMBER;
-    lexer->at = at;
-    return true;
-}
-
-void ts_scan_number(Lexer *lexer) {
-    if (scan_plain_number(lexer)) return;
+static OUT_OF_LINE void scan_any_number(Lexer *lexer) {
     const char *start = lexer->at;
     unsigned radix = scan_radix(lexer);
     if (radix == 10)
@@ -78,6 +61,18 @@ void ts_scan_number(Lexer *lexer) {
     if ((*lexer->at & 0x80) || !ts_is_name_character((uint32_t)*lexer->at)) return;
     lexer->at++;
     fail_from(lexer, start, "this is not a valid number");
+}
+
+void ts_scan_number(Lexer *lexer) {
+    PlainNumber plain = scan_plain_number(lexer->at);
+    if (!plain.end) {
+        scan_any_number(lexer);
+        return;
+    }
+    lexer->token.number = plain_number_value(plain);
+    lexer->token.has_point = plain.has_point;
+    lexer->token.kind = TOKEN_NUMBER;
+    lexer->at = plain.end;
 }
 
 static bool scan_hex(Lexer *lexer, int count, uint32_t *value) {

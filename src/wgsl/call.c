@@ -15,16 +15,19 @@ typedef struct {
     Span span;
 } Call;
 
-// Tables are long lists of bare numbers, which need not pass through every level of the grammar.
-static bool is_bare_number(const Token *token) {
-    return token->kind == TOKEN_LITERAL && (token[1].kind == TOKEN_COMMA || token[1].kind == TOKEN_CLOSE_PAREN) &&
-           token->constant->type->kind != TYPE_F16;
+// Tables are long lists of bare numbers. Those need not pass through every level of the grammar, nor be abstract first.
+// NULL for any other argument, and for one that does not fit.
+static const Constant *bare_number(Reader *r, const Token *token, const Type *scalar) {
+    bool is_bare = token->kind == TOKEN_LITERAL && (token[1].kind == TOKEN_COMMA || token[1].kind == TOKEN_CLOSE_PAREN);
+    if (!is_bare || !scalar) return NULL;
+    if (token->scalar == TYPE_ABSTRACT_FLOAT) return constant_real(r->types, scalar, token->real);
+    return token->scalar == TYPE_ABSTRACT_INT ? constant_real(r->types, scalar, (double)token->integer) : NULL;
 }
 
-static void read_argument(Reader *r) {
-    const Token *token = r->tokens.cursor;
-    if (is_bare_number(token)) {
-        vec_push(&r->arena, &r->arguments, constant_term(token->constant, token->span));
+static void read_argument(Reader *r, const Type *scalar) {
+    const Constant *number = bare_number(r, r->tokens.cursor, scalar);
+    if (number) {
+        vec_push(&r->arena, &r->arguments, constant_term(number, here(r)));
         advance(r);
         return;
     }
@@ -32,11 +35,19 @@ static void read_argument(Reader *r) {
     vec_push(&r->arena, &r->arguments, argument);
 }
 
+// The float that any scalar given to the type's constructor must become, or NULL.
+static const Type *float_within(const Type *type) {
+    const Type *scalar = type->kind == TYPE_ARRAY ? type->element : type_scalar_of(type);
+    return scalar && type_is_scalar(scalar) && type_is_float(scalar) ? scalar : NULL;
+}
+
 // arguments: '(' (expression (',' expression)* ','?)? ')'
-static Call read_arguments(Reader *r, Span start) {
+static Call read_arguments(Reader *r, Span start, const Type *constructed) {
+    const Type *scalar = constructed ? float_within(constructed) : NULL;
     uint32_t base = r->arguments.count;
     expect(r, TOKEN_OPEN_PAREN);
-    for (bool more = !accept(r, TOKEN_CLOSE_PAREN); more; more = list_goes_on(r, TOKEN_CLOSE_PAREN)) read_argument(r);
+    for (bool more = !accept(r, TOKEN_CLOSE_PAREN); more; more = list_goes_on(r, TOKEN_CLOSE_PAREN))
+        read_argument(r, scalar);
     uint32_t count = r->arguments.count - base;
     r->arguments.count = base;
     return (Call){count ? r->arguments.items + base : NULL, count, span_from(r, start)};
@@ -53,7 +64,7 @@ static Term construct_vector(Reader *r, const Type *type, Call call) {
     uint32_t components = 0;
     for (Term *part = call.arguments; part < call.arguments + call.count; part++) {
         components += type_width(part->type);
-        *part = wgsl_convert(r, *part, type_vector(r->types, type->element, type_width(part->type)));
+        convert_in_place(r, part, type_vector(r->types, type->element, type_width(part->type)));
     }
     if (components != type->count && components != 1)
         return wrong_count(r, type_name(r, type), "component", type->count, components, call.span);
@@ -67,7 +78,7 @@ static Term construct_from_parts(Reader *r, const Type *type, Call call) {
     if (is_too_large(type)) return wgsl_fail(r, call.span, "this value is too large");
     const Type *scalar = takes_scalars ? type_scalar_of(type) : NULL;
     for (uint32_t i = 0; i < call.count; i++)
-        call.arguments[i] = wgsl_convert(r, call.arguments[i], scalar ? scalar : type_part(type, i));
+        convert_in_place(r, &call.arguments[i], scalar ? scalar : type_part(type, i));
     return wgsl_build(r, OP_CONSTRUCT, type, call.arguments, call.count, call.span);
 }
 
@@ -129,7 +140,7 @@ static Term read_bitcast(Reader *r, Span start) {
     const Type *type = wgsl_as_type(r, wgsl_read_term(r));
     accept(r, TOKEN_COMMA);
     expect(r, TOKEN_CLOSE_TEMPLATE);
-    Call call = read_arguments(r, start);
+    Call call = read_arguments(r, start, NULL);
     if (call.count != 1) return wrong_count(r, "bitcast", "argument", 1, call.count, call.span);
     Term value = as_bits(r, call.arguments[0], type);
     if (!has_bits(type) || !has_bits(value.type) || type->size != value.type->size)
@@ -165,8 +176,8 @@ static Term read_declared(Reader *r, const Symbol *symbol, Span span) {
     term.span = span;
     if (at(r, TOKEN_OPEN_TEMPLATE)) return wgsl_fail(r, here(r), "`%s` takes no template list", symbol->name->text);
     if (!at(r, TOKEN_OPEN_PAREN)) return term;
-    if (term.kind == TERM_FUNCTION) return call_function(r, symbol, read_arguments(r, span));
-    if (term.kind == TERM_TYPE) return construct(r, term.type, read_arguments(r, span));
+    if (term.kind == TERM_FUNCTION) return call_function(r, symbol, read_arguments(r, span, NULL));
+    if (term.kind == TERM_TYPE) return construct(r, term.type, read_arguments(r, span, term.type));
     Term failure = wgsl_misused(r, term, "a function or a type");
     wgsl_note(r, symbol->term.span, "it is declared here");
     return failure;
@@ -177,7 +188,7 @@ static Term read_predeclared(Reader *r, const Predeclared *predeclared, Span spa
     if (!at(r, TOKEN_OPEN_PAREN))
         return type ? type_term(type, span_from(r, span))
                     : wgsl_fail(r, span, "`%s` needs a template list", predeclared->name);
-    Call call = read_arguments(r, span);
+    Call call = read_arguments(r, span, type);
     return type ? construct(r, type, call) : construct_inferred(r, predeclared, call);
 }
 
@@ -192,7 +203,8 @@ static Term read_undeclared(Reader *r, const Atom *name, Span span) {
     if (input) return value_term(input, PHASE_RUN_TIME, span);
     const Predeclared *predeclared = wgsl_predeclared(name);
     if (predeclared) return read_predeclared(r, predeclared, span);
-    if (op_named(name) && at(r, TOKEN_OPEN_PAREN)) return call_builtin(r, op_named(name), read_arguments(r, span));
+    if (op_named(name) && at(r, TOKEN_OPEN_PAREN))
+        return call_builtin(r, op_named(name), read_arguments(r, span, NULL));
     if (atom_is(name, "bitcast")) return read_bitcast(r, span);
     Term word = {.word = name, .span = span, .kind = TERM_WORD};
     return at(r, TOKEN_OPEN_PAREN) || at(r, TOKEN_OPEN_TEMPLATE) ? value_of(r, word) : word;

@@ -4,7 +4,7 @@
 // ---- Parts of composites
 
 static Term index_term(Reader *r, uint32_t index, Span span) {
-    return constant_term(constant_integer(r->types, scalar_type(r, TYPE_I32), index), span);
+    return value_term(ir_index(&r->b, index), PHASE_CONSTANT, span);
 }
 
 // A constant that is indexed at run time must be written out, so it is better written once.
@@ -103,26 +103,36 @@ static Term read_member(Reader *r, Term whole) {
 
 // ---- Unary expressions
 
+// '(' expression ')'
+static Term read_parenthesized(Reader *r) {
+    Span span = here(r);
+    advance(r);
+    Term term = wgsl_read_term(r);
+    expect(r, TOKEN_CLOSE_PAREN);
+    term.span = span_from(r, span);
+    return term;
+}
+
+static const Constant *literal_value(Reader *r, const Token *token) {
+    if (token->kind != TOKEN_LITERAL) return constant_bool(r->types, token->kind == TOKEN_TRUE);
+    if (token->scalar == TYPE_F16) wgsl_need_extension(r, EXTENSION_F16, span_of(token));
+    const Type *type = scalar_type(r, token->scalar);
+    return is_real_literal(token) ? constant_real(r->types, type, token->real)
+                                  : constant_integer(r->types, type, token->integer);
+}
+
+// literal: number | 'true' | 'false'
+static Term read_literal(Reader *r) {
+    const Token *token = r->tokens.cursor;
+    advance(r);
+    return constant_term(literal_value(r, token), span_of(token));
+}
+
+// primary: named | literal | '(' expression ')'
 static Term read_primary(Reader *r) {
-    Token token = *r->tokens.cursor;
-    switch (token.kind) {
-    case TOKEN_NAME:
-    case TOKEN_EXTERNAL: return wgsl_read_named(r, false);
-    case TOKEN_LITERAL:
-        advance(r);
-        if (token.constant->type->kind == TYPE_F16) wgsl_need_extension(r, EXTENSION_F16, token.span);
-        return constant_term(token.constant, token.span);
-    case TOKEN_TRUE:
-    case TOKEN_FALSE: advance(r); return constant_term(constant_bool(r->types, token.kind == TOKEN_TRUE), token.span);
-    case TOKEN_OPEN_PAREN: {
-        advance(r);
-        Term term = wgsl_read_term(r);
-        expect(r, TOKEN_CLOSE_PAREN);
-        term.span = span_from(r, token.span);
-        return term;
-    }
-    default: return wgsl_expected(r, "an expression");
-    }
+    if (at(r, TOKEN_NAME) || at(r, TOKEN_EXTERNAL)) return wgsl_read_named(r, false);
+    if (at(r, TOKEN_LITERAL) || at(r, TOKEN_TRUE) || at(r, TOKEN_FALSE)) return read_literal(r);
+    return at(r, TOKEN_OPEN_PAREN) ? read_parenthesized(r) : wgsl_expected(r, "an expression");
 }
 
 // singular: primary ('[' expression ']' | '.' name)*
@@ -154,7 +164,7 @@ static Term dereference(Reader *r, Term pointer, Span span) {
 static Op take_operator(Reader *r) {
     Token *token = r->tokens.cursor;
     if (token->kind == TOKEN_DECREMENT)
-        *token = (Token){.kind = TOKEN_OPERATOR, .span = token->span, .op = OP_SUBTRACT};
+        *token = (Token){TOKEN_OPERATOR, .length = token->length, .start = token->start, .op = OP_SUBTRACT};
     else
         advance(r);
     return token->op;
@@ -180,7 +190,7 @@ static Term read_prefixed(Reader *r, Op op) {
 
 // unary: singular | ('-' | '!' | '~' | '*' | '&') unary
 Term wgsl_read_unary(Reader *r) {
-    wgsl_descend(r);
+    descend(r);
     settle_name(r);
     Op op = prefix_of(r->tokens.cursor);
     Term term = op ? read_prefixed(r, op) : read_singular(r);

@@ -3,11 +3,8 @@
 #include "wgsl/token.h"
 
 #include "base/diagnostic.h"
-#include "base/number.h"
+#include "base/scan.h"
 #include "ir/reserved.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 static const char *const SPELLINGS[TOKEN_KIND_COUNT] = {
     // clang-format off
@@ -23,12 +20,14 @@ typedef struct {
     uint32_t token, depth;
 } Candidate;
 
+// Each function that reads a token is given where it starts, and gives where it ends.
 typedef struct {
-    Types *types;
+    Context *context;
     Arena *arena;
     const WgslText *text;
-    const char *start, *at, *end; // `start` is the current token's
-    Tokens tokens;
+    const char *end;
+    uintptr_t origin; // the address of position 0, were the text that long
+    Token *first, *next, *limit;
     Vec(Candidate) candidates;
     uint32_t depth; // of parentheses and brackets
     bool has_failed;
@@ -45,28 +44,24 @@ bool wgsl_tag_keywords(Context *context) {
     return true;
 }
 
-static Span current_span(const Lexer *l) {
-    const WgslText *text = l->text;
-    if (!text->is_exact) return text->span;
-    return (Span){text->span.start + (uint32_t)(l->start - text->text.data),
-                  text->span.start + (uint32_t)(l->at - text->text.data)};
+static Span span_between(const Lexer *l, const char *start, const char *end) {
+    return (Span){(uint32_t)((uintptr_t)start - l->origin), (uint32_t)((uintptr_t)end - l->origin)};
 }
 
-static void reject(Lexer *l, const char *message) {
-    report_error(l->types->context, current_span(l), "%s", message);
+static const char *reject(Lexer *l, const char *start, const char *end, const char *message) {
+    report_error(l->context, l->text->is_exact ? span_between(l, start, end) : l->text->span, "%s", message);
     l->has_failed = true;
-    l->at = l->end;
+    return l->end;
 }
 
-static inline Token *add(Lexer *l, TokenKind kind) {
-    vec_push(l->arena, &l->tokens, (Token){.kind = kind, .span = current_span(l)});
-    return &vec_last(&l->tokens);
+// There is room for it: see wgsl_tokenize.
+static inline ALWAYS const char *add(Lexer *l, const char *start, uint16_t length, TokenKind kind, Op op) {
+    *l->next++ = (Token){(uint8_t)kind, .length = length, .start = span_between(l, start, start).start, .op = op};
+    return start + length;
 }
 
-static bool take(Lexer *l, char c) {
-    if (*l->at != c) return false;
-    l->at++;
-    return true;
+static TokenKind previous_kind(const Lexer *l) {
+    return l->next > l->first ? l->next[-1].kind : TOKEN_END;
 }
 
 // ---- Blanks and comments
@@ -75,330 +70,234 @@ static bool is_line_break(uint32_t c) {
     return (c >= '\n' && c <= '\r') || c == 0x85 || c == 0x2028 || c == 0x2029;
 }
 
-static void skip_line_comment(Lexer *l) {
+static const char *skip_line_comment(const Lexer *l, const char *at) {
     for (;;) {
-        l->at += strcspn(l->at, "\n\v\f\r\xc2\xe2");
-        if (!*l->at || is_line_break(utf8_next(&l->at, l->end))) return;
+        at = skip_until(at, '\xc2', '\xe2');
+        if (!*at || *at == '\n' || is_line_break(utf8_next(&at, l->end))) return at;
     }
 }
 
-static void skip_block_comment(Lexer *l) {
-    const char *at = l->at;
+static const char *skip_block_comment(Lexer *l, const char *start) {
+    const char *at = start + 2;
     for (uint32_t depth = 1; depth; at++) {
         at += strcspn(at, "/*");
-        if (!*at) {
-            reject(l, at == l->end ? "this comment is never closed" : "this comment holds a NUL character");
-            return;
-        }
+        if (at == l->end) return reject(l, start, start + 2, "this comment is never closed");
+        if (!*at) return reject(l, start, start + 2, "this comment holds a NUL character");
         if (at[1] != (*at == '/' ? '*' : '/')) continue;
         depth = *at++ == '/' ? depth + 1 : depth - 1;
     }
-    l->at = at;
+    return at;
 }
 
 // ---- Names
 
-static inline bool is_letter(char c) {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+static inline const char *add_word(Lexer *l, const char *start, const char *end, const Atom *word) {
+    uint16_t tag = word->tags[TAG_WGSL_KEYWORD];
+    *l->next = (Token){tag && tag < FIRST_TYPE_TAG ? (uint8_t)tag : TOKEN_NAME, .name = word};
+    place_token(l->next++, span_between(l, start, end));
+    return end;
 }
 
 // TypeGPU's externals may have a `$` in their names.
-static bool take_unusual_letter(Lexer *l, NameClass least) {
-    if ((unsigned char)*l->at < 0x80) return l->text->look_up && take(l, '$');
-    const char *next = l->at;
-    if (wgsl_name_class(utf8_next(&next, l->end)) < least) return false;
-    l->at = next;
-    return true;
+static const char *skip_unusual_letter(const Lexer *l, const char *at, NameClass least) {
+    if ((unsigned char)*at < 0x80) return at + (*at == '$' && l->text->look_up);
+    const char *next = at;
+    return wgsl_name_class(utf8_next(&next, l->end)) < least ? at : next;
 }
 
-static void read_name(Lexer *l) {
-    do {
-        const char *at = l->at;
-        while (is_letter(*at) || is_digit(*at)) at++;
-        l->at = at;
-    } while (take_unusual_letter(l, CONTINUES_NAMES));
-    Str text = {l->start, (uint32_t)(l->at - l->start)};
-    if (str_equal(text, STR("_"))) {
-        add(l, TOKEN_UNDERSCORE);
-        return;
+// Goes on from `at`.
+static OUT_OF_LINE const char *read_any_name(Lexer *l, const char *start, const char *at) {
+    for (const char *before = NULL; at != before;) {
+        before = at;
+        at = skip_unusual_letter(l, at + count_word_bytes(at), CONTINUES_NAMES);
     }
-    Context *context = l->types->context;
-    const Atom *name = l->end - l->start >= SHORT_NAME ? atoms_intern_padded(&context->atoms, text) : NULL;
-    if (!name) name = intern(context, text);
-    uint16_t tag = name->tags[TAG_WGSL_KEYWORD];
-    add(l, tag && tag < FIRST_TYPE_TAG ? (TokenKind)tag : TOKEN_NAME)->name = name;
+    if (at == start + 1 && *start == '_') return add(l, start, 1, TOKEN_UNDERSCORE, OP_NONE);
+    return add_word(l, start, at, intern(l->context, (Str){start, (uint32_t)(at - start)}));
 }
 
-static void read_unusual(Lexer *l) {
-    l->at = l->start;
-    if (take_unusual_letter(l, STARTS_NAMES)) {
-        read_name(l);
-        return;
-    }
-    uint32_t c = utf8_next(&l->at, l->end);
-    if (is_line_break(c) || c == 0x200e || c == 0x200f) return;
-    Context *context = l->types->context;
-    reject(l, text_format(&context->arena,
-                          c > ' ' && c < 0x7f ? "WGSL has no use for `%c`" : "WGSL has no use for U+%04X", c));
+static inline ALWAYS const char *read_name(Lexer *l, const char *start) {
+    uint32_t length = count_word_bytes(start);
+    const char *end = start + length;
+    if (length == SHORT_NAME || *end & 0x80 || *end == '$') return read_any_name(l, start, end);
+    Atoms *atoms = &l->context->atoms;
+    const Atom *word = atoms_glance(atoms, short_name_of(start, length), length);
+    return add_word(l, start, end, word ? word : atoms_intern_padded(atoms, (Str){start, length}));
+}
+
+static OUT_OF_LINE const char *read_unusual(Lexer *l, const char *start) {
+    const char *at = skip_unusual_letter(l, start, STARTS_NAMES);
+    if (at != start) return read_any_name(l, start, at);
+    uint32_t c = utf8_next(&at, l->end);
+    if (is_line_break(c) || c == 0x200e || c == 0x200f) return at;
+    Context *context = l->context;
+    const char *format = c > ' ' && c < 0x7f ? "WGSL has no use for `%c`" : "WGSL has no use for U+%04X";
+    reject(l, start, at, text_format(&context->arena, format, c));
     if (c == '?') add_help(context, vec_last(&context->diagnostics), "write `select(if_false, if_true, condition)`");
     if (c == '#') add_help(context, vec_last(&context->diagnostics), "WGSL has no preprocessor: run yours first");
+    return l->end;
 }
 
 // ---- Numbers
 
-static int digit_value(char c, int base) {
-    if (is_digit(c)) return c - '0';
-    return base == 16 && (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+static inline ALWAYS const char *read_number(Lexer *l, const char *start) {
+    const char *end = start;
+    *l->next = (Token){TOKEN_LITERAL};
+    const char *objection = wgsl_scan_number(&end, l->next);
+    place_token(l->next++, span_between(l, start, end));
+    return objection ? reject(l, start, end, objection) : end;
 }
 
-// Below this, another digit still fits.
-static const uint64_t DIGITS_LIMIT = (uint64_t)1 << 60;
-
-// The number is `digits * base^shift * (2 or 10)^exponent`.
-typedef struct {
-    int base;
-    uint64_t digits;
-    int64_t shift, exponent;
-    bool has_point, has_exponent;
-} Number;
-
-static inline void read_digits(Lexer *l, Number *number, int base) {
-    const char *at = l->at;
-    uint64_t digits = number->digits;
-    int digit;
-    for (; digits < DIGITS_LIMIT && (digit = digit_value(*at, base)) >= 0; at++)
-        digits = digits * (uint64_t)base + (uint64_t)digit;
-    if (number->has_point) number->shift -= at - l->at;
-    // A digit that does not fit can only break a tie.
-    for (; (digit = digit_value(*at, base)) >= 0; at++) {
-        digits |= digit != 0;
-        number->shift += !number->has_point;
+// Tables of weights are half negative numbers. Taking the sign here saves each an operation and a constant.
+static inline const char *read_negative_number(Lexer *l, const char *sign) {
+    const char *end = read_number(l, sign + 1);
+    Token *literal = l->next - 1;
+    if (l->has_failed) return end;
+    if (literal->scalar == TYPE_U32) { // which has no negation
+        l->next--;
+        return add(l, sign, 1, TOKEN_OPERATOR, OP_SUBTRACT);
     }
-    number->digits = digits;
-    l->at = at;
-}
-
-static inline void read_mantissa(Lexer *l, Number *number, int base) {
-    number->base = base;
-    read_digits(l, number, base);
-    number->has_point = take(l, '.');
-    if (number->has_point) read_digits(l, number, base);
-}
-
-static void read_exponent(Lexer *l, Number *number) {
-    if ((*l->at | 0x20) != (number->base == 16 ? 'p' : 'e')) return;
-    const char *at = l->at + 1;
-    bool is_negative = *at == '-';
-    at += is_negative || *at == '+';
-    if (!is_digit(*at)) return;
-    for (; is_digit(*at); at++)
-        if (number->exponent < INT32_MAX) number->exponent = number->exponent * 10 + (*at - '0');
-    if (is_negative) number->exponent = -number->exponent;
-    number->has_exponent = true;
-    l->at = at;
-}
-
-static const Constant *integer_literal(Lexer *l, const Number *number) {
-    TypeKind kind = take(l, 'i') ? TYPE_I32 : take(l, 'u') ? TYPE_U32 : TYPE_ABSTRACT_INT;
-    uint64_t most = kind == TYPE_I32 ? INT32_MAX : kind == TYPE_U32 ? UINT32_MAX : INT64_MAX;
-    if (number->shift || number->digits > most) return NULL;
-    return constant_integer(l->types, type_scalar(l->types, kind), (int64_t)number->digits);
-}
-
-static double float_value(const Lexer *l, const Number *number) {
-    enum { BEYOND_ANY_DOUBLE = 4096 };
-    int64_t exponent = number->shift * (number->base == 16 ? 4 : 1) + number->exponent;
-    if (llabs(exponent) > BEYOND_ANY_DOUBLE) exponent = exponent < 0 ? -BEYOND_ANY_DOUBLE : BEYOND_ANY_DOUBLE;
-    if (number->base == 16) return ldexp((double)number->digits, (int)exponent);
-    if (number->digits < DIGITS_LIMIT) return number_from_decimal((Decimal){number->digits, (int)exponent});
-    return number_parse_decimal((Str){l->start, (uint32_t)(l->at - l->start)});
-}
-
-// Tables of weights are mostly negative floats in lists. Taking the sign here saves each an operation and a constant.
-static bool take_back_sign(Lexer *l) {
-    if (l->tokens.count < 2 || l->start[-1] != '-') return false;
-    const Token *sign = &vec_last(&l->tokens);
-    if (sign->kind != TOKEN_OPERATOR || (sign[-1].kind != TOKEN_COMMA && sign[-1].kind != TOKEN_OPEN_PAREN))
-        return false;
-    l->tokens.count--;
-    l->start--;
-    return true;
-}
-
-static const Constant *float_literal(Lexer *l, const Number *number) {
-    double value = float_value(l, number);
-    if (take_back_sign(l)) value = -value;
-    TypeKind kind = take(l, 'f') ? TYPE_F32 : take(l, 'h') ? TYPE_F16 : TYPE_ABSTRACT_FLOAT;
-    const Constant *constant = constant_real(l->types, type_scalar(l->types, kind), value);
-    return constant && (number->base == 10 || constant->real == value) ? constant : NULL;
-}
-
-static bool starts_hexadecimal(const char *at) {
-    return at[0] == '0' && (at[1] | 0x20) == 'x' && digit_value(at[2 + (at[2] == '.')], 16) >= 0;
-}
-
-static void read_number(Lexer *l) {
-    Number number = {0};
-    bool is_hexadecimal = starts_hexadecimal(l->start);
-    l->at = l->start + (is_hexadecimal ? 2 : 0);
-    if (is_hexadecimal)
-        read_mantissa(l, &number, 16);
+    if (is_real_literal(literal))
+        literal->real = -literal->real;
     else
-        read_mantissa(l, &number, 10);
-    read_exponent(l, &number);
-    bool is_whole = !number.has_point && !number.has_exponent;
-    bool is_float = !is_whole || (number.base == 10 && (*l->at == 'f' || *l->at == 'h'));
-    bool is_padded = is_whole && l->start[0] == '0' && is_digit(l->start[1]);
-    const Constant *constant = is_float ? float_literal(l, &number) : integer_literal(l, &number);
-    if (is_padded)
-        reject(l, "a whole number cannot start with 0");
-    else if (!constant)
-        reject(l, "this number does not fit its type");
-    else
-        add(l, TOKEN_LITERAL)->constant = constant;
+        literal->integer = -literal->integer;
+    place_token(literal, span_between(l, sign, end));
+    return end;
 }
 
 // ---- Punctuation
 
-static void drop_candidates(Lexer *l, uint32_t depth) {
+static inline void drop_candidates(Lexer *l, uint32_t depth) {
     while (l->candidates.count && vec_last(&l->candidates).depth >= depth) l->candidates.count--;
 }
 
 // For a token that no expression holds.
-static Token *add_boundary(Lexer *l, TokenKind kind) {
+static inline const char *add_boundary(Lexer *l, const char *at, uint16_t length, TokenKind kind, Op op) {
     l->candidates.count = l->depth = 0;
-    return add(l, kind);
+    return add(l, at, length, kind, op);
 }
 
-static void add_operator(Lexer *l, Op op) {
-    add(l, TOKEN_OPERATOR)->op = op;
+// An operator that a following `=` turns into an assignment.
+static inline const char *add_assignable(Lexer *l, const char *at, uint16_t length, Op op) {
+    if (at[length] == '=') return add_boundary(l, at, length + 1, TOKEN_COMPOUND, op);
+    return add(l, at, length, TOKEN_OPERATOR, op);
 }
 
-static void add_assignable(Lexer *l, Op op) {
-    (take(l, '=') ? add_boundary(l, TOKEN_COMPOUND) : add(l, TOKEN_OPERATOR))->op = op;
+static const char *read_less(Lexer *l, const char *at) {
+    if (at[1] == '<') return add_assignable(l, at, 2, OP_SHIFT_LEFT);
+    if (at[1] == '=') return add(l, at, 2, TOKEN_OPERATOR, OP_LESS_EQUAL);
+    if (previous_kind(l) == TOKEN_NAME || previous_kind(l) == TOKEN_VAR)
+        vec_push(l->arena, &l->candidates, (Candidate){(uint32_t)(l->next - l->first), l->depth});
+    return add(l, at, 1, TOKEN_OPERATOR, OP_LESS);
 }
 
-static void read_less(Lexer *l) {
-    if (take(l, '<')) {
-        add_assignable(l, OP_SHIFT_LEFT);
-        return;
-    }
-    Op op = take(l, '=') ? OP_LESS_EQUAL : OP_LESS;
-    TokenKind previous = l->tokens.count ? vec_last(&l->tokens).kind : TOKEN_END;
-    if (op == OP_LESS && (previous == TOKEN_NAME || previous == TOKEN_VAR))
-        vec_push(l->arena, &l->candidates, (Candidate){l->tokens.count, l->depth});
-    add_operator(l, op);
-}
-
-static void read_greater(Lexer *l) {
+static const char *read_greater(Lexer *l, const char *at) {
     if (l->candidates.count && vec_last(&l->candidates).depth == l->depth) {
-        l->tokens.items[l->candidates.items[--l->candidates.count].token].kind = TOKEN_OPEN_TEMPLATE;
-        add(l, TOKEN_CLOSE_TEMPLATE);
-    } else if (take(l, '>')) {
-        add_assignable(l, OP_SHIFT_RIGHT);
-    } else {
-        add_operator(l, take(l, '=') ? OP_GREATER_EQUAL : OP_GREATER);
+        l->first[l->candidates.items[--l->candidates.count].token].kind = TOKEN_OPEN_TEMPLATE;
+        return add(l, at, 1, TOKEN_CLOSE_TEMPLATE, OP_NONE);
     }
+    if (at[1] == '>') return add_assignable(l, at, 2, OP_SHIFT_RIGHT);
+    return at[1] == '=' ? add(l, at, 2, TOKEN_OPERATOR, OP_GREATER_EQUAL) : add(l, at, 1, TOKEN_OPERATOR, OP_GREATER);
 }
 
 // `+`, `-`, `&` or `|`, which mean something else when doubled.
-static void read_doubling(Lexer *l, Op op, TokenKind doubled) {
-    if (!take(l, *l->start)) {
-        add_assignable(l, op);
-        return;
-    }
+static inline const char *read_doubling(Lexer *l, const char *at, Op op, TokenKind doubled) {
+    if (at[1] != at[0]) return add_assignable(l, at, 1, op);
     if (doubled == TOKEN_AND_AND || doubled == TOKEN_OR_OR) drop_candidates(l, l->depth);
-    add(l, doubled);
+    return add(l, at, 2, doubled, OP_NONE);
 }
 
-static void read_minus(Lexer *l) {
-    if (take(l, '>'))
-        add(l, TOKEN_ARROW);
-    else
-        read_doubling(l, OP_SUBTRACT, TOKEN_DECREMENT);
+static inline const char *read_minus(Lexer *l, const char *at) {
+    if (is_digit(at[1]) && (previous_kind(l) == TOKEN_COMMA || previous_kind(l) == TOKEN_OPEN_PAREN))
+        return read_negative_number(l, at);
+    return at[1] == '>' ? add(l, at, 2, TOKEN_ARROW, OP_NONE) : read_doubling(l, at, OP_SUBTRACT, TOKEN_DECREMENT);
 }
 
-static void read_slash(Lexer *l) {
-    if (take(l, '/'))
-        skip_line_comment(l);
-    else if (take(l, '*'))
-        skip_block_comment(l);
-    else
-        add_assignable(l, OP_DIVIDE);
+static const char *read_slash(Lexer *l, const char *at) {
+    if (at[1] == '/') return skip_line_comment(l, at);
+    return at[1] == '*' ? skip_block_comment(l, at) : add_assignable(l, at, 1, OP_DIVIDE);
 }
 
-static void read_equals_or_bang(Lexer *l) {
-    if (take(l, '='))
-        add_operator(l, *l->start == '=' ? OP_EQUAL : OP_NOT_EQUAL);
-    else if (*l->start == '=')
-        add_boundary(l, TOKEN_ASSIGN);
-    else
-        add(l, TOKEN_BANG);
+static inline const char *read_equals_or_bang(Lexer *l, const char *at) {
+    if (at[1] == '=') return add(l, at, 2, TOKEN_OPERATOR, *at == '=' ? OP_EQUAL : OP_NOT_EQUAL);
+    return *at == '=' ? add_boundary(l, at, 1, TOKEN_ASSIGN, OP_NONE) : add(l, at, 1, TOKEN_BANG, OP_NONE);
 }
 
-static void add_opening(Lexer *l, TokenKind kind) {
+static inline const char *add_opening(Lexer *l, const char *at, TokenKind kind) {
     l->depth++;
-    add(l, kind);
+    return add(l, at, 1, kind, OP_NONE);
 }
 
-static void add_closing(Lexer *l, TokenKind kind) {
+static inline const char *add_closing(Lexer *l, const char *at, TokenKind kind) {
     drop_candidates(l, l->depth);
     l->depth -= l->depth > 0;
-    add(l, kind);
+    return add(l, at, 1, kind, OP_NONE);
 }
 
-static void read_other(Lexer *l, char c) {
-    if (is_letter(c))
-        read_name(l);
-    else if (is_digit(c) || (c == '.' && is_digit(*l->at)))
-        read_number(l);
-    else if (c == '.')
-        add(l, TOKEN_DOT);
-    else
-        read_unusual(l);
-}
-
-static void read_token(Lexer *l) {
-    char c = *l->at++;
-    switch (c) {
-    case '(': add_opening(l, TOKEN_OPEN_PAREN); break;
-    case '[': add_opening(l, TOKEN_OPEN_BRACKET); break;
-    case ')': add_closing(l, TOKEN_CLOSE_PAREN); break;
-    case ']': add_closing(l, TOKEN_CLOSE_BRACKET); break;
-    case '{': add_boundary(l, TOKEN_OPEN_BRACE); break;
-    case '}': add_boundary(l, TOKEN_CLOSE_BRACE); break;
-    case ';': add_boundary(l, TOKEN_SEMICOLON); break;
-    case ':': add_boundary(l, TOKEN_COLON); break;
-    case ',': add(l, TOKEN_COMMA); break;
-    case '@': add(l, TOKEN_AT); break;
-    case '~': add(l, TOKEN_TILDE); break;
-    case '*': add_assignable(l, OP_MULTIPLY); break;
-    case '%': add_assignable(l, OP_REMAINDER); break;
-    case '^': add_assignable(l, OP_XOR); break;
-    case '+': read_doubling(l, OP_ADD, TOKEN_INCREMENT); break;
-    case '&': read_doubling(l, OP_AND, TOKEN_AND_AND); break;
-    case '|': read_doubling(l, OP_OR, TOKEN_OR_OR); break;
-    case '-': read_minus(l); break;
-    case '/': read_slash(l); break;
-    case '<': read_less(l); break;
-    case '>': read_greater(l); break;
+static inline ALWAYS const char *read_token(Lexer *l, const char *at) {
+    switch (*at) {
+    case ' ':
+    case '\t':
+    case '\r': return at + 1;
+    case '\n': return at + 1 + count_spaces(at + 1);
+    case '(': return add_opening(l, at, TOKEN_OPEN_PAREN);
+    case '[': return add_opening(l, at, TOKEN_OPEN_BRACKET);
+    case ')': return add_closing(l, at, TOKEN_CLOSE_PAREN);
+    case ']': return add_closing(l, at, TOKEN_CLOSE_BRACKET);
+    case '{': return add_boundary(l, at, 1, TOKEN_OPEN_BRACE, OP_NONE);
+    case '}': return add_boundary(l, at, 1, TOKEN_CLOSE_BRACE, OP_NONE);
+    case ';': return add_boundary(l, at, 1, TOKEN_SEMICOLON, OP_NONE);
+    case ':': return add_boundary(l, at, 1, TOKEN_COLON, OP_NONE);
+    case ',': return add(l, at, 1, TOKEN_COMMA, OP_NONE);
+    case '@': return add(l, at, 1, TOKEN_AT, OP_NONE);
+    case '~': return add(l, at, 1, TOKEN_TILDE, OP_NONE);
+    case '*': return add_assignable(l, at, 1, OP_MULTIPLY);
+    case '%': return add_assignable(l, at, 1, OP_REMAINDER);
+    case '^': return add_assignable(l, at, 1, OP_XOR);
+    case '+': return read_doubling(l, at, OP_ADD, TOKEN_INCREMENT);
+    case '&': return read_doubling(l, at, OP_AND, TOKEN_AND_AND);
+    case '|': return read_doubling(l, at, OP_OR, TOKEN_OR_OR);
+    case '-': return read_minus(l, at);
+    case '/': return read_slash(l, at);
+    case '<': return read_less(l, at);
+    case '>': return read_greater(l, at);
     case '=':
-    case '!': read_equals_or_bang(l); break;
-    default: read_other(l, c);
+    case '!': return read_equals_or_bang(l, at);
+    case '_': return read_any_name(l, at, at);
+    case '.': return is_digit(at[1]) ? read_number(l, at) : add(l, at, 1, TOKEN_DOT, OP_NONE);
+    default: return is_letter(*at) ? read_name(l, at) : is_digit(*at) ? read_number(l, at) : read_unusual(l, at);
     }
 }
 
-Tokens wgsl_tokenize(Types *types, Arena *arena, const WgslText *text) {
-    Lexer l = {types, arena, text, .at = text->text.data, .end = text->text.data + text->text.length};
-    l.tokens.capacity = text->text.length / 2 + 4; // seldom outgrown, and what stays untouched costs nothing
-    l.tokens.items = arena_take(arena, l.tokens.capacity * sizeof(Token));
-    for (;;) {
-        const char *at = l.at;
-        while (*at == ' ' || (*at >= '\t' && *at <= '\r')) at++;
-        l.start = l.at = at;
-        if (at == l.end) break;
-        read_token(&l);
+// ---- The whole text
+
+// The scanners read a little past its end, which only a whole source allows.
+static const char *padded(Context *context, Arena *arena, const WgslText *text) {
+    const Source *source = sources_find(&context->sources, text->span.start);
+    if (source && source->text.data == text->text.data && source->text.length == text->text.length)
+        return source->text.data;
+    char *copy = arena_zeroed(arena, (size_t)text->text.length + SOURCE_PADDING);
+    return memcpy(copy, text->text.data, text->text.length);
+}
+
+static OUT_OF_LINE void reserve_tokens(Lexer *l, size_t capacity) {
+    size_t count = l->first ? (size_t)(l->next - l->first) : 0;
+    Token *tokens = arena_take(l->arena, size_of_array(capacity + 1, sizeof(Token)));
+    l->first = count ? memcpy(tokens, l->first, count * sizeof(Token)) : tokens;
+    l->next = tokens + count;
+    l->limit = tokens + capacity;
+}
+
+Tokens wgsl_tokenize(Context *context, Arena *arena, const WgslText *text) {
+    const char *at = padded(context, arena, text);
+    Lexer l = {context, arena, text, at + text->text.length, .origin = (uintptr_t)at - text->span.start};
+    reserve_tokens(&l, text->text.length / 2); // seldom outgrown, and what stays untouched costs nothing
+    while (at < l.end) {
+        if (l.next == l.limit) reserve_tokens(&l, (size_t)(l.next - l.first) + (size_t)(l.end - at));
+        at = read_token(&l, at);
+        at += *at == ' ';
     }
-    add(&l, TOKEN_END);
-    return l.has_failed ? (Tokens){0} : l.tokens;
+    if (l.has_failed) return (Tokens){0};
+    add(&l, l.end, 0, TOKEN_END, OP_NONE);
+    for (Token *token = l.first; !text->is_exact && token < l.next; token++) place_token(token, text->span);
+    return (Tokens){l.first, .count = (uint32_t)(l.next - l.first)};
 }

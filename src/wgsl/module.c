@@ -102,7 +102,7 @@ static void find_uses(Reader *r, Declaration *declaration) {
         if (token[-1].kind == TOKEN_AT && token->kind >= TOKEN_NAME && takes_words(token))
             while (token + 1 < end && token->kind != TOKEN_CLOSE_PAREN) token++;
         const Symbol *symbol = is_mention(token) ? map_get(&r->symbols, token->name) : NULL;
-        if (symbol) vec_push(&r->arena, &declaration->uses, (Use){symbol->declaration, token->span});
+        if (symbol) vec_push(&r->arena, &declaration->uses, (Use){symbol->declaration, span_of(token)});
     }
 }
 

@@ -3,9 +3,6 @@
 
 #include "ir/reserved.h"
 
-// WGSL promises 127 levels of braces. Each `else if` is a level too.
-enum { DEEPEST_NESTING = 200 };
-
 enum { MOST_PASTED_TOKENS = 1 << 20 };
 
 bool wgsl_open(Reader *r, IrModule *module, const WgslText *text) {
@@ -15,7 +12,7 @@ bool wgsl_open(Reader *r, IrModule *module, const WgslText *text) {
     r->b = ir_builder_at_end(module, &r->nowhere, r->nowhere.body);
     if (wgsl_tag_keywords(r->context)) wgsl_tag_types(r->context);
     r->extensions = UINT32_MAX; // a piece of a program has no directives of its own
-    Tokens tokens = wgsl_tokenize(r->types, &r->arena, text);
+    Tokens tokens = wgsl_tokenize(r->context, &r->arena, text);
     r->has_failed = !tokens.count;
     if (r->has_failed) return false;
     r->last = vec_last(&tokens);
@@ -80,11 +77,9 @@ void wgsl_suggest(Reader *r, const Suggestion *suggestion) {
     if (r->error && suggestion->best) add_help(r->context, r->error, "did you mean `%s`?", suggestion->best);
 }
 
-bool wgsl_descend(Reader *r) {
-    if (++r->depth <= DEEPEST_NESTING) return true;
+void wgsl_too_deep(Reader *r) {
     wgsl_fail(r, here(r), "this is nested too deeply");
     wgsl_help(r, "move a part of it into a `let` or a function");
-    return false;
 }
 
 // ---- Names
@@ -155,13 +150,13 @@ const Symbol *wgsl_take_symbol(Reader *r) {
     const Symbol *symbol = at(r, TOKEN_EXTERNAL) ? &token->declaration->symbol : map_get(&r->symbols, token->name);
     advance(r);
     if (symbol && symbol->is_bypassed) {
-        wgsl_fail(r, token->span, "a `continue` skips the declaration of `%s`", symbol->name->text);
+        wgsl_fail(r, span_of(token), "a `continue` skips the declaration of `%s`", symbol->name->text);
         wgsl_note(r, symbol->term.span, "declare it before the loop's first `continue`");
     }
     Declaration *used = symbol ? symbol->declaration : NULL;
     if (used && r->current && used->last_user != r->current) {
         used->last_user = r->current;
-        vec_push(&r->arena, &r->current->uses, (Use){used, token->span});
+        vec_push(&r->arena, &r->current->uses, (Use){used, span_of(token)});
     }
     return symbol;
 }
@@ -182,7 +177,7 @@ static void make_room(Reader *r, size_t count) {
 // TypeGPU pastes a string in as text, so it is no expression of its own: `a + b` times two is `a + b * 2`.
 static void paste(Reader *r, const Atom *words, Span span) {
     WgslText text = {.text = atom_str(words), .span = span, .look_up = r->text->look_up};
-    Tokens tokens = wgsl_tokenize(r->types, &r->arena, &text);
+    Tokens tokens = wgsl_tokenize(r->context, &r->arena, &text);
     r->pasted_tokens += tokens.count;
     if (r->pasted_tokens > MOST_PASTED_TOKENS)
         wgsl_fail(r, span, "the strings that are pasted into this code come to more than %d tokens",
@@ -222,10 +217,10 @@ static WgslExternal ask_about_members(Reader *r, WgslExternal external, Span *sp
             break;
         }
         r->tokens.cursor += 2;
-        span->end = token[2].span.end;
+        span->end = span_of(&token[2]).end;
         external = r->text->look_up(r->text->user, external.container, token[2].name, *span);
         if (!is_found(&external) && !external.has_failed)
-            wgsl_fail(r, token[2].span, "`%s` has no member `%s`", token->name->text, token[2].name->text);
+            wgsl_fail(r, span_of(&token[2]), "`%s` has no member `%s`", token->name->text, token[2].name->text);
     }
     return external;
 }
@@ -240,13 +235,14 @@ static void replace_name(Reader *r, const WgslExternal *external, Span span) {
     Declaration *declaration = arena_new(&r->arena, Declaration);
     declaration->keyword = TOKEN_EXTERNAL;
     declaration->symbol = (Symbol){token->name, external_term(r, external, span), .declaration = declaration};
-    *token = (Token){.kind = TOKEN_EXTERNAL, .span = span, .declaration = declaration};
+    *token = (Token){TOKEN_EXTERNAL, .declaration = declaration};
+    place_token(token, span);
 }
 
 void wgsl_ask_host(Reader *r) {
     while (at(r, TOKEN_NAME) && !r->tokens.cursor->is_settled && !map_get(&r->symbols, r->tokens.cursor->name)) {
         Token *token = r->tokens.cursor;
-        Span span = token->span;
+        Span span = span_of(token);
         token->is_settled = true;
         WgslExternal external = r->text->look_up(r->text->user, NULL, token->name, span);
         if (token->is_pasted && (external.words || external.container)) return;

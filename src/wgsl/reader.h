@@ -128,15 +128,23 @@ void wgsl_help(Reader *r, const char *help);
 void wgsl_note(Reader *r, Span span, const char *message);
 void wgsl_suggest(Reader *r, const Suggestion *suggestion);
 
+// WGSL promises 127 levels of braces. Each `else if` is a level too.
+enum { DEEPEST_NESTING = 200 };
+
+void wgsl_too_deep(Reader *r);
+
 // Counts a level of nesting, or fails. The caller lowers `depth` again either way.
-bool wgsl_descend(Reader *r);
+static inline bool descend(Reader *r) {
+    if (++r->depth > DEEPEST_NESTING) wgsl_too_deep(r);
+    return r->depth <= DEEPEST_NESTING;
+}
 
 static inline bool at(const Reader *r, TokenKind kind) {
     return r->tokens.cursor->kind == kind;
 }
 
 static inline Span here(const Reader *r) {
-    return r->tokens.cursor->span;
+    return span_of(r->tokens.cursor);
 }
 
 static inline void advance(Reader *r) {
@@ -237,6 +245,10 @@ Term wgsl_convert(Reader *r, Term value, const Type *type);
 Term wgsl_concrete(Reader *r, Term value);
 const Type *wgsl_common_type(Reader *r, const Type *a, const Type *b); // one of them: `a`, unless it converts to `b`
 Phase wgsl_latest_phase(const Term *terms, uint32_t count);
+
+static inline void convert_in_place(Reader *r, Term *value, const Type *type) {
+    if (value->type != type) *value = wgsl_convert(r, *value, type);
+}
 
 // Builds or folds an op whose operands have the types that it wants.
 Term wgsl_build(Reader *r, Op op, const Type *result, const Term *operands, uint32_t count, Span span);

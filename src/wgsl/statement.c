@@ -81,7 +81,7 @@ static Behavior read_if(Reader *r);
 static Behavior read_else(Reader *r) {
     if (!accept(r, TOKEN_ELSE)) return GOES_ON;
     if (!at(r, TOKEN_IF)) return read_compound(r);
-    Behavior behavior = wgsl_descend(r) ? read_if(r) : GOES_ON;
+    Behavior behavior = descend(r) ? read_if(r) : GOES_ON;
     if (!(behavior & GOES_ON)) ir_emit(&r->b, OP_UNREACHABLE, NULL, NULL, 0);
     r->depth--;
     return behavior;
@@ -350,7 +350,7 @@ static Behavior read_any(Reader *r) {
 }
 
 static Behavior read_statement(Reader *r) {
-    Behavior behavior = wgsl_descend(r) ? read_any(r) : GOES_ON;
+    Behavior behavior = descend(r) ? read_any(r) : GOES_ON;
     r->depth--;
     return behavior;
 }

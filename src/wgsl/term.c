@@ -151,7 +151,7 @@ Term wgsl_apply(Reader *r, Op op, Term *operands, uint32_t count, Span span) {
     if (!op_resolve(r->types, op, types, count, conversion, &signature))
         return no_overload(r, op, operands, count, span);
     for (uint32_t i = 0; i < count; i++) {
-        if (types[i] != signature.parameters[i]) operands[i] = wgsl_convert(r, operands[i], signature.parameters[i]);
+        convert_in_place(r, &operands[i], signature.parameters[i]);
         if (signature.must_be_constant >> i & 1) check_immediate(r, op, i, operands[i]);
     }
     return wgsl_build(r, op, signature.result, operands, count, span);

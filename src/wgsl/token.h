@@ -6,7 +6,7 @@
 
 typedef enum {
     TOKEN_END,
-    TOKEN_LITERAL,  // .constant
+    TOKEN_LITERAL,  // .scalar, and .real or .integer
     TOKEN_OPERATOR, // .op: one that stands between two operands, though `-`, `*` and `&` may also stand before one
     TOKEN_COMPOUND, // .op, then `=`
     TOKEN_EXTERNAL, // .declaration: a name that the host has answered for
@@ -69,14 +69,18 @@ enum { FIRST_TYPE_TAG = TOKEN_KIND_COUNT };
 
 typedef struct Declaration Declaration;
 
+// A large module has a million of these, so they are small.
 typedef struct {
-    TokenKind kind;
-    bool is_settled; // a name that the host need not be asked about again
-    bool is_pasted;  // it comes from an external's words, which are not replaced in their turn
-    Span span;
+    uint8_t kind;        // TokenKind
+    uint8_t scalar : 6;  // TypeKind
+    bool is_settled : 1; // a name that the host need not be asked about again
+    bool is_pasted : 1;  // it comes from an external's words, which are not replaced in their turn
+    uint16_t length;     // at most; it only says how much an error underlines
+    uint32_t start;
     union {
         const Atom *name;
-        const Constant *constant;
+        double real; // it fits its type, but is not yet rounded to it
+        int64_t integer;
         Op op;
         Declaration *declaration;
     };
@@ -84,11 +88,27 @@ typedef struct {
 
 typedef Vec(Token) Tokens;
 
+static inline Span span_of(const Token *token) {
+    return (Span){token->start, token->start + token->length};
+}
+
+static inline void place_token(Token *token, Span span) {
+    token->start = span.start;
+    token->length = (uint16_t)smaller(span.end - span.start, UINT16_MAX);
+}
+
+static inline bool is_real_literal(const Token *literal) {
+    return HOLDS_FLOAT >> literal->scalar & 1;
+}
+
 // Tags the keywords, and gives false if they were tagged already.
 bool wgsl_tag_keywords(Context *context);
 
 // The tokens, the last of them TOKEN_END; or none, after an error.
-Tokens wgsl_tokenize(Types *types, Arena *arena, const WgslText *text);
+Tokens wgsl_tokenize(Context *context, Arena *arena, const WgslText *text);
+
+// Steps over the number there, and gives it to the literal. Gives what is wrong with it, or NULL.
+const char *wgsl_scan_number(const char **cursor, Token *literal);
 
 // The spelling of a keyword or a punctuator.
 const char *wgsl_token_text(TokenKind kind);

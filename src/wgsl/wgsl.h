@@ -18,7 +18,7 @@ typedef struct {
 } WgslExternal;
 
 typedef struct {
-    Str text;      // followed by a NUL
+    Str text;
     Span span;     // of the text in its file
     bool is_exact; // the file holds this very text there; otherwise every position is the whole span
 
