@@ -30,12 +30,14 @@ static Node *decorator(Parser *p) {
 }
 
 void ts_decorators(Parser *p) {
+    uint32_t start = p->decorators ? p->decorators_start : here(p);
     while (accept(p, TOKEN_AT)) {
         Node *earlier = p->decorators;
         p->decorators = NULL;
         Node *node = decorator(p);
         node->next = earlier;
         p->decorators = node;
+        p->decorators_start = start;
     }
 }
 
@@ -127,6 +129,7 @@ Node *ts_class(Parser *p, unsigned flags) {
     descend(p);
     ts_decorators(p);
     Node *node = begin(p, NODE_CLASS), **tail = &node->members;
+    if (p->decorators) node->span.start = p->decorators_start;
     node->flags = (uint16_t)(flags | take_decorators(p, node));
     accept(p, TOKEN_ABSTRACT);
     expect(p, TOKEN_CLASS);

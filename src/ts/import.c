@@ -172,6 +172,7 @@ static void export_names(Parser *p, bool is_type_only) {
 }
 
 Node *ts_default_export(Parser *p, Node *value, uint32_t start) {
+    start = smaller(start, value->span.start); // a class's decorators may stand before `export`
     Node *name = named_node(p, NODE_IDENTIFIER, (Span){start, value->span.start}, default_name(p));
     Node *constant = ts_constant(p, name, value, start);
     constant->flags |= FLAG_EXPORTED;

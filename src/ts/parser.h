@@ -28,6 +28,7 @@ typedef struct {
     SyntaxError arrow_error;           // of the guess at an arrow function that got furthest
     Vec(const Atom *) type_parameters; // those of the statements being parsed
     Node *decorators;                  // that wait, the last first
+    uint32_t decorators_start;
     Vec(Binding *) imported;
     Vec(LocalExport) local_exports;
 } Parser;
