@@ -186,8 +186,7 @@ static bool place(Placement *p, const PipelineOptions *options) {
 }
 
 static bool mentions_host(const IrModule *module) {
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->space == SPACE_HOST) return true;
+    if (ir_has_space(module, SPACE_HOST)) return true;
     for (uint32_t i = 0; module->op_flags & OP_IS_PIN && i < module->functions.count; i++) {
         FOR_EACH_INST (inst, module->functions.items[i])
             if (inst->op == OP_PIN_CPU) return true;

@@ -18,13 +18,9 @@ static CpuPlace at_word(uint32_t word) {
     return (CpuPlace){.word = word, .is_set = true};
 }
 
-static const Type *held_type(const IrInst *value) {
-    return value->type->kind == TYPE_POINTER ? value->type->element : value->type;
-}
-
 uint32_t cpu_home(CpuWriter *w, const IrInst *inst) {
     CpuPlace *place = &w->places[inst->id];
-    if (!place->is_set) *place = at_word(cpu_allocate(w, held_type(inst)->scalar_count));
+    if (!place->is_set) *place = at_word(cpu_allocate(w, type_held(inst->type)->scalar_count));
     return place->word;
 }
 
@@ -148,7 +144,7 @@ static CpuPlace element_of(CpuWriter *w, CpuPlace place, const Type *type, const
 // ---- Data
 
 static void assign(CpuWriter *w, const IrInst *inst, CpuPlace from) {
-    copy(w, at_word(cpu_home(w, inst)), from, held_type(inst));
+    copy(w, at_word(cpu_home(w, inst)), from, type_held(inst->type));
 }
 
 static void share_or_assign(CpuWriter *w, const IrInst *inst, CpuPlace from) {
@@ -187,7 +183,7 @@ void cpu_write_data(CpuWriter *w, const IrInst *inst) {
         if (!inst->count) first.constant = constant_zero(w->module->types, inst->type->element);
         assign(w, inst, first);
         break;
-    case OP_ACCESS: w->places[inst->id] = element_of(w, first, held_type(operands[0]), operands[1]); break;
+    case OP_ACCESS: w->places[inst->id] = element_of(w, first, type_held(operands[0]->type), operands[1]); break;
     case OP_LOAD: (operands[0]->type->pointer.space == SPACE_HOST ? share_or_assign : assign)(w, inst, first); break;
     case OP_STORE: copy(w, first, place_of(w, operands[1]), operands[1]->type); break;
     case OP_EXTRACT: share_or_assign(w, inst, element_of(w, first, operands[0]->type, operands[1])); break;

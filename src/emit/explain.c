@@ -65,7 +65,7 @@ static void write_scalars(Types *types, const Constant *value, Buffer *out) {
 // A struct or an array has a row for each scalar, vector and matrix in it.
 static void write_input(const IrModule *module, const char *name, const Constant *value, Buffer *out) {
     const Type *type = value->type;
-    if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
+    if (type_is_aggregate(type)) {
         for (uint32_t i = 0; i < type->count; i++) {
             const char *part = type->kind == TYPE_ARRAY
                                    ? text_format(out->arena, "%s.%u", name, i)

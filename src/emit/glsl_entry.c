@@ -42,9 +42,8 @@ bool glsl_has_builtin(const IrIo *io, bool is_output, bool is_es) {
 }
 
 static const IrIo *find_builtin(IrIos ios, const char *name) {
-    for (uint32_t i = 0; i < ios.count; i++)
-        if (atom_is(ios.items[i].builtin, name)) return &ios.items[i];
-    return NULL;
+    int index = index_of_builtin(&ios, name);
+    return index < 0 ? NULL : &ios.items[index];
 }
 
 // ---- Declarations

@@ -171,7 +171,7 @@ static void write_components(Glsl *e, uint32_t indices, uint32_t count) {
 }
 
 static void write_selection(Glsl *e, const IrInst *inst) {
-    const Type *whole = inst->op == OP_ACCESS ? inst->operands[0]->type->element : inst->operands[0]->type;
+    const Type *whole = type_held(inst->operands[0]->type);
     const IrInst *index = inst->operands[1];
     glsl_operand(e, inst->operands[0], BINDS_PRIMARY);
     if (whole->kind == TYPE_STRUCT) {

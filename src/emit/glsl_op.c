@@ -96,8 +96,7 @@ static Binds binds_of(Op op) {
 }
 
 static double component(Glsl *e, const IrInst *constant, uint32_t index) {
-    return constant_to_double(type_is_scalar(constant->type) ? constant->constant
-                                                             : constant_part(e->types, constant->constant, index));
+    return constant_to_double(constant_component(e->types, constant->constant, index));
 }
 
 static bool is_constant_within(Glsl *e, const IrInst *value, double lowest, double highest) {

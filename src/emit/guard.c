@@ -158,7 +158,7 @@ static bool is_plainly_safe(const Guard *g, const IrInst *inst) {
     if (g->has_overrides || known_value(g, inst->operands[0])) return false;
     if (inst->op != OP_ACCESS && inst->op != OP_EXTRACT)
         return !checked_operands(inst).end && !op_has(inst->op, OP_NEEDS_SUBGROUPS);
-    const Type *whole = inst->op == OP_ACCESS ? inst->operands[0]->type->element : inst->operands[0]->type;
+    const Type *whole = type_held(inst->operands[0]->type);
     return ir_is_constant(inst->operands[1]) && constant_is_in_bounds(whole, inst->operands[1]->constant);
 }
 

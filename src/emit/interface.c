@@ -1,7 +1,7 @@
 #include "emit/interface.h"
 
 bool is_binding(const IrGlobal *global) {
-    return global->space == SPACE_UNIFORM || global->space == SPACE_STORAGE || global->space == SPACE_HANDLE;
+    return space_is_bound(global->space);
 }
 
 const char *attribute_format(Context *context, const IrIo *attribute) {
@@ -18,24 +18,20 @@ const char *attribute_format(Context *context, const IrIo *attribute) {
 
 // ---- Bindings
 
-static bool is_storage_texture(const Type *type) {
-    return type->kind == TYPE_TEXTURE && type->texture.class == TEXTURE_STORAGE;
-}
-
 const char *binding_kind(const IrGlobal *global) {
     const Type *type = global->type;
     if (global->space == SPACE_UNIFORM) return "uniform";
     if (global->space == SPACE_STORAGE) return global->access & ACCESS_WRITE ? "storage" : "read-only-storage";
     if (type->kind == TYPE_SAMPLER) return "sampler";
     if (type->texture.class == TEXTURE_EXTERNAL) return "external-texture";
-    return is_storage_texture(type) ? "storage-texture" : "texture";
+    return type_is_storage_texture(type) ? "storage-texture" : "texture";
 }
 
 // The vertex stage may not see what a shader can write.
 static Stage visibility_of(const IrGlobal *global) {
     if (global->visibility) return global->visibility;
     Access access = global->space == SPACE_STORAGE ? global->access : ACCESS_READ;
-    if (is_storage_texture(global->type)) access = global->type->texture.access;
+    if (type_is_storage_texture(global->type)) access = global->type->texture.access;
     return STAGE_FRAGMENT | STAGE_COMPUTE | (access & ACCESS_WRITE ? STAGE_NONE : STAGE_VERTEX);
 }
 
@@ -47,7 +43,6 @@ static const char *sample_type(const IrGlobal *global) {
 }
 
 static void write_texture_layout(Buffer *out, const IrGlobal *global) {
-    static const char *const DIMENSIONS[] = {"1d", "2d", "3d", "cube"};
     static const char *const ACCESSES[] = {NULL, "read-only", "write-only", "read-write"};
     TextureShape shape = global->type->texture;
     if (shape.class == TEXTURE_STORAGE)
@@ -56,7 +51,8 @@ static void write_texture_layout(Buffer *out, const IrGlobal *global) {
     else
         buffer_format(out, "\"texture\": { \"sampleType\": \"%s\", \"multisampled\": %s", sample_type(global),
                       shape.is_multisampled ? "true" : "false");
-    buffer_format(out, ", \"viewDimension\": \"%s%s\" }", DIMENSIONS[shape.dimension], shape.is_array ? "-array" : "");
+    buffer_format(out, ", \"viewDimension\": \"%s%s\" }", dimension_text(shape.dimension),
+                  shape.is_array ? "-array" : "");
 }
 
 void write_layout_entry(Buffer *out, const IrGlobal *global) {

@@ -24,10 +24,8 @@ static uint32_t longest_array(Types *types, const Constant *constant) {
     const Type *type = constant->type;
     if (type->size <= WGSL_MOST_CONSTRUCTED || constant->is_zero) return 0;
     uint32_t longest = type->kind == TYPE_ARRAY ? type->count : 0;
-    for (uint32_t i = 0; i < type->count; i++) {
-        uint32_t inner = longest_array(types, constant_part(types, constant, i));
-        if (inner > longest) longest = inner;
-    }
+    for (uint32_t i = 0; i < type->count; i++)
+        longest = larger(longest, longest_array(types, constant_part(types, constant, i)));
     return longest;
 }
 

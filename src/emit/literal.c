@@ -72,15 +72,9 @@ void put_float_literal(Buffer *out, const Constant *scalar, bool is_shortest) {
         put_natural_decimal(out, literal_digits(scalar));
 }
 
-static bool is_splat(Types *types, const Constant *vector) {
-    for (uint32_t i = 1; i < vector->type->count; i++)
-        if (constant_part(types, vector, i) != constant_part(types, vector, 0)) return false;
-    return true;
-}
-
 uint32_t list_scalars(Types *types, const Constant *constant, const Constant **scalars) {
     bool is_vector = constant->type->kind == TYPE_VECTOR;
-    uint32_t count = is_vector ? (is_splat(types, constant) ? 1 : constant->type->count) : 0;
+    uint32_t count = is_vector ? (constant_splat(types, constant) ? 1 : constant->type->count) : 0;
     for (uint32_t i = 0; i < count; i++) scalars[i] = constant_part(types, constant, i);
     for (uint32_t column = 0; !is_vector && column < constant->type->count; column++)
         for (uint32_t row = 0; row < constant->type->element->count; row++)

@@ -107,10 +107,9 @@ static void write_attribute(const Writer *w, const IrIo *io) {
 }
 
 static void write_varying(const Writer *w, const IrIo *io) {
-    static const char *const INTERPOLATIONS[] = {"perspective", "linear", "flat"};
     json_open_item(w->out, 8);
     buffer_format(w->out, " \"location\": %u, \"components\": %u, \"interpolation\": \"%s\", \"type\": \"%s\" }",
-                  io->location, type_width(io->type), INTERPOLATIONS[io->interpolation],
+                  io->location, type_width(io->type), interpolation_text(io->interpolation),
                   type_text(w->context, io->type));
 }
 

@@ -65,10 +65,6 @@ static ValuePlan *at(const Planner *p, const IrInst *inst) {
     return &p->plan.values[inst->id];
 }
 
-static bool is_local(const IrInst *value) {
-    return value->op != OP_CONSTANT && value->op != OP_GLOBAL;
-}
-
 static bool is_statement_region(const IrInst *inst) {
     return ir_is_region(inst) && !is_logical(inst);
 }
@@ -194,7 +190,7 @@ static void note_uses(Planner *p, const IrInst *inst) {
     if (!is_written(p, inst)) return;
     at(p, inst)->is_written = true;
     for (uint32_t i = 0; i < inst->count; i++)
-        if (is_local(inst->operands[i])) note_use(p, inst, inst->operands[i]);
+        if (!ir_is_shared(inst->operands[i])) note_use(p, inst, inst->operands[i]);
     if (inst->op == OP_STORE && inst->operands[0]->op == OP_ACCESS && is_updated_in_place(p, inst))
         of(p, inst->operands[0])->spared_uses++;
 }
@@ -220,7 +216,7 @@ static void analyze_backwards(Planner *p, const IrBlock *block) {
 }
 
 static inline void inherit(const Planner *p, ValuePlan *value, const IrInst *operand, uint32_t nesting) {
-    const ValuePlan *inner = is_local(operand) ? of(p, operand) : NULL;
+    const ValuePlan *inner = !ir_is_shared(operand) ? of(p, operand) : NULL;
     value->is_constant &= plan_is_constant(&p->plan, operand);
     if (!inner || inner->form != FORM_INLINE) {
         value->size += inner ? 1 : ir_mention_size(operand);
@@ -320,7 +316,7 @@ static void extend_lifetimes(const Planner *p, const IrBlock *block, uint32_t at
         for (uint32_t i = ir_is_region(inst) ? inst->region->blocks.count : 0; i--;)
             extend_lifetimes(p, ir_block(inst, i), is_logical(inst) ? written : 0);
         for (uint32_t i = 0; user->is_written && i < inst->count; i++) {
-            if (!is_local(inst->operands[i])) continue;
+            if (ir_is_shared(inst->operands[i])) continue;
             ValuePlan *value = of(p, inst->operands[i]);
             const IrInst *loop = value->is_used_in_loop ? loop_entered_since(p, inst, value->position) : NULL;
             value->last_use = larger(value->last_use, larger(written, loop ? at(p, loop)->end : 0));

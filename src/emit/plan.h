@@ -70,8 +70,7 @@ static inline ValuePlan *plan_of(const Plan *plan, const IrInst *value) {
 
 // The instruction that is written in place of the value, or NULL if a name or a literal is.
 static inline const IrInst *plan_inlined(const Plan *plan, const IrInst *value) {
-    bool is_shared = value->op == OP_CONSTANT || value->op == OP_GLOBAL;
-    return !is_shared && plan_of(plan, value)->form == FORM_INLINE ? maker_of(value) : NULL;
+    return !ir_is_shared(value) && plan_of(plan, value)->form == FORM_INLINE ? maker_of(value) : NULL;
 }
 
 bool plan_is_constant(const Plan *plan, const IrInst *value);

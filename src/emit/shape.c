@@ -140,7 +140,7 @@ static bool fits_head(const Plan *plan, const IrInst *inst, const IrInst *loop) 
         const IrInst *operand = i < inst->count    ? inst->operands[i]
                                 : is_logical(inst) ? logical_parts(inst).right
                                                    : NULL;
-        if (!operand || operand->op == OP_CONSTANT || operand->op == OP_GLOBAL) continue;
+        if (!operand || ir_is_shared(operand)) continue;
         if (plan_of(plan, operand)->position < plan_of(plan, loop)->position) continue;
         if (!plan_inlined(plan, operand) || !fits_head(plan, maker_of(operand), loop)) return false;
     }
@@ -197,11 +197,6 @@ bool shape_can_update(const IrInst *value) {
     return value->op >= OP_ADD && value->op <= OP_XOR;
 }
 
-bool shape_commutes(const IrInst *value) {
-    bool has_matrix = value->operands[0]->type->kind == TYPE_MATRIX || value->operands[1]->type->kind == TYPE_MATRIX;
-    return op_has(value->op, OP_IS_COMMUTATIVE) && !has_matrix;
-}
-
 // `v.x` is also the component of a load of `v`.
 static bool reads_place(const Plan *plan, const IrInst *value, const IrInst *place) {
     if (!plan_inlined(plan, value)) return false;
@@ -214,7 +209,7 @@ static bool reads_place(const Plan *plan, const IrInst *value, const IrInst *pla
 Update shape_update(const Plan *plan, const IrInst *store, bool may_commute) {
     const IrInst *value = plan_inlined(plan, store->operands[1]);
     if (!value || !shape_can_update(value)) return (Update){OP_NONE, store->operands[1]};
-    for (uint32_t side = 0; side <= (may_commute && shape_commutes(value)); side++) {
+    for (uint32_t side = 0; side <= (may_commute && ir_commutes(value)); side++) {
         if (reads_place(plan, value->operands[side], store->operands[0]))
             return (Update){value->op, value->operands[!side]};
     }

@@ -85,8 +85,7 @@ typedef struct {
 // `x = x * y` as `x *= y`, and, if `may_commute`, `x = y * x` too.
 Update shape_update(const Plan *plan, const IrInst *store, bool may_commute);
 
-// Whether an operator has a compound assignment, and whether its operands may trade places.
+// Whether an operator has a compound assignment.
 bool shape_can_update(const IrInst *value);
-bool shape_commutes(const IrInst *value);
 
 #endif

@@ -2,12 +2,10 @@
 #include "emit/wgsl.h"
 
 static void write_interpolation(Wgsl *e, const IrIo *io) {
-    static const char *const KINDS[] = {"perspective", "linear", "flat"};
-    static const char *const SAMPLINGS[] = {"", ", centroid", ", sample", ", either"};
     if (wgsl_interpolation(io) == INTERPOLATE_PERSPECTIVE && io->sampling == SAMPLING_DEFAULT) return;
     write_text(&e->writer, "@interpolate(");
-    write_text(&e->writer, KINDS[wgsl_interpolation(io)]);
-    write_text(&e->writer, SAMPLINGS[io->sampling]);
+    write_text(&e->writer, interpolation_text(wgsl_interpolation(io)));
+    write_text(&e->writer, sampling_text(io->sampling));
     write_text(&e->writer, ") ");
 }
 

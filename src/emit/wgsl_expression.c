@@ -131,7 +131,7 @@ static bool is_inline_op(const Wgsl *e, const IrInst *value, Op op) {
 static bool is_shorter_reversed(const IrInst *inst, Level left, Level right) {
     Level level = level_of_op(inst->op);
     return !fits(level, right, false) && fits(level, right, true) &&
-           fits(level, left, false) == fits(level, left, true) && shape_commutes(inst);
+           fits(level, left, false) == fits(level, left, true) && ir_commutes(inst);
 }
 
 // `a < b >> c` would read as the template list `a<b>`.

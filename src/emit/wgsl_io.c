@@ -59,7 +59,7 @@ static IrInst *returned_whole(const IrInst *jump) {
 
 static const Type *returned_struct(const IrInst *inst) {
     const IrInst *whole = inst->op == OP_RETURN ? returned_whole(inst) : NULL;
-    const Type *type = !whole ? NULL : whole->type->kind == TYPE_POINTER ? whole->type->element : whole->type;
+    const Type *type = whole ? type_held(whole->type) : NULL;
     return type && type->kind == TYPE_STRUCT && type->count == inst->count && !type->is_predeclared ? type : NULL;
 }
 

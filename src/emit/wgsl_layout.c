@@ -10,11 +10,10 @@ static const char FEATURE[] = "uniform_buffer_standard_layout";
 
 static const char *misplacement(Context *context, const Type *type, uint32_t index) {
     const Member *member = &type->members[index], *previous = index ? member - 1 : NULL;
-    bool is_aggregate = member->type->kind == TYPE_ARRAY || member->type->kind == TYPE_STRUCT;
     bool shares_row =
         previous && previous->type->kind == TYPE_STRUCT &&
         member->offset / UNIFORM_ALIGNMENT == (previous->offset + previous->type->size - 1) / UNIFORM_ALIGNMENT;
-    if (!shares_row && !(is_aggregate && member->offset % UNIFORM_ALIGNMENT)) return NULL;
+    if (!shares_row && !(type_is_aggregate(member->type) && member->offset % UNIFORM_ALIGNMENT)) return NULL;
     return text_format(&context->scratch, "`%s` is at offset %u", member->name->text, member->offset);
 }
 

@@ -37,12 +37,12 @@ void wgsl_update(Wgsl *e, const Type *type, Update update) {
 static const Symbol *variable_of(const Wgsl *e, const IrInst *value) {
     const IrInst *inst = plan_inlined(&e->body->plan, value);
     if (inst && (inst->op != OP_LOAD || inst->operands[0]->op != OP_VAR)) return NULL;
-    if (value->op == OP_CONSTANT || value->op == OP_GLOBAL) return NULL;
+    if (ir_is_shared(value)) return NULL;
     return e->body->locals[inst ? inst->operands[0]->id : maker_of(value)->id].symbol;
 }
 
 static Update update_of(const Wgsl *e, const IrInst *operation, const Symbol *variable) {
-    for (uint32_t side = 0; operation && shape_can_update(operation) && side <= shape_commutes(operation); side++)
+    for (uint32_t side = 0; operation && shape_can_update(operation) && side <= ir_commutes(operation); side++)
         if (variable_of(e, operation->operands[side]) == variable)
             return (Update){operation->op, operation->operands[!side]};
     return (Update){0};

@@ -9,14 +9,6 @@ void wgsl_word(Wgsl *e, const char *predeclared) {
     write_symbol(&e->writer, writer_builtin(&e->writer, predeclared));
 }
 
-static const char *texture_name(Arena *arena, TextureShape shape) {
-    static const char *const DIMENSIONS[] = {"1d", "2d", "3d", "cube"};
-    if (shape.class == TEXTURE_EXTERNAL) return "texture_external";
-    const char *class = shape.class == TEXTURE_DEPTH ? "depth_" : shape.class == TEXTURE_STORAGE ? "storage_" : "";
-    return text_format(arena, "texture_%s%s%s%s", class, shape.is_multisampled ? "multisampled_" : "",
-                       DIMENSIONS[shape.dimension], shape.is_array ? "_array" : "");
-}
-
 static void name_numbers(Wgsl *e, TypeSymbols *symbols) {
     const Type *type = symbols->type;
     TypeKind scalar = type_scalar_of(type)->kind;
@@ -48,7 +40,7 @@ static void name_handle(Wgsl *e, TypeSymbols *symbols) {
     if (type->kind == TYPE_SAMPLER) {
         symbols->name = writer_builtin(&e->writer, type->is_comparison ? "sampler_comparison" : "sampler");
     } else if (type->texture.class == TEXTURE_SAMPLED && e->minifies) {
-        const char *name = texture_name(e->arena, type->texture);
+        const char *name = texture_text(e->arena, type->texture);
         symbols->name =
             writer_builtin(&e->writer, text_format(e->arena, "%s<%s>", name, SCALAR_NAMES[type->element->kind]));
     }
@@ -81,7 +73,7 @@ static void write_element(Wgsl *e, const Type *type) {
 }
 
 static void write_texture(Wgsl *e, const Type *type) {
-    wgsl_word(e, texture_name(e->arena, type->texture));
+    wgsl_word(e, texture_text(e->arena, type->texture));
     if (type->texture.class == TEXTURE_SAMPLED) write_element(e, type);
     if (type->texture.class != TEXTURE_STORAGE) return;
     write_text(&e->writer, "<");

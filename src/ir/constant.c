@@ -72,6 +72,12 @@ const Constant *constant_part(Types *types, const Constant *composite, uint32_t 
     return composite->is_zero ? constant_zero(types, type_part(composite->type, index)) : composite->parts[index];
 }
 
+const Constant *constant_splat(Types *types, const Constant *vector) {
+    for (uint32_t i = 1; !vector->is_zero && i < vector->type->count; i++)
+        if (vector->parts[i] != vector->parts[0]) return NULL;
+    return constant_part(types, vector, 0);
+}
+
 static const Constant *scalar_number(Types *types, const Type *scalar, double value) {
     if (type_is_float(scalar)) return constant_real(types, scalar, value);
     if (!isfinite(value)) return NULL;

@@ -37,6 +37,14 @@ static inline bool constant_is_in_bounds(const Type *type, const Constant *index
     return index->integer >= 0 && (index->integer < type->count || !type->count);
 }
 
+// Whether an index is a constant, and that of one of the composite type's parts.
+static inline bool is_known_part(const Type *type, const IrInst *index) {
+    return ir_is_constant(index) && (uint64_t)index->constant->integer < type->count;
+}
+
+// The scalar that a vector has in every component, or NULL.
+const Constant *constant_splat(Types *types, const Constant *vector);
+
 // A vector's component; a scalar stands for every component.
 static inline const Constant *constant_component(Types *types, const Constant *constant, uint32_t index) {
     return type_is_scalar(constant->type) ? constant : constant_part(types, constant, index);

@@ -53,8 +53,7 @@ static Space space_of(const IrInst *place) {
 
 bool ir_can_change(const IrInst *place) {
     const Type *type = place->type;
-    if (type->kind == TYPE_TEXTURE)
-        return type->texture.class == TEXTURE_STORAGE && type->texture.access & ACCESS_WRITE;
+    if (type_is_storage_texture(type)) return type->texture.access & ACCESS_WRITE;
     if (type->kind != TYPE_POINTER) return false;
     if (type->pointer.space == SPACE_STORAGE) return type->pointer.access & ACCESS_WRITE;
     return type->pointer.space <= SPACE_WORKGROUP;

@@ -29,6 +29,28 @@ IrFunction *entry_of_stage(const IrModule *module, Stage stage) {
     return NULL;
 }
 
+int index_of_location(const IrIos *ios, uint32_t location) {
+    for (uint32_t i = 0; i < ios->count; i++)
+        if (!ios->items[i].builtin && ios->items[i].location == location) return (int)i;
+    return -1;
+}
+
+int index_of_builtin(const IrIos *ios, const char *name) {
+    for (uint32_t i = 0; i < ios->count; i++)
+        if (atom_is(ios->items[i].builtin, name)) return (int)i;
+    return -1;
+}
+
+const char *interpolation_text(Interpolation interpolation) {
+    static const char *const NAMES[] = {"perspective", "linear", "flat"};
+    return NAMES[interpolation];
+}
+
+const char *sampling_text(Sampling sampling) {
+    static const char *const NAMES[] = {"", ", centroid", ", sample", ", either"};
+    return NAMES[sampling];
+}
+
 static void list_kept_name(IrModule *module, const Atom *name) {
     if (name) map_put(&module->context->arena, &module->kept_names, name, name);
 }

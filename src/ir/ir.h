@@ -87,6 +87,14 @@ typedef struct {
 typedef Vec(IrIo) IrIos;
 typedef Vec(IrGlobal *) IrGlobals;
 
+// The place among `ios` of a location or a builtin, or -1.
+int index_of_location(const IrIos *ios, uint32_t location);
+int index_of_builtin(const IrIos *ios, const char *name);
+
+// As in WGSL's `@interpolate`. A sampling comes with its comma.
+const char *interpolation_text(Interpolation interpolation);
+const char *sampling_text(Sampling sampling);
+
 typedef struct {
     Stage stage;
     IrIos inputs;              // one for each parameter
@@ -193,6 +201,11 @@ static inline bool ir_is_constant(const IrInst *value) {
     return value->op == OP_CONSTANT;
 }
 
+// A constant or a global: functions share it, and it has no id.
+static inline bool ir_is_shared(const IrInst *value) {
+    return value->op == OP_CONSTANT || value->op == OP_GLOBAL;
+}
+
 static inline bool ir_is_terminated(const IrBlock *block) {
     return block->last && op_has(block->last->op, OP_IS_TERMINATOR);
 }
@@ -272,6 +285,18 @@ static inline IrInst *ir_next(const IrInst *inst) {
 // An instruction and all that it holds.
 #define FOR_EACH_WITHIN(part, inst) \
     for (const IrInst *part = (inst), *end_ = ir_skip(inst); part != end_; part = ir_next(part))
+
+// Whether an op's two operands may trade places.
+static inline bool ir_commutes(const IrInst *inst) {
+    return op_has(inst->op, OP_IS_COMMUTATIVE) && inst->operands[0]->type->kind != TYPE_MATRIX &&
+           inst->operands[1]->type->kind != TYPE_MATRIX;
+}
+
+// Whether two instructions, neither a region nor a jump, differ at most in their operands.
+static inline bool ir_is_same_op(const IrInst *a, const IrInst *b) {
+    if (a->op != b->op || a->type != b->type || a->count != b->count) return false;
+    return a->op == OP_CALL ? a->callee == b->callee : a->index == b->index;
+}
 
 // The comparison that gives the negation of this one, or OP_NONE: with NaN, `!(a < b)` is not `a >= b`.
 Op ir_opposite(const IrInst *comparison);

@@ -171,9 +171,7 @@ void ir_print_function(const IrModule *module, const IrFunction *function, const
 }
 
 static void put_global(Printer *p, const IrGlobal *global) {
-    static const char *const SPACES[] = {"function", "private", "workgroup", "uniform", "storage",
-                                         "handle",   "const",   "override",  "host"};
-    buffer_format(p->out, "%s @%s: ", SPACES[global->space], name_or_blank(global->name));
+    buffer_format(p->out, "%s @%s: ", space_text(global->space), name_or_blank(global->name));
     put_type(p, global->type);
     if (global->initial) {
         buffer_text(p->out, " = ");

@@ -253,12 +253,21 @@ const char *access_text(Access access) {
     return access == ACCESS_READ ? "read" : access == ACCESS_WRITE ? "write" : "read_write";
 }
 
+const char *dimension_text(Dimension dimension) {
+    static const char *const NAMES[] = {"1d", "2d", "3d", "cube"};
+    return NAMES[dimension];
+}
+
+const char *texture_text(Arena *arena, TextureShape shape) {
+    if (shape.class == TEXTURE_EXTERNAL) return "texture_external";
+    const char *class = shape.class == TEXTURE_DEPTH ? "depth_" : shape.class == TEXTURE_STORAGE ? "storage_" : "";
+    return text_format(arena, "texture_%s%s%s%s", class, shape.is_multisampled ? "multisampled_" : "",
+                       dimension_text(shape.dimension), shape.is_array ? "_array" : "");
+}
+
 static void put_texture(Buffer *out, const Type *type) {
-    static const char *const CLASSES[] = {"", "_depth", "_storage", "_external"};
-    static const char *const DIMENSIONS[] = {"_1d", "_2d", "_3d", "_cube"};
     TextureShape shape = type->texture;
-    buffer_format(out, "texture%s%s%s%s", CLASSES[shape.class], shape.is_multisampled ? "_multisampled" : "",
-                  shape.class == TEXTURE_EXTERNAL ? "" : DIMENSIONS[shape.dimension], shape.is_array ? "_array" : "");
+    buffer_text(out, texture_text(out->arena, shape));
     if (shape.class == TEXTURE_SAMPLED) buffer_format(out, "<%s>", SCALAR_NAMES[type->element->kind]);
     if (shape.class == TEXTURE_STORAGE) buffer_format(out, "<%s, %s>", shape.format->text, access_text(shape.access));
 }

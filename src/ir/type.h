@@ -182,6 +182,8 @@ const Type *type_of_texel_format(Types *types, const Atom *format);
 const char *type_text(Context *context, const Type *type);
 const char *space_text(Space space);
 const char *access_text(Access access);
+const char *dimension_text(Dimension dimension);
+const char *texture_text(Arena *arena, TextureShape shape); // without its template list
 
 static inline bool type_is_scalar(const Type *type) {
     return type->kind >= TYPE_BOOL && type->kind <= TYPE_F16;
@@ -193,6 +195,15 @@ static inline bool type_is_abstract(const Type *type) {
 
 static inline bool type_is_composite(const Type *type) {
     return type->kind >= TYPE_VECTOR && type->kind <= TYPE_STRUCT;
+}
+
+static inline bool type_is_aggregate(const Type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+// What a pointer points to; any other type is itself.
+static inline const Type *type_held(const Type *type) {
+    return type->kind == TYPE_POINTER ? type->element : type;
 }
 
 static inline bool type_is_storage_texture(const Type *type) {

@@ -8,42 +8,7 @@
 // Control after a region is as uniform as before it, unless a jump leaves the region for somewhere further out.
 #include "ir/uniformity.h"
 
-#include "base/diagnostic.h"
-#include "ir/check.h"
-
-typedef uint64_t SourceSet;
-
-enum {
-    DIFFERS_IN_GROUP, // among a workgroup, or a draw
-    DIFFERS_IN_SUBGROUP,
-    FROM_CONTROL,
-    FROM_PARAMETERS, // two for each: its value, and what it points to
-    SOURCE_COUNT = 63,
-    DIFFERS = 1 << DIFFERS_IN_GROUP | 1 << DIFFERS_IN_SUBGROUP,
-};
-
-typedef struct Node Node;
-
-typedef struct Edge {
-    Node *from, *to;
-    struct Edge *next_out, *next_in;
-} Edge;
-
-struct Node {
-    SourceSet own, sources;
-    Edge *outputs, *inputs;
-    const IrInst *inst; // that it stands for, if any; a region for the control inside it
-    Node *found_from;   // while an error is traced back
-};
-
-// Something that must not differ among the invocations of a scope.
-typedef struct Need {
-    const IrInst *inst;       // a collective op, or a call
-    const struct Need *inner; // the callee's, for a call
-    Node *node;
-    uint8_t scope;  // DIFFERS_IN_GROUP or DIFFERS_IN_SUBGROUP
-    uint8_t source; // through which a caller can break it
-} Need;
+#include "ir/uniformity_graph.h"
 
 typedef struct {
     Vec(Need) needs;
@@ -230,13 +195,6 @@ static SourceSet own_sources(const IrInst *inst) {
     return op_has(inst->op, OP_READS) && can_be_written(inst->operands[0]->type) ? DIFFERS : 0;
 }
 
-// The diagnostic that can be turned off for this op, or NULL.
-static const char *rule_of(Op op) {
-    return op_has(op, OP_FRAGMENT_ONLY)     ? "derivative_uniformity"
-           : op_has(op, OP_NEEDS_SUBGROUPS) ? "subgroup_uniformity"
-                                            : NULL;
-}
-
 static const char *find_filter(const char *const *filters, uint32_t count, const char *rule) {
     for (uint32_t i = 0; i < count; i++)
         if (!strcmp(strchr(filters[i], ',') + 1, rule)) return filters[i];
@@ -400,69 +358,6 @@ static void visit_block(Analysis *a, const IrBlock *block) {
     }
 }
 
-// ---- Errors
-
-// The nearest node that is itself the source. `found_from` then leads from it back to `start`.
-static const Node *trace(Analysis *a, Node *start, uint32_t source) {
-    Vec(Node *) queue = {0};
-    vec_push(a->arena, &queue, start);
-    start->found_from = start;
-    uint32_t next = 0;
-    for (; !(queue.items[next]->own >> source & 1); next++) {
-        for (const Edge *edge = queue.items[next]->inputs; edge; edge = edge->next_in) {
-            if (edge->from->found_from || !(edge->from->sources >> source & 1)) continue;
-            edge->from->found_from = queue.items[next];
-            vec_push(a->arena, &queue, edge->from);
-        }
-    }
-    return queue.items[next];
-}
-
-static const char *describe_origin(Context *context, const IrInst *inst) {
-    const char *difference = "may differ between invocations";
-    if (inst->op == OP_CALL) return text_format(&context->arena, "what this call gives %s", difference);
-    if (op_has(inst->op, OP_IS_BUILTIN))
-        return text_format(&context->arena, "what `%s` gives %s", OPS[inst->op].wgsl, difference);
-    const Atom *name = inst->op == OP_LOAD ? ir_root(inst->operands[0])->name : inst->name;
-    return text_format(&context->arena, "`%s` %s", name ? name->text : "this value", difference);
-}
-
-static void explain(Analysis *a, Diagnostic *error, const Need *need, uint32_t source) {
-    Context *context = a->module->context;
-    if (need->inner) add_note(context, error, need->inst->span, "it is reached through this call");
-    const Node *origin = trace(a, need->node, source);
-    const IrInst *branch = NULL;
-    for (const Node *node = origin;; node = node->found_from) {
-        if (node->inst && ir_is_region(node->inst)) branch = node->inst;
-        if (node == need->node) break;
-    }
-    if (branch) add_note(context, error, branch->span, "invocations may part ways at this condition");
-    if (origin->inst && source < FROM_CONTROL)
-        add_note(context, error, origin->inst->span, "%s", describe_origin(context, origin->inst));
-}
-
-static void report(Analysis *a, const Need *need) {
-    Context *context = a->module->context;
-    Vec(const Need *) chain = {0};
-    const Need *innermost = need;
-    vec_push(a->arena, &chain, need);
-    while (innermost->inner) vec_push(a->arena, &chain, innermost = innermost->inner);
-    Op op = innermost->inst->op;
-    Diagnostic *error =
-        report_error(context, innermost->inst->span,
-                     "`%s` must be called by all invocations together, in uniform control flow", OPS[op].wgsl);
-    for (uint32_t i = chain.count; i--;)
-        if (!i || chain.count - i <= MOST_CALLS_SHOWN)
-            explain(a, error, chain.items[i], i ? chain.items[i]->source : need->scope);
-    const char *other = op == OP_TEXTURE_SAMPLE_COMPARE ? "textureSampleCompareLevel" : "textureSampleLevel";
-    if (op_has(op, OP_FRAGMENT_ONLY) && op_has(op, OP_READS))
-        add_help(context, error, "sample before the branch, or use `%s`", other);
-    else if (rule_of(op))
-        add_help(context, error, "call it before the branch, or allow it with `diagnostic(off, %s)`", rule_of(op));
-    else
-        add_help(context, error, "move it out of the branch, or read the condition with `workgroupUniformLoad`");
-}
-
 // ---- Functions
 
 static SourceSet input_sources(const IrIo *input) {
@@ -529,7 +424,7 @@ bool ir_check_uniformity(IrModule *module, const IrFunctions *functions) {
         propagate(&a);
         broken = summarize(&a, &a.summaries[a.function->id]);
     }
-    if (broken) report(&a, broken);
+    if (broken) report_broken_need(module->context, broken);
     arena_rewind(a.arena, mark);
     return !broken;
 }

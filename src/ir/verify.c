@@ -42,8 +42,7 @@ static bool is_index(const IrInst *value) {
 static const Type *indexed_type(const Type *composite, const IrInst *index) {
     if (!type_is_composite(composite) || !is_index(index)) return NULL;
     if (composite->kind != TYPE_STRUCT) return composite->element;
-    bool is_member = ir_is_constant(index) && (uint64_t)index->constant->integer < composite->count;
-    return is_member ? type_part(composite, (uint32_t)index->constant->integer) : NULL;
+    return is_known_part(composite, index) ? type_part(composite, (uint32_t)index->constant->integer) : NULL;
 }
 
 static bool is_access_typed(const IrInst *inst) {
@@ -160,10 +159,9 @@ static bool check_operand(Verifier *v, const IrInst *inst, const IrInst *operand
     if (!operand) return require(v, false, inst, "an operand is missing");
     const Type *scalar = type_scalar_of(operand->type);
     bool is_abstract = scalar && (scalar->kind == TYPE_ABSTRACT_INT || scalar->kind == TYPE_ABSTRACT_FLOAT);
-    bool is_shared = operand->op == OP_CONSTANT || operand->op == OP_GLOBAL;
     return require(v, !operand->replacement, inst, "an operand has been replaced") &&
            require(v, !is_abstract && !is_kind(operand, TYPE_VOID), inst, "an operand is abstract or void") &&
-           require(v, is_shared || is_visible(v, operand), inst, "an operand is not visible");
+           require(v, ir_is_shared(operand) || is_visible(v, operand), inst, "an operand is not visible");
 }
 
 static bool check_jump(Verifier *v, const IrInst *jump) {

@@ -11,11 +11,7 @@ static IrInst *operand_of(const IrInst *inst, uint32_t index) {
 // The scalar in every component of a constant, or NULL.
 static const Constant *uniform_scalar(const Folder *f, const IrInst *value) {
     if (!ir_is_constant(value) || value->type->kind > TYPE_VECTOR) return NULL;
-    if (value->type->kind != TYPE_VECTOR) return value->constant;
-    const Constant *first = constant_part(f->pass.module->types, value->constant, 0);
-    for (uint32_t i = 1; i < value->type->count; i++)
-        if (constant_part(f->pass.module->types, value->constant, i) != first) return NULL;
-    return first;
+    return value->type->kind == TYPE_VECTOR ? constant_splat(f->pass.module->types, value->constant) : value->constant;
 }
 
 static bool has_all_bits(const Constant *scalar) {

@@ -9,10 +9,8 @@ enum { MOST_VALUES = 1 << 20 }; // calls that double at each level would otherwi
 static uint32_t height_of(const IrBlock *block) {
     uint32_t height = 0;
     for (const IrInst *inst = block->first; inst; inst = inst->next) {
-        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++) {
-            uint32_t inner = 1 + height_of(ir_block(inst, i));
-            if (inner > height) height = inner;
-        }
+        for (uint32_t i = 0; ir_is_region(inst) && i < inst->region->blocks.count; i++)
+            height = larger(height, 1 + height_of(ir_block(inst, i)));
     }
     return height;
 }

@@ -127,15 +127,13 @@ static uint32_t nest_within(Pass *pass, const IrBlock *block, uint32_t depth) {
         previous = inst->previous;
         if (!ir_is_region(inst)) continue;
         uint32_t height = 0, added = has_early_exit(pass, inst) ? jumps_to(pass, inst)->exits.count : 0;
-        for (uint32_t i = 0; i < inst->region->blocks.count; i++) {
-            uint32_t inner = 1 + nest_within(pass, ir_block(inst, i), depth + 1);
-            if (inner > height) height = inner;
-        }
+        for (uint32_t i = 0; i < inst->region->blocks.count; i++)
+            height = larger(height, 1 + nest_within(pass, ir_block(inst, i), depth + 1));
         if (!added || depth + height + added <= DEEPEST_NESTING) {
             nest_region(pass, inst);
             height += added;
         }
-        if (height > tallest) tallest = height;
+        tallest = larger(tallest, height);
     }
     return tallest;
 }

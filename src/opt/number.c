@@ -27,16 +27,12 @@ typedef struct {
     uint32_t unknown_write; // the latest that may have been to any of it
 } Numberer;
 
-static uint32_t later(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
 static uint32_t version_of(const Numberer *n, IrInst *place) {
     const IrInst *root = ir_root(place);
     if (root->op == OP_VAR) return n->versions[root->id];
     if (root->op != OP_GLOBAL) return n->any_write;
     const MapValue *version = map_find(&n->globals, key_of(root));
-    return later(version ? (uint32_t)version->number : 0, n->unknown_write);
+    return larger(version ? (uint32_t)version->number : 0, n->unknown_write);
 }
 
 static void note_write_to(Numberer *n, const IrInst *root) {
@@ -62,13 +58,8 @@ static void note_writes(Numberer *n, const IrInst *inst) {
 static uint32_t version_read_by(const Numberer *n, const IrInst *inst) {
     uint32_t version = inst->op == OP_CALL ? n->any_write : 0;
     for (uint32_t i = 0; i < inst->count; i++)
-        if (ir_operand_use(inst, i) & EFFECT_READS) version = later(version, version_of(n, inst->operands[i]));
+        if (ir_operand_use(inst, i) & EFFECT_READS) version = larger(version, version_of(n, inst->operands[i]));
     return version;
-}
-
-static bool is_commutative(const IrInst *inst) {
-    return op_has(inst->op, OP_IS_COMMUTATIVE) && inst->operands[0]->type->kind != TYPE_MATRIX &&
-           inst->operands[1]->type->kind != TYPE_MATRIX;
 }
 
 static uint64_t detail_of(const IrInst *inst) {
@@ -84,8 +75,8 @@ static uint32_t hash_of(const IrInst *inst, uint32_t version) {
 }
 
 static bool is_same(const IrInst *a, const IrInst *b) {
-    if (a->op != b->op || a->type != b->type || a->count != b->count || detail_of(a) != detail_of(b)) return false;
-    if (is_commutative(a) && a->operands[0] == b->operands[1] && a->operands[1] == b->operands[0]) return true;
+    if (!ir_is_same_op(a, b)) return false;
+    if (ir_commutes(a) && a->operands[0] == b->operands[1] && a->operands[1] == b->operands[0]) return true;
     return !memcmp(a->operands, b->operands, a->count * sizeof(IrInst *));
 }
 

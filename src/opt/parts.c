@@ -11,8 +11,7 @@ enum {
 // A constant index that is in range, or -1.
 static int64_t known_index(const IrInst *inst) {
     const IrInst *index = ir_current(inst->operands[1]);
-    bool is_known = ir_is_constant(index) && (uint64_t)index->constant->integer < inst->operands[0]->type->count;
-    return is_known ? index->constant->integer : -1;
+    return is_known_part(inst->operands[0]->type, index) ? index->constant->integer : -1;
 }
 
 static IrInst *whole_of(const IrInst *inst) {

@@ -136,6 +136,5 @@ IrInst *statement_in(const IrBlock *block, IrInst *inst) {
 }
 
 bool is_diamond(Pass *pass, const IrInst *inst) {
-    return inst->op == OP_IF && is_exit_to(ir_block(inst, BLOCK_THEN)->last, inst) &&
-           is_exit_to(ir_block(inst, BLOCK_OTHERWISE)->last, inst) && jumps_to(pass, inst)->exits.count == 2;
+    return inst->op == OP_IF && arms_meet(inst) && jumps_to(pass, inst)->exits.count == 2;
 }

@@ -75,6 +75,12 @@ static inline bool calls_for_nesting(const IrInst *inst) {
     return inst->op == OP_SCOPE || (inst->op == OP_EXIT && inst->target->op == OP_IF && is_early_exit(inst));
 }
 
+// Whether each arm of an `if` ends by leaving it.
+static inline bool arms_meet(const IrInst *branch) {
+    return is_exit_to(ir_block(branch, BLOCK_THEN)->last, branch) &&
+           is_exit_to(ir_block(branch, BLOCK_OTHERWISE)->last, branch);
+}
+
 // An `if` that is left at the end of each arm, and nowhere else.
 bool is_diamond(Pass *pass, const IrInst *inst);
 

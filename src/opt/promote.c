@@ -74,10 +74,6 @@ static Variable *add_variable(Promoter *p, const IrInst *pointer, IrBlock *block
     return variable;
 }
 
-static bool is_known_part(const Type *type, const IrInst *index) {
-    return ir_is_constant(index) && (uint64_t)index->constant->integer < type->count;
-}
-
 static bool is_splittable(const Type *type) {
     return type->kind == TYPE_STRUCT || (type->kind == TYPE_ARRAY && type->count <= LARGEST_SPLIT_ARRAY);
 }

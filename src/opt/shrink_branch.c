@@ -15,13 +15,8 @@ bool is_cheap_from(const IrInst *inst) {
     return can_always_run_from(inst, MOST_COST, MOST_INSTRUCTIONS);
 }
 
-static bool is_plain_diamond(const IrInst *inst) {
-    return is_exit_to(ir_block(inst, BLOCK_THEN)->last, inst) &&
-           is_exit_to(ir_block(inst, BLOCK_OTHERWISE)->last, inst);
-}
-
 bool is_logical_if(const IrInst *inst) {
-    return inst->op == OP_IF && inst->region->results.count == 1 && is_plain_diamond(inst) && is_short_circuit(inst);
+    return inst->op == OP_IF && inst->region->results.count == 1 && arms_meet(inst) && is_short_circuit(inst);
 }
 
 static bool is_expression_from(const IrInst *inst) {
@@ -55,7 +50,7 @@ static bool is_in_variable(const IrInst *value) {
 
 static IrInst *shrink_diamond(Shrinker *s, IrInst *branch) {
     IrBlock *then = ir_block(branch, BLOCK_THEN), *otherwise = ir_block(branch, BLOCK_OTHERWISE);
-    if (!is_plain_diamond(branch) || branch->region->results.items[0]->type->kind > TYPE_VECTOR) return NULL;
+    if (!arms_meet(branch) || branch->region->results.items[0]->type->kind > TYPE_VECTOR) return NULL;
     if (is_short_circuit(branch)) return shrink_logical(s, branch);
     if (!is_cheap_from(then->first) || !is_cheap_from(otherwise->first)) return NULL;
     IrBuilder b = pass_before(&s->pass, branch);

@@ -63,7 +63,7 @@ static void show(Structs *s, const Type *type) {
 
 static const Type *selected_struct(const IrInst *inst) {
     if (inst->op != OP_ACCESS && inst->op != OP_EXTRACT && inst->op != OP_INSERT) return NULL;
-    const Type *whole = inst->op == OP_ACCESS ? inst->operands[0]->type->element : inst->operands[0]->type;
+    const Type *whole = type_held(inst->operands[0]->type);
     return whole->kind == TYPE_STRUCT ? whole : NULL;
 }
 

@@ -11,11 +11,8 @@ static IrInst *splat_of(const Shrinker *s, IrInst *value) {
     if (value->type->kind != TYPE_VECTOR) return NULL;
     if (value->op == OP_CONSTRUCT && value->count == 1)
         return type_is_scalar(value->operands[0]->type) ? value->operands[0] : NULL;
-    if (!ir_is_constant(value)) return NULL;
-    const Constant *first = constant_part(types_of(s), value->constant, 0);
-    for (uint32_t i = 1; i < value->type->count; i++)
-        if (constant_part(types_of(s), value->constant, i) != first) return NULL;
-    return constant_value(first);
+    const Constant *scalar = ir_is_constant(value) ? constant_splat(types_of(s), value->constant) : NULL;
+    return scalar ? constant_value(scalar) : NULL;
 }
 
 static bool is_number(const Shrinker *s, IrInst *value, double number) {

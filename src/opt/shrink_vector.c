@@ -36,8 +36,7 @@ static bool are_all_same(const Lanes *lanes) {
 
 static bool is_component(const IrInst *value) {
     if (value->op != OP_EXTRACT || value->operands[0]->type->kind != TYPE_VECTOR) return false;
-    return ir_is_constant(value->operands[1]) &&
-           (uint64_t)value->operands[1]->constant->integer < value->operands[0]->type->count;
+    return is_known_part(value->operands[0]->type, value->operands[1]);
 }
 
 static int swizzle_gain(const Lanes *lanes) {

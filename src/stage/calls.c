@@ -13,7 +13,7 @@ enum {
 };
 
 static bool is_one_value(const Type *type) {
-    return !is_aggregate(type) && type->kind != TYPE_POINTER;
+    return !type_is_aggregate(type) && type->kind != TYPE_POINTER;
 }
 
 // Demand treats fields, integer indices, writes and arguments that are never read each in their own way.

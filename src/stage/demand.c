@@ -65,7 +65,7 @@ static Seen seen_indices(const Seen *seen, const IrInst *pointer) {
 
 static bool is_vertex_aggregate(const Graph *graph, const IrInst *value) {
     const Node *node = node_of(graph, value);
-    return node && is_aggregate(value->type) && differs_between_stages(node) && !node->loops &&
+    return node && type_is_aggregate(value->type) && differs_between_stages(node) && !node->loops &&
            (node->is_per_vertex || node->wants_vertex);
 }
 

@@ -127,10 +127,6 @@ static inline bool regroups(const IrInst *inst) {
     return inst->op == OP_CONSTRUCT || inst->op == OP_EXTRACT || inst->op == OP_SWIZZLE;
 }
 
-static inline bool is_aggregate(const Type *type) {
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
-}
-
 // Between stages, booleans are integers and halves are floats.
 static inline const Type *travelling_scalar(const Types *types, const Type *type) {
     TypeKind kind = type_is_float(type) ? TYPE_F32 : type_is_bool(type) ? TYPE_U32 : type_scalar_of(type)->kind;

@@ -68,8 +68,7 @@ static bool find_part(Arena *arena, const IrInst *pointer, Part *part) {
         return true;
     }
     const IrInst *index = pointer->operands[1];
-    if (!ir_is_constant(index) || !find_part(arena, pointer->operands[0], part)) return false;
-    if ((uint64_t)index->constant->integer >= part->type->count) return false;
+    if (!find_part(arena, pointer->operands[0], part) || !is_known_part(part->type, index)) return false;
     *part = part_at(arena, *part, (uint32_t)index->constant->integer);
     return true;
 }

@@ -21,7 +21,7 @@ static Map aggregate_inputs(Placement *p) {
     for (uint32_t i = 0; i < p->functions.count; i++) {
         FOR_EACH_INST (inst, p->functions.items[i]) {
             IrGlobal *input = is_host_read(inst) ? ir_root(inst->operands[0])->global : NULL;
-            if (!input || !is_aggregate(input->type)) continue;
+            if (!input || !type_is_aggregate(input->type)) continue;
             uint64_t key = 0;
             for (uint32_t j = 0; j < input->path.count; j++) key = extend_key(key, input->path.items[j]);
             map_slot(&p->arena, &inputs, key)->pointer = input;

@@ -86,7 +86,7 @@ static bool names_host_value(const IrInst *value, const Map *in_use) {
         const IrInst *root = ir_root(value->operands[0]);
         return is_host_global(root) && map_get(in_use, root->global->name);
     }
-    for (uint32_t i = 0; value->op == OP_CONSTRUCT && is_aggregate(value->type) && i < value->count; i++)
+    for (uint32_t i = 0; value->op == OP_CONSTRUCT && type_is_aggregate(value->type) && i < value->count; i++)
         if (names_host_value(value->operands[i], in_use)) return true;
     return false;
 }

@@ -248,10 +248,8 @@ static void replace_varyings(Packer *packer) {
 // ---- Reports
 
 static void explain_varying(Placement *p, const IrIo *io, const IrIo *slot, const char *components) {
-    static const char *const INTERPOLATIONS[] = {"perspective", "linear", "flat"};
-    static const char *const SAMPLINGS[] = {"", ", centroid", ", sample", ", either"};
     const char *position = text_format(&p->context->arena, "slot %u%s, %s%s", slot->location, components,
-                                       INTERPOLATIONS[slot->interpolation], SAMPLINGS[slot->sampling]);
+                                       interpolation_text(slot->interpolation), sampling_text(slot->sampling));
     vec_push(&p->context->arena, &p->explanation->varyings, (ExplainedCrossing){io->name, io->type, position});
 }
 

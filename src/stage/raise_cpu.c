@@ -58,9 +58,7 @@ typedef struct {
 } Known;
 
 static bool is_same_value(const Known *known, const IrInst *inst, const void *const *operands) {
-    const IrInst *other = known->candidate->node->inst;
-    return other->op == inst->op && other->type == inst->type && other->count == inst->count &&
-           (inst->op == OP_CALL ? other->callee == inst->callee : other->index == inst->index) &&
+    return ir_is_same_op(known->candidate->node->inst, inst) &&
            !memcmp(known->operands, operands, inst->count * sizeof *operands);
 }
 

@@ -27,7 +27,7 @@ enum {
 
 static bool may_be_varying(const Placement *p, const Node *node) {
     const Type *type = node->inst->type;
-    if (is_aggregate(type) || fits_cpu(node->origins)) return false;
+    if (type_is_aggregate(type) || fits_cpu(node->origins)) return false;
     return !p->is_for_webgl || qualifier_for(p, node->origins, type) != FROM_INSTANCE;
 }
 

@@ -17,7 +17,7 @@ static IrInst *from_stored(IrBuilder *b, IrInst *stored, const Type *type) {
 }
 
 static IrInst *read_stored(Placement *p, IrBuilder *b, IrInst *pointer, const Type *type) {
-    if (!is_aggregate(type) || pointer->type->element == type) return from_stored(b, ir_load(b, pointer), type);
+    if (!type_is_aggregate(type) || pointer->type->element == type) return from_stored(b, ir_load(b, pointer), type);
     IrInst **parts = arena_array(&p->arena, IrInst *, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         parts[i] = read_stored(p, b, ir_access(b, pointer, ir_index(b, i)), type_part(type, i));
@@ -46,7 +46,7 @@ static void read_in_function(Placement *p, const Graph *graph, const Map *member
     Reader r = {graph, members, arena_array(&p->arena, IrInst *, function->next_id), function->next_id};
     FOR_EACH_INST (inst, function) {
         IrBuilder b = ir_builder_before(p->module, function, inst);
-        bool takes_part = inst->op == OP_EXTRACT && is_aggregate(inst->operands[0]->type);
+        bool takes_part = inst->op == OP_EXTRACT && type_is_aggregate(inst->operands[0]->type);
         for (uint32_t i = takes_part; i < inst->count; i++) {
             IrInst *pointer = pointer_to(&r, &b, inst->operands[i]);
             if (pointer) inst->operands[i] = read_stored(p, &b, pointer, inst->operands[i]->type);

@@ -44,9 +44,8 @@ IrInst *gather_returns(IrModule *module, IrFunction *function) {
 // Whether two values are the same pure expression of the same values.
 static bool are_alike(const IrInst *a, const IrInst *b, uint32_t *budget) {
     if (a == b) return true;
-    if (!*budget || !a->count || a->op != b->op || a->type != b->type || a->count != b->count) return false;
+    if (!*budget || !a->count || !ir_is_same_op(a, b)) return false;
     --*budget;
-    if (a->op == OP_CALL ? a->callee != b->callee : a->index != b->index) return false;
     for (uint32_t i = 0; i < a->count; i++)
         if (!are_alike(a->operands[i], b->operands[i], budget)) return false;
     return ir_is_pure(a);

@@ -11,7 +11,7 @@ enum { MOST_PARTS = 64 };
 // ---- What regions hand on
 
 static bool is_taken_apart(const Type *type) {
-    return is_aggregate(type) && (type->kind == TYPE_STRUCT || type->scalar_count <= MOST_PARTS);
+    return type_is_aggregate(type) && (type->kind == TYPE_STRUCT || type->scalar_count <= MOST_PARTS);
 }
 
 static void add_parts(IrBuilder *b, IrInsts *parts, IrInst *value) {
@@ -69,7 +69,7 @@ static void split_at_regions(IrModule *module, IrFunction *function) {
 // NULL unless the part is in plain sight.
 static IrInst *known_part(IrInst *extract) {
     IrInst *whole = extract->operands[0], *index = extract->operands[1];
-    if (!is_aggregate(whole->type) || !ir_is_constant(index)) return NULL;
+    if (!type_is_aggregate(whole->type) || !ir_is_constant(index)) return NULL;
     int64_t place = index->constant->integer;
     for (; whole->op == OP_INSERT && ir_is_constant(whole->operands[1]); whole = whole->operands[0])
         if (whole->operands[1]->constant->integer == place) return whole->operands[2];
@@ -79,7 +79,7 @@ static IrInst *known_part(IrInst *extract) {
 
 static void mark_parts(Placement *p, IrFunction *function, IrInst *marker) {
     const IrInst *whole = marker->operands[0];
-    if (!is_aggregate(whole->type) || (whole->op != OP_CONSTRUCT && whole->op != OP_INSERT)) return;
+    if (!type_is_aggregate(whole->type) || (whole->op != OP_CONSTRUCT && whole->op != OP_INSERT)) return;
     IrBuilder b = ir_builder_before(p->module, function, marker->next);
     b.span = marker->span;
     for (uint32_t i = 0; i < whole->count; i++)

@@ -152,8 +152,7 @@ static bool check_size(Placement *p, const Type *block) {
 }
 
 static bool is_countable(Placement *p, const IrInst *value, Span span) {
-    const Type *type = value->type->kind == TYPE_POINTER ? value->type->element : value->type;
-    if (type->scalar_count < TOO_MANY_SCALARS) return true;
+    if (type_held(value->type)->scalar_count < TOO_MANY_SCALARS) return true;
     Diagnostic *error = report_error(p->context, span, "this holds %d numbers or more, too many to read for each draw",
                                      TOO_MANY_SCALARS);
     add_help(p->context, error, "keep it in a storage buffer");

@@ -190,7 +190,7 @@ static uint32_t rising_cost(const Placement *p, const Node *node) {
 static Contents contents_of(const Graph *graph, const IrInst *loop) {
     uint32_t depth = node_of(graph, loop)->depth;
     Contents contents = {0};
-    for (const IrInst *inst = loop, *end = ir_skip(loop); inst != end; inst = ir_next(inst)) {
+    FOR_EACH_WITHIN (inst, loop) {
         const Node *node = node_of(graph, inst);
         contents.size++;
         if (!node->inst || depth >= 32 || !(node->loops >> depth & 1)) continue;

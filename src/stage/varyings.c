@@ -59,18 +59,6 @@ void stage_find_convergent_varyings(Placement *p) {
 
 // ---- Finding, adding and removing
 
-int index_of_location(const IrIos *ios, uint32_t location) {
-    for (uint32_t i = 0; i < ios->count; i++)
-        if (!ios->items[i].builtin && ios->items[i].location == location) return (int)i;
-    return -1;
-}
-
-int index_of_builtin(const IrIos *ios, const char *name) {
-    for (uint32_t i = 0; i < ios->count; i++)
-        if (atom_is(ios->items[i].builtin, name)) return (int)i;
-    return -1;
-}
-
 static bool feeds(const IrEntry *vertex, const IrEntry *fragment) {
     for (uint32_t i = 0; i < fragment->inputs.count; i++) {
         const IrIo *input = &fragment->inputs.items[i];

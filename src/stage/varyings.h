@@ -33,10 +33,6 @@ static inline uint32_t component_count(uint8_t components) {
     return (components & 1) + (components >> 1 & 1) + (components >> 2 & 1) + (components >> 3 & 1);
 }
 
-// The index among `ios` of a location or a builtin, or -1.
-int index_of_location(const IrIos *ios, uint32_t location);
-int index_of_builtin(const IrIos *ios, const char *name);
-
 // `is_removed` goes by index.
 void remove_inputs(IrFunction *function, const bool *is_removed);
 void remove_outputs(Placement *p, IrFunction *function, const bool *is_removed);
