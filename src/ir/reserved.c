@@ -6,7 +6,7 @@
 static const char *const RESERVED[] = {
     // clang-format off
     "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm", "asm_fragment", "async",
-    "attribute", "auto", "await", "become", "binding_array", "break", "case", "cast", "catch", "class", "co_await",
+    "attribute", "auto", "await", "become", "break", "case", "cast", "catch", "class", "co_await",
     "co_return", "co_yield", "coherent", "column_major", "common", "compile", "compile_fragment", "concept", "const",
     "const_assert", "const_cast", "consteval", "constexpr", "constinit", "continue", "continuing", "crate",
     "debugger", "decltype", "default", "delete", "demote", "demote_to_helper", "diagnostic", "discard", "do",

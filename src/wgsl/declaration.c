@@ -150,7 +150,7 @@ static Term read_struct(Reader *r, Span span) {
         vec_push(&r->context->arena, &ios, io);
     } while (list_goes_on(r, TOKEN_CLOSE_BRACE));
     if (members.count > WGSL_MOST_MEMBERS) wgsl_fail(r, span, "a struct has at most %d members", WGSL_MOST_MEMBERS);
-    wgsl_check_distinct(r, ios.items, ios.count);
+    wgsl_check_distinct(r, ios.items, ios.count, false);
     Type *type = type_struct(r->types, name, members.items, members.count);
     type->span = span;
     map_put(&r->arena, &r->member_ios, type, ios.items);

@@ -113,10 +113,10 @@ static void check_blend_sources(Reader *r, const IrIo *ios, uint32_t count, cons
         wgsl_fail(r, source->span, "`@blend_src` needs just two locations, both 0 and of one type");
 }
 
-void wgsl_check_distinct(Reader *r, const IrIo *ios, uint32_t count) {
+void wgsl_check_distinct(Reader *r, const IrIo *ios, uint32_t count, bool is_entry) {
     Map seen = {0};
     for (const IrIo *io = ios; io && io < ios + count && !r->has_failed; io++) {
-        if (!io->type) continue;
+        if (!io->type || (io->builtin && !is_entry)) continue;
         if (io->blend_source) check_blend_sources(r, ios, count, io);
         uint64_t key =
             io->builtin ? key_of(io->builtin) : (uint64_t)io->location << 3 | (uint64_t)io->blend_source << 1 | 1;
@@ -164,8 +164,8 @@ void wgsl_add_io(Reader *r, IrEntry *entry, bool is_output, const Attributes *at
 
 void wgsl_check_entry(Reader *r, const IrFunction *function) {
     const IrEntry *entry = function->entry;
-    wgsl_check_distinct(r, entry->inputs.items, entry->inputs.count);
-    wgsl_check_distinct(r, entry->outputs.items, entry->outputs.count);
+    wgsl_check_distinct(r, entry->inputs.items, entry->inputs.count, true);
+    wgsl_check_distinct(r, entry->outputs.items, entry->outputs.count, true);
     bool has_position = false;
     for (uint32_t i = 0; i < entry->outputs.count; i++)
         has_position |= atom_is(entry->outputs.items[i].builtin, "position");

@@ -66,7 +66,9 @@ static double real_value(const Number *number) {
 
 static bool finish_real(Number *number, Token *literal) {
     literal->real = real_value(number);
-    TypeKind kind = take(number, 'f') ? TYPE_F32 : take(number, 'h') ? TYPE_F16 : TYPE_ABSTRACT_FLOAT;
+    TypeKind kind = TYPE_ABSTRACT_FLOAT;
+    if (number->base == 10 || number->has_exponent)
+        kind = take(number, 'f') ? TYPE_F32 : take(number, 'h') ? TYPE_F16 : kind;
     Precision precision = kind == TYPE_F32 ? PRECISION_SINGLE : kind == TYPE_F16 ? PRECISION_HALF : PRECISION_DOUBLE;
     double rounded = number_round(literal->real, precision);
     literal->scalar = kind;

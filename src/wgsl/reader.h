@@ -359,7 +359,9 @@ void wgsl_need_extension(Reader *r, Extension extension, Span span);
 
 // It has no type if the attributes make it neither a builtin nor a location.
 IrIo wgsl_io(Reader *r, const Attributes *attributes, const Member *member);
-void wgsl_check_distinct(Reader *r, const IrIo *ios, uint32_t count);
+
+// Locations differ in any struct, and builtins only where an entry point has them.
+void wgsl_check_distinct(Reader *r, const IrIo *ios, uint32_t count, bool is_entry);
 
 // Adds a parameter or a result to an entry point's inputs or outputs, taking a struct apart.
 void wgsl_add_io(Reader *r, IrEntry *entry, bool is_output, const Attributes *attributes, const Member *member);
