@@ -74,6 +74,7 @@ static bool set_item(Eval *e, Object *array, const Atom *key, Value value) {
     if (!is_length && !key_as_index(key, &index)) return false;
     if (array->element && index >= array->items.count) return true;
     if (index >= MOST_ITEMS) return false;
+    own_items(e, array);
     while (array->items.count < index + !is_length) vec_push(e->arena, &array->items, HOLE);
     if (is_length)
         array->items.count = index;
@@ -229,6 +230,7 @@ static Value store(Eval *e, const void *data) {
 
 static Value assign_logically(Eval *e, const Node *node, const Target *target) {
     Value old = read_target(e, target);
+    if (node->op == JS_NULLISH && !can_test_presence(e, old)) return POISON;
     Value test = node->op != JS_NULLISH ? as_condition(e, old) : old.kind == VALUE_HOST ? old : is_present(e, old);
     Store assignment = {target, node->right};
     if (test.kind == VALUE_BOOLEAN) return test.boolean == (node->op == JS_AND) ? store(e, &assignment) : old;

@@ -34,6 +34,7 @@ Activation *new_activation(Eval *e, const Node *function, Value self) {
     *activation =
         (Activation){.function = function, .caller = caller, .self = self, .gpu = e->now.gpu, .call = e->now.at};
     activation->is_settling = e->now.is_settling && !e->probe; // a context outlives the decisions that found it
+    activation->guesses = caller->guesses + e->now.is_guessing;
     activation->project_call = is_in_package(e->now.env) ? caller->project_call : e->now.at;
     return activation;
 }
@@ -42,6 +43,7 @@ void activate(Eval *e, Closure *closure, Value self) {
     const Node *node = closure->node;
     Activation *activation = new_activation(e, node, node->flags & FLAG_ARROW ? closure->env->activation->self : self);
     activation->closure = closure;
+    e->now.is_guessing = false;
     Env *env = e->now.env = new_env(e, closure->env, node->scope);
     env->activation = activation;
     const Binding *own_name = node->id ? node->id->binding : NULL;

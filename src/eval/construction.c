@@ -16,8 +16,15 @@ static bool may_be_cut_short(const Node *write, const Node *made) {
     return false;
 }
 
+static bool is_run_by(const Activation *activation, const Node *write) {
+    const Node *function = enclosing_function(write);
+    while (function && function != activation->function && is_array_callback(function))
+        function = enclosing_function(function);
+    return function == home_of(activation);
+}
+
 bool has_run(const Activation *activation, const Node *write, const Node *made) {
-    if (!activation->function || home_function(write) != home_of(activation) || is_decoration(write)) return false;
+    if (!activation->function || !is_run_by(activation, write) || is_decoration(write)) return false;
     if (!activation->runs_in_order && !is_initialiser(write)) return false;
     for (uint32_t i = 0; i < activation->skipped.count; i++) {
         Span span = activation->skipped.items[i];
@@ -137,11 +144,20 @@ static bool may_be_read_late(const Activation *activation, const Object *object,
     return !activation->is_eager && !object->package && made && !is_own && !is_only_returned(made, DEEPEST_SEARCH);
 }
 
+// Another turn of an array's callback may be skipped where this one was run. Only a constant of its own is sure to
+// name this turn's object.
+static bool is_own_in_callback(const Activation *callback, const Object *object, const Node *write) {
+    return object->maker == callback && constant_initialiser(written_object(write)) == object->site;
+}
+
 bool is_construction(Eval *e, const Object *object, const Node *write) {
     if (!object->package && writes_temporary(write, object->site)) return true;
     const Node *made = object->site;
     for (const Activation *activation = object->maker; activation; activation = activation->caller) {
-        if (has_run(activation, write, made)) return !may_be_repeated(e, object, write);
+        if (has_run(activation, write, made)) {
+            if (home_of(activation) == home_function(write)) return !may_be_repeated(e, object, write);
+            if (is_own_in_callback(activation, object, write)) return true;
+        }
         if (may_be_read_late(activation, object, made)) return false;
         made = activation->project_call;
     }

@@ -39,6 +39,7 @@ typedef struct {
     const SlotBinding *slots;
     SlotReads *reads; // NULL where slots have no values: outside GPU code, `lazy` and `comptime`
     bool is_settling;
+    bool is_guessing;    // in an arm of host code that only the app can choose
     bool allows_missing; // a member that is not there is `undefined`, even in GPU code
 } Focus;
 
@@ -60,6 +61,9 @@ struct Eval {
 
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do
     IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
+
+    Values zeros;        // which new typed arrays share until they are written
+    bool is_catching_up; // see env.c
 
     const Entity *stage_slot;
     bool has_lost_contexts;
@@ -292,6 +296,8 @@ Value optional_member(Eval *e, Value base, const Atom *key);
 Value get_field(Eval *e, Value base, const char *key); // as host code reads `base?.key`
 Value missing_member(Eval *e, Value base, const Atom *key);
 bool list_keys(Eval *e, Value object, Keys *keys);
+Value has_own_key(Eval *e, Value object, const Atom *key);
+bool is_member_of_all(const Atom *key); // of `Object.prototype`
 bool list_items(Eval *e, Value iterable, Values *items);
 
 // native.c
@@ -379,6 +385,7 @@ Listed remember_listed(Eval *e, Value iterable);
 bool is_still_listed(const Listed *listed, uint32_t pass); // whether that pass would get what was listed for it
 
 Value new_typed_array(Call *call);
+void own_items(Eval *e, Object *array); // before they are changed
 const Type *typed_array_element(Eval *e, const Native *constructor);
 Value typed_array_static(Eval *e, const Native *constructor, const Atom *key); // VALUE_UNSET if there is none
 Value typed_array_size(const Object *array, const Atom *key);                  // likewise

@@ -83,6 +83,7 @@ static Value eval_access(Eval *e, const Node *node) {
     uint32_t waiting = e->now.gpu ? e->program->waiting.count : 0;
     Value base = eval_expression(e, node->object);
     if (skips_chain(node, base)) return SKIPPED;
+    if (node->flags & FLAG_OPTIONAL && !can_test_presence(e, base)) return POISON;
     Value part = node->kind == NODE_MEMBER ? get_member(e, base, node->name)
                                            : get_tested_index(e, base, eval_expression(e, node->index));
     if (base.kind == VALUE_PLACE && part.kind == VALUE_NUMBER) put_off_uses(e, waiting);
@@ -116,7 +117,7 @@ Value as_condition(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
     const Type *type = need_type(e, &value);
     if (!type) return POISON;
-    if (!type_is_scalar(type)) return is_present(e, value);
+    if (!type_is_scalar(type)) return can_test_presence(e, value) ? is_present(e, value) : POISON;
     if (type->kind == TYPE_BOOL) return if_present(e, value, gpu_value(e, to_gpu(e, value)));
     return if_present(e, value, gpu_binary(e, JS_NOT_EQUAL, value, number_value(0)));
 }
@@ -135,15 +136,27 @@ static Value either(Eval *e, Value cause, Value first, Value second) {
     return host_value(host);
 }
 
+// An arm that the app may never take. It is evaluated for the sake of its type, and of the roots in it.
+static Value guess(Eval *e, ArmFunction evaluate, const Node *arm) {
+    bool outer = e->now.is_guessing;
+    e->now.is_guessing = true;
+    Value value = evaluate(e, arm);
+    e->now.is_guessing = outer;
+    return value;
+}
+
+// The value of `&&`, `||` or `??` in host code, when only the app knows the left side.
+static Value left_or_right(Eval *e, Value left, ArmFunction evaluate, const Node *right) {
+    skip(e, right->span);
+    return either(e, left, left, e->now.env->activation->runs_in_order ? left : guess(e, evaluate, right));
+}
+
 static Value eval_and_or(Eval *e, const Node *node, ArmFunction evaluate) {
     Value left = evaluate(e, node->left), condition = as_condition(e, left);
     if (condition.kind == VALUE_BOOLEAN)
         return condition.boolean == (node->op == JS_AND) ? evaluate(e, node->right) : left;
     if (condition.kind == VALUE_ERROR) return condition;
-    if (!e->now.gpu) {
-        skip(e, node->right->span);
-        return either(e, left, left, e->now.env->activation->runs_in_order ? left : evaluate(e, node->right));
-    }
+    if (!e->now.gpu) return left_or_right(e, left, evaluate, node->right);
     if (condition.inst->type == type_of(e, left)) left = boolean_value(node->op == JS_OR);
     Branch right = {evaluate, node->right}, kept = {give_value, &left};
     return node->op == JS_AND ? branch(e, condition.inst, right, kept) : branch(e, condition.inst, kept, right);
@@ -167,11 +180,10 @@ static Value eval_nullish(Eval *e, const Node *node) {
         return fail_for_host(e, left.host, "apply the `??` outside the GPU function",
                              "the GPU cannot tell whether this is missing");
     if (is_nullish(left)) return eval_expression(e, node->right);
+    if (!can_test_presence(e, left)) return POISON;
     if (optional_of(e, left))
         return branch(e, is_present(e, left).inst, (Branch){give_value, &left}, (Branch){give_expression, node->right});
-    if (left.kind != VALUE_HOST) return left;
-    skip(e, node->right->span);
-    return either(e, left, left, e->now.env->activation->runs_in_order ? left : eval_expression(e, node->right));
+    return left.kind == VALUE_HOST ? left_or_right(e, left, give_expression, node->right) : left;
 }
 
 static Value eval_binary(Eval *e, const Node *node) {
@@ -189,7 +201,8 @@ static Value eval_conditional(Eval *e, const Node *node) {
         return branch(e, condition.inst, (Branch){give_expression, node->then},
                       (Branch){give_expression, node->otherwise});
     skip(e, node->span);
-    return either(e, condition, eval_expression(e, node->then), eval_expression(e, node->otherwise));
+    Value then = guess(e, give_expression, node->then);
+    return either(e, condition, then, guess(e, give_expression, node->otherwise));
 }
 
 static Value eval_unary(Eval *e, const Node *node) {

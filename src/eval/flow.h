@@ -21,7 +21,8 @@ Flow *flow_new(Context *context, Loader *loader, Module *const *project, uint32_
 
 // What may write that property of the site's objects, in source order: assigned members and indices, and calls such
 // as `push` and `Object.assign`. An element's key is its index as text; a write at an unknown index counts for every
-// key but `length`. With a NULL key, writes to any property. A GPU function writes only if host code calls it.
+// key but `length`, or for every index if it is sure to be a number. With a NULL key, writes to any property. A GPU
+// function writes only if host code calls it.
 Nodes flow_writes(Flow *flow, const Node *site, const Atom *key);
 
 // The same for a class's prototype. A decorator's write is the class or the member that it stands on.

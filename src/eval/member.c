@@ -6,6 +6,15 @@ static Value array_length(Eval *e, Object *array, const Atom *key) {
     return changing ? host_value(changing) : number_value(array->items.count);
 }
 
+// Host code may change an array in any way, and GPU code only its elements.
+static Value changing_method(Eval *e, Value base, const Atom *key) {
+    Value method = find_method(e, e->now.gpu ? GPU_ARRAY_CHANGES : ARRAY_CHANGES, base, key);
+    if (method.kind != VALUE_UNSET) own_items(e, base.object);
+    if (method.kind != VALUE_UNSET || find_native(e, ARRAY_CHANGES, key).kind == VALUE_UNSET) return method;
+    return fail(e, "use a `for` loop; an array on the GPU keeps its length", "`%s` cannot be used on the GPU",
+                key->text);
+}
+
 static Value array_member(Eval *e, Value base, const Atom *key) {
     uint32_t index;
     if (key_as_index(key, &index)) return get_index(e, base, number_value(index));
@@ -13,7 +22,7 @@ static Value array_member(Eval *e, Value base, const Atom *key) {
     Value size = base.object->element ? typed_array_size(base.object, key) : UNSET;
     if (size.kind != VALUE_UNSET) return size;
     Value method = find_method(e, ARRAY_METHODS, base, key);
-    if (method.kind == VALUE_UNSET) method = find_method(e, e->now.gpu ? GPU_ARRAY_CHANGES : ARRAY_CHANGES, base, key);
+    if (method.kind == VALUE_UNSET) method = changing_method(e, base, key);
     if (method.kind == VALUE_UNSET && atom_is(key, "copy")) method = find_method(e, VECTOR_METHODS, base, key);
     return method.kind != VALUE_UNSET || find_property(base.object, key)
                ? method
@@ -40,7 +49,7 @@ static Value overridden_member(Eval *e, Object *object, const Atom *key) {
     return member;
 }
 
-static bool is_member_of_all(const Atom *key) {
+bool is_member_of_all(const Atom *key) {
     static const char *const KEYS[] = {"constructor", "hasOwnProperty", "toString", "valueOf", "__proto__", NULL};
     return atom_is_one_of(key, KEYS);
 }
@@ -192,12 +201,20 @@ static Value static_index(Eval *e, Value base, Value index) {
     return key ? get_member(e, base, key) : fail_expecting(e, index, "an index", "a number or a string");
 }
 
+// Its first element is all that an unknown index needs of it.
+static bool is_long_array(Eval *e, Value base) {
+    return is_object(base, OBJECT_ARRAY) && base.object->items.count > MOST_VARIANTS && !is_hole(base, 0) &&
+           !new_keys(e, base.object);
+}
+
 // In a program, an unknown key picks each of the entries in turn.
 static Value index_by_host(Eval *e, Value base, Value index) {
     Keys keys = {0};
-    if (base.kind != VALUE_OBJECT || !list_keys(e, base, &keys) || !keys.count)
+    if (is_long_array(e, base))
+        vec_push(e->arena, &keys, index_key(e, 0));
+    else if (base.kind != VALUE_OBJECT || !list_keys(e, base, &keys) || !keys.count)
         return derived_host(e, base.kind == VALUE_HOST ? base : index);
-    if ((e->now.is_settling || e->now.gpu) && keys.count <= MOST_VARIANTS) {
+    if ((e->now.is_settling || e->now.gpu) && keys.count <= MOST_VARIANTS && !is_long_array(e, base)) {
         const Atom *key = keys.items[decide(e, index.host, keys.count)];
         trace_choice(e, index.host, string_value(key));
         return get_member(e, base, key);
@@ -275,7 +292,7 @@ static Value as_listed(Eval *e, Value value) {
 bool list_keys(Eval *e, Value object, Keys *keys) {
     object = as_listed(e, object);
     if (object.kind == VALUE_OBJECT) e->steps += object.object->properties.count + object.object->items.count;
-    if (object.kind == VALUE_OBJECT) return list_object_keys(e, object.object, keys);
+    if (object.kind == VALUE_OBJECT && !object.object->constant) return list_object_keys(e, object.object, keys);
     if (object.kind == VALUE_ENTITY && list_entity_keys(e, object.entity, keys)) return true;
     const Type *type = e->now.gpu ? type_of(e, object) : NULL;
     if (!type || (type->kind != TYPE_STRUCT && (type->kind != TYPE_ARRAY || !type->count))) {
@@ -285,6 +302,14 @@ bool list_keys(Eval *e, Value object, Keys *keys) {
     for (uint32_t i = 0; i < type->count; i++)
         vec_push(e->arena, keys, type->kind == TYPE_ARRAY ? index_key(e, i) : type->members[i].name);
     return true;
+}
+
+Value has_own_key(Eval *e, Value object, const Atom *key) {
+    Keys keys = {0};
+    if (!list_keys(e, object, &keys)) return failure(e);
+    for (uint32_t i = 0; i < keys.count; i++)
+        if (keys.items[i] == key) return boolean_value(true);
+    return boolean_value(false);
 }
 
 static bool list_parts(Eval *e, Value iterable, Values *items) {

@@ -111,6 +111,8 @@ static Value or_both_missing(Eval *e, Value is_equal, Value left, Value right, b
 }
 
 static Value compare(Eval *e, JsOperator op, Value left, Value right) {
+    if ((is_nullish(left) || is_nullish(right)) && !can_test_presence(e, is_nullish(left) ? right : left))
+        return POISON;
     if (!optional_of(e, left) && !optional_of(e, right)) return compare_present(e, op, left, right);
     bool is_strict = op >= JS_STRICT_EQUAL;
     Value is_equal;
@@ -124,19 +126,35 @@ static Value compare(Eval *e, JsOperator op, Value left, Value right) {
     return op == JS_EQUAL || op == JS_STRICT_EQUAL ? is_equal : apply_unary(e, JS_NOT, is_equal);
 }
 
+static Value vector_has_key(Eval *e, const Type *type, const Atom *key) {
+    const char *letter = key->length == 1 ? strchr("xyzwrgba0123", key->text[0]) : NULL;
+    if (letter && *letter) return boolean_value(strcspn("xyzwrgba0123", key->text) % 4 < type->count);
+    return fail(e, "ask about one component", "whether a vector has `%s` is known only to the app", key->text);
+}
+
+static bool is_array_member(Eval *e, const Atom *key) {
+    return atom_is(key, "length") || find_native(e, ARRAY_METHODS, key).kind != VALUE_UNSET ||
+           find_native(e, ARRAY_CHANGES, key).kind != VALUE_UNSET;
+}
+
 static Value has_key(Eval *e, Value key, Value object) {
     const Atom *name = to_string(e, key);
     if (!name) return fail_expecting(e, key, "the key of `in`", "a string");
+    const Type *type = is_gpu(object) || is_object(object, OBJECT_VECTOR) ? type_of(e, object) : NULL;
+    if (type && type->kind == TYPE_VECTOR) return vector_has_key(e, type, name);
+    if (is_object(object, OBJECT_MAP) || is_object(object, OBJECT_SET))
+        return fail(e, "use `has`", "`in` does not look at what a collection holds");
+    bool is_array = type ? type->kind == TYPE_ARRAY : is_object(object, OBJECT_ARRAY);
+    if (is_array && is_array_member(e, name)) return boolean_value(true);
     if (is_object(object, OBJECT_PLAIN) && !object.object->unknown_rest && !new_keys(e, object.object))
-        return boolean_value(read_property(e, object.object, name).kind != VALUE_UNSET);
-    Keys keys = {0};
-    if (!list_keys(e, object, &keys)) return failure(e);
-    for (uint32_t i = 0; i < keys.count; i++)
-        if (keys.items[i] == name) return boolean_value(true);
-    return boolean_value(false);
+        return boolean_value(read_property(e, object.object, name).kind != VALUE_UNSET ||
+                             has_setter(object.object, name) || is_member_of_all(name));
+    return has_own_key(e, object, name);
 }
 
 static Value is_instance(Eval *e, Value value, Value class) {
+    value = e->now.gpu ? settle(e, value) : value;
+    if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the class of this", "");
     if (class.kind != VALUE_CLOSURE)
         return fail(e, "compare with a class of the project", "this `instanceof` is not known at build time");
     for (const Object *object = value.kind == VALUE_OBJECT ? value.object : NULL; object; object = object->prototype)
@@ -186,6 +204,14 @@ Value apply_binary(Eval *e, JsOperator op, Value left, Value right) {
     return publish(e, result);
 }
 
+// Only the schemas that make values are functions.
+static bool is_function(Value value) {
+    if (value.kind == VALUE_NAMESPACE) return value.namespace->run;
+    if (value.kind != VALUE_SCHEMA) return is_callable(value);
+    const Type *type = value.schema->type;
+    return !value.schema->is_decorated && !value.schema->format && (type_is_scalar(type) || type_is_composite(type));
+}
+
 static Value type_of_operator(Eval *e, Value value) {
     static const char *const NAMES[] = {[VALUE_UNDEFINED] = "undefined",
                                         [VALUE_NULL] = "object",
@@ -195,10 +221,10 @@ static Value type_of_operator(Eval *e, Value value) {
     if (is_primitive(value)) return text_value(e, NAMES[value.kind]);
     if (may_be_missing(e, value) && (missing_of(e, value).kind == VALUE_UNDEFINED || is_number_like(e, value)))
         return fail(e, "compare it with `undefined` or `null`", "the type of this is known only at run time");
-    if (!can_test_kind(e, value)) return POISON;
+    if (!can_test_presence(e, value) || !can_test_kind(e, value)) return POISON;
     if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");
-    return text_value(e, is_callable(value) ? "function" : "object");
+    return text_value(e, is_function(value) ? "function" : "object");
 }
 
 Value apply_unary(Eval *e, JsOperator op, Value operand) {

@@ -74,11 +74,12 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
 
 // False if these decisions lead nowhere.
 static bool build_variant(Eval *e, const Root *root, Decisions *decisions, bool decides_flags, Variant *variant) {
-    Map evidence = {0};
+    Map evidence = {0}, losses = {0};
     Program program;
     uint32_t attempts = 0;
     do {
-        program = (Program){.evidence = &evidence, .decisions = decisions, .decides_flags = decides_flags};
+        program =
+            (Program){.evidence = &evidence, .losses = &losses, .decisions = decisions, .decides_flags = decides_flags};
         *variant = build_once(e, root, &program);
     } while (program.has_learnt && ++attempts < MOST_VARIANTS);
     return variant->module || !program.is_impossible;

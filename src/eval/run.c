@@ -6,6 +6,8 @@
 // becomes a host value (see has_run).
 #include "eval/typegpu/typegpu.h"
 
+enum { MOST_GUESSES = 8 }; // so that a recursion which only the app can end is not followed to the limit
+
 typedef enum {
     GOES_ON,
     RETURNS,
@@ -28,9 +30,10 @@ static bool covers(Span outer, Span inner) {
     return outer.start <= inner.start && inner.end <= outer.end;
 }
 
+// What an array's callback skips, the function around it has skipped too.
 void skip_in(Eval *e, Activation *activation, Span span) {
-    while (activation->closure && is_array_callback(activation->function))
-        activation = activation->closure->env->activation;
+    if (activation->closure && is_array_callback(activation->function))
+        skip_in(e, activation->closure->env->activation, span);
     if (!activation->runs_in_order && !is_constructor(activation->function)) return;
     for (uint32_t i = activation->skipped.count; i--;)
         if (covers(activation->skipped.items[i], span)) return;
@@ -274,6 +277,8 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     if (!e->host_calls) e->host_start = e->steps;
     if (e->steps - e->host_start > MOST_HOST_STEPS * 2)
         return fail(e, NULL, "these calls take too many steps, so they are left to the app");
+    if (e->now.is_guessing && e->now.env->activation->guesses >= MOST_GUESSES)
+        return fail(e, NULL, "only the app knows how deep these calls go");
     Focus outer = e->now;
     e->host_calls++;
     e->depth += CALL_DEPTH_COST;

@@ -129,6 +129,7 @@ struct Object {
     bool is_column;    // a copy of what is in truth a part of a matrix
     bool is_busy;      // being looked through
     bool is_prototype; // of a class
+    bool is_cache;     // one call's view of a collection, whose keys may be the app's: see js/collection.c
 
     // An unknown spread or base class. It may give any property but those from `overridden_count` on.
     Host *unknown_rest;
@@ -209,9 +210,11 @@ struct Activation {
     bool is_eager;      // nothing waits until it is needed: see eager.c
     bool is_settling;   // see variant.c
     uint32_t rank;      // of a constructor or a list of fields: see field.c
+    uint32_t guesses;   // how many of the calls that led here stand in arms that only the app can choose
     const Node *call;
     Vec(Span) skipped;        // statements that the app may run, but the compiler could not
     Map blocks;               // from the scope of a block that it has run, outside any loop, to that Env
+    Map caches;               // from a collection to this call's view of it
     const Node *project_call; // the project's call that led into a package
 };
 
@@ -228,15 +231,15 @@ struct Host {
     const Node *at;
     const char *reason; // why it is not static, said of `at`
     const Host *cause;
-    bool is_mistake; // it is no value at all, and so cannot be left to the app
     Span assigned_elsewhere;
+    bool is_mistake; // it is no value at all, and so cannot be left to the app
 
-    // What shows its type: the first of these that does.
+    // What shows its type: the first of these that does, and last of all this flag.
+    bool is_number;
     const Type *type;
     const Node *annotation;
     Env *annotation_env;
     Value sample; // a value that it has at some time
-    bool is_number;
 
     // How to find the values that it can have, if there is a way: see variant.c.
     Env *env; // in which `at` can be evaluated again

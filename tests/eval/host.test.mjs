@@ -43,6 +43,19 @@ await suite({
     });
     assert.deepEqual(overrides.map(({ name }) => name), ['tint.x', 'tint.y', 'tint.z']);
   },
+  "the variables and objects of an array's callback": agree(
+    `Array.from({ length: 4 }, (_, n) => { let sum = 0; for (let i = 0; i <= n; i++) sum += i; return sum; })[3]`,
+    `[1, 2].map((n) => { const row = []; for (let i = 0; i < 2; i++) row.push(n * 10 + i); return row; })[1][1]`),
+  "a callback's variable that the app may write": isRead('const all = [1].map((n) => { let sum = n; if (Date.now() > 5) sum++; return sum; });', 'all[0]'),
+  "an object that a callback's next turn writes": isRead(
+    'let last; const all = [1, 2].map((n) => { const item = { n }; if (last) last.n = 9; last = item; return item; });', 'all[0].n'),
+  'new typed arrays': agree(after('const a = new Float32Array(3), b = new Float32Array(3), c = new Float32Array(9); a[1] = 1; b.fill(2);', 'a[1] + a[2] + b[0] + c[1]')),
+  '`in`': agree(`+('length' in [])`, `+('map' in [])`, `+(2 in [1, 2])`, `+('x' in [])`, `+('toString' in {})`, `+('x' in { set x(v) {} })`),
+  '`typeof` a constructor': agree(...['Array', 'Object', 'Promise', 'Math'].map((name) => `+(typeof ${name} === 'function')`)),
+  'a cache that is read after it is filled': stores(`const cache = new Map([[1, 7]]);
+    function cached(n) { if (!cache.has(n)) cache.set(n, n * 2); return cache.get(n); }
+    const first = cached(1), second = cached(4); ${storing('std.range(first).length')} ${storing('std.range(second).length')}`, [7, 8]),
+  '`instanceof` a value of the app': refuses(`class Lamp {} ${storing('+(window.lamp instanceof Lamp)')}`, 'must be known at build time'),
   'parsing numbers': agree(`parseFloat(' 1.5e1px')`, `parseInt('-0x1f')`, `Number.parseInt('z', 36)`, `+isNaN(parseInt('px'))`, `+isNaN('1e')`),
   'strings': agree(`+'#1234'.substring(3, 1)`, `'A'.charCodeAt(0)`, `'xyx'.indexOf('x', 1)`, `+'123'[1]`, `'ab'.charAt(5).length`),
   'patterns and padding': agree(`+'1-2-3'.replace(/-/g, '')`, `'a.b.c'.replace(/\\./, '').length`, `+'7'.padEnd(4, '12')`,

@@ -31,6 +31,16 @@ await suite({
   'deep branches': refuses(running(`${lines(200, (i) => `if (out.$ > ${i})`)} out.$++;`)),
   'an endless loop': refuses(running('while (true) out.$++;')),
 
+  async 'a chain of constants far longer than evaluation may nest'() {
+    const [{ code }] = await programsOf(`const c0 = 0; ${lines(5000, (i) => `const c${i + 1} = c${i} + 1;`)} ${storing('c5000')}`);
+    assert.match(code, /out = 5000/);
+  },
+
+  async 'a chain of 900 bare calls'() {
+    await programsOf(`const f0 = (x: number) => { 'use gpu'; return x; };
+      ${lines(900, (i) => `const f${i + 1} = (x: number) => { 'use gpu'; return f${i}(x); };`)} ${storing('f900(out.$)')}`, '--minify');
+  },
+
   async 'long chains of calls, constants, operators and `else if`'() {
     await programsOf(`const f0 = (x: number) => { 'use gpu'; return x; }; const c0 = 1;
       ${lines(400, (i) => `const f${i + 1} = (x: number) => { 'use gpu'; return f${i}(x) + 1; }; const c${i + 1} = c${i} + 1;`)}

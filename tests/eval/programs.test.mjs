@@ -125,5 +125,10 @@ await suite({
     if (uv.x > 0.5) return d.vec4f(
       std.dpdx(uv.y));
     return d.vec4f(); } });`, 6, 'uniform'),
+  ...Object.fromEntries([
+    ['d.arrayOf(d.align(16, d.f32), 2)', 'a size or an alignment'],
+    [`d.interpolate('flat, centroid', d.f32)`, 'no interpolation'],
+    ['d.invariant(d.vec4f)', 'only the position'],
+  ].map(([schema, text]) => [schema, refuses(compute(`out.$ = d.sizeOf(${schema});`), 4, text)])),
   'booleans in a buffer': refuses(`const flags = root.createUniform(d.struct({ on: d.bool }));\n${compute('if (flags.$.on) out.$ = 1;')}`, 5, 'booleans'),
 });

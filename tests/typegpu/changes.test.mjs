@@ -110,6 +110,8 @@ const CHANGED = {
   'a `var` that may not be declared': ['power', `if (wanted) { var power = ${N} }`],
 
   'Math.random()': ['d.f32(power)', `const power = Math.random() > 2 ? 1 : ${N};`],
+  'a counter that is given a name': ['light.power', light + later("hold(light); let key = 0; key = 'power'; held()[key] = 2")],
+  'a numbered property of what leaves': ['levels[1]', `const levels = { 1: ${N} }; ${later('hold(levels); for (let i = 0; i < 4; i++) held()[i] = 2')}`],
   'Date.now()': ['d.f32(power)', `const power = Date.now() * 0 + ${N};`],
 };
 
@@ -127,6 +129,7 @@ const UNCHANGED = {
   'the eye of a view matrix': ['sun.x', `import { mat4 } from 'matrices'; const sun = d.vec3f(${N}); mat4.lookAt(sun, target, up, view);`],
   'what leaves, beside a typed array': ['light.power', light + later('hold(light); const pixels = new Float32Array(9).fill(1); pixels[at] = 2')],
   'what leaves, beside a counted loop': ['light.power', light + later('hold(light); for (let i = 0; i < 4; i++) held()[i * 4] = 2')],
+  'a name beside numbered properties': ['light.power', light + later('for (let i = 0; i < 4; i = i + 1) light[Math.floor(i / 2)] = 2')],
   'what never leaves': ['light.power', light + later("document.querySelector('a').power = 1")],
   'what the platform only reads': ['light.power', light + later('console.log(light); JSON.stringify(light); held().power = 1')],
   'what leaves, under another key': ['light.power', light + later('hold(light); held().far = 1; held().width = 1; held().classList.add(1)')],

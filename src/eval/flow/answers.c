@@ -49,21 +49,10 @@ static void file_change(Flow *flow, uint32_t site, const Atom *key, const Node *
     file_write(flow, site, NULL, write);
 }
 
-static bool is_plainly_number(const Node *node, int depth) {
-    if (node->kind == NODE_NUMBER || node->kind == NODE_UPDATE) return true;
-    if (node->kind == NODE_BINARY && node->op > JS_ADD && node->op <= JS_BIT_XOR) return true;
-    if (!depth) return false;
-    if (node->kind == NODE_BINARY && node->op == JS_ADD) return is_plainly_number(node->left, depth - 1);
-    const Node *declaration = node->kind == NODE_IDENTIFIER && node->binding ? node->binding->declaration : NULL;
-    bool has_value = declaration && declaration->kind == NODE_DECLARATOR && declaration->value;
-    return has_value && is_plainly_number(declaration->value, depth - 1);
-}
-
 // Most of these are to the page's own objects, so they are taken to add no property to one of the project's.
 static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
-    bool is_element = key == flow->keys.any || key == flow->keys.every || (key->text[0] >= '0' && key->text[0] <= '9');
-    bool is_position = write->kind == NODE_INDEX && is_plainly_number(write->index, 3);
-    file_write(flow, is_position ? ESCAPED_LISTS : ESCAPED, key, write);
+    bool is_element = key == flow->keys.any || key == flow->keys.number || key == flow->keys.every || is_numeric(key);
+    file_write(flow, ESCAPED, key, write);
     bool is_place = write->kind == NODE_MEMBER || write->kind == NODE_INDEX;
     if (is_place && is_named_like(write->object, "prototype")) file_write(flow, ESCAPED_PROTOTYPES, key, write);
     if (is_element) file_write(flow, ESCAPED_LISTS, NULL, write);
@@ -74,8 +63,10 @@ static void file_outside_write(Flow *flow, const Atom *key, const Node *write) {
 
 // With no thing, the write is only filed as one that exists. Setting an array's length drops elements too.
 void flow_record_write(Flow *flow, const Thing *thing, const Atom *key, const Node *write) {
-    if (write && thing && is_outside(thing)) file_outside_write(flow, key, write);
-    if (!write || (thing && !thing->site && thing->kind != THING_PACKAGE)) return;
+    if (!write) return;
+    key = flow_written_key(flow, key, write);
+    if (thing && is_outside(thing)) file_outside_write(flow, key, write);
+    if (thing && !thing->site && thing->kind != THING_PACKAGE) return;
     uint32_t site = thing ? number_of(thing) : ANYWHERE;
     bool truncates = key == flow->keys.length && (!thing || (thing->site && thing->kind >= THING_ARRAY));
     file_change(flow, site, truncates ? flow->keys.every : key, write);
@@ -141,10 +132,10 @@ static bool solve_all(Flow *flow) {
 static void solve(Flow *flow) {
     if (flow->is_solved) return;
     Context *context = flow->context;
-    flow->keys =
-        (Keys){intern_text(context, "[[any]]"), intern_text(context, "[[every]]"), intern_text(context, "[[callee]]"),
-               intern_text(context, "length"),  intern_text(context, "prototype"), intern_text(context, "__proto__"),
-               intern_text(context, "0"),       intern_text(context, "1")};
+    flow->keys = (Keys){
+        intern_text(context, "[[any]]"),    intern_text(context, "[[number]]"), intern_text(context, "[[every]]"),
+        intern_text(context, "[[callee]]"), intern_text(context, "length"),     intern_text(context, "prototype"),
+        intern_text(context, "__proto__"),  intern_text(context, "0"),          intern_text(context, "1")};
     flow->outside = flow_new_thing(flow, NULL, THING_PLATFORM);
     flow->thrown = flow_cell(flow);
     flow->escaped = flow_cell(flow);
@@ -184,6 +175,7 @@ static void gather_writes(Flow *flow, Nodes *writes, uint32_t site, const Atom *
     add_all(flow, writes, filed(flow, site, key));
     if (key) add_all(flow, writes, filed(flow, site, flow->keys.every));
     if (key && key != flow->keys.length) add_all(flow, writes, filed(flow, site, flow->keys.any));
+    if (key && is_numeric(key)) add_all(flow, writes, filed(flow, site, flow->keys.number));
 }
 
 // The sites under which a site's writes are filed. If the budget ran out, any write with the right key may be one.
@@ -215,7 +207,8 @@ static void note_escape(Flow *flow) {
 static const Atom *representative_key(const Flow *flow, const uint32_t *sites, uint32_t count, const Atom *key) {
     for (uint32_t i = 0; i < count; i++)
         if (filed(flow, sites[i], key)) return key;
-    return key && key != flow->keys.length ? flow->keys.any : key;
+    if (!key || key == flow->keys.length) return key;
+    return is_numeric(key) ? flow->keys.number : flow->keys.any;
 }
 
 static Nodes writes_under(Flow *flow, uint32_t asked, const uint32_t *sites, uint32_t count, const Atom *key) {

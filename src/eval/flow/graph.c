@@ -121,7 +121,7 @@ Cell *flow_either(Flow *flow, Cell *a, Cell *b) {
 // What is stored in a collection is found under its indices, and not under `length` or `push`.
 static bool may_be_unknown_key(const Thing *thing, const Atom *key) {
     bool is_collection = thing->kind >= THING_ARRAY && thing->kind <= THING_MAP;
-    return !is_collection || (key->text[0] >= '0' && key->text[0] <= '9');
+    return !is_collection || is_numeric(key);
 }
 
 static void on_load(Flow *flow, const Watcher *watcher, Thing *thing) {
@@ -197,8 +197,7 @@ Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
 
 static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
-    bool is_shifted =
-        flow->has_views && thing->site && thing->kind == THING_PLATFORM && key->text[0] >= '0' && key->text[0] <= '9';
+    bool is_shifted = flow->has_views && thing->site && thing->kind == THING_PLATFORM && is_numeric(key);
     flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
     if (watcher->other && thing != flow->outside)
         flow_copy(flow, watcher->other,

@@ -119,6 +119,7 @@ struct Callable {
 // Besides a property's name, a key is one of these.
 typedef struct {
     const Atom *any;    // stored or written under a key that is not known
+    const Atom *number; // written under a number that is not known
     const Atom *every;  // read under a key that is not known; written by what may also change `length`
     const Atom *callee; // called under a key that is not known, which unlike a read finds inherited methods
     const Atom *length, *prototype, *proto, *first, *second;
@@ -151,6 +152,7 @@ struct Flow {
     Map own_keys;        // under which the project defines, stores or exports anything
     Map setter_keys;     // a property's name to the key under which its setters are kept
     Map methods;         // name to built-in
+    Map counters;        // whether a variable holds only numbers
     Map writes, known;   // by site and key: as recorded, and as answered
     Vec(Callable *) callables;
     Vec(Call *) calls;
@@ -195,7 +197,11 @@ void flow_add_module(Flow *flow, Module *module);
 // walk.c
 Cell *flow_walk(const Walk *w, const Node *node);
 void flow_assign(const Walk *w, const Node *target, Cell *value);
+
+// keys.c
+const Atom *flow_number_key(Flow *flow, double number);
 const Atom *flow_key(Flow *flow, const Node *key, bool is_computed);
+const Atom *flow_written_key(Flow *flow, const Atom *key, const Node *write); // may tell more than `any`
 
 // definitions.c
 Cell *flow_function(const Walk *w, const Node *node);
@@ -234,6 +240,10 @@ void flow_call_method(Flow *flow, Call *call, const Atom *name);
 
 static inline bool is_foreign(const Thing *thing) {
     return thing->kind >= THING_PLATFORM;
+}
+
+static inline bool is_numeric(const Atom *key) {
+    return (key->text[0] >= '0' && key->text[0] <= '9') || key->text[0] == '-';
 }
 
 static inline Thing *store_of(Thing *thing) {

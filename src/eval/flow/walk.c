@@ -1,26 +1,5 @@
 // Turns statements and expressions into constraints. Walking an expression gives the cell of its value.
-#include "base/number.h"
 #include "eval/flow/graph.h"
-
-static const Atom *number_key(Flow *flow, double number) {
-    Arena *scratch = &flow->context->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    Buffer text = {.arena = scratch};
-    buffer_js_number(&text, number);
-    const Atom *key = intern(flow->context, buffer_finish(&text));
-    arena_rewind(scratch, mark);
-    return key;
-}
-
-// A computed key is known when it is a literal, or a constant that is one.
-const Atom *flow_key(Flow *flow, const Node *key, bool is_computed) {
-    if (!is_computed) return key->name;
-    const Node *value = constant_initialiser(key);
-    if (value) key = value;
-    return key->kind == NODE_STRING   ? key->name
-           : key->kind == NODE_NUMBER ? number_key(flow, key->number)
-                                      : flow->keys.any;
-}
 
 static const Atom *walk_key(const Walk *w, const Node *place) {
     if (place->kind == NODE_MEMBER) return place->name;
@@ -43,7 +22,7 @@ static void assign_elements(const Walk *w, const Node *pattern, Cell *value) {
         if (item->kind == NODE_SPREAD)
             flow_assign(w, item->operand, flow_list(flow, item, flow_elements(flow, value)));
         else if (item->kind != NODE_HOLE)
-            flow_assign(w, item, flow_load(flow, value, number_key(flow, index)));
+            flow_assign(w, item, flow_load(flow, value, flow_number_key(flow, index)));
     }
 }
 
@@ -133,7 +112,7 @@ static Cell *walk_array(const Walk *w, const Node *node) {
         is_placed &= item->kind != NODE_SPREAD;
         Cell *value = flow_walk(w, item);
         if (value)
-            flow_copy(flow, value, flow_field(flow, array, is_placed ? number_key(flow, index) : flow->keys.any));
+            flow_copy(flow, value, flow_field(flow, array, is_placed ? flow_number_key(flow, index) : flow->keys.any));
     }
     return array->alone;
 }

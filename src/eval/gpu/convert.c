@@ -124,7 +124,7 @@ static IrInst *coerce_fields(Eval *e, Value value, const Type *type, Coercion co
         Value field = optional_member(e, value, member->name);
         if (field.kind == VALUE_UNDEFINED)
             field = fail(e, "add it", "`%s` needs the member `%s`", type_name(e, type), member->name->text);
-        if (!can_store(e, field, member->type, !literal_kind(e, type))) return NULL;
+        note_stored(e, field, member->type, !literal_kind(e, type));
         if (!(parts[i] = coerce(e, field, member->type, coercion))) return NULL;
     }
     return ir_construct(builder(e), type, parts, type->count);
@@ -142,10 +142,10 @@ static IrInst *coerce_items(Eval *e, Value value, const Type *type, Coercion coe
     }
     IrInst **parts = arena_array(e->arena, IrInst *, count);
     const Type *part = is_flat ? type_scalar_of(type) : type->element;
-    for (uint32_t i = 0; i < count; i++)
-        if (!can_store(e, items.items[i], part, coercion != COERCE_QUIETLY || !is_literal(value)) ||
-            !(parts[i] = coerce(e, items.items[i], part, coercion)))
-            return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        note_stored(e, items.items[i], part, coercion != COERCE_QUIETLY || !is_literal(value));
+        if (!(parts[i] = coerce(e, items.items[i], part, coercion))) return NULL;
+    }
     return ir_construct(builder(e), type, parts, count);
 }
 

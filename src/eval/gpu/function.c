@@ -52,7 +52,9 @@ void build_body(Eval *e, Value function, Value self, Value *arguments, uint32_t 
     bool is_block = node->body->kind == NODE_BLOCK;
     if (is_block) build_statements(e, node->body->items);
     e->now.at = is_block ? node : node->body;
+    e->depth += !is_block; // as deep as with a `return`
     if (!e->now.gpu->body->has_result) build_return(e, is_block ? UNDEFINED : eval_expression(e, node->body));
+    e->depth -= !is_block;
     number_uses(e, NULL);
 }
 

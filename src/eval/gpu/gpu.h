@@ -130,6 +130,8 @@ struct Program {
     Map numbered;
 
     Map *evidence; // from a host `number` to the kinds of number that it has met, over all attempts
+    Map *losses;   // likewise, by type: see blur.c
+    uint8_t tested_losses;
     bool has_learnt;
 
     Decisions *decisions;
@@ -292,8 +294,9 @@ static inline bool may_be_missing(Eval *e, Value value) {
 
 bool is_blurred_as(Eval *e, Value value, const Type *type);
 bool are_arms_blurred(Eval *e, const Arms *arms, const Type *type);
-bool can_test_kind(Eval *e, Value value);                             // fails if not
-bool can_store(Eval *e, Value value, const Type *type, bool is_cast); // likewise, in anything but a local variable
+void note_stored(Eval *e, Value value, const Type *type, bool is_cast); // in anything but a local variable
+bool can_test_kind(Eval *e, Value value);                               // both fail if not
+bool can_test_presence(Eval *e, Value value);
 
 // sign.c
 

@@ -31,6 +31,7 @@ Instance *find_instance(Eval *e, const void *function, const Instance *wanted) {
     for (Instance *instance = list->pointer; instance; instance = instance->next)
         if (instance->key == function && fits(e, instance, wanted)) return instance;
     Instance *instance = arena_copy(e->arena, wanted, sizeof *wanted);
+    instance->parameters = arena_copy(e->arena, wanted->parameters, wanted->count * sizeof(Parameter));
     instance->key = function;
     instance->next = list->pointer;
     instance->reads.bindings = e->now.slots;

@@ -118,7 +118,7 @@ IrInst *new_gpu_object(Eval *e, Value value) {
     Fact *fact =
         is_loose(e, value) && (has_loose_parts(e, type) || type_is_scalar(type)) ? fact_at(e, e->now.at) : NULL;
     const Type *widened = with_fact(e, fact, type);
-    if (type_is_scalar(type) && !can_store(e, value, widened, !fact)) return NULL;
+    if (type_is_scalar(type)) note_stored(e, value, widened, !fact);
     if (widened != concrete(e, type) && !fact->is_exact)
         warn_of_typegpu(e, "keeps the integers in this, though fractions are stored there");
     return allocate(e, value, widened, fact);

@@ -56,6 +56,7 @@ Value get_tested_index(Eval *e, Value list, Value index) {
     Value item = get_index(e, list, index);
     if (index.kind != VALUE_GPU || !index.inst->id || !is_gpu(item)) return item;
     if (!is_asked_about(e->now.at, !type_is_scalar(type_of(e, item)))) return item;
+    if (!can_test_presence(e, item)) return POISON;
     return zero_if_missing(e, item, (Optional){is_in_range(e, list, index), UNDEFINED});
 }
 
@@ -88,6 +89,7 @@ Value missing_of(Eval *e, Value value) {
 }
 
 Value or_default(Eval *e, Value value, const Node *fallback) {
+    if (!can_test_presence(e, value)) return POISON;
     if (missing_of(e, value).kind != VALUE_UNDEFINED) return value;
     if (!is_gpu(value)) return eval_expression(e, fallback);
     const Node *outer = e->now.at;

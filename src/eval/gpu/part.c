@@ -77,7 +77,7 @@ static Value vector_member(Eval *e, Value base, const Type *type, const Atom *ke
     uint8_t components[4];
     uint32_t count = read_swizzle(key, type->count, components);
     if (count == 1) return read_part(e, base, ir_index(builder(e), components[0]));
-    if (!count) return atom_is(key, "kind") ? schema_member(e, plain_schema(e, type), atom(e, "type")) : UNSET;
+    if (!count) return UNSET;
     IrInst *vector = to_gpu(e, base);
     return gpu_value(e, vector ? ir_swizzle(builder(e), vector, components, count) : NULL);
 }
@@ -113,6 +113,8 @@ Value gpu_member(Eval *e, Value base, const Atom *key) {
     if (key_as_index(key, &position)) return gpu_index(e, base, number_value(position));
     Value member = own_member(e, base, type, key);
     bool has_methods = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX || atom_is(key, "copy");
+    if (member.kind == VALUE_UNSET && has_methods && atom_is(key, "kind"))
+        return schema_member(e, plain_schema(e, type), atom(e, "type"));
     if (member.kind == VALUE_UNSET && has_methods) member = find_method(e, VECTOR_METHODS, base, key);
     if (member.kind != VALUE_UNSET) return member;
     return type->kind == TYPE_STRUCT ? missing_member(e, base, key) : fail_for_member(e, type, key);
@@ -140,9 +142,8 @@ static bool is_writable(Eval *e, const IrInst *pointer) {
 }
 
 void write_pointer(Eval *e, IrInst *pointer, Value value) {
-    if (!is_writable(e, pointer) ||
-        !can_store(e, value, pointee(pointer), !is_loose(e, pointer_value(VALUE_PLACE, pointer))))
-        return;
+    if (!is_writable(e, pointer)) return;
+    note_stored(e, value, pointee(pointer), !is_loose(e, pointer_value(VALUE_PLACE, pointer)));
     if (pointee(pointer)->is_constructible)
         write_slot(e, pointer, value);
     else if (pointee(pointer)->contents & HOLDS_ATOMIC)

@@ -6,6 +6,14 @@
 #include "eval/gpu/instance.h"
 #include "eval/typegpu/typegpu.h"
 
+typedef struct {
+    Eval *e;
+    Closure *closure;
+    Value self;
+    Value *arguments;
+    uint32_t count;
+} PlainCall;
+
 static bool is_by_pointer(const Parameter *parameter) {
     return parameter->is_ref || type_is_composite(parameter->type) || parameter->type->kind == TYPE_ATOMIC;
 }
@@ -56,19 +64,9 @@ static bool has_widened(const Instance *instance) {
     return false;
 }
 
-// Such a call, like a recursive one, would count for less of the depth than its frames take of the stack.
-static bool is_whole_statement(const Node *call) {
-    NodeKind user = call->parent ? call->parent->kind : NODE_EMPTY;
-    return user == NODE_RETURN || user == NODE_EXPRESSION || user == NODE_DECLARATOR || user == NODE_FUNCTION;
-}
-
-static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wanted, bool keeps_result) {
-    Instance *instance = find_instance(e, keeps_result ? (const void *)&closure->name : closure, wanted);
-    if (instance->function) return instance;
-    uint32_t cost = is_whole_statement(e->now.at) || is_running(e, closure) ? CALL_DEPTH_COST : 0;
+static void build_plain(Eval *e, Closure *closure, Instance *instance, bool keeps_result) {
     Gpu *gpu = arena_new(e->arena, Gpu); // too large for the stack, in a long chain of calls
     begin_instance(e, gpu, instance, closure->name, closure->node->span);
-    e->depth += cost;
     do {
         begin_attempt(e, gpu);
         if (keeps_result) gpu->root = closure->node;
@@ -77,9 +75,7 @@ static Instance *plain_instance(Eval *e, Closure *closure, const Instance *wante
         finish_plain(e, instance, keeps_result);
         gpu->has_learnt &= !has_widened(instance);
     } while (end_attempt(e, gpu));
-    e->depth -= cost;
     end_instance(e, gpu, instance);
-    return instance;
 }
 
 // The app's objects and arrays keep what is static about them, unless they are plain data.
@@ -92,21 +88,31 @@ static const Type *passed_type(Eval *e, Value value, bool keeps_numbers) {
     return type ? concrete(e, type) : NULL;
 }
 
-static bool describe_call(Eval *e, Instance *wanted, const Value *arguments, bool keeps_numbers) {
-    wanted->parameters = arena_array(e->arena, Parameter, wanted->count);
-    for (uint32_t i = 0; i < wanted->count; i++) {
-        Value value = arguments[i];
-        Parameter *parameter = &wanted->parameters[i];
-        parameter->type = passed_type(e, value, keeps_numbers);
-        if (!parameter->type) parameter->value = value;
-        if (!parameter->type && belongs_to_gpu(known_scalar(value))) return false;
-        parameter->is_ref = value.kind == VALUE_REF;
-        parameter->is_blurred = value.flags & IS_BLURRED;
-        bool can_widen = parameter->type &&
-                         (parameter->is_ref || parameter->type->kind == TYPE_ARRAY || literal_kind(e, parameter->type));
-        parameter->is_loose = can_widen && is_loose(e, value);
-    }
-    return !belongs_to_gpu(wanted->self);
+// False if only the caller can use the value.
+static bool describe_argument(Eval *e, Parameter *parameter, Value value, bool keeps_numbers) {
+    const Type *type = passed_type(e, value, keeps_numbers);
+    *parameter = (Parameter){type, type ? UNSET : value, value.kind == VALUE_REF};
+    parameter->is_blurred = value.flags & IS_BLURRED;
+    if (!type) return !belongs_to_gpu(known_scalar(value));
+    bool can_widen = parameter->is_ref || type->kind == TYPE_ARRAY || literal_kind(e, type);
+    parameter->is_loose = can_widen && is_loose(e, value);
+    return true;
+}
+
+// NULL if the call must be inlined. Most calls find an instance, so what they look for is not kept.
+static OUT_OF_LINE Instance *instance_for(const PlainCall *call, bool keeps_numbers) {
+    Eval *e = call->e;
+    bool has_self = call->self.kind != VALUE_UNDEFINED && uses_this(e, call->closure->node);
+    Instance wanted = {.self = has_self ? call->self : UNDEFINED, .count = call->count};
+    Arena *scratch = &e->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    wanted.parameters = arena_take(scratch, size_of_array(wanted.count, sizeof(Parameter)));
+    bool can_call = !belongs_to_gpu(wanted.self);
+    for (uint32_t i = 0; can_call && i < wanted.count; i++)
+        can_call = describe_argument(e, &wanted.parameters[i], call->arguments[i], keeps_numbers);
+    Instance *instance = can_call ? find_instance(e, call->closure, &wanted) : NULL;
+    arena_rewind(scratch, mark);
+    return instance;
 }
 
 static IrInst *pass_argument(Eval *e, const Parameter *parameter, Value value) {
@@ -134,7 +140,8 @@ static Value emit_plain_call(Eval *e, const Instance *instance, const Value *arg
 }
 
 // A literal that is passed is given its memory first, which may have widened it.
-static void prepare_arguments(Eval *e, const Node *function, Value *arguments, uint32_t count) {
+static OUT_OF_LINE Value *prepare_arguments(Eval *e, const Node *function, const Value *given, uint32_t count) {
+    Value *arguments = arena_copy(e->arena, given, count * sizeof *given);
     const Node *parameter = function->parameters;
     for (uint32_t i = 0; i < count; i++, parameter = parameter ? parameter->next : NULL) {
         bool is_named = parameter && parameter->target->kind == NODE_IDENTIFIER;
@@ -142,6 +149,7 @@ static void prepare_arguments(Eval *e, const Node *function, Value *arguments, u
         bool is_new = is_literal(arguments[i]) || arguments[i].kind == VALUE_GPU;
         if (is_new && type_of(e, arguments[i])) arguments[i] = give_identity(e, arguments[i], NULL);
     }
+    return arguments;
 }
 
 static bool has_known_numbers(const Value *arguments, uint32_t count) {
@@ -176,27 +184,34 @@ static bool needs_caller(Eval *e, const Instance *instance, const Value *argumen
     return instance->has_failed ? expects_missing(e, e->now.at) : instance->returns_optional;
 }
 
+static OUT_OF_LINE Value finish_call(const PlainCall *call, const Instance *instance, Value *given) {
+    Eval *e = call->e;
+    // A literal that comes back and must then widen has to be the caller's own, and so has a quotient that it rounds.
+    Fact *result_fact = instance->returns_literal || instance->returns_quotient ? fact_at(e, e->now.at) : NULL;
+    if (instance->must_be_inlined || (result_fact && result_fact->type) ||
+        (needs_caller(e, instance, given, call->count) && !is_running(e, call->closure)))
+        return UNSET;
+    return is_usable(e, instance) ? emit_plain_call(e, instance, call->arguments, result_fact) : POISON;
+}
+
+static bool needs_numbers(const PlainCall *call, const Instance *instance) {
+    return (instance->has_failed || instance->is_building) && !call->e->now.gpu->has_failed &&
+           has_known_numbers(call->arguments, call->count);
+}
+
+// Long chains of calls pass through here, so the helpers are kept out of its frame.
 Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uint32_t count) {
     count = taken_count(closure->node, count);
     if (closure->env->activation->gpu || may_lack_arguments(e, given, count))
         return inline_call(e, closure, self, given, count);
-    Value *arguments = arena_copy(e->arena, given, count * sizeof *given);
-    prepare_arguments(e, closure->node, arguments, count);
-    bool has_self = self.kind != VALUE_UNDEFINED && uses_this(e, closure->node);
-    Instance wanted = {.self = has_self ? self : UNDEFINED, .count = count};
-    if (!describe_call(e, &wanted, arguments, false)) return inline_call(e, closure, self, arguments, count);
-    Instance *instance = plain_instance(e, closure, &wanted, false);
-    if ((instance->has_failed || instance->is_building) && has_known_numbers(arguments, count) &&
-        !e->now.gpu->has_failed) {
-        describe_call(e, &wanted, arguments, true);
-        instance = plain_instance(e, closure, &wanted, false);
-    }
-    // A literal that comes back and must then widen has to be the caller's own, and so has a quotient that it rounds.
-    Fact *result_fact = instance->returns_literal || instance->returns_quotient ? fact_at(e, e->now.at) : NULL;
-    if (instance->must_be_inlined || (result_fact && result_fact->type) ||
-        (needs_caller(e, instance, given, count) && !is_running(e, closure)))
-        return inline_call(e, closure, self, given, count);
-    return is_usable(e, instance) ? emit_plain_call(e, instance, arguments, result_fact) : POISON;
+    PlainCall call = {e, closure, self, prepare_arguments(e, closure->node, given, count), count};
+    Instance *instance = instance_for(&call, false);
+    if (!instance) return inline_call(e, closure, self, call.arguments, count);
+    if (!instance->function) build_plain(e, closure, instance, false);
+    if (needs_numbers(&call, instance)) instance = instance_for(&call, true);
+    if (!instance->function) build_plain(e, closure, instance, false);
+    Value result = finish_call(&call, instance, given);
+    return result.kind == VALUE_UNSET ? inline_call(e, closure, self, given, count) : result;
 }
 
 IrFunction *plain_function(Eval *e, Closure *closure) {
@@ -211,6 +226,7 @@ IrFunction *plain_function(Eval *e, Closure *closure) {
         }
         parameter->type = concrete(e, type);
     }
-    Instance *instance = plain_instance(e, closure, &wanted, true);
+    Instance *instance = find_instance(e, &closure->name, &wanted); // apart from those that calls make
+    if (!instance->function) build_plain(e, closure, instance, true);
     return is_usable(e, instance) ? instance->function : NULL;
 }

@@ -119,7 +119,8 @@ static void write_var(Eval *e, Cell *cell, Value value, const Type *given) {
     if ((cell->may_be_unsigned || cell->holds_bits) && given == type && type->kind == TYPE_U32)
         warn_of_typegpu(e, "keeps this variable an `i32`");
     bool are_bits = cell->holds_bits && type_is_integer(type) && given && type_is_integer(given);
-    if (learns_missing(e, cell, value) || (!cell->presence && !can_store(e, value, type, true))) return;
+    if (learns_missing(e, cell, value)) return;
+    if (!cell->presence) note_stored(e, value, type, true);
     if (cell->presence && value.kind == cell->held.kind) {
         if (type_is_scalar(type)) ir_store(builder(e), cell->var, ir_zero(builder(e), type));
     } else if (are_bits) {
@@ -143,9 +144,8 @@ void write_cell(Eval *e, Cell *cell, Value value) {
     } else if (cell->block == builder(e)->block) {
         cell->held = give_identity(e, value, cell->name);
     } else {
-        fail(e, "use a number that says which, and branch on that",
-             "which of %s and %s this holds would be known only at run time", describe(e, cell->held),
-             describe(e, value));
+        fail(e, "use a number or an `enum` that says which, and branch on that",
+             "this holds %s, so the GPU cannot give it another value in a branch or a loop", describe(e, cell->held));
     }
 }
 

@@ -13,7 +13,7 @@ static bool is_known(Eval *e, Object *collection) {
 
 // The place of the key among the items, or their count if it is not there.
 static bool find_key(Eval *e, Object *collection, Value key, uint32_t *place) {
-    if (!is_static(key)) {
+    if (!is_static(key) && !collection->is_cache) {
         fail_expecting(e, key, "this key", "a constant");
         return false;
     }
@@ -55,14 +55,42 @@ static bool follows_early_return(const Node *write) {
     return false;
 }
 
+// A map that only this function fills, and only when it finds nothing there, holds what the function would make again.
+static bool is_own_cache(Eval *e, Object *collection) {
+    const Host *changing = e->now.is_settling ? changing_property(e, collection, NULL) : NULL;
+    const Node *function = enclosing_function(e->now.at);
+    for (uint32_t i = 0; changing && i < changing->writes.count; i++) {
+        const Node *write = changing->writes.items[i];
+        if (enclosing_function(write) != function || !function) return false;
+        while (write != function && write->kind != NODE_IF) write = write->parent;
+        if (write == function && !follows_early_return(changing->writes.items[i])) return false;
+    }
+    return changing;
+}
+
+// Each call of such a function finds its cache as it was made, and then what the call itself has put there.
+static Object *collection_of(Call *call) {
+    Eval *e = call->e;
+    Object *collection = call->receiver.object;
+    if (!is_own_cache(e, collection)) return collection;
+    Map *caches = &e->now.env->activation->caches;
+    Object *cache = map_get(caches, collection);
+    if (cache) return cache;
+    map_put(e->arena, caches, collection, cache = new_own_object(e, collection->kind));
+    cache->is_cache = true;
+    for (uint32_t i = 0; i < collection->items.count; i++)
+        vec_push(e->arena, &cache->items, collection->items.items[i]);
+    return cache;
+}
+
 static Value refuse_change(Eval *e) {
     return fail(e, "fill it outside the GPU function", "GPU code cannot change a collection");
 }
 
 static Value add(Call *call) {
     if (call->e->now.gpu) return refuse_change(call->e);
-    return insert(call->e, call->receiver.object, argument(call, 0), argument(call, 1)) ? call->receiver
-                                                                                        : failure(call->e);
+    return insert(call->e, collection_of(call), argument(call, 0), argument(call, 1)) ? call->receiver
+                                                                                      : failure(call->e);
 }
 
 static Value remove_key(Call *call) {
@@ -77,26 +105,13 @@ static Value remove_key(Call *call) {
     return boolean_value(true);
 }
 
-// A map that only this function fills, and only when it finds nothing there, holds what the function would make again.
-static bool is_own_cache(Eval *e, Object *collection) {
-    const Host *changing = e->now.is_settling ? changing_property(e, collection, NULL) : NULL;
-    const Node *function = enclosing_function(e->now.at);
-    for (uint32_t i = 0; changing && i < changing->writes.count; i++) {
-        const Node *write = changing->writes.items[i];
-        if (enclosing_function(write) != function || !function) return false;
-        while (write != function && write->kind != NODE_IF) write = write->parent;
-        if (write == function && !follows_early_return(changing->writes.items[i])) return false;
-    }
-    return changing;
-}
-
 static Value look_up(Call *call) {
-    if (is_own_cache(call->e, call->receiver.object)) return call->variant ? UNDEFINED : boolean_value(false);
     Eval *e = call->e;
-    Object *collection = call->receiver.object;
+    Object *collection = collection_of(call);
     Value key = static_argument(call, 0);
     uint32_t place, count = collection->items.count;
-    if (key.kind == VALUE_HOST && call->variant && e->now.is_settling && count && is_known(e, collection))
+    if (key.kind == VALUE_HOST && call->variant && e->now.is_settling && count && !collection->is_cache &&
+        is_known(e, collection))
         return collection->items.items[decide(e, key.host, count / 2) * 2 + 1];
     if (!find_key(e, collection, key, &place)) return failure(e);
     if (!call->variant) return boolean_value(place < count);

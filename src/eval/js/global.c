@@ -60,13 +60,9 @@ static Value create(Call *call) {
 }
 
 static Value has_own(Call *call) {
-    Keys keys = {0};
     const Atom *key = to_string(call->e, static_argument(call, 1));
-    if (!key) return fail_expecting(call->e, argument(call, 1), "a key", "a string");
-    if (!list_keys(call->e, argument(call, 0), &keys)) return failure(call->e);
-    for (uint32_t i = 0; i < keys.count; i++)
-        if (keys.items[i] == key) return boolean_value(true);
-    return boolean_value(false);
+    return key ? has_own_key(call->e, argument(call, 0), key)
+               : fail_expecting(call->e, argument(call, 1), "a key", "a string");
 }
 
 // The flow analysis takes all the objects of a clone for one, as it does here: they share the call as their site.
@@ -86,6 +82,10 @@ static Value clone(Eval *e, Value value) {
 static Value structured_clone(Call *call) {
     if (call->e->now.gpu) return fail(call->e, "use `.copy()`", "`structuredClone` cannot be used on the GPU");
     return clone(call->e, argument(call, 0));
+}
+
+static Value left_to_app(Call *call) {
+    return fail(call->e, "move it out of the GPU function", "this is run only by the app");
 }
 
 static Value first_argument(Call *call) {
@@ -210,10 +210,10 @@ Value js_global(Eval *e, const Atom *name) {
                                     {"parseInt", parse_int, 0, NULL},
                                     {0}};
     static const Native PROMISE[] = {{"all", first_argument, 0, NULL}, {"resolve", first_argument, 0, NULL}, {0}};
-    static const Namespace NAMESPACES[] = {{"Object", OBJECT, NULL, NULL},
+    static const Namespace NAMESPACES[] = {{"Object", OBJECT, NULL, left_to_app},
                                            {"Array", ARRAY, NULL, array_of_length},
                                            {"Number", NUMBER, number_member, to_number_of},
-                                           {"Promise", PROMISE, NULL, NULL},
+                                           {"Promise", PROMISE, NULL, left_to_app},
                                            {"console", NULL, console_member, NULL}};
     static const Native FUNCTIONS[] = {{"Boolean", to_boolean_of, 0, NULL},
                                        {"String", to_string_of, 0, NULL},

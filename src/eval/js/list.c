@@ -19,13 +19,28 @@ Value to_element(Eval *e, const Object *array, Value value) {
     return number_value(array->element->kind == TYPE_I32 && wrapped >= range / 2 ? wrapped - range : wrapped);
 }
 
+static Values repeated(Eval *e, Value item, uint32_t count) {
+    Values items = {arena_take(e->arena, count * sizeof item), count, count};
+    for (uint32_t i = 0; i < count; i++) items.items[i] = item;
+    return items;
+}
+
+// Most long arrays of zeros are only ever filled by the app. Items that are shared have no capacity.
+static Values shared_zeros(Eval *e, uint32_t count) {
+    if (count > e->zeros.count) e->zeros = repeated(e, number_value(0), larger(count, e->zeros.count * 2));
+    return (Values){e->zeros.items, count, 0};
+}
+
+void own_items(Eval *e, Object *array) {
+    if (array->element && !array->items.capacity) array->items = repeated(e, number_value(0), array->items.count);
+}
+
 static Value filled_array(Eval *e, Value length, Value item) {
     uint32_t count;
     if (!as_count(length, &count)) return fail_expecting(e, length, "an array's length", "a whole number");
     if (count > MOST_ITEMS) return fail(e, "make it shorter", "this array is too long");
     Object *array = new_object(e, OBJECT_ARRAY);
-    array->items = (Values){arena_take(e->arena, count * sizeof item), count, count};
-    for (uint32_t i = 0; i < count; i++) array->items.items[i] = item;
+    array->items = item.kind == VALUE_NUMBER ? shared_zeros(e, count) : repeated(e, item, count);
     e->steps += count / 4;
     return object_value(array);
 }
@@ -70,7 +85,8 @@ static Value make_typed(Call *call, Value array) {
     int size = call->variant >> SIZE_SHIFT;
     array.object->element = scalar(call->e, (TypeKind)(call->variant & KIND_MASK));
     array.object->narrow_size = size < WORD_SIZE ? (uint8_t)size : 0;
-    for (uint32_t i = 0; i < items->count; i++) items->items[i] = to_element(call->e, array.object, items->items[i]);
+    for (uint32_t i = 0; items->capacity && i < items->count; i++)
+        items->items[i] = to_element(call->e, array.object, items->items[i]);
     return array;
 }
 

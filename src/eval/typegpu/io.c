@@ -119,8 +119,7 @@ bool list_io_keys(Eval *e, Value record, Keys *keys) {
 
 bool list_io(Eval *e, Value record, IrIos *list) {
     Keys keys = {0};
-    if (record.kind == VALUE_SCHEMA && record.schema->fields.count)
-        record = schema_member(e, record.schema, atom(e, "propTypes"));
+    if (record.kind == VALUE_SCHEMA && record.schema->fields.count) record = field_schemas(e, record.schema);
     if (record.kind == VALUE_SCHEMA && record.schema->type->kind != TYPE_VOID)
         vec_push(e->arena, list, io_of(e, atom(e, "color"), record.schema));
     if (record.kind == VALUE_SCHEMA || is_nullish(record)) return true;

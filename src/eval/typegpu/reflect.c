@@ -5,27 +5,29 @@
 static uint32_t loose_align(const Schema *schema) {
     if (schema->align) return schema->align;
     if (!schema->is_loose || schema->format) return 1;
-    return loose_align(schema->fields.count   ? schema->fields.items[0].schema
-                       : schema->is_decorated ? schema->inner->inner
-                                              : schema->inner);
+    return loose_align(schema->fields.count && !schema->is_decorated ? schema->fields.items[0].schema : schema->inner);
 }
 
-static uint32_t schema_align(const Schema *schema) {
-    return schema->is_loose || schema->align ? loose_align(schema) : schema->type->align;
+// What `alignmentOf` gives for a loose one looks only one level down.
+uint32_t schema_align(const Schema *schema) {
+    if (schema->is_decorated) return schema->align ? schema->align : schema_align(schema->inner);
+    if (!schema->is_loose || schema->format) return schema->format ? 1 : schema->type->align;
+    return larger(1, (schema->fields.count ? schema->fields.items[0].schema : schema->inner)->align);
 }
 
-uint32_t schema_stride(const Schema *array) {
-    return array->is_loose ? round_up(schema_size(array->inner), loose_align(array->inner)) : type_stride(array->type);
+uint32_t field_offset(const Schema *record, uint32_t index, uint32_t end_of_previous) {
+    const Schema *field = record->fields.items[index].schema;
+    return round_up(end_of_previous, record->is_loose ? loose_align(field) : schema_align(field));
 }
 
 uint32_t schema_size(const Schema *schema) {
     if (schema->is_decorated) return schema->size ? schema->size : schema_size(schema->inner);
     if (!schema->is_loose || schema->format) return schema->format ? schema->packed_size : schema->type->size;
-    if (!schema->fields.count) return schema_stride(schema) * schema->type->count;
+    if (!schema->fields.count)
+        return round_up(schema_size(schema->inner), loose_align(schema->inner)) * schema->type->count;
     uint32_t size = 0;
     for (uint32_t i = 0; i < schema->fields.count; i++)
-        size =
-            round_up(size, loose_align(schema->fields.items[i].schema)) + schema_size(schema->fields.items[i].schema);
+        size = field_offset(schema, i, size) + schema_size(schema->fields.items[i].schema);
     return size;
 }
 
@@ -45,11 +47,27 @@ static const char *kind_name(Eval *e, const Schema *schema) {
     return type->kind == TYPE_TEXTURE ? str_terminated(e->arena, (Str){text, (uint32_t)strcspn(text, "<")}) : text;
 }
 
-static Value field_schemas(Eval *e, const Schema *schema) {
+Value field_schemas(Eval *e, const Schema *schema) {
     Object *object = new_own_object(e, OBJECT_PLAIN);
     for (uint32_t i = 0; i < schema->fields.count; i++)
         set_property(e, object, schema->fields.items[i].key, schema_value(schema->fields.items[i].schema));
     return object_value(object);
+}
+
+// Code tells the kinds of schema apart by which of these they have.
+static Value part_of_schema(Eval *e, Schema *schema, const Atom *key) {
+    const Type *type = schema->type;
+    TypeKind kind = schema->is_decorated || schema->format ? TYPE_VOID : type->kind;
+    bool has_inner = schema->is_decorated || kind == TYPE_ATOMIC || kind == TYPE_POINTER;
+    if (atom_is(key, "inner")) return has_inner ? schema_value(schema->inner) : UNDEFINED;
+    if (atom_is(key, "propTypes")) return kind == TYPE_STRUCT ? field_schemas(e, schema) : UNDEFINED;
+    if (atom_is(key, "elementType")) return kind == TYPE_ARRAY ? schema_value(schema->inner) : UNDEFINED;
+    if (atom_is(key, "componentCount")) return kind == TYPE_VECTOR ? number_value(type->count) : UNDEFINED;
+    if (atom_is(key, "primitive"))
+        return kind == TYPE_VECTOR || kind == TYPE_MATRIX ? schema_value(plain_schema(e, type_scalar_of(type)))
+                                                          : UNDEFINED;
+    if (!atom_is(key, "elementCount")) return UNSET;
+    return kind != TYPE_ARRAY ? UNDEFINED : schema->length ? host_value(schema->length) : number_value(type->count);
 }
 
 Value schema_member(Eval *e, Schema *schema, const Atom *key) {
@@ -57,15 +75,10 @@ Value schema_member(Eval *e, Schema *schema, const Atom *key) {
     const Type *type = schema->type;
     if (atom_is(key, "$name")) return bind_native(e, &NAME, schema_value(schema));
     if (atom_is(key, "type")) return text_value(e, kind_name(e, schema));
-    if (atom_is(key, "propTypes") && schema->fields.count) return field_schemas(e, schema);
-    if ((atom_is(key, "inner") || atom_is(key, "elementType")) && schema->inner) return schema_value(schema->inner);
-    if (atom_is(key, "elementCount") && type->kind == TYPE_ARRAY)
-        return schema->length ? host_value(schema->length) : number_value(type->count);
-    if (atom_is(key, "primitive") && type_scalar_of(type)) return schema_value(plain_schema(e, type_scalar_of(type)));
-    if (atom_is(key, "componentCount") && type->kind == TYPE_VECTOR) return number_value(type->count);
     if (atom_is(key, "format") && type->kind == TYPE_TEXTURE && type->texture.format)
         return string_value(type->texture.format);
-    return type->kind == TYPE_MATRIX ? matrix_member(e, schema, key) : UNSET;
+    Value part = part_of_schema(e, schema, key);
+    return part.kind == VALUE_UNSET && type->kind == TYPE_MATRIX ? matrix_member(e, schema, key) : part;
 }
 
 static Value measure(Call *call) {
@@ -79,18 +92,27 @@ static Value measure(Call *call) {
     return number_value(schema_size(schema));
 }
 
+static bool have_same_attributes(const Schema *a, const Schema *b) {
+    return a->size == b->size && a->align == b->align && a->location == b->location && a->builtin == b->builtin &&
+           a->interpolation == b->interpolation && a->is_invariant == b->is_invariant;
+}
+
+static bool have_same_shape(const Type *a, const Type *b) {
+    if (a->kind != b->kind) return false;
+    if (a->kind != TYPE_POINTER) return a->count == b->count;
+    return a->pointer.space == b->pointer.space && a->pointer.access == b->pointer.access;
+}
+
 static bool are_equal(const Schema *a, const Schema *b) {
     if (a->is_loose != b->is_loose || a->format != b->format || a->fields.count != b->fields.count ||
         !a->inner != !b->inner)
         return false;
-    if (a->size != b->size || a->align != b->align || a->location != b->location || a->builtin != b->builtin)
-        return false;
+    if (!have_same_attributes(a, b)) return false;
     for (uint32_t i = 0; i < a->fields.count; i++)
         if (a->fields.items[i].key != b->fields.items[i].key ||
             !are_equal(a->fields.items[i].schema, b->fields.items[i].schema))
             return false;
-    if (a->inner)
-        return a->type->kind == b->type->kind && a->type->count == b->type->count && are_equal(a->inner, b->inner);
+    if (a->inner) return have_same_shape(a->type, b->type) && are_equal(a->inner, b->inner);
     return a->fields.count || a->type == b->type;
 }
 

@@ -94,7 +94,7 @@ static Schema *array_schema(Eval *e, Schema *element, Value length, bool is_loos
     }
     Schema *schema = new_schema(e, type_array(e->types, element->type, count));
     schema->inner = element;
-    schema->is_loose = is_loose;
+    schema->is_loose = is_loose || element->is_loose; // as an array of `u16` is
     schema->length = length.kind == VALUE_HOST ? length.host : NULL;
     schema->unknown_length = element->unknown_length ? element->unknown_length : schema->length;
     return schema;
@@ -110,6 +110,8 @@ static Value make_array(Call *call) {
     Eval *e = call->e;
     Schema *element = need_schema(e, argument(call, 0));
     if (!element || !is_storable(e, element, false)) return failure(e);
+    if (!call->variant && (element->size || element->align))
+        return fail(e, "wrap it in a `d.struct`", "an array's element cannot be given a size or an alignment");
     Value length = known_scalar(argument(call, 1));
     if (length.kind == VALUE_UNDEFINED) return bind_native(e, &PARTIAL[call->variant], schema_value(element));
     return maybe_schema(e, array_schema(e, element, length, call->variant));
@@ -178,85 +180,6 @@ static Value make_pointer(Call *call) {
                    inner);
 }
 
-typedef enum { GIVES_SIZE, GIVES_ALIGN, GIVES_LOCATION, GIVES_INTERPOLATION, GIVES_INVARIANCE } Decoration;
-
-static Schema *decorated(Eval *e, Schema *inner) {
-    Schema *schema = arena_copy(e->arena, inner, sizeof *inner);
-    schema->inner = inner->is_decorated ? inner->inner : inner;
-    schema->is_decorated = schema->is_named = true;
-    return schema;
-}
-
-static Value decorate(Call *call) {
-    Eval *e = call->e;
-    Decoration decoration = (Decoration)call->variant;
-    Value given = decoration == GIVES_INVARIANCE ? number_value(0) : static_argument(call, 0);
-    Schema *inner = need_schema(e, argument(call, decoration != GIVES_INVARIANCE));
-    if (!inner) return failure(e);
-    uint32_t number = 0;
-    if (decoration == GIVES_INTERPOLATION ? given.kind != VALUE_STRING : !as_count(given, &number))
-        return fail_expecting(e, given, "this attribute",
-                              decoration == GIVES_INTERPOLATION ? "a string" : "a whole number");
-    if (decoration == GIVES_ALIGN && (!number || number & (number - 1)))
-        return fail(e, "use a power of two", "%u is no alignment", number);
-    if (decoration == GIVES_SIZE && number < schema_size(inner->is_decorated ? inner->inner : inner))
-        return fail(e, "make it larger", "a `%s` does not fit in %u bytes", type_name(e, inner->type), number);
-    Schema *schema = decorated(e, inner);
-    switch (decoration) {
-    case GIVES_SIZE: schema->size = number; break;
-    case GIVES_ALIGN: schema->align = number; break;
-    case GIVES_LOCATION: schema->location = (int32_t)number; break;
-    case GIVES_INTERPOLATION: schema->interpolation = given.string; break;
-    case GIVES_INVARIANCE: schema->is_invariant = true; break;
-    }
-    return schema_value(schema);
-}
-
-enum { IS_ARRAYED = 1 << 8, IS_MULTISAMPLED = 1 << 9 };
-#define SHAPE(class, dimension, extra) (TEXTURE_##class << 4 | DIMENSION_##dimension | (extra))
-
-static const Type *storage_texel(Call *call, TextureShape *shape) {
-    Eval *e = call->e;
-    Value format = static_argument(call, 0), access = static_argument(call, 1);
-    const Type *texel = format.kind == VALUE_STRING ? type_of_texel_format(e->types, format.string) : NULL;
-    if (!texel) {
-        fail_expecting(e, format, "a storage texture's format", "one that WGSL can store");
-        return NULL;
-    }
-    if (access.kind == VALUE_UNDEFINED) access = text_value(e, "write-only");
-    if (access.kind != VALUE_STRING) {
-        fail_expecting(e, access, "a storage texture's access", "a string");
-        return NULL;
-    }
-    shape->format = format.string;
-    shape->access = atom_is(access.string, "read-only")    ? ACCESS_READ
-                    : atom_is(access.string, "read-write") ? ACCESS_READ_WRITE
-                                                           : ACCESS_WRITE;
-    return texel;
-}
-
-static const Type *sampled_texel(Call *call) {
-    Eval *e = call->e;
-    const Schema *given =
-        is_nullish(argument(call, 0)) ? plain_schema(e, scalar(e, TYPE_F32)) : need_schema(e, argument(call, 0));
-    if (!given || (given->type->kind >= TYPE_I32 && given->type->kind <= TYPE_F32)) return given ? given->type : NULL;
-    fail(e, "use `d.f32`, `d.i32` or `d.u32`", "a texture cannot hold a `%s`", type_name(e, given->type));
-    return NULL;
-}
-
-static Value make_texture(Call *call) {
-    TextureShape shape = {.class = (TextureClass)(call->variant >> 4 & 15),
-                          .dimension = (Dimension)(call->variant & 15)};
-    shape.is_array = call->variant & IS_ARRAYED;
-    shape.is_multisampled = call->variant & IS_MULTISAMPLED;
-    const Type *texel = shape.class == TEXTURE_STORAGE ? storage_texel(call, &shape) : sampled_texel(call);
-    return texel ? schema_value(plain_schema(call->e, type_texture(call->e->types, shape, texel))) : failure(call->e);
-}
-
-static Value make_sampler(Call *call) {
-    return schema_value(plain_schema(call->e, type_sampler(call->e->types, call->variant)));
-}
-
 static const Native FUNCTIONS[] = {
     {"struct", make_struct, false, NULL},
     {"unstruct", make_struct, true, NULL},
@@ -270,30 +193,6 @@ static const Native FUNCTIONS[] = {
     {"ptrStorage", make_pointer, SPACE_STORAGE, NULL},
     {"ptrUniform", make_pointer, SPACE_UNIFORM, NULL},
     {"ptrHandle", make_pointer, SPACE_HANDLE, NULL},
-    {"size", decorate, GIVES_SIZE, NULL},
-    {"align", decorate, GIVES_ALIGN, NULL},
-    {"location", decorate, GIVES_LOCATION, NULL},
-    {"interpolate", decorate, GIVES_INTERPOLATION, NULL},
-    {"invariant", decorate, GIVES_INVARIANCE, NULL},
-    {"sampler", make_sampler, false, NULL},
-    {"comparisonSampler", make_sampler, true, NULL},
-    {"texture1d", make_texture, SHAPE(SAMPLED, 1D, 0), NULL},
-    {"texture2d", make_texture, SHAPE(SAMPLED, 2D, 0), NULL},
-    {"texture2dArray", make_texture, SHAPE(SAMPLED, 2D, IS_ARRAYED), NULL},
-    {"texture3d", make_texture, SHAPE(SAMPLED, 3D, 0), NULL},
-    {"textureCube", make_texture, SHAPE(SAMPLED, CUBE, 0), NULL},
-    {"textureCubeArray", make_texture, SHAPE(SAMPLED, CUBE, IS_ARRAYED), NULL},
-    {"textureMultisampled2d", make_texture, SHAPE(SAMPLED, 2D, IS_MULTISAMPLED), NULL},
-    {"textureDepth2d", make_texture, SHAPE(DEPTH, 2D, 0), NULL},
-    {"textureDepth2dArray", make_texture, SHAPE(DEPTH, 2D, IS_ARRAYED), NULL},
-    {"textureDepthCube", make_texture, SHAPE(DEPTH, CUBE, 0), NULL},
-    {"textureDepthCubeArray", make_texture, SHAPE(DEPTH, CUBE, IS_ARRAYED), NULL},
-    {"textureDepthMultisampled2d", make_texture, SHAPE(DEPTH, 2D, IS_MULTISAMPLED), NULL},
-    {"textureStorage1d", make_texture, SHAPE(STORAGE, 1D, 0), NULL},
-    {"textureStorage2d", make_texture, SHAPE(STORAGE, 2D, 0), NULL},
-    {"textureStorage2dArray", make_texture, SHAPE(STORAGE, 2D, IS_ARRAYED), NULL},
-    {"textureStorage3d", make_texture, SHAPE(STORAGE, 3D, 0), NULL},
-    {"textureExternal", make_texture, SHAPE(EXTERNAL, 2D, 0), NULL},
     {0},
 };
 
@@ -310,16 +209,12 @@ static const struct {
     {"mat2x2f", TYPE_F32, 2, 2}, {"mat3x3f", TYPE_F32, 3, 3}, {"mat4x4f", TYPE_F32, 4, 4}, {"Void", TYPE_VOID, 1, 1},
 };
 
-void offer_schemas(Suggestion *suggestion) {
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) suggestion_offer(suggestion, TYPES[i].name);
-}
+static const Native *const OTHER_TABLES[] = {ATTRIBUTES, HANDLE_SCHEMAS, REFLECTION};
 
-Value builtin_schema(Eval *e, const Atom *key) {
-    IrIo io;
-    if (!builtin_io(e, key->text, &io)) return UNSET;
-    Schema *schema = decorated(e, plain_schema(e, io.type));
-    schema->builtin = io.builtin;
-    return schema_value(schema);
+void offer_schemas(Suggestion *suggestion) {
+    for (size_t i = 0; i < COUNT_OF(OTHER_TABLES); i++)
+        for (const Native *native = OTHER_TABLES[i]; native->name; native++) suggestion_offer(suggestion, native->name);
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) suggestion_offer(suggestion, TYPES[i].name);
 }
 
 static Value data_member(Eval *e, const Atom *key) {
@@ -332,8 +227,10 @@ static Value data_member(Eval *e, const Atom *key) {
         return schema_value(plain_schema(e, TYPES[i].rows > 1 ? type_vector(e->types, part, TYPES[i].rows) : part));
     }
     if (atom_is(key, "builtin")) return namespace_value(&BUILTINS);
-    Value format = format_schema(e, key);
-    return format.kind != VALUE_UNSET ? format : find_native(e, REFLECTION, key);
+    Value member = format_schema(e, key);
+    for (size_t i = 0; i < COUNT_OF(OTHER_TABLES) && member.kind == VALUE_UNSET; i++)
+        member = find_native(e, OTHER_TABLES[i], key);
+    return member;
 }
 
 const Namespace DATA = {"d", FUNCTIONS, data_member, NULL};

@@ -58,7 +58,7 @@ static Value all_equal(Call *call) {
 
 static Value is_close_to(Call *call) {
     Eval *e = call->e;
-    Value difference = apply_binary(e, JS_SUBTRACT, argument(call, 0), argument(call, 1));
+    Value difference = as_signed(e, apply_binary(e, JS_SUBTRACT, argument(call, 0), argument(call, 1)));
     Value limit = is_nullish(argument(call, 2)) ? number_value(0.01) : argument(call, 2);
     Value each = apply_op(e, OP_LESS, (Value[]){apply_op(e, OP_ABS, &difference, 1), limit}, 2);
     return apply_op(e, OP_ALL, &each, 1);
@@ -152,7 +152,7 @@ static Value range(Call *call) {
         if (bound.kind == VALUE_UNDEFINED) continue;
         if (bound.kind != VALUE_NUMBER || bound.number != trunc(bound.number))
             return fail_expecting(e, bound, "a bound of `std.range`", "a whole number");
-        bounds[call->count == 1 ? 1 : i] = bound;
+        bounds[argument(call, 1).kind == VALUE_UNDEFINED && !i ? 1 : i] = bound;
     }
     Range steps = {bounds[0].number, bounds[1].number, bounds[2].number};
     double count = ceil((steps.end - steps.start) / steps.step);
@@ -161,6 +161,8 @@ static Value range(Call *call) {
     Object *array = new_own_object(e, OBJECT_ARRAY);
     array->range = arena_copy(e->arena, &steps, sizeof steps);
     for (uint32_t i = 0; i < count; i++) vec_push(e->arena, &array->items, number_value(steps.start + i * steps.step));
+    static const char *const KEYS[] = {"start", "end", "step"};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) set_property(e, array, atom(e, KEYS[i]), bounds[i]);
     e->steps += array->items.count / 8;
     return object_value(array);
 }

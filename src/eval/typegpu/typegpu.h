@@ -96,7 +96,7 @@ static inline Value namespace_value(const Namespace *namespace) {
 }
 
 extern const Namespace DATA, STD, TGPU;
-extern const Native ROOT_METHODS[], VECTOR_METHODS[], REFLECTION[], GUARDS[];
+extern const Native ROOT_METHODS[], VECTOR_METHODS[], ATTRIBUTES[], HANDLE_SCHEMAS[], REFLECTION[], GUARDS[];
 
 // module.c
 Value native_module(const Atom *specifier); // VALUE_UNSET if it is none
@@ -107,10 +107,12 @@ Schema *plain_schema(Eval *e, const Type *type);
 Schema *need_schema(Eval *e, Value value); // also takes a function from a length to an array schema
 void name_schema(Schema *schema, const Atom *name, bool is_kept);
 void offer_schemas(Suggestion *suggestion);
-Value builtin_schema(Eval *e, const Atom *key); // by TypeGPU's name; VALUE_UNSET if there is none
 
 // With the lengths that this program's variant gives it. Only the array that ends a storage buffer can stay unknown.
 Schema *sized_schema(Eval *e, Schema *schema, bool may_end_unsized);
+
+// attribute.c
+Value builtin_schema(Eval *e, const Atom *key); // by TypeGPU's name; VALUE_UNSET if there is none
 
 // vertex.c
 Value format_schema(Eval *e, const Atom *key); // VALUE_UNSET if there is none
@@ -119,7 +121,9 @@ Value new_vertex_layout(Call *call);
 // reflect.c
 Value schema_member(Eval *e, Schema *schema, const Atom *key);
 uint32_t schema_size(const Schema *schema);
-uint32_t schema_stride(const Schema *array);
+uint32_t schema_align(const Schema *schema);
+uint32_t field_offset(const Schema *record, uint32_t index, uint32_t end_of_previous);
+Value field_schemas(Eval *e, const Schema *schema); // as an object
 
 // construct.c
 

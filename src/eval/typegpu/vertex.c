@@ -46,16 +46,20 @@ static const Atom *default_format(Eval *e, const Type *type) {
     return atom(e, type->kind == TYPE_VECTOR ? text_format(e->arena, "%sx%u", name, type->count) : name);
 }
 
-static Value attributes_of(Eval *e, const Schema *schema, Value step_mode) {
+static Value attributes_of(Eval *e, const Schema *schema, Value step_mode, uint32_t offset) {
     Object *object = new_own_object(e, OBJECT_PLAIN);
-    for (uint32_t i = 0; i < schema->fields.count; i++)
-        set_property(e, object, schema->fields.items[i].key,
-                     attributes_of(e, schema->fields.items[i].schema, step_mode));
+    for (uint32_t i = 0; i < schema->fields.count; i++) {
+        const Field *field = &schema->fields.items[i];
+        offset = field_offset(schema, i, offset);
+        set_property(e, object, field->key, attributes_of(e, field->schema, step_mode, offset));
+        offset += schema_size(field->schema);
+    }
     if (schema->fields.count) return object_value(object);
     const Atom *format = schema->format ? schema->format : default_format(e, schema->type);
     if (!format)
         return fail(e, "use numbers and vectors", "a `%s` cannot be a vertex attribute", type_name(e, schema->type));
     set_property(e, object, atom(e, "format"), string_value(format));
+    set_property(e, object, atom(e, "offset"), number_value(offset));
     set_property(e, object, atom(e, "stepMode"), step_mode);
     return object_value(object);
 }
@@ -68,10 +72,10 @@ Value new_vertex_layout(Call *call) {
         return fail(e, "use `d.arrayOf(…)` or `d.disarrayOf(…)`", "a vertex layout needs an array schema");
     Value step_mode = is_nullish(argument(call, 1)) ? text_value(e, "vertex") : argument(call, 1);
     Object *members = new_own_object(e, OBJECT_PLAIN);
-    set_property(e, members, atom(e, "attrib"), attributes_of(e, array->inner, step_mode));
+    set_property(e, members, atom(e, "attrib"), attributes_of(e, array->inner, step_mode, 0));
     set_property(e, members, atom(e, "schemaForCount"), argument(call, 0));
     set_property(e, members, atom(e, "stepMode"), step_mode);
-    set_property(e, members, atom(e, "stride"), number_value(schema_stride(array)));
+    set_property(e, members, atom(e, "stride"), number_value(round_up(schema_size(array->inner), schema_align(array))));
     Entity *layout = new_entity(e, ENTITY_VERTEX_LAYOUT);
     layout->value = object_value(members);
     return entity_value(layout);

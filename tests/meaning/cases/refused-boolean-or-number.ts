@@ -27,6 +27,6 @@ export const f = (k: number) => {
     state = i > k;
   }
   const all = [1, 2];
-  all[k - 1] = bonus; // error
-  return sum + all[0];
+  all[k - 1] = bonus;
+  return sum + +(all[0] === 0); // error
 };

@@ -1,18 +1,13 @@
-// An array or a struct does not keep that a value is missing, so a store must be sure that it is not.
+// An array does not keep that an element is missing, even when the test comes before the store.
 // expect: refusal
 // says: does not keep whether a value is missing
 export const f = (k: number) => {
   'use gpu';
   const found = [1, 2];
-  found[0] = [3, 4].find((item) => item > k + 2); // error
-  let last: number | null = 1;
+  let gaps = 0;
   for (let i = 0; i < 2; i++) {
-    found[i] = last; // error
-    last = last === k ? null : 2;
+    if (found[k - 1] === undefined) gaps++; // error
+    found[i] = [3, 4].find((item) => item > k + 2); // warning
   }
-  let half;
-  if (k > 1) half = k / 2;
-  const pair = { half, k }; // error
-  pair.k++;
-  return found[k - 1];
+  return gaps;
 };
