@@ -155,4 +155,5 @@ if(TERCET_COVERAGE)
   set_target_properties(addon PROPERTIES PREFIX "" OUTPUT_NAME tercet SUFFIX .node)
   target_include_directories(addon PRIVATE node_modules/node-api-headers/include)
   target_link_libraries(addon PRIVATE libtercet)
+  target_link_options(addon PRIVATE -Wl,--exclude-libs,ALL) # or libc's function of the same name is called
 endif()

@@ -15,14 +15,6 @@ _Static_assert(SOURCE_PADDING >= (int)SCAN_WIDTH, "a load at the end of a source
 #define ALWAYS
 #endif
 
-static inline bool is_letter(char c) {
-    return (unsigned char)((c | 0x20) - 'a') < 26;
-}
-
-static inline bool is_word_byte(char c) {
-    return is_letter(c) || is_digit(c) || c == '_';
-}
-
 // 16 for what is no hexadecimal digit.
 static inline unsigned digit_value(char c) {
     if (is_digit(c)) return (unsigned)(c - '0');

@@ -91,6 +91,14 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_letter(char c) {
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
+static inline bool is_word_byte(char c) {
+    return is_letter(c) || is_digit(c) || c == '_';
+}
+
 static inline void buffer_zeros(Buffer *out, int count) {
     for (; count > 0; count--) buffer_char(out, '0');
 }

@@ -58,7 +58,7 @@ static const char *safe_file_name(Arena *arena, const char *name) {
     Buffer safe = {.arena = arena};
     for (const char *end = name + strlen(name); name < end && safe.length < LONGEST_STEM;) {
         uint32_t c = utf8_next(&name, end);
-        bool is_word = (c | 0x20) - 'a' < 26 || c - '0' < 10 || c == '$' || c >= 0xa0;
+        bool is_word = c < 0x80 ? is_word_byte((char)c) || c == '$' : c >= 0xa0;
         buffer_utf8(&safe, is_word || (safe.length && (c == '-' || c == '.')) ? c : '_');
     }
     return safe.length ? buffer_finish(&safe).data : "_";

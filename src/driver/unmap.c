@@ -100,9 +100,7 @@ static void trace_name(Tracer *t, Str text) {
 
 static Str word_at(const char *text) {
     uint32_t length = 0;
-    for (unsigned c;
-         (c = (unsigned char)text[length]) && ((c | 0x20) - 'a' < 26 || c - '0' < 10 || c == '_' || c >= 0x80);)
-        length++;
+    while (is_word_byte(text[length]) || text[length] & 0x80) length++;
     return (Str){text, length};
 }
 

@@ -11,7 +11,7 @@ bool cpu_code_calls(Str text, const char *name) {
     size_t length = strlen(name);
     for (const char *at = text.data; at && (at = strstr(at, name)); at += length) {
         char before = at == text.data ? ' ' : at[-1];
-        if (at[length] == '(' && before != '.' && !((before | 32) >= 'a' && (before | 32) <= 'z')) return true;
+        if (at[length] == '(' && before != '.' && !is_letter(before)) return true;
     }
     return false;
 }

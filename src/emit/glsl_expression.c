@@ -3,10 +3,6 @@
 
 // ---- Patterns
 
-static bool is_word_character(char c) {
-    return (unsigned)((c | 0x20) - 'a') < 26 || (unsigned)(c - '0') < 10 || c == '_';
-}
-
 // A letter's first mention is its declaration.
 static void write_letter(Glsl *e, char letter) {
     Symbol **symbol = &e->letters[letter - 'a'];
@@ -44,7 +40,7 @@ static Binds loosest_operand(const Glsl *e, Binds binds, bool is_left) {
 
 // Gives the length of the piece at `at`.
 static size_t write_piece(Glsl *e, Spelling spelling, const char *at, const IrInst *inst) {
-    bool is_code = inst && (*at == '#' || *at == '$' || *at == '%') && is_word_character(at[1]);
+    bool is_code = inst && (*at == '#' || *at == '$' || *at == '%') && is_word_byte(at[1]);
     if (is_code && *at == '$')
         write_type_code(e, at[1], inst);
     else if (is_code && at[1] == 's')
@@ -55,7 +51,7 @@ static size_t write_piece(Glsl *e, Spelling spelling, const char *at, const IrIn
     if (is_code) return 2;
 
     size_t length = 1;
-    while (is_word_character(*at) && is_word_character(at[length])) length++;
+    while (is_word_byte(*at) && is_word_byte(at[length])) length++;
     if (length == 1 && *at >= 'a' && *at <= 'z' && (at == spelling.pattern || at[-1] != '.'))
         write_letter(e, *at);
     else if (*at > ' ')

@@ -31,9 +31,9 @@ const char *c_identifier(Arena *arena, const char *wish) {
     for (const char *at = wish, *end = wish + strlen(wish); at < end;) {
         uint32_t c = utf8_next(&at, end);
         if (c - '0' < 10 && !name.length) buffer_char(&name, '_');
-        if ((c | 0x20) - 'a' < 26 || c - '0' < 10)
+        if (c < 0x80 && is_word_byte((char)c))
             buffer_char(&name, (char)c);
-        else if (c == '_' || c == '.' || c == '-')
+        else if (c == '.' || c == '-')
             buffer_char(&name, '_');
         else
             buffer_format(&name, "u%x", c);

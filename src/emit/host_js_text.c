@@ -110,7 +110,7 @@ void add_js_helpers(Buffer *text, Buffer *out) {
 // ---- Minifying
 
 static bool is_word_character(char c) {
-    return ((c | 32) >= 'a' && (c | 32) <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c & 128;
+    return is_word_byte(c) || c == '$' || c & 128;
 }
 
 static const char *copy_string(const char *start, Buffer *out) {

@@ -48,10 +48,9 @@ static const Atom *legal_name(Writer *w, const Atom *wish) {
     if (w->is_legal && w->is_legal(wish)) return wish;
     Buffer text = {.arena = w->arena};
     for (const char *at = wish->text; at < wish->text + wish->length && text.length < LONGEST_NAME; at++) {
-        bool is_letter = (unsigned)((*at | 0x20) - 'a') < ALPHABET;
         bool follows_gap = text.length && text.data[text.length - 1] == '_';
         if (is_digit(*at) && !text.length) buffer_char(&text, '_');
-        if (is_letter || is_digit(*at))
+        if (is_letter(*at) || is_digit(*at))
             buffer_char(&text, *at);
         else if (!follows_gap && (text.length || *at == '_'))
             buffer_char(&text, '_');

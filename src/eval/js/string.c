@@ -116,8 +116,7 @@ static Value change_case(Call *call) {
     if (!is_ascii(call->e, call->receiver.string)) return failure(call->e);
     Buffer text = {.arena = call->e->arena};
     for (const char *at = call->receiver.string->text; *at; at++) {
-        bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
-        buffer_char(&text, (char)(!is_letter ? *at : call->variant ? *at & ~0x20 : *at | 0x20));
+        buffer_char(&text, (char)(!is_letter(*at) ? *at : call->variant ? *at & ~0x20 : *at | 0x20));
     }
     return from_buffer(call->e, &text);
 }
