@@ -18,8 +18,9 @@ const COPIED = {
   ...Object.fromEntries(LIBRARY_FILES.map((path) => [`packages/${path}`, `../node_modules/${path}`])),
 };
 
-const TYPEGPU_MEMBERS = { d, 'd.builtin': d.builtin, std, tgpu };
 const publicNames = (object) => Object.keys(object).filter((name) => /^[a-z]/.test(name) && !name.includes('_'));
+const TYPEGPU_MEMBERS = Object.fromEntries(
+  Object.entries({ d, 'd.builtin': d.builtin, std, tgpu }).map(([path, object]) => [path, publicNames(object)]));
 
 function copyFiles(folder) {
   for (const [name, source] of Object.entries(COPIED)) cpSync(here(source), join(folder, name), { recursive: true });
@@ -34,12 +35,14 @@ const bundlerFor = (folder) => context({
   format: 'esm',
   minify: true,
   sourcemap: true,
-  define: {
-    LIBRARIES: JSON.stringify(LIBRARIES),
-    TYPEGPU_MEMBERS: JSON.stringify(TYPEGPU_MEMBERS, (key, value) => (Object.hasOwn(TYPEGPU_MEMBERS, key) ? publicNames(value) : value)),
-  },
+  define: { LIBRARIES: JSON.stringify(LIBRARIES), TYPEGPU_MEMBERS: JSON.stringify(TYPEGPU_MEMBERS) },
   plugins: [{ name: 'copy', setup: (build) => build.onStart(() => copyFiles(folder)) }],
 });
+
+async function startServing(bundler, folder, wantedPort) {
+  const { port } = await bundler.serve({ servedir: folder, host: '127.0.0.1', port: Number(wantedPort) });
+  console.log(`The playground is at http://127.0.0.1:${port}/`);
+}
 
 try {
   const { values: { serve }, positionals } = parseArgs({ allowPositionals: true, options: { serve: { type: 'string' } } });
@@ -48,8 +51,7 @@ try {
   const folder = resolve(positionals[0]);
   const bundler = await bundlerFor(folder);
   await bundler.rebuild();
-  if (serve === undefined) await bundler.dispose();
-  else console.log(`The playground is at http://127.0.0.1:${(await bundler.serve({ servedir: folder, host: '127.0.0.1', port: Number(serve) })).port}/`);
+  await (serve === undefined ? bundler.dispose() : startServing(bundler, folder, serve));
 } catch (error) {
   console.error(`playground: ${error.message}`);
   process.exit(1);

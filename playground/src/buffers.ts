@@ -1,5 +1,5 @@
 // The uniform buffers of an ordinary TypeGPU pipeline, as inputs. Only the shader's text tells their types.
-import type { Input } from './protocol.ts';
+import { type Input, lastKeyOf } from './protocol.ts';
 
 type Field = Input & { offset: number };
 type Layout = { size: number; align: number; fields: Field[] };
@@ -13,7 +13,8 @@ const roundUp = (value: number, step: number) => Math.ceil(value / step) * step;
 function statedNumbers(name: string, source: string) {
   const number = String.raw`-?[\d.]*\d`;
   const value = String.raw`\s*(?:d\.vec\d\w\()?(${number}(?:, *${number})*)`;
-  return new RegExp(String.raw`\b${name.split('.').at(-1)} *(?::|= *root\.[^,;\n]*,)${value}`).exec(source)?.[1]!.split(',').map(Number) ?? [];
+  const statement = new RegExp(String.raw`\b${lastKeyOf(name)} *(?::|= *root\.[^,;\n]*,)${value}`);
+  return statement.exec(source)?.[1]!.split(',').map(Number) ?? [];
 }
 
 function leafLayout(name: string, type: string, source: string): Layout | undefined {
@@ -44,7 +45,9 @@ function layoutOf(name: string, type: string, wgsl: string, source: string): Lay
 export function inputsInBuffers(names: string[], wgsl: string, source: string): Input[] {
   return [...wgsl.matchAll(/var<uniform> (\w+): (\w+);/g)].flatMap(([, buffer = '', type = '']) => {
     const layout = names.includes(buffer) ? layoutOf(buffer, type, wgsl, source) : undefined;
-    return layout?.fields.map(({ offset, ...input }) => ({ ...input, place: { buffer, offset, size: roundUp(layout.size, 16) } })) ?? [];
+    if (!layout) return [];
+    const size = roundUp(layout.size, 16);
+    return layout.fields.map(({ offset, ...input }) => ({ ...input, place: { buffer, offset, size } }));
   });
 }
 

@@ -1,5 +1,5 @@
 // The host values that the page supplies, known by the last part of their name and by their type.
-import type { Input } from './protocol.ts';
+import { type Input, lastKeyOf } from './protocol.ts';
 
 export interface View {
   time: number;
@@ -45,7 +45,7 @@ const SUPPLIED = new Map<string, (view: View) => number[]>([
   ['viewProj mat4x4f', (view) => multiply(projection(view), VIEW)],
 ]);
 
-const keyOf = ({ name, type }: Input) => `${name.split('.').at(-1)} ${type}`;
+const keyOf = ({ name, type }: Input) => `${lastKeyOf(name)} ${type}`;
 
 export const supplierOf = (input: Input) => SUPPLIED.get(keyOf(input));
 export const followsMouse = (input: Input) => keyOf(input) === 'mouse vec2f';

@@ -60,15 +60,17 @@ async function compile({ source, settings }: Job): Promise<Compiled> {
     listings: { readable: await listingOf(readable, view), minified: await listingOf(minified, view) },
     milliseconds: { readable, minified }[form].milliseconds,
     lines: linesOf(programs),
-    scene: await sceneOf(project, settings, readable.programs, programs),
+    scene: await sceneOf(project, settings, readable.programs),
   };
 }
 
 /** `build` gives the same errors as `minify`, with their help and notes apart. */
 async function minifyPasted({ source }: Job): Promise<Compiled> {
   const { ok, code, diagnostics, milliseconds } = await timed(() => minify(source));
-  const problems = diagnostics.length ? (await build('input.wgsl', { files: { 'input.wgsl': source }, minify: true })).manifest.diagnostics : [];
-  return ok ? { problems, milliseconds, listings: { readable: await listing(source), minified: await listing(code) } } : { problems };
+  const files = { 'input.wgsl': source };
+  const problems = diagnostics.length ? (await build('input.wgsl', { files, minify: true })).manifest.diagnostics : [];
+  if (!ok) return { problems };
+  return { problems, milliseconds, listings: { readable: await listing(source), minified: await listing(code) } };
 }
 
 const methods = { compile, minify: minifyPasted };

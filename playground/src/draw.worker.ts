@@ -64,8 +64,8 @@ function treeOf(inputs: Given[]) {
 function constantsOf({ overrides }: Drawable, inputs: Given[]) {
   const scalars = new Map(inputs.flatMap(({ name, type, values }) => {
     const rows = Number(/^mat\dx(\d)/.exec(type)?.[1] ?? 0);
-    const keyOf = (i: number) => (rows ? `.${Math.floor(i / rows)}.${'xyzw'[i % rows]}` : values.length > 1 ? `.${'xyzw'[i]}` : '');
-    return values.map((value, i) => [name + keyOf(i), value]);
+    const keyOf = (i: number) => (rows ? `${Math.floor(i / rows)}.${'xyzw'[i % rows]}` : 'xyzw'[i]);
+    return values.map((value, i) => [values.length > 1 ? `${name}.${keyOf(i)}` : name, value]);
   }));
   return Object.fromEntries(overrides.filter(({ hasDefault }) => !hasDefault).map(({ name }) => [name, scalars.get(name) ?? 0]));
 }

@@ -11,10 +11,11 @@ import { highlighting, scriptLanguage, shaderLanguage } from './languages.ts';
 import type { Settings } from './link.ts';
 import type { Place, Problem, StagedLine } from './protocol.ts';
 import { setStages, stageDisplay } from './stages.ts';
+import { wrapping } from './wrapping.ts';
 
 const EDITING = [
   history(), bracketMatching(), closeBrackets(), indentOnInput(), highlighting, highlightSpecialChars(),
-  lineNumbers(), highlightActiveLineGutter(), EditorView.lineWrapping,
+  lineNumbers(), highlightActiveLineGutter(), wrapping,
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
   EditorView.contentAttributes.of({ 'aria-label': 'Source' }),
 ];
@@ -72,7 +73,8 @@ export class Editor {
       this.#view.dispatch({ selection: { anchor: this.#rangeAt(place).from }, scrollIntoView: true });
       this.#view.focus();
     };
-    return [element('button', { className: 'place', ariaLabel: `Go to line ${place.line}`, onclick }, `${place.line}:${place.column}`)];
+    const ariaLabel = `Go to line ${place.line}`;
+    return [element('button', { className: 'place', ariaLabel, onclick }, `${place.line}:${place.column}`)];
   }
 
   #listed(problem: Problem) {

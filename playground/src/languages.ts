@@ -1,4 +1,4 @@
-// Highlighting, and what the editor and the output share. The colours are in style.css.
+// Highlighting, for the editor and the output. The colours are in styles/code.css.
 import { typescriptLanguage } from '@codemirror/lang-javascript';
 import { HighlightStyle, StreamLanguage, syntaxHighlighting, type StringStream } from '@codemirror/language';
 import { tags } from '@lezer/highlight';

@@ -21,7 +21,8 @@ const LONGEST_SOURCE = 4 << 20;
 
 /** What `valueOf` does not give, or gives wrongly, is the first choice. */
 export function settingsFrom(valueOf: (name: string) => unknown) {
-  const chosen = Object.entries(CHOICES).map(([name, choices]) => [name, choices.find((choice) => choice === valueOf(name)) ?? choices[0]]);
+  const chosen = Object.entries(CHOICES).map(([name, choices]) =>
+    [name, choices.find((choice) => choice === valueOf(name)) ?? choices[0]]);
   return Object.fromEntries(chosen) as Settings;
 }
 
@@ -44,7 +45,8 @@ async function pack(source: string) {
 
 function unpack(code: string) {
   const deflated = Uint8Array.from(atob(code.replaceAll('-', '+').replaceAll('_', '/')), (character) => character.charCodeAt(0));
-  return new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate')).pipeThrough(limited())).text();
+  const inflated = new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate'));
+  return new Response(inflated.pipeThrough(limited())).text();
 }
 
 /** Throws if the source is damaged or too long. */

@@ -10,6 +10,7 @@ import type { Compiled } from './protocol.ts';
 import { messageOf, Remote } from './remote.ts';
 
 const TYPING_PAUSE = 150; // milliseconds
+const NOTHING_DRAWS = 'Nothing here draws. Export a `renderFn` or a fragment function of `uv`, or make a render pipeline.';
 
 const compiler = new Remote<Compiling>({ script: 'compile.worker.js', title: 'The compiler', seconds: 10 });
 const editor = new Editor(edited);
@@ -33,7 +34,8 @@ function show({ problems, listings, milliseconds = 0, lines, scene }: Compiled, 
   if (listings) output.show(listings, milliseconds, settings);
   if (lines) editor.showStages(lines);
   if (scene) picture.show(scene, source);
-  else if (listings) picture.clear('Nothing here draws. Export a `renderFn`, or give `root.createRenderPipeline` a vertex and a fragment function.');
+  else if (listings) picture.clear(NOTHING_DRAWS);
+  else picture.awaitSource();
 }
 
 const failure = (error: unknown): Compiled => ({

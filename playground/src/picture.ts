@@ -7,10 +7,13 @@ import { messageOf, Remote } from './remote.ts';
 import { Sliders } from './sliders.ts';
 
 const START = { time: 0, pitch: 0.3, yaw: -0.3, mouse: [0.5, 0.5] };
+const NOT_COMPILED = 'The picture appears when the source compiles.';
 const MOST_PIXELS_PER_POINT = 2;
 const LONGEST_STEP = 0.25; // seconds, so that the clock waits for a hidden tab
 const RADIANS_PER_POINT = 0.01;
-const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15] };
+const ARROWS: Record<string, [right: number, down: number]> = {
+  ArrowLeft: [-15, 0], ArrowRight: [15, 0], ArrowUp: [0, -15], ArrowDown: [0, 15],
+};
 
 export class Picture {
   readonly #worker = new Remote<Drawing>({ script: 'draw.worker.js', title: 'The picture', seconds: 20 });
@@ -49,8 +52,13 @@ export class Picture {
 
   /** For another source. */
   reset() {
-    this.clear('The picture appears when the source compiles.');
+    this.clear(NOT_COMPILED);
     Object.assign(this.#view, START);
+  }
+
+  /** While the source has errors the last picture stays, but not what was said in place of one. */
+  awaitSource() {
+    if (!this.#scene) this.#stop(NOT_COMPILED);
   }
 
   /** Takes the picture and the sliders away, with a few words on why. */
@@ -127,7 +135,8 @@ export class Picture {
     if (scene !== this.#loaded) find('#api').textContent = await this.#worker.call('load', scene.drawables);
     this.#loaded = scene;
     const { width, height } = this.#view;
-    const inputs = scene.inputs.map((input) => ({ ...input, values: supplierOf(input)?.(this.#view) ?? this.#sliders.valueOf(input) }));
+    const inputs = scene.inputs.map((input) =>
+      ({ ...input, values: supplierOf(input)?.(this.#view) ?? this.#sliders.valueOf(input) }));
     const frame = await this.#worker.call('draw', { width, height, inputs });
     if (!this.#scene) return frame.close();
     this.#canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(frame);

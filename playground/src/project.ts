@@ -17,7 +17,8 @@ const LOOKS_LIKE_WGSL = /^\s*(@\w+(\(.*?\))?\s*)*fn \w+\(/m;
 const fetched = new Map<string, string>();
 
 async function fetchLibraries(source: string) {
-  const paths = LIBRARIES.filter((name) => source.includes(name)).flatMap((name) => [`${name}/package.json`, `${name}/index.mjs`]);
+  const mentioned = LIBRARIES.filter((name) => source.includes(name));
+  const paths = mentioned.flatMap((name) => [`${name}/package.json`, `${name}/index.mjs`]);
   for (const path of paths.filter((each) => !fetched.has(each))) {
     const response = await fetch(new URL(`packages/${path}`, import.meta.url));
     if (!response.ok) throw new Error(`\`${path}\` could not be loaded`);

@@ -8,6 +8,9 @@ export type Input = ExplainedInput & { place?: { buffer: string; offset: number;
 export type Attribute = Program['attributes'][number];
 export type Problem = Omit<ManifestDiagnostic, 'file'>;
 
+/** An input's name is its keys, joined by dots. */
+export const lastKeyOf = (name: string) => name.slice(name.lastIndexOf('.') + 1);
+
 /** Line 0 is nowhere. */
 export type Place = Pick<Problem, 'line' | 'column'>;
 

@@ -1,6 +1,8 @@
 // What the two graphics APIs have in common, and the part of a generated host module that they use.
 import type { Drawable } from './protocol.ts';
 
+export const BACKGROUND = [0.055, 0.06, 0.085, 1] as const;
+
 export interface HostProgram {
   program?: WebGLProgram;
   draw(pass: unknown, call: object): void;

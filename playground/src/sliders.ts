@@ -1,6 +1,6 @@
 // A slider for each number, and a box to tick for each boolean, of the host values that the page does not supply itself.
 import { element, find } from './dom.ts';
-import type { Input } from './protocol.ts';
+import { type Input, lastKeyOf } from './protocol.ts';
 
 const MOST_SHOWN = 32;
 const COLOUR_NAME = /colou?r|tint|albedo|background|ambient|diffuse/i;
@@ -15,9 +15,16 @@ const isInteger = (type: string) => /^([iu]32|vec\d[iu])$/.test(type);
 
 /** A comment such as `// 0 to 8`, on a line that sets the input's last name. */
 function statedRange({ name }: Input, source: string) {
-  const key = name.split('.').at(-1);
+  const key = lastKeyOf(name);
   for (const [, code = '', low, high] of source.matchAll(/^(.{1,200})\/\/ *(-?[\d.]+) to (-?[\d.]+)/gm))
     if (Number(low) < Number(high) && /([\w$]+) *[:=]/.exec(code)?.[1] === key) return [Number(low), Number(high)];
+}
+
+/** Where the source declares it, or else its variable. A buffer's members keep the buffer's order. */
+function positionOf({ place, name }: Input, source: string) {
+  const [variable, key] = name.split('.');
+  const start = source.indexOf(`${place ? 'const' : 'let'} ${variable}`);
+  return key && !place ? Math.max(start, source.indexOf(`${key}:`, start)) : start;
 }
 
 function guessedRange({ type, initial }: Input) {
@@ -53,7 +60,8 @@ class Control {
       onMove();
     };
     this.#sliders = initial.map((_, i) => element('input', {
-      type: type.includes('bool') ? 'checkbox' : 'range', min: `${low}`, max: `${high}`, step: `${isInteger(type) ? 1 : roundUp((high - low) / 100) / 2}`,
+      type: type.includes('bool') ? 'checkbox' : 'range',
+      min: `${low}`, max: `${high}`, step: `${isInteger(type) ? 1 : roundUp((high - low) / 100) / 2}`,
       ariaLabel: initial.length > 1 ? `${name}.${'xyzw'[i]}` : name,
       oninput: () => set(i, [numberIn(this.#sliders[i]!)]),
     }));
@@ -91,8 +99,7 @@ export class Sliders {
     const old = this.#byDeclaration;
     [this.#byDeclaration, this.#byName] = [new Map(), new Map()];
     const shown = inputs.filter(({ type }) => !type.startsWith('mat')).slice(0, MOST_SHOWN);
-    const places = new Map(shown.map((input) => [input, source.indexOf(`${input.place ? 'const' : 'let'} ${input.name.split('.')[0]}`)]));
-    for (const input of shown.sort((a, b) => places.get(a)! - places.get(b)!)) {
+    for (const input of shown.sort((a, b) => positionOf(a, source) - positionOf(b, source))) {
       const range = statedRange(input, source) ?? guessedRange(input);
       const declaration = JSON.stringify([input, range]);
       const control = old.get(declaration) ?? new Control(input, range, this.#onMove);
@@ -101,7 +108,8 @@ export class Sliders {
     }
     // Putting the same elements in again would take the focus from them.
     const [list, items] = [find('#sliders'), [...this.#byName.values()].map((control) => control.element)];
-    if (items.length !== list.children.length || items.some((item, i) => item !== list.children[i])) list.replaceChildren(...items);
+    const isSame = items.length === list.children.length && items.every((item, i) => item === list.children[i]);
+    if (!isSame) list.replaceChildren(...items);
   }
 
   valueOf({ name, initial }: Input) {

@@ -43,7 +43,8 @@ class StageMarker extends GutterMarker {
 export const setStages = StateEffect.define<StagedLine[]>();
 
 function decorate(doc: Text, lines: StagedLine[]) {
-  const tint = (line: StagedLine) => Decoration.line({ class: `staged stage-${line.stage}`, line }).range(doc.line(line.line).from);
+  const tint = (line: StagedLine) =>
+    Decoration.line({ class: `staged stage-${line.stage}`, line }).range(doc.line(line.line).from);
   return Decoration.set(lines.filter(({ line }) => line <= doc.lines).map(tint), true);
 }
 

@@ -1,7 +1,8 @@
 // Draws with WebGL 2.
-import { BACKGROUND, IMAGE_SIZE, image, propsFor, resourcesFor } from './props.ts';
+import { geometryFor } from './mesh.ts';
 import type { Drawable } from './protocol.ts';
-import { type Create, mapValues, type Painter, type Renderer, type Uniforms } from './renderer.ts';
+import { BACKGROUND, type Create, mapValues, type Painter, type Renderer, type Uniforms } from './renderer.ts';
+import { IMAGE_SIZE, image, resourcesFor } from './resources.ts';
 
 class WebGl implements Renderer {
   readonly title = 'WebGL 2';
@@ -25,12 +26,13 @@ class WebGl implements Renderer {
 
   async prepare(drawable: Drawable, create: Create, constants: object, first: Uniforms): Promise<Painter> {
     const gl = this.#gl;
-    const { columns, indices, instances, options } = propsFor(drawable);
+    const { columns, indices, instances, options } = geometryFor(drawable);
     const buffers = mapValues(Object.entries(first), (data) => this.#upload(data, gl.UNIFORM_BUFFER));
     const resources = resourcesFor(drawable, this.#texture, this.#sampler, buffers);
     const program = create(gl, { ...options, constants });
     const attributes = mapValues(columns, (data) => this.#upload(data, gl.ARRAY_BUFFER));
-    const call = { attributes, resources, indices: this.#upload(indices, gl.ELEMENT_ARRAY_BUFFER), count: indices.length, instances };
+    const indexBuffer = this.#upload(indices, gl.ELEMENT_ARRAY_BUFFER);
+    const call = { attributes, resources, indices: indexBuffer, count: indices.length, instances };
     return {
       paint: async (inputs, uniforms) => {
         for (const [name, data] of Object.entries(uniforms)) this.#upload(data, gl.UNIFORM_BUFFER, buffers[name]);
@@ -41,7 +43,7 @@ class WebGl implements Renderer {
       },
       destroy() {
         gl.deleteProgram(program.program ?? null);
-        for (const buffer of [call.indices, ...Object.values(attributes), ...Object.values(buffers)]) gl.deleteBuffer(buffer);
+        for (const buffer of [indexBuffer, ...Object.values(attributes), ...Object.values(buffers)]) gl.deleteBuffer(buffer);
       },
     };
   }

@@ -1,10 +1,12 @@
 // Draws with WebGPU.
-import { BACKGROUND, IMAGE_SIZE, image, propsFor, resourcesFor } from './props.ts';
+import { geometryFor } from './mesh.ts';
 import type { Drawable } from './protocol.ts';
-import { type Create, mapValues, type Painter, type Renderer, type Uniforms } from './renderer.ts';
+import { BACKGROUND, type Create, mapValues, type Painter, type Renderer, type Uniforms } from './renderer.ts';
+import { IMAGE_SIZE, image, resourcesFor } from './resources.ts';
 
 const FORMAT = 'rgba8unorm';
 const SAMPLES = 4;
+const SAMPLER = { magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', addressModeV: 'repeat' } as const;
 
 class WebGpu implements Renderer {
   readonly title = 'WebGPU';
@@ -21,27 +23,31 @@ class WebGpu implements Renderer {
     device.lost.then(() => (this.#isLost = true));
     this.#context.configure({ device, format: FORMAT });
     const size = [IMAGE_SIZE, IMAGE_SIZE];
-    this.#texture = device.createTexture({ size, format: FORMAT, usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST });
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    this.#texture = device.createTexture({ size, format: FORMAT, usage });
     device.queue.writeTexture({ texture: this.#texture }, image, { bytesPerRow: 4 * IMAGE_SIZE }, size);
-    this.#sampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', addressModeV: 'repeat' });
+    this.#sampler = device.createSampler(SAMPLER);
   }
 
   isLost = () => this.#isLost;
 
   async prepare(drawable: Drawable, create: Create, constants: object, first: Uniforms): Promise<Painter> {
-    const { columns, indices, instances, options } = propsFor(drawable);
+    const { columns, indices, instances, options } = geometryFor(drawable);
     const buffers = mapValues(Object.entries(first), (data) => this.#upload(data, GPUBufferUsage.UNIFORM));
     const resources = resourcesFor(drawable, this.#texture, this.#sampler, buffers);
     const program = await this.#checked(() => create(this.#device, { ...options, constants, multisample: { count: SAMPLES } }));
     const attributes = mapValues(columns, (data) => this.#upload(data, GPUBufferUsage.VERTEX));
-    const call = { attributes, resources, indices: this.#upload(indices, GPUBufferUsage.INDEX), count: indices.length, instances };
+    const indexBuffer = this.#upload(indices, GPUBufferUsage.INDEX);
+    const call = { attributes, resources, indices: indexBuffer, count: indices.length, instances };
     return {
       paint: async (inputs, uniforms) => {
         for (const [name, data] of Object.entries(uniforms)) this.#device.queue.writeBuffer(buffers[name]!, 0, data);
         await this.#checked(() => this.#render((pass) => program.draw(pass, { ...call, inputs })));
         await this.#device.queue.onSubmittedWorkDone();
       },
-      destroy: () => [call.indices, ...Object.values(attributes), ...Object.values(buffers)].forEach((buffer) => buffer.destroy()),
+      destroy() {
+        for (const buffer of [indexBuffer, ...Object.values(attributes), ...Object.values(buffers)]) buffer.destroy();
+      },
     };
   }
 
@@ -65,8 +71,8 @@ class WebGpu implements Renderer {
     const { width, height } = this.canvas;
     if (this.#attachments[0]?.width !== width || this.#attachments[0].height !== height) {
       for (const texture of this.#attachments) texture.destroy();
-      this.#attachments = ([FORMAT, 'depth24plus'] as const).map((format) =>
-        this.#device.createTexture({ size: [width, height], format, sampleCount: SAMPLES, usage: GPUTextureUsage.RENDER_ATTACHMENT }));
+      const shape = { size: [width, height], sampleCount: SAMPLES, usage: GPUTextureUsage.RENDER_ATTACHMENT };
+      this.#attachments = ([FORMAT, 'depth24plus'] as const).map((format) => this.#device.createTexture({ ...shape, format }));
     }
     return this.#attachments.map((texture) => texture.createView()) as [GPUTextureView, GPUTextureView];
   }
@@ -87,6 +93,7 @@ class WebGpu implements Renderer {
 
 export async function openWebGpu(): Promise<Renderer | undefined> {
   const adapter = await navigator.gpu?.requestAdapter();
-  const device = await adapter?.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] }).catch(() => undefined);
+  const requiredFeatures = [...(adapter?.features ?? [])] as GPUFeatureName[];
+  const device = await adapter?.requestDevice({ requiredFeatures }).catch(() => undefined);
   return device && new WebGpu(device);
 }

@@ -114,6 +114,11 @@ const tests = {
     assert.deepEqual(middleOf(await tab.picture()), [51, 0, 153]);
   },
 
+  async "sliders come in the source's order"() {
+    await tab.open(linkTo(plain('d.vec3f(look.second, look.first, level)', 'export let look = { first: 0.1, second: 0.2 };')));
+    assert.deepEqual(await page.locator('#sliders code').allInnerTexts(), ['level', 'look.first', 'look.second']);
+  },
+
   async 'a colour has a picker'() {
     await tab.open(linkTo(plain('tint', 'export let tint = d.vec3f(1);')));
     await page.getByLabel('Pick tint').fill('#336699');
@@ -275,6 +280,7 @@ const tests = {
     assert.match(await tab.text('#no-picture'), /one vec4f colour, not a vec3f/);
     await tab.paste('@compute @workgroup_size(1) fn main() {}');
     assert.match(await tab.text('#problems'), /this is WGSL/);
+    assert.match(await tab.text('#no-picture'), /appears when the source compiles/);
   },
 
   async 'a compute shader, and no shader at all'() {
@@ -287,11 +293,22 @@ const tests = {
     assert.match(await tab.text('#problems'), /nothing to compile/);
   },
 
-  async 'a function or a fragment function alone gives code, and no picture'() {
+  async 'a function alone gives code, and no picture'() {
     await tab.open(linkTo("export function half(x: number) {\n  'use gpu';\n  return x / 2;\n}\nconst other = 1;"));
     assert.match(await tab.text('#output'), /^fn half\(/);
-    await tab.paste("import tgpu, { d } from 'typegpu';\nexport const red = tgpu.fragmentFn({ out: d.vec4f })(() => d.vec4f(1, 0, 0, 1));");
-    assert.match(await tab.text('#output'), /^@fragment/);
+    assert.match(await tab.text('#no-picture'), /Nothing here draws/);
+  },
+
+  async 'a fragment function alone fills the picture, unless it needs other varyings'() {
+    const source = `import tgpu, { d, std } from 'typegpu';
+      export let blue = 0.4;
+      export const paint = tgpu.fragmentFn({ in: { uv: d.vec2f }, out: d.vec4f })(({ uv }) => d.vec4f(std.step(0.25, uv.x), 0, blue, 1));`;
+    await tab.open(linkTo(source));
+    assert.doesNotMatch(await tab.text('#output'), /@vertex/);
+    await page.getByRole('slider', { name: 'blue' }).fill('0.6');
+    const picture = await tab.picture();
+    assert.deepEqual([picture.slice(0, 3), middleOf(picture)], [[0, 0, 153], [255, 0, 153]]);
+    await tab.paste(source.replaceAll('uv', 'corner'));
     assert.match(await tab.text('#no-picture'), /Nothing here draws/);
   },
 

@@ -1,4 +1,4 @@
-// What a program is drawn with: a mesh for its attributes, and an image for its textures.
+// The mesh that a program is drawn on, chosen by its attributes.
 import type { Attribute, Drawable } from './protocol.ts';
 
 type Vector = [number, number, number];
@@ -7,8 +7,6 @@ type Numbers = Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
 const [ALONG, AROUND, THICKNESS] = [240, 24, 0.26];
 const INSTANCES = 1500;
-export const IMAGE_SIZE = 256;
-export const BACKGROUND = [0.055, 0.06, 0.085, 1] as const;
 
 const add = (a: Vector, b: Vector, scale: number) => a.map((value, i) => value + scale * b[i]!) as Vector;
 const cross = ([a, b, c]: Vector, [x, y, z]: Vector): Vector => [b * z - c * y, c * x - a * z, a * y - b * x];
@@ -74,14 +72,14 @@ function column(attribute: Attribute, rows: Vertex[]): Numbers {
 }
 
 /** The data of a draw, and `create`'s options for it. Only the knot hides what is behind it. */
-export function propsFor({ attributes }: Drawable) {
+export function geometryFor({ attributes }: Drawable) {
   const mesh = meshFor(attributes);
   const instances = attributes.some(({ stepMode }) => stepMode === 'instance') ? INSTANCES : 1;
-  const rowsOf = ({ stepMode }: Attribute) => (stepMode === 'vertex' ? mesh.vertices : Array.from({ length: instances }, () => ({})));
+  const rows = { vertex: mesh.vertices, instance: Array.from({ length: instances }, () => ({})) };
   const formatOf = (attribute: Attribute) => attribute.format.replace(/^[su]norm|^float/, 'float').replace(/\d+/, '32');
   const over = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
   return {
-    columns: attributes.map((attribute) => [attribute.name, column(attribute, rowsOf(attribute))] as const),
+    columns: attributes.map((attribute) => [attribute.name, column(attribute, rows[attribute.stepMode])] as const),
     indices: mesh.indices,
     instances,
     options: {
@@ -90,21 +88,4 @@ export function propsFor({ attributes }: Drawable) {
       depthStencil: { format: 'depth24plus', depthCompare: 'less-equal', depthWriteEnabled: mesh === MESHES.knot },
     },
   };
-}
-
-/** A chequerboard, as RGBA bytes. */
-export const image = Uint8Array.from({ length: 4 * IMAGE_SIZE ** 2 }, (_, i) => {
-  const [x, y] = [(i >> 2) % IMAGE_SIZE, Math.floor((i >> 2) / IMAGE_SIZE)];
-  return i % 4 === 3 || (x ^ y) & (IMAGE_SIZE / 8) ? 255 : 110;
-});
-
-/** The `resources` of a draw, where `buffers` are by name. Throws if the program needs one that the page lacks. */
-export function resourcesFor({ bindings }: Drawable, texture: object, sampler: object, buffers: Record<string, object>) {
-  return Object.fromEntries(bindings.map((binding) => {
-    if (Object.hasOwn(buffers, binding.name)) return [binding.name, buffers[binding.name]];
-    if (binding.sampler?.type === 'filtering') return [binding.name, sampler];
-    const { sampleType, viewDimension, multisampled } = binding.texture ?? {};
-    if (sampleType?.endsWith('float') && viewDimension === '2d' && !multisampled) return [binding.name, texture];
-    throw new Error(`The page has nothing to bind to \`${binding.name}\`. It has a 2D texture, a sampler, and uniform buffers without arrays`);
-  }));
 }
