@@ -5,8 +5,6 @@
 // For that reason a function declaration becomes a variable, which moves to the top of its block as the function did.
 #include "bundle/rewriter.h"
 
-#define NO_BODY "()=>{}"
-
 typedef struct {
     const char *before, *after;
 } Wrapper;
@@ -35,7 +33,7 @@ static void rewrite_prebuilt(Rewriter *r, const GpuFunction *function) {
     if (prebuilt->wrapper.start == prebuilt->code.start) return; // only a part of its wrapper was recognised
     Wrapper wrapper = wrapper_of(r, function);
     replace_wrapper(r, prebuilt, joined(r, "(", wrapper.before), joined(r, wrapper.after, ")"));
-    if (function->drops_body) edit_replace(r->edits, prebuilt->code, NO_BODY);
+    if (function->drops_body) edit_replace(r->edits, prebuilt->code, STAND_IN);
 }
 
 // Declarations
@@ -123,7 +121,7 @@ static void drop_body(Rewriter *r, const Node *function) {
     if (is_method(function))
         edit_replace(r->edits, function->span, function->parent->flags & FLAG_SETTER ? "(_){}" : "(){}");
     else
-        edit_replace(r->edits, function->span, NO_BODY);
+        edit_replace(r->edits, function->span, STAND_IN);
 }
 
 static void rewrite_function(Rewriter *r, const GpuFunction *function) {

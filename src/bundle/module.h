@@ -8,6 +8,9 @@
 #include "bundle/edit.h"
 #include "bundle/syntax.h"
 
+// Takes the place of a function whose body is dropped.
+#define STAND_IN "()=>{}"
+
 // A function with the directive, one written in a shell's call, or a prebuilt one. None lies inside another.
 typedef struct {
     const Node *node;

@@ -84,6 +84,15 @@ const tests = {
     assert.deepEqual({ isClosed, hasMetadata }, { isClosed: true, hasMetadata: false });
   },
 
+  "only a script's own extension has an alias read as code"() {
+    const modulesWith = (name) => {
+      const root = project({ 'main.ts': "import '@/other';", [name]: 'export {};' });
+      const files = { ...disk, resolveImport: () => `${root}/${name}` };
+      return JSON.parse(outputOf(call(nodeEngine, { name: 'bundle', inputs: [`${root}/main.ts`] }, files), 'report-json')).modules.length;
+    };
+    assert.deepEqual(['a.mts', 'a.jsx', 'a.fonts', 'a.ejs', 'three.js/notes'].map(modulesWith), [2, 2, 1, 1, 1]);
+  },
+
   'an app that may have other modules keeps everything'() {
     for (const opening of OPENINGS) {
       const { isClosed, hasMetadata, outcome } = link(opening);

@@ -68,15 +68,19 @@ static bool uses_typegpu(Link *link, const Module *module) {
     return folder_uses_typegpu(link, path_parent(link->arena, path_join(link->arena, "", module_path(link, module))));
 }
 
+// Each of `extensions` has a space before and after it.
+static bool has_extension(Link *link, const char *path, const char *extensions) {
+    const char *dot = strrchr(path, '.');
+    return dot && strstr(extensions, text_format(link->arena, " %s ", dot + 1));
+}
+
 // A query asks for a file's text, its address, or a bundle of its own.
-static bool names_no_code(const Atom *specifier) {
+static bool names_no_code(Link *link, const char *specifier) {
     static const char ASSETS[] =
         " css scss sass less styl png jpg jpeg gif svg webp avif ico hdr woff woff2 ttf otf mp3 "
         "mp4 wav ogg webm glb gltf obj bin txt json wasm wgsl glsl ";
-    const char *dot = strrchr(specifier->text, '.');
-    const char *found = dot && dot[1] ? strstr(ASSETS, dot + 1) : NULL;
-    while (found && (found[-1] != ' ' || found[strlen(dot + 1)] != ' ')) found = strstr(found + 1, dot + 1);
-    return found || strchr(specifier->text, '?') || str_starts_with(atom_str(specifier), "node:");
+    return has_extension(link, specifier, ASSETS) || strchr(specifier, '?') ||
+           str_starts_with(str_of(specifier), "node:");
 }
 
 // False if the bundler says that it has no code to read.
@@ -91,12 +95,11 @@ static bool resolve(Link *link, const Module *from, ImportSource *source) {
         return true;
     }
     path = str_terminated(link->arena, str_of(path));
-    const char *dot = strrchr(path, '.');
-    bool is_script = dot && (strstr(dot, "js") || strstr(dot, "ts"));
+    bool is_readable = has_extension(link, path, " js mjs cjs jsx ts mts cts tsx json ");
     source->is_resolved = true;
-    source->module = is_script ? loader_open(project->loader, path) : NULL;
+    source->module = is_readable ? loader_open(project->loader, path) : NULL;
     if (source->module && path_is_installed(path)) source->module->is_package = true;
-    return *path && !names_no_code(intern_text(link->context, path));
+    return *path && !names_no_code(link, path);
 }
 
 static void follow_import(Link *link, const Module *from, ImportSource *source) {
@@ -106,7 +109,7 @@ static void follow_import(Link *link, const Module *from, ImportSource *source) 
         project->has_hidden_pipelines |= specifier.data[0] == '@' || str_ends_with(specifier, "~internal");
         return;
     }
-    bool may_have_code = resolve(link, from, source) && !names_no_code(source->specifier);
+    bool may_have_code = resolve(link, from, source) && !names_no_code(link, specifier.data);
     Module *module = source->module;
     if (!from->is_package && !strchr(specifier.data, '?') && (specifier.data[0] != '.' || (!module && may_have_code)))
         vec_push(link->arena, &project->imports, (Import){from, source});

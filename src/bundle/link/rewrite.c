@@ -2,8 +2,6 @@
 // of what has no use.
 #include "bundle/link/link.h"
 
-#define STAND_IN "()=>{}"
-
 typedef struct {
     Link *link;
     Edits *edits;
