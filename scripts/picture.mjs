@@ -4,14 +4,20 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { crc32, deflateSync } from 'node:zlib';
+import { PNG } from 'pngjs';
 import { multiply, perspective, pose, torus } from '../examples/gallery/assets.js';
 import { pages } from '../tests/docs/pages.mjs';
 import { checked, device, project, tercet } from '../tests/rig.mjs';
 
 const [WIDTH, HEIGHT, SAMPLES] = [320, 240, 4];
 const FORMAT = 'rgba8unorm';
-const INPUTS = { time: 2.1, viewProj: multiply(perspective(WIDTH / HEIGHT), pose([0.06, 0.25, -3.1])), model: pose([0, 0, 0], -0.75, 0.35) };
+const SMOOTH_SHADING = { filterType: 2, deflateStrategy: 0 }; // stores each byte as its difference from the one above
+const BACKGROUND = [0.16, 0.2, 0.32, 1];
+const INPUTS = {
+  time: 2.1,
+  viewProj: multiply(perspective(WIDTH / HEIGHT), pose([0.06, 0.25, -3.1])),
+  model: pose([0, 0, 0], -0.75, 0.35),
+};
 
 async function compileExample() {
   const { code } = pages.find(({ path }) => path === 'README.md').blocks.find(({ language }) => language === 'ts');
@@ -31,8 +37,9 @@ function draw(gpu, create) {
   const buffer = gpu.createBuffer({ size: 4 * WIDTH * HEIGHT, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
 
   const encoder = gpu.createCommandEncoder();
+  const views = { view: color.createView(), resolveTarget: texture.createView() };
   const pass = encoder.beginRenderPass({
-    colorAttachments: [{ view: color.createView(), resolveTarget: texture.createView(), loadOp: 'clear', storeOp: 'store', clearValue: [0.16, 0.2, 0.32, 1] }],
+    colorAttachments: [{ ...views, loadOp: 'clear', storeOp: 'store', clearValue: BACKGROUND }],
     depthStencilAttachment: { view: depth.createView(), depthLoadOp: 'clear', depthStoreOp: 'store', depthClearValue: 1 },
   });
   program.draw(pass, { ...torus(gpu, 128, 48), inputs: INPUTS });
@@ -40,26 +47,6 @@ function draw(gpu, create) {
   encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * WIDTH }, [WIDTH, HEIGHT]);
   gpu.queue.submit([encoder.finish()]);
   return buffer;
-}
-
-const word = (value) => Buffer.from([24, 16, 8, 0].map((shift) => value >>> shift));
-
-function chunk(type, data) {
-  const body = Buffer.concat([Buffer.from(type), data]);
-  return Buffer.concat([word(data.length), body, word(crc32(body))]);
-}
-
-/** Each byte is stored as its difference from the one above, which smooth shading rewards. */
-function pngOf(pixels) {
-  const [signature, rgba8, filterUp, stride] = ['\x89PNG\r\n\x1a\n', [8, 6, 0, 0, 0], 2, 4 * WIDTH];
-  const differences = pixels.map((byte, i) => byte - (pixels[i - stride] ?? 0));
-  const rows = Array.from({ length: HEIGHT }, (_, y) => Buffer.from([filterUp, ...differences.subarray(y * stride, (y + 1) * stride)]));
-  return Buffer.concat([
-    Buffer.from(signature, 'latin1'),
-    chunk('IHDR', Buffer.concat([word(WIDTH), word(HEIGHT), Buffer.from(rgba8)])),
-    chunk('IDAT', deflateSync(Buffer.concat(rows), { level: 9 })),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
 }
 
 const [file] = process.argv.slice(2);
@@ -70,5 +57,6 @@ if (!file) {
 const [gpu, { create }] = [await device(), await compileExample()];
 const buffer = await checked(gpu, () => draw(gpu, create));
 await buffer.mapAsync(GPUMapMode.READ);
-writeFileSync(file, pngOf(new Uint8Array(buffer.getMappedRange())));
+const image = { width: WIDTH, height: HEIGHT, data: Buffer.from(buffer.getMappedRange()) };
+writeFileSync(file, PNG.sync.write(image, SMOOTH_SHADING));
 process.exit(0);

@@ -106,6 +106,7 @@ need_test_tools() {
 install_npm_packages() {
     has_npm_packages && return
     [ ! -L node_modules ] || fail "node_modules is out of date, but is a link, whose target npm would empty"
+    echo "setup: installing the npm packages and compiling the WebAssembly, which takes a few minutes"
     npm ci
 }
 
