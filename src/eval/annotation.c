@@ -3,18 +3,12 @@
 
 enum { MOST_ALIASES = 32, MOST_BASES = 8 };
 
-static const Atom *last_name(const Node *type) {
+static const Atom *name_of_type(const Node *type) {
     return type->kind == NODE_TYPE_NAME ? type->callee->name : NULL;
 }
 
-static bool is_named(const Node *type, const char *const *names) {
-    for (; *names; names++)
-        if (atom_is(last_name(type), *names)) return true;
-    return false;
-}
-
 static bool is_empty_type(const Node *type) {
-    return type->kind == NODE_NULL || atom_is(last_name(type), "undefined") || atom_is(last_name(type), "null");
+    return type->kind == NODE_NULL || atom_is(name_of_type(type), "undefined") || atom_is(name_of_type(type), "null");
 }
 
 // An alias's type, an interface's body or a class.
@@ -35,7 +29,7 @@ static const Node *plain_annotation(Eval *e, const Node *type) {
             for (type = type->items; type->next && is_empty_type(type);) type = type->next;
         } else if (definition) {
             type = definition;
-        } else if (is_named(type, WRAPPERS)) {
+        } else if (atom_is_one_of(name_of_type(type), WRAPPERS)) {
             type = type->arguments;
         } else {
             return type;
@@ -59,8 +53,8 @@ const Type *annotated_type(Eval *e, const Node *annotation, Env *env) {
     if (type->kind == NODE_NUMBER) return scalar(e, TYPE_ABSTRACT_FLOAT);
     if (type->kind != NODE_TYPE_NAME) return NULL;
     const Node *query = type->arguments;
-    if (!str_starts_with(atom_str(last_name(type)), "Infer") || !query || query->kind != NODE_TYPE_QUERY)
-        return named_type(e, last_name(type));
+    if (!str_starts_with(atom_str(name_of_type(type)), "Infer") || !query || query->kind != NODE_TYPE_QUERY)
+        return named_type(e, name_of_type(type));
     Value schema = eval_as_host(e, query->operand, env);
     return schema.kind == VALUE_SCHEMA ? schema.schema->type : NULL;
 }
@@ -72,14 +66,14 @@ Value annotated_sample(Eval *e, const Node *annotation, Env *env) {
 
 const Type *annotated_element(Eval *e, const Node *annotation) {
     const Node *type = plain_annotation(e, annotation);
-    Value constructor = type && last_name(type) ? find_native(e, TYPED_ARRAYS, last_name(type)) : UNSET;
+    Value constructor = type && name_of_type(type) ? find_native(e, TYPED_ARRAYS, name_of_type(type)) : UNSET;
     return constructor.kind == VALUE_NATIVE ? typed_array_element(e, constructor.native) : NULL;
 }
 
 static const Node *item_annotation(const Node *type, uint32_t index) {
     static const char *const LISTS[] = {"Array", "ReadonlyArray", NULL};
     if (type->kind == NODE_TYPE_ARRAY) return type->operand;
-    if (is_named(type, LISTS)) return type->arguments;
+    if (atom_is_one_of(name_of_type(type), LISTS)) return type->arguments;
     if (type->kind != NODE_TYPE_TUPLE) return NULL;
     for (type = type->items; type && index--;) type = type->next;
     return type;
@@ -97,7 +91,7 @@ static const Node *find_member(Eval *e, const Node *annotation, const Atom *key,
     const Node *type = plain_annotation(e, annotation), *found = NULL;
     uint32_t index;
     if (!type) return NULL;
-    if (atom_is(last_name(type), "Record")) return type->arguments ? type->arguments->next : NULL;
+    if (atom_is(name_of_type(type), "Record")) return type->arguments ? type->arguments->next : NULL;
     if (key_as_index(key, &index)) return item_annotation(type, index);
     if (type->kind == NODE_TYPE_OBJECT) return property_annotation(type->items, key);
     if (type->kind == NODE_CLASS) return property_annotation(type->members, key);

@@ -7,7 +7,7 @@ typedef struct {
 } Target;
 
 static Target pick_target(Eval *e, const Node *node) {
-    while (node->kind == NODE_CAST) node = node->operand;
+    node = without_casts(node);
     Target target = {node, UNDEFINED, UNDEFINED};
     if (node->kind == NODE_IDENTIFIER) return target;
     if (node->kind != NODE_MEMBER && node->kind != NODE_INDEX) {
@@ -70,7 +70,7 @@ static bool set_component(Eval *e, Value base, Value key, Value value) {
 static bool set_item(Eval *e, Object *array, const Atom *key, Value value) {
     uint32_t index;
     bool is_length = atom_is(key, "length");
-    if (is_length && (!as_count(value, &index))) return false;
+    if (is_length && !as_count(value, &index)) return false;
     if (!is_length && !key_as_index(key, &index)) return false;
     if (array->element && index >= array->items.count) return true;
     if (index >= MOST_ITEMS) return false;

@@ -17,9 +17,12 @@ bool list_arguments(Eval *e, const Node *first, Values *values) {
     return is_whole;
 }
 
-Value new_closure(Eval *e, const Node *node) {
-    Closure closure = {.node = node, .env = e->now.env, .name.text = node->id ? node->id->name : NULL};
+Value closure_value(Eval *e, Closure closure) {
     return pointer_value(VALUE_CLOSURE, arena_copy(e->arena, &closure, sizeof closure));
+}
+
+Value new_closure(Eval *e, const Node *node) {
+    return closure_value(e, (Closure){.node = node, .env = e->now.env, .name.text = node->id ? node->id->name : NULL});
 }
 
 bool is_callable(Value value) {
@@ -85,7 +88,7 @@ static Value call_closure(Eval *e, Closure *closure, Value self, Value *argument
     if (!is_class && !e->now.gpu) return call_host_function(e, closure, self, arguments, count);
     if (!is_class && (closure->node->flags & FLAG_USE_GPU || closure->env->activation->gpu))
         return call_gpu_function(e, closure, self, arguments, count);
-    const char *name = closure->name.text ? text_format(e->arena, "`%s`", closure->name.text->text) : "this function";
+    const char *name = closure->name.text ? words(e, "`%s`", closure->name.text->text) : "this function";
     if (is_class) return fail(e, "use `new`", "%s is a class", name);
     return fail(e, "start its body with 'use gpu', or wrap it in `tgpu.comptime` to run it at build time",
                 "%s is not a GPU function", name);
@@ -93,7 +96,7 @@ static Value call_closure(Eval *e, Closure *closure, Value self, Value *argument
 
 // Some methods show the type of their result by their names, as `Date.now` does.
 static void type_by_method(Eval *e, Host *result, const Node *call) {
-    const Atom *method = call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
+    const Atom *method = method_name(call);
     if (atom_is(method, "has") || atom_is(method, "includes")) result->type = scalar(e, TYPE_BOOL);
     result->is_number = atom_is(method, "now") || atom_is(method, "getTime") || atom_is(method, "indexOf");
 }
@@ -102,11 +105,11 @@ static Value call_unknown(Eval *e, Value callee) {
     const Node *at = e->now.at;
     const char *name = source_text(e, at->kind == NODE_CALL || at->kind == NODE_NEW ? at->callee : at);
     if (!e->now.gpu) {
-        Host *result = new_host(e, text_format(e->arena, "`%s` is called only while the app runs", name), callee);
+        Host *result = new_host(e, words(e, "`%s` is called only while the app runs", name), callee);
         type_by_method(e, result, at);
         return host_value(result);
     }
-    const char *message = text_format(e->arena, "`%s` is not a function that is known at build time", name);
+    const char *message = words(e, "`%s` is not a function that is known at build time", name);
     return fail_for_host(e, callee.host, "call it outside the GPU function, and use its result here", message);
 }
 

@@ -15,8 +15,7 @@ static Value unless_shadowing(Eval *e, const Closure *class, const Atom *key, Va
 }
 
 static Value method_closure(Eval *e, Closure *class, const Node *function, const Atom *name) {
-    Closure method = {.node = function, .env = class->env, .name.text = name, .class = class};
-    return pointer_value(VALUE_CLOSURE, arena_copy(e->arena, &method, sizeof method));
+    return closure_value(e, (Closure){.node = function, .env = class->env, .name.text = name, .class = class});
 }
 
 static void add_method(Eval *e, Closure *class, const Node *member) {

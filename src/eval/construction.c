@@ -35,17 +35,15 @@ bool has_run(const Activation *activation, const Node *write, const Node *made) 
 
 // `[…].sort()` and `Object.assign({}, …)` write an object that nothing else has seen yet.
 static bool writes_temporary(const Node *write, const Node *site) {
-    if (write->kind != NODE_CALL || write->callee->kind != NODE_MEMBER) return false;
+    if (!method_name(write)) return false;
     if (write->arguments == site) return atom_is(write->callee->name, "assign");
-    const Node *receiver = write->callee->object;
-    while (receiver->kind == NODE_CAST) receiver = receiver->operand;
+    const Node *receiver = without_casts(write->callee->object);
     return receiver == site || writes_temporary(receiver, site);
 }
 
 static const Node *written_object(const Node *write) {
     if (write->kind == NODE_MEMBER || write->kind == NODE_INDEX) return write->object;
-    bool is_method = write->kind == NODE_CALL && write->callee->kind == NODE_MEMBER;
-    return is_method && !atom_is(write->callee->name, "assign") ? write->callee->object : write;
+    return method_name(write) && !atom_is(method_name(write), "assign") ? write->callee->object : write;
 }
 
 // What a function is given was made before the call, so the object can only get there in a later one.

@@ -63,7 +63,7 @@ struct Eval {
     IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
 
     Values zeros;        // which new typed arrays share until they are written
-    bool is_catching_up; // see env.c
+    bool is_catching_up; // see binding.c
 
     const Entity *stage_slot;
     bool has_lost_contexts;
@@ -79,7 +79,7 @@ struct Eval {
     Map contexts;        // from a function to its activations
     Map member_writes;   // by module
     Map origins;         // see construction.c
-    Map function_traits; // see syntax.c
+    Map traits;          // see syntax.c
     Map plain_roots;     // the unknown receivers that make resources, which a root with slots bound cannot
     Map routes;          // by a hash: see trace.h
     Map used_entries;    // the sites of the entry functions that a pipeline has
@@ -96,6 +96,13 @@ static inline const Type *scalar(const Eval *e, TypeKind kind) {
     return type_scalar(e->types, kind);
 }
 
+// Goes on as plain host code, which decides nothing and reads no slots. Gives the focus to go back to.
+static inline Focus step_aside(Eval *e) {
+    Focus outer = e->now;
+    e->now = (Focus){.env = outer.env, .at = outer.at};
+    return outer;
+}
+
 static inline bool is_in_package(const Env *env) {
     return env->scope->module->is_package;
 }
@@ -107,6 +114,7 @@ static inline const Node *home_of(const Activation *activation) {
 
 // report.c
 
+PRINTF_LIKE(2) const char *words(Eval *e, const char *format, ...); // for a message
 PRINTF_LIKE(3) Value fail(Eval *e, const char *help, const char *format, ...);
 PRINTF_LIKE(3) void warn(Eval *e, const char *help, const char *format, ...);
 
@@ -137,6 +145,7 @@ static inline bool descend(Eval *e) {
 // value.c
 
 Value text_value(Eval *e, const char *text);
+Value slice_value(Eval *e, Str text);
 const Atom *index_key(Eval *e, uint32_t index);
 bool key_as_index(const Atom *key, uint32_t *index);
 bool is_truthy(Value known);
@@ -167,6 +176,11 @@ void set_property(Eval *e, Object *object, const Atom *key, Value value);
 Value read_property(Eval *e, Object *object, const Atom *key); // VALUE_UNSET if there is none
 Value read_inherited(Eval *e, Object *object, Value self, const Atom *key);
 Value read_item(Eval *e, Object *array, uint32_t index);
+const Property *find_inherited(const Object *object, const Atom *key);
+
+// change.c
+
+Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot); // what stands for it, or NULL
 Host *new_keys(Eval *e, Object *object); // why the app may add keys to it, or NULL
 
 // The host value that stands for a property (any, with a NULL key) which the app writes after construction; or NULL.
@@ -199,10 +213,8 @@ Env *enter_scope(Eval *e, const Scope *scope);                       // which ma
 void enter_activation(Eval *e, Env *parent, Activation *activation); // one that has no variables of its own
 Env *module_env(Eval *e, Module *module);
 Value *find_slot(Eval *e, const Binding *binding, Env **owner);
-Value read_binding(Eval *e, const Binding *binding);
-Value read_identifier(Eval *e, const Node *identifier);
-Value read_export(Eval *e, Module *module, const Atom *name);
-Value read_dynamic_import(Eval *e, const Node *specifier);
+Env *missing_env(Eval *e, const Scope *scope); // for a scope that has not been entered
+Value fail_for_cycle(Eval *e, const char *name);
 Value defer(Eval *e, const Node *node); // a thunk, where evaluation may wait
 Value run_thunk(Eval *e, Thunk *thunk);
 Value eval_as_host(Eval *e, const Node *node, Env *env);
@@ -210,6 +222,27 @@ Value eval_as_host(Eval *e, const Node *node, Env *env);
 static inline Value force(Eval *e, Value value) {
     return value.kind == VALUE_THUNK ? run_thunk(e, value.thunk) : value;
 }
+
+static inline Env *find_env(Eval *e, const Scope *scope) {
+    Env *env = e->now.env;
+    while (env && env->scope != scope) env = env->parent;
+    return env ? env : missing_env(e, scope);
+}
+
+static inline Focus host_focus(Env *env, const Node *at) {
+    return (Focus){.env = env, .at = at, .is_settling = env->activation->is_settling};
+}
+
+// binding.c
+
+Value read_binding(Eval *e, const Binding *binding);
+Value read_identifier(Eval *e, const Node *identifier);
+
+// import.c
+
+Value read_import(Eval *e, const Binding *import);
+Value read_export(Eval *e, Module *module, const Atom *name);
+Value read_dynamic_import(Eval *e, const Node *specifier);
 
 // name.c
 
@@ -295,9 +328,13 @@ Value get_index(Eval *e, Value base, Value index);
 Value optional_member(Eval *e, Value base, const Atom *key);
 Value get_field(Eval *e, Value base, const char *key); // as host code reads `base?.key`
 Value missing_member(Eval *e, Value base, const Atom *key);
+Value get_item(Eval *e, Value array, uint32_t index); // of a static array
+bool is_member_of_all(const Atom *key);               // of `Object.prototype`
+
+// listing.c
+
 bool list_keys(Eval *e, Value object, Keys *keys);
 Value has_own_key(Eval *e, Value object, const Atom *key);
-bool is_member_of_all(const Atom *key); // of `Object.prototype`
 bool list_items(Eval *e, Value iterable, Values *items);
 
 // native.c
@@ -323,6 +360,7 @@ Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t c
 Value call_as_host(Eval *e, Value callee, Value self, Value *arguments, uint32_t count);
 bool is_callable(Value value);
 bool list_arguments(Eval *e, const Node *first, Values *values);
+Value closure_value(Eval *e, Closure closure);
 Value new_closure(Eval *e, const Node *node);
 Activation *new_activation(Eval *e, const Node *function, Value self);
 void activate(Eval *e, Closure *closure, Value self); // makes the call's env the current one
@@ -354,7 +392,7 @@ Value super_member(Eval *e, const Atom *key);
 Object *prototype_of(Eval *e, Value value); // NULL unless it is an object that others can inherit from
 bool has_setter(const Object *object, const Atom *key);
 
-// context.c
+// context.c, callers.c
 
 Envs contexts_of(Eval *e, const Node *node);
 void note_activation(Eval *e);
@@ -364,41 +402,7 @@ void note_activation(Eval *e);
 bool returns_early(Eval *e, const Node *function);
 bool writes_while_running(Eval *e, const Node *function);
 Nodes member_writes(Eval *e, const Module *module, const Atom *key); // every `x.key = …` in it
+bool is_ever_tested(Eval *e, const Binding *binding);                // for being missing
 bool uses_this(Eval *e, const Node *function);
-
-// js/
-
-extern const Native ARRAY_METHODS[], ARRAY_CHANGES[], STRING_METHODS[], NUMBER_METHODS[], FUNCTION_METHODS[];
-extern const Native TYPED_ARRAYS[];
-extern const Namespace MATH;
-Value js_global(Eval *e, const Atom *name); // VALUE_UNSET if the compiler does not know it
-Value new_collection(Call *call);
-Value collection_member(Eval *e, Value collection, const Atom *key);
-bool list_collection(Eval *e, Object *collection, Values *items);
-// A loop lists what it goes through at the start, where JavaScript looks again on each pass.
-typedef struct {
-    const Object *source;
-    Values items;
-} Listed;
-
-Listed remember_listed(Eval *e, Value iterable);
-bool is_still_listed(const Listed *listed, uint32_t pass); // whether that pass would get what was listed for it
-
-Value new_typed_array(Call *call);
-void own_items(Eval *e, Object *array); // before they are changed
-const Type *typed_array_element(Eval *e, const Native *constructor);
-Value typed_array_static(Eval *e, const Native *constructor, const Atom *key); // VALUE_UNSET if there is none
-Value typed_array_size(const Object *array, const Atom *key);                  // likewise
-Value parse_float(Call *call);
-Value parse_int(Call *call);
-Value character_at(Eval *e, const Atom *string, uint32_t index);
-Value array_from(Call *call);
-Value array_of(Call *call);
-Value array_of_length(Call *call);
-Value to_element(Eval *e, const Object *array, Value value);                        // as a typed array stores it
-bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *position); // as `slice` does, if it is given
-bool append_text(Eval *e, Buffer *text, Value part);
-bool list_characters(Eval *e, const Atom *string, Values *items);
-uint32_t utf16_length(const Atom *string);
 
 #endif

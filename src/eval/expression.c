@@ -240,7 +240,7 @@ static Value eval_other(Eval *e, const Node *node) {
     case NODE_AWAIT:
         return e->now.gpu ? refuse(e, "`await`", "wait for the value before the shader runs")
                           : eval_expression(e, node->operand);
-    default: return refuse(e, text_format(e->arena, "`%s`", source_text(e, node)), "move it out of the GPU function");
+    default: return refuse(e, words(e, "`%s`", source_text(e, node)), "move it out of the GPU function");
     }
 }
 

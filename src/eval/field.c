@@ -47,8 +47,7 @@ void set_field(Eval *e, Object *object, const Atom *key, Value value) {
 static bool runs_later(const Activation *activation, const Node *at) {
     const Node *call = activation->call;
     if (activation->gpu || !call || call->kind == NODE_FUNCTION) return true;
-    if (call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER && atom_is(call->callee->name, "then"))
-        return true;
+    if (atom_is(method_name(call), "then")) return true;
     return activation->function->flags & FLAG_ASYNC && waits_before(activation->function, at);
 }
 

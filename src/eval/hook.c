@@ -47,8 +47,7 @@ static Value use_state(Eval *e, const Node *call, Value first) {
 }
 
 Value call_hook(Eval *e, const Node *call, Value first) {
-    const Node *callee = call->callee;
-    const Atom *name = callee->kind == NODE_IDENTIFIER || callee->kind == NODE_MEMBER ? callee->name : NULL;
+    const Atom *name = last_name(call->callee);
     if (atom_is(name, "useMemo")) return call_value(e, force(e, first), UNDEFINED, NULL, 0);
     if (atom_is(name, "useRef")) return use_ref(e, first);
     if (atom_is(name, "useState")) return use_state(e, call, first);

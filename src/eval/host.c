@@ -92,8 +92,7 @@ static const Type *part_type(const Type *type, const Atom *key) {
 
 static Value sample_member(Eval *e, Value sample, const Atom *key) {
     if (sample.kind != VALUE_OBJECT && sample.kind != VALUE_HOST) return UNSET;
-    Focus outer = e->now;
-    e->now = (Focus){.env = outer.env, .at = outer.at};
+    Focus outer = step_aside(e);
     Value member = get_member(e, sample, key);
     e->now = outer;
     return member;
@@ -101,13 +100,11 @@ static Value sample_member(Eval *e, Value sample, const Atom *key) {
 
 // Of the browser's objects, and by convention of any other.
 bool is_number_key(const Atom *key) {
-    static const char *const KEYS[] = {"length",        "width",        "height",        "clientWidth",
-                                       "clientHeight",  "innerWidth",   "innerHeight",   "videoWidth",
-                                       "videoHeight",   "naturalWidth", "naturalHeight", "devicePixelRatio",
-                                       "valueAsNumber", "currentTime"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        if (atom_is(key, KEYS[i])) return true;
-    return false;
+    static const char *const NAMES[] = {
+        "length",        "width",       "height",      "clientWidth",  "clientHeight",  "innerWidth",
+        "innerHeight",   "videoWidth",  "videoHeight", "naturalWidth", "naturalHeight", "devicePixelRatio",
+        "valueAsNumber", "currentTime", NULL};
+    return atom_is_one_of(key, NAMES);
 }
 
 // An array that the app replaces as a whole keeps its first length.

@@ -27,11 +27,8 @@
 
 #include "ir/ir.h"
 
-enum {
-    VAR_OF_THE_APP = 1,
-    VAR_SNAPSHOT,
-    ALREADY_COPIED = 1
-}; // only the lowering makes snapshots: see identity/barrier.c
+enum { VAR_OF_THE_APP = 1, VAR_SNAPSHOT }; // only the lowering makes snapshots: see identity/barrier.c
+enum { ALREADY_COPIED = 1 };
 
 // Afterwards every pointer is WGSL's. `reachable` is as ir_reachable_functions gives it. `fixed_signatures` holds the
 // functions whose pointer parameters were declared as such; other parameters become values where they can. Reports

@@ -1,4 +1,4 @@
-// Reading members, elements and keys, of every kind of value.
+// Reading members and elements, of every kind of value.
 #include "eval/trace/trail.h"
 
 static Value array_length(Eval *e, Object *array, const Atom *key) {
@@ -50,8 +50,8 @@ static Value overridden_member(Eval *e, Object *object, const Atom *key) {
 }
 
 bool is_member_of_all(const Atom *key) {
-    static const char *const KEYS[] = {"constructor", "hasOwnProperty", "toString", "valueOf", "__proto__", NULL};
-    return atom_is_one_of(key, KEYS);
+    static const char *const NAMES[] = {"constructor", "hasOwnProperty", "toString", "valueOf", "__proto__", NULL};
+    return atom_is_one_of(key, NAMES);
 }
 
 static Value object_member(Eval *e, Value base, const Atom *key) {
@@ -91,10 +91,9 @@ Value missing_member(Eval *e, Value base, const Atom *key) {
     Keys keys = {0};
     list_keys(e, base, &keys);
     for (uint32_t i = 0; i < keys.count; i++) suggestion_offer(&suggestion, keys.items[i]->text);
-    const char *owner = e->now.at->kind == NODE_MEMBER
-                            ? text_format(e->arena, "`%s`", source_text(e, e->now.at->object))
-                            : describe(e, base);
-    const char *message = text_format(e->arena, "%s has no member `%s`", owner, key->text);
+    const char *owner =
+        e->now.at->kind == NODE_MEMBER ? words(e, "`%s`", source_text(e, e->now.at->object)) : describe(e, base);
+    const char *message = words(e, "%s has no member `%s`", owner, key->text);
     return fail_for_name(e, &suggestion, "check its spelling", message);
 }
 
@@ -139,10 +138,10 @@ static Value traced(Eval *e, Value base, const Atom *key, Value member) {
     return member;
 }
 
-static Value traced_item(Eval *e, Value array, uint32_t index) {
+Value get_item(Eval *e, Value array, uint32_t index) {
     Value item = read_item(e, array.object, index);
     trace_item(e, array, index, item);
-    return item;
+    return part_of(e, array, item);
 }
 
 Value get_member(Eval *e, Value base, const Atom *key) {
@@ -190,9 +189,10 @@ Value get_field(Eval *e, Value base, const char *key) {
 
 static Value static_index(Eval *e, Value base, Value index) {
     bool is_item = index.kind == VALUE_NUMBER && is_object(base, OBJECT_ARRAY);
-    if (is_item && index.number >= 0 && index.number < MOST_ITEMS && index.number == (uint32_t)index.number) {
-        Value item = traced_item(e, base, (uint32_t)index.number);
-        if (index.number < base.object->items.count || item.kind == VALUE_HOST) return part_of(e, base, item);
+    uint32_t position;
+    if (is_item && as_count(index, &position) && position < MOST_ITEMS) {
+        Value item = get_item(e, base, position);
+        if (position < base.object->items.count || item.kind != VALUE_UNDEFINED) return item;
     }
     if (is_item)
         return e->now.gpu && !is_tested(e->now.at) ? fail_for_range(e, index.number, base.object->items.count)
@@ -253,99 +253,4 @@ Value get_index(Eval *e, Value base, Value index) {
     if (index.kind == VALUE_STRING) return get_member(e, base, index.string);
     if (is_indexed_as_gpu(e, base, index)) return published_part(e, base, index);
     return index.kind == VALUE_HOST ? index_by_host(e, base, index) : static_index(e, base, known_scalar(index));
-}
-
-// As in JavaScript, keys that are indices come first, in order.
-static void add_key(Eval *e, Keys *keys, const Atom *key) {
-    uint32_t index, other, place = keys->count;
-    vec_push(e->arena, keys, key);
-    if (!key_as_index(key, &index)) return;
-    for (; place && (!key_as_index(keys->items[place - 1], &other) || other > index); place--)
-        keys->items[place] = keys->items[place - 1];
-    keys->items[place] = key;
-}
-
-static bool list_object_keys(Eval *e, Object *object, Keys *keys) {
-    Host *unknown = object->unknown_rest ? object->unknown_rest : new_keys(e, object);
-    if (unknown) {
-        fail_expecting(e, host_value(unknown), "this object's keys", "");
-        return false;
-    }
-    if (object->kind == OBJECT_INPUTS) list_input_keys(e, object, keys);
-    for (uint32_t i = 0; object->kind == OBJECT_MODULE && i < object->module->exports.count; i++)
-        if (object->module->exports.items[i].name) add_key(e, keys, object->module->exports.items[i].name);
-    for (uint32_t i = 0; object->kind == OBJECT_ARRAY && i < object->items.count; i++)
-        if (!is_hole(object_value(object), i)) add_key(e, keys, index_key(e, i));
-    for (uint32_t i = 0; object->kind == OBJECT_PLAIN && !object->is_prototype && i < object->properties.count; i++) {
-        const Atom *key = object->properties.items[i].key;
-        if (!object->history || (!is_private(key) && find_field(e, object, key))) add_key(e, keys, key);
-    }
-    return true;
-}
-
-// What a program lists must be static.
-static Value as_listed(Eval *e, Value value) {
-    if (e->now.gpu) value = settle_unless_data(e, value);
-    return e->now.gpu || e->now.is_settling ? as_filled(e, value) : value;
-}
-
-bool list_keys(Eval *e, Value object, Keys *keys) {
-    object = as_listed(e, object);
-    if (object.kind == VALUE_OBJECT) e->steps += object.object->properties.count + object.object->items.count;
-    if (object.kind == VALUE_OBJECT && !object.object->constant) return list_object_keys(e, object.object, keys);
-    if (object.kind == VALUE_ENTITY && list_entity_keys(e, object.entity, keys)) return true;
-    const Type *type = e->now.gpu ? type_of(e, object) : NULL;
-    if (!type || (type->kind != TYPE_STRUCT && (type->kind != TYPE_ARRAY || !type->count))) {
-        fail_expecting(e, object, "the object whose keys are listed here", "an object");
-        return false;
-    }
-    for (uint32_t i = 0; i < type->count; i++)
-        vec_push(e->arena, keys, type->kind == TYPE_ARRAY ? index_key(e, i) : type->members[i].name);
-    return true;
-}
-
-Value has_own_key(Eval *e, Value object, const Atom *key) {
-    Keys keys = {0};
-    if (!list_keys(e, object, &keys)) return failure(e);
-    for (uint32_t i = 0; i < keys.count; i++)
-        if (keys.items[i] == key) return boolean_value(true);
-    return boolean_value(false);
-}
-
-static bool list_parts(Eval *e, Value iterable, Values *items) {
-    const Type *type = e->now.gpu || iterable.kind != VALUE_HOST ? type_of(e, iterable) : NULL;
-    bool has_parts = type && (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY || iterable.flags & IS_COLUMNS);
-    if (!type || !(has_parts || literal_kind(e, type) == LITERAL_TUPLE) || !type->count) {
-        fail_expecting(e, iterable, "this list", "an array of known length");
-        return false;
-    }
-    for (uint32_t i = 0; i < type->count; i++) {
-        Value item = get_index(e, iterable, number_value(i));
-        vec_push(e->arena, items, item);
-    }
-    return true;
-}
-
-bool list_items(Eval *e, Value iterable, Values *items) {
-    iterable = as_listed(e, iterable);
-    if (is_object(iterable, OBJECT_MAP) || is_object(iterable, OBJECT_SET))
-        return list_collection(e, iterable.object, items);
-    if (iterable.kind == VALUE_STRING) return list_characters(e, iterable.string, items);
-    if (!is_object(iterable, OBJECT_ARRAY)) return list_parts(e, iterable, items);
-    const Atom *key = atom(e, "length");
-    Value length = traced(e, iterable, key, array_length(e, iterable.object, key));
-    if (length.kind == VALUE_HOST) {
-        fail_expecting(e, length, "this array's length", "");
-        return false;
-    }
-    e->steps += iterable.object->items.count;
-    if (items->count + iterable.object->items.count > MOST_ITEMS) {
-        fail(e, "make it shorter", "this array is too long");
-        return false;
-    }
-    for (uint32_t i = 0; i < iterable.object->items.count; i++) {
-        Value item = part_of(e, iterable, traced_item(e, iterable, i));
-        vec_push(e->arena, items, item);
-    }
-    return true;
 }

@@ -40,7 +40,9 @@ static Value fail_for_member(Eval *e, const Namespace *namespace, const Atom *ke
     for (Op op = 0; (namespace == &STD || namespace == &MATH) && op < OP_COUNT; op++)
         if (op_has(op, OP_IS_BUILTIN)) suggestion_offer(&suggestion, OPS[op].wgsl);
     if (namespace == &DATA) offer_schemas(&suggestion);
-    const char *message = text_format(e->arena, "`%s.%s` is not known at build time", namespace->name, key->text);
+    bool is_whole = namespace == &STD; // the others have members that are left to the app
+    const char *message = is_whole ? words(e, "`%s` has no member `%s`", namespace->name, key->text)
+                                   : words(e, "`%s.%s` is not known at build time", namespace->name, key->text);
     return fail_for_name(e, &suggestion, "check its spelling, or use it outside GPU code", message);
 }
 

@@ -50,7 +50,7 @@ static Value concatenate(Eval *e, Value left, Value right) {
     Buffer text = {.arena = e->arena};
     buffer_str(&text, atom_str(a));
     buffer_str(&text, atom_str(b));
-    return string_value(intern(e->context, buffer_finish(&text)));
+    return slice_value(e, buffer_finish(&text));
 }
 
 static Value on_primitives(Eval *e, JsOperator op, Value left, Value right) {

@@ -122,8 +122,7 @@ static bool are_too_many(const Decisions *decisions, uint32_t tried) {
 }
 
 static void refuse_variants(Eval *e, const Root *root, const Decisions *decisions, Variants *variants) {
-    const char *message =
-        text_format(e->arena, "this has more than %d variants, chosen while the app runs", MOST_VARIANTS);
+    const char *message = words(e, "this has more than %d variants, chosen while the app runs", MOST_VARIANTS);
     Diagnostic *error =
         add_refusal(e, variants, root->at, "choose between them in the shader, or among fewer", message);
     for (uint32_t i = 0; i < decisions->count; i++) {

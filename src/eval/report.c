@@ -65,13 +65,31 @@ Value fail_for_host(Eval *e, const Host *host, const char *help, const char *mes
     return POISON;
 }
 
-Value fail(Eval *e, const char *help, const char *format, ...) {
-    Buffer message = {.arena = e->arena};
+// Host code fails in the same words over and over, so they are kept once.
+static const char *formatted(Eval *e, const char *format, va_list arguments) {
+    Arena *scratch = &e->context->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Buffer message = {.arena = scratch};
+    buffer_vformat(&message, format, arguments);
+    const Atom *text = intern(e->context, buffer_finish(&message));
+    arena_rewind(scratch, mark);
+    return text->text;
+}
+
+const char *words(Eval *e, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    const char *text = formatted(e, format, arguments);
     va_end(arguments);
-    return fail_for_host(e, NULL, help, buffer_finish(&message).data);
+    return text;
+}
+
+Value fail(Eval *e, const char *help, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = formatted(e, format, arguments);
+    va_end(arguments);
+    return fail_for_host(e, NULL, help, message);
 }
 
 Value fail_at(Eval *e, const Node *at, const char *help, const char *message) {
@@ -89,10 +107,10 @@ Value failure(Eval *e) {
 Value fail_expecting(Eval *e, Value found, const char *what, const char *expected) {
     if (found.kind == VALUE_ERROR) return found;
     if (found.kind == VALUE_HOST) {
-        const char *message = text_format(e->arena, "%s must be known at build time", what);
+        const char *message = words(e, "%s must be known at build time", what);
         return fail_for_host(e, found.host, MAKE_IT_STATIC, message);
     }
-    const char *help = text_format(e->arena, "give it %s", expected);
+    const char *help = words(e, "give it %s", expected);
     return fail(e, help, "%s must be %s, but is %s", what, expected, describe(e, found));
 }
 
@@ -101,19 +119,17 @@ enum { SUGGESTION_STEPS = 256 }; // about what it takes to compare a name with a
 Value fail_for_name(Eval *e, const Suggestion *suggestion, const char *help, const char *message) {
     e->steps += SUGGESTION_STEPS;
     if (e->now.gpu && current_trace(e) && !current_trace(e)->unknown_name) current_trace(e)->unknown_name = e->now.at;
-    if (suggestion->best) help = text_format(e->arena, "did you mean `%s`?", suggestion->best);
+    if (suggestion->best) help = words(e, "did you mean `%s`?", suggestion->best);
     return fail_for_host(e, NULL, help, message);
 }
 
 // Users cannot act on what a package's code does.
 void warn(Eval *e, const char *help, const char *format, ...) {
     if (!e->now.gpu || is_in_package(e->now.env)) return;
-    Buffer message = {.arena = e->arena};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    report(e, SEVERITY_WARNING, help, formatted(e, format, arguments), NULL);
     va_end(arguments);
-    report(e, SEVERITY_WARNING, help, buffer_finish(&message).data, NULL);
 }
 
 static const char *describe_entity(const Entity *entity) {
@@ -147,19 +163,19 @@ const char *describe(Eval *e, Value value) {
     switch (value.kind) {
     case VALUE_NULL: return "`null`";
     case VALUE_BOOLEAN: return "a boolean";
-    case VALUE_NUMBER: return text_format(e->arena, "the number %s", to_string(e, value)->text);
+    case VALUE_NUMBER: return words(e, "the number %s", to_string(e, value)->text);
     case VALUE_STRING: return "a string";
     case VALUE_CLOSURE:
     case VALUE_NATIVE: return "a function";
-    case VALUE_NAMESPACE: return text_format(e->arena, "`%s`", value.namespace->name);
+    case VALUE_NAMESPACE: return words(e, "`%s`", value.namespace->name);
     case VALUE_SCHEMA: return "a schema";
     case VALUE_ENTITY: return describe_entity(value.entity);
     case VALUE_HOST: return "a value of the running app";
     case VALUE_REF: return "a ref";
     case VALUE_GPU:
-    case VALUE_PLACE: return text_format(e->arena, "a run-time `%s`", type_name(e, type_of(e, value)));
+    case VALUE_PLACE: return words(e, "a run-time `%s`", type_name(e, type_of(e, value)));
     case VALUE_OBJECT:
-        if (value.object->constant) return text_format(e->arena, "a `%s`", type_name(e, value.object->constant->type));
+        if (value.object->constant) return words(e, "a `%s`", type_name(e, value.object->constant->type));
         return value.object->kind == OBJECT_ARRAY ? "an array" : "an object";
     default: return "`undefined`";
     }
@@ -171,7 +187,7 @@ const char *source_text(Eval *e, const Node *node) {
     uint32_t length = 0;
     while (length < text.length && length < LONGEST_QUOTE && !strchr("\r\n", text.data[length])) length++;
     while (length && length < text.length && (text.data[length] & 0xc0) == 0x80) length--;
-    return text_format(e->arena, "%.*s%s", (int)length, text.data, length < text.length ? "…" : "");
+    return words(e, "%.*s%s", (int)length, text.data, length < text.length ? "…" : "");
 }
 
 void fail_for_limit(Eval *e) {

@@ -1,9 +1,5 @@
-// Questions that the syntax tree answers without evaluating anything. Those about a whole function are remembered.
+// Questions that the syntax tree answers without evaluating anything. Those that take a search are remembered.
 #include "eval/evaluator.h"
-
-static const Atom *method_name(const Node *call) {
-    return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
-}
 
 uint32_t list_length(const Node *first) {
     uint32_t count = 0;
@@ -31,6 +27,12 @@ const Scope *scope_around(const Node *node) {
 bool is_inside(const Node *node, const Node *outer) {
     while (node && node != outer) node = node->parent;
     return node;
+}
+
+ImportSource *import_at(const Module *module, const Node *specifier) {
+    for (uint32_t i = 0; i < module->imports.count; i++)
+        if (module->imports.items[i]->span.start == specifier->span.start) return module->imports.items[i];
+    return NULL;
 }
 
 bool is_direct_eval(const Node *call) {
@@ -116,8 +118,15 @@ static bool holds_in(const Node *node, Test *test, const Node *scope, Entered *e
     return false;
 }
 
-static bool function_has(Eval *e, const Node *function, uint64_t trait, Test *test, Entered *enters) {
-    MapValue *known = map_slot(e->arena, &e->function_traits, trait << 32 | function->serial);
+typedef enum { USES_THIS = 1, WRITES, RETURNS_EARLY, IS_TESTED } Trait;
+
+// Its number is 0 until the answer is known, and then one more than that.
+static MapValue *remembered(Eval *e, const Node *node, Trait trait) {
+    return map_slot(e->arena, &e->traits, (uint64_t)trait << 32 | node->serial);
+}
+
+static bool function_has(Eval *e, const Node *function, Trait trait, Test *test, Entered *enters) {
+    MapValue *known = remembered(e, function, trait);
     if (!known->number) known->number = 1 + holds_in(function->body, test, function, enters);
     return known->number - 1;
 }
@@ -150,7 +159,7 @@ static bool is_this(const Node *node, const Node *scope) {
 }
 
 bool uses_this(Eval *e, const Node *function) {
-    return !is_arrow(function) && function_has(e, function, 1, is_this, is_arrow);
+    return !is_arrow(function) && function_has(e, function, USES_THIS, is_this, is_arrow);
 }
 
 static bool is_reassigned(const Node *node, const Node *scope) {
@@ -182,6 +191,19 @@ bool is_tested(const Node *expression) {
     case NODE_CALL: return user->flags & FLAG_OPTIONAL && user->object == expression;
     default: return false;
     }
+}
+
+static bool has_tested_use(const Binding *binding) {
+    for (const Node *use = binding->references; use; use = use->next_reference)
+        if (is_tested(use) || (use->parent->kind == NODE_ASSIGN && use->parent->op >= JS_AND)) return true;
+    return false;
+}
+
+bool is_ever_tested(Eval *e, const Binding *binding) {
+    if (!binding || !binding->id) return false;
+    MapValue *known = remembered(e, binding->id, IS_TESTED);
+    if (!known->number) known->number = 1 + has_tested_use(binding);
+    return known->number - 1;
 }
 
 static bool is_earlier_wait(const Node *node, const Node *at) {
@@ -219,7 +241,7 @@ bool is_field_initialiser(const Node *statement) {
 }
 
 bool writes_while_running(Eval *e, const Node *function) {
-    return function_has(e, function, 2, is_write, is_array_callback);
+    return function_has(e, function, WRITES, is_write, is_array_callback);
 }
 
 const Node *jump_target(const Node *jump) {
@@ -277,5 +299,5 @@ static bool is_early_return(const Node *node, const Node *function) {
 }
 
 bool returns_early(Eval *e, const Node *function) {
-    return function_has(e, function, 3, is_early_return, NULL);
+    return function_has(e, function, RETURNS_EARLY, is_early_return, NULL);
 }

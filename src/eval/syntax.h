@@ -2,7 +2,7 @@
 #ifndef EVAL_SYNTAX_H
 #define EVAL_SYNTAX_H
 
-#include "ts/ast.h"
+#include "ts/loader.h"
 
 typedef Vec(const Node *) Nodes;
 
@@ -21,9 +21,25 @@ bool is_gpu_code(const Node *node);
 bool is_result_used(const Node *expression);
 bool is_tested(const Node *expression); // for being missing
 
+static inline const Node *without_casts(const Node *node) {
+    while (node->kind == NODE_CAST) node = node->operand;
+    return node;
+}
+
+// The name of a variable, or the last of `a.b.c`; otherwise NULL.
+static inline const Atom *last_name(const Node *node) {
+    return node->kind == NODE_IDENTIFIER || node->kind == NODE_MEMBER ? node->name : NULL;
+}
+
 // Calls
 
-bool is_array_call(const Node *call); // by its name, one that runs its callback at once
+// NULL unless it is the call of a method.
+static inline const Atom *method_name(const Node *call) {
+    return call->kind == NODE_CALL && call->callee->kind == NODE_MEMBER ? call->callee->name : NULL;
+}
+
+ImportSource *import_at(const Module *module, const Node *specifier); // of an `import(…)`; or NULL
+bool is_array_call(const Node *call);                                 // by its name, one that runs its callback at once
 bool is_array_callback(const Node *function);
 bool is_direct_eval(const Node *call);
 bool may_evaluate_name(const Node *eval, const Atom *name);

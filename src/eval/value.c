@@ -9,6 +9,10 @@ Value text_value(Eval *e, const char *text) {
     return string_value(atom(e, text));
 }
 
+Value slice_value(Eval *e, Str text) {
+    return string_value(intern(e->context, text));
+}
+
 const Atom *index_key(Eval *e, uint32_t index) {
     char digits[10];
     uint32_t start = sizeof digits;

@@ -56,7 +56,7 @@ static void add_option(Eval *e, Host *host, Value option) {
 }
 
 static bool is_push(const Node *write) {
-    return write->kind == NODE_CALL && write->callee->kind == NODE_MEMBER && atom_is(write->callee->name, "push");
+    return atom_is(method_name(write), "push");
 }
 
 // The expression whose value a write stores, or NULL. A call by name is that of a hook's setter.

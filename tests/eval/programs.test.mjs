@@ -130,5 +130,6 @@ await suite({
     [`d.interpolate('flat, centroid', d.f32)`, 'no interpolation'],
     ['d.invariant(d.vec4f)', 'only the position'],
   ].map(([schema, text]) => [schema, refuses(compute(`out.$ = d.sizeOf(${schema});`), 4, text)])),
+  "WGSL's name for a schema": refuses(compute('out.$ = vec2f().x;'), 4, 'did you mean `d.vec2f`?'),
   'booleans in a buffer': refuses(`const flags = root.createUniform(d.struct({ on: d.bool }));\n${compute('if (flags.$.on) out.$ = 1;')}`, 5, 'booleans'),
 });

@@ -157,6 +157,7 @@ export const TYPESCRIPT = [
     'a huge array': () => storing('grow()', 'const grow = tgpu.comptime(() => Array.from({ length: 4e9 }).length + new Float32Array(1e9).length);'),
   }),
   ...accepted({
+    'many stores to one variable': () => running(`let x = out.$; const next = () => x + 1; ${lines(DEEP / 4, () => 'x = x * 2; x = next();')} out.$ = x;`),
     'nested type operators': () => running(`const a: ${nest('keyof ', 'A')} = 1;`),
     'a chain of non-null marks': () => storing(`out${'!'.repeat(DEEP)}.$`),
     'a chain of unions': () => running(`const a: ${nest('A | ', 'A')} = 1;`),

@@ -130,17 +130,12 @@ static Cell *walk_callee(const Walk *w, Call *call, const Node *callee) {
     return flow_load(w->flow, object, key == w->flow->keys.any ? w->flow->keys.callee : key);
 }
 
-static Cell *walk_import(const Walk *w, const Node *specifier) {
-    for (uint32_t i = w->module->imports.count; i--;) {
-        ImportSource *source = w->module->imports.items[i];
-        if (source->span.start == specifier->span.start) return flow_import(w->flow, w->module, source);
-    }
-    return NULL;
-}
-
 Cell *flow_call(const Walk *w, const Node *node) {
     Flow *flow = w->flow;
-    if (dynamic_import_specifier(node)) return walk_import(w, dynamic_import_specifier(node));
+    if (dynamic_import_specifier(node)) {
+        ImportSource *source = import_at(w->module, dynamic_import_specifier(node));
+        return source ? flow_import(flow, w->module, source) : NULL;
+    }
     Call *call = new_call(flow, node);
     call->constructs = node->kind == NODE_NEW;
     Cell *callee = node->callee ? walk_callee(w, call, node->callee) : NULL;

@@ -23,7 +23,6 @@ static Thing *crowd_for(Flow *flow, const Thing *thing) {
 }
 
 static bool can_join(const Thing *thing) {
-
     return thing->site && !thing->incoming && (thing->kind <= THING_FUNCTION || thing->kind >= THING_ARRAY);
 }
 

@@ -5,18 +5,16 @@ static const Atom *callee_name(const Node *call) {
     const Node *callee = call->callee;
     if (callee->kind == NODE_IDENTIFIER && callee->binding && callee->binding->imported)
         return callee->binding->imported;
-    return callee->kind == NODE_IDENTIFIER || callee->kind == NODE_MEMBER ? callee->name : NULL;
+    return last_name(callee);
 }
 
 // `tgpu.fn(…)(function)` and its kin, also with the shell in a constant.
 static bool is_given_to_shell(const Node *function) {
-    static const char *const SHELLS[] = {"fn", "vertexFn", "fragmentFn", "computeFn", "renderFn"};
+    static const char *const SHELLS[] = {"fn", "vertexFn", "fragmentFn", "computeFn", "renderFn", NULL};
     const Node *call = function->parent;
     if (call->kind != NODE_CALL || call->arguments != function) return false;
     const Node *shell = call->callee->kind == NODE_CALL ? call->callee : constant_initialiser(call->callee);
-    for (unsigned i = 0; shell && shell->kind == NODE_CALL && i < COUNT_OF(SHELLS); i++)
-        if (atom_is(callee_name(shell), SHELLS[i])) return true;
-    return false;
+    return shell && shell->kind == NODE_CALL && atom_is_one_of(callee_name(shell), SHELLS);
 }
 
 static void walk_parameter(const Walk *w, const Node *parameter) {

@@ -9,7 +9,6 @@
 #define EVAL_FLOW_GRAPH_H
 
 #include "eval/flow.h"
-#include "eval/syntax.h"
 
 typedef struct Cell Cell;
 typedef struct Thing Thing;

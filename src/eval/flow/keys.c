@@ -56,7 +56,7 @@ static bool holds_number(Flow *flow, const Binding *variable, int depth) {
 
 // A sum that starts with a number may be text, but no name starts that way. `assigned` is taken to hold a number.
 static bool gives_number(Flow *flow, const Node *node, const Binding *assigned, int depth) {
-    while (node->kind == NODE_CAST || (node->kind == NODE_BINARY && node->op == JS_ADD)) node = node->left;
+    while ((node = without_casts(node))->kind == NODE_BINARY && node->op == JS_ADD) node = node->left;
     switch (node->kind) {
     case NODE_NUMBER:
     case NODE_UPDATE: return true;

@@ -95,7 +95,7 @@ static bool is_reading_global(const Node *callee) {
 static bool is_key_variable(const Node *argument) {
     const Node *callee = argument->parent->callee;
     if (callee->kind != NODE_MEMBER || !str_starts_with(atom_str(callee->name), "add")) return false;
-    while (argument->kind == NODE_CAST) argument = argument->operand;
+    argument = without_casts(argument);
     const Node *declaration =
         argument->kind == NODE_IDENTIFIER && argument->binding ? argument->binding->declaration : NULL;
     return declaration && !declaration->value && callee->object->kind == NODE_IDENTIFIER &&

@@ -2,7 +2,7 @@
 #include "eval/flow/graph.h"
 
 bool is_named_like(const Node *callee, const char *names) {
-    if (callee->kind != NODE_MEMBER && callee->kind != NODE_IDENTIFIER) return false;
+    if (!last_name(callee)) return false;
     for (const char *end; *names; names = end + strspn(end, "* ")) {
         end = names + strcspn(names, "* ");
         size_t length = (size_t)(end - names);

@@ -29,9 +29,8 @@ static bool hides_sign(const Node *node) {
     const Node *user = node->parent;
     if (user->kind == NODE_BINARY || user->kind == NODE_ASSIGN || user->kind == NODE_UNARY)
         return (user->op >= JS_SHIFT_LEFT && user->op <= JS_BIT_XOR) || user->op == JS_BIT_NOT;
-    bool is_named =
-        user->kind == NODE_CALL && (user->callee->kind == NODE_MEMBER || user->callee->kind == NODE_IDENTIFIER);
-    return is_named && (atom_is(user->callee->name, "u32") || atom_is(user->callee->name, "imul"));
+    const Atom *callee = user->kind == NODE_CALL ? last_name(user->callee) : NULL;
+    return atom_is(callee, "u32") || atom_is(callee, "imul");
 }
 
 static Value checked(Eval *e, IrInst *result, bool shifts_in_sign) {

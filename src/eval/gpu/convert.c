@@ -21,8 +21,8 @@ static Value fail_for_type(Eval *e, Value value) {
         return gpu_value(e, read_host(e, value.host, scalar(e, TYPE_F32)));
     if (value.kind == VALUE_HOST) {
         const char *name = value.host->path ? path_text(e, value.host->path) : source_text(e, e->now.at);
-        const char *help = text_format(e->arena, "cast it, as in `d.f32(%s)`, or annotate it", name);
-        return fail_for_host(e, value.host, help, text_format(e->arena, "nothing shows the type of `%s`", name));
+        const char *help = words(e, "cast it, as in `d.f32(%s)`, or annotate it", name);
+        return fail_for_host(e, value.host, help, words(e, "nothing shows the type of `%s`", name));
     }
     Host *length = is_object(value, OBJECT_ARRAY) ? changing_property(e, value.object, atom(e, "length")) : NULL;
     if (length) return fail_expecting(e, host_value(length), "this array's length", "");
@@ -52,16 +52,14 @@ static IrInst *mismatch(Eval *e, Value value, const Type *type) {
         return NULL;
     }
     bool wants_splat = type->kind == TYPE_VECTOR && type_is_scalar(type_of(e, value));
-    const char *help =
-        text_format(e->arena, wants_splat ? "make one with `d.%s(…)`" : "give it a `%s`", type_name(e, type));
+    const char *help = words(e, wants_splat ? "make one with `d.%s(…)`" : "give it a `%s`", type_name(e, type));
     fail(e, help, "a `%s` is needed here, but this is %s", type_name(e, type), describe(e, value));
     return NULL;
 }
 
 static void warn_of_fraction(Eval *e, const Type *type) {
     const char *name = type_name(e, type);
-    warn(e, text_format(e->arena, "write `d.%s(…)` if that is meant", name),
-         "this becomes a `%s`, and loses its fraction", name);
+    warn(e, words(e, "write `d.%s(…)` if that is meant", name), "this becomes a `%s`, and loses its fraction", name);
 }
 
 // Whole numbers wrap, as they do in TypeGPU's casts, and fractions saturate.

@@ -2,7 +2,7 @@
 #ifndef EVAL_GPU_GPU_H
 #define EVAL_GPU_GPU_H
 
-#include "eval/evaluator.h"
+#include "eval/js/js.h"
 
 typedef Vec(Diagnostic *) Diagnostics;
 
@@ -159,10 +159,9 @@ static inline const Type *pointee(const IrInst *pointer) {
 void keep_diagnostic(Eval *e, Diagnostic *diagnostic);
 void keep_diagnostics_since(Eval *e, uint32_t mark); // takes them from the context
 
-// assign.c, js/array.c
+// assign.c
 
 void assign_item(Eval *e, Value array, uint32_t index, Value value);
-extern const Native GPU_ARRAY_CHANGES[];
 
 // typegpu/resource.c
 
@@ -313,7 +312,7 @@ Value with_own_sign(Eval *e, JsOperator op, Value left, Value right); // of inte
 bool is_only_read(const Binding *binding, const Type *type);
 bool is_only_opened(const Binding *binding); // by reading a member, or by a callee
 bool is_subtracted_from(const Binding *binding);
-bool is_ever_tested(const Binding *binding); // for being missing
+
 bool counts_below_zero(const Binding *binding);
 bool is_given_bits(const Binding *binding, bool *is_last); // by `>>> 0`, and whether that has the last word
 
@@ -379,6 +378,8 @@ void build_switch(Eval *e, const Node *node);
 IrInst *condition_inst(Eval *e, Value condition);
 void push_exit(Eval *e, Exit *exit, const Node *statement, IrInst *region);
 void pop_exit(Eval *e);
+void begin_exit_scope(Eval *e, Exit *exit, const Node *statement); // for one that is no loop in the IR
+void end_exit_scope(Eval *e, const Exit *exit);
 
 // function.c
 

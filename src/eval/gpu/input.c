@@ -28,7 +28,7 @@ static const Atom *unique_root(Eval *e, const Path *root) {
         const Path *owner = map_get(&e->program->input_names, name);
         if (!owner) map_put(e->arena, &e->program->input_names, name, owner = root);
         if (owner == root) return name;
-        name = atom(e, text_format(e->arena, "%s_%u", root->key->text, number));
+        name = atom(e, words(e, "%s_%u", root->key->text, number));
     }
 }
 
@@ -56,7 +56,7 @@ static IrGlobal *new_input(Eval *e, Host *host, Space space, const Type *type) {
 static bool has_value(Eval *e, const Host *host) {
     if (!host->is_mistake) return true;
     const char *name = host->path ? path_text(e, host->path) : source_text(e, e->now.at);
-    fail_for_host(e, host, "mend what the notes point to", text_format(e->arena, "`%s` has no value", name));
+    fail_for_host(e, host, "mend what the notes point to", words(e, "`%s` has no value", name));
     return false;
 }
 

@@ -99,15 +99,14 @@ static void unroll(Eval *e, const Node *node, Value iterable) {
         return;
     }
     Exit exit;
-    push_exit(e, &exit, node, open_region(e, OP_SCOPE, NULL));
+    begin_exit_scope(e, &exit, node);
     for (uint32_t i = 0; i < items.count && is_reachable(e) && !(i && e->now.gpu->has_failed); i++) {
         exit.pass = open_region(e, OP_SCOPE, NULL);
         exit.is_pass_taken = false;
         build_pass(e, node, node->kind == NODE_FOR_OF ? current_item(e, iterable, i, items.items[i]) : items.items[i]);
         close_scope(e, exit.pass, exit.is_pass_taken);
     }
-    pop_exit(e);
-    close_scope(e, exit.region, exit.is_taken);
+    end_exit_scope(e, &exit);
 }
 
 typedef struct {

@@ -110,8 +110,7 @@ bool expects_missing(Eval *e, const Node *expression) {
     case NODE_RETURN:
     case NODE_FUNCTION: return e->now.gpu->body->may_give_nothing;
     case NODE_ASSIGN:
-    case NODE_DECLARATOR:
-        return user->target->kind == NODE_IDENTIFIER && user->target->binding && is_ever_tested(user->target->binding);
+    case NODE_DECLARATOR: return user->target->kind == NODE_IDENTIFIER && is_ever_tested(e, user->target->binding);
     default: return false;
     }
 }

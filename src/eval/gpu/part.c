@@ -17,7 +17,7 @@ static uint32_t read_swizzle(const Atom *key, uint32_t width, uint8_t *component
 }
 
 Value fail_for_range(Eval *e, double index, uint32_t count) {
-    const char *help = count ? text_format(e->arena, "the indices go from 0 to %u", count - 1) : "it has no elements";
+    const char *help = count ? words(e, "the indices go from 0 to %u", count - 1) : "it has no elements";
     return fail(e, help, "the index %s is always out of range", to_string(e, number_value(index))->text);
 }
 
@@ -35,11 +35,10 @@ static Value fail_for_member(Eval *e, const Type *type, const Atom *key) {
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
         suggestion_offer(&suggestion, type->members[i].name->text);
     const char *help = "check its spelling";
-    if (type->kind == TYPE_VECTOR) help = text_format(e->arena, "its components are `%.*s`", (int)type->count, "xyzw");
+    if (type->kind == TYPE_VECTOR) help = words(e, "its components are `%.*s`", (int)type->count, "xyzw");
     if (type->kind == TYPE_ARRAY) help = "use a `for` loop; an array on the GPU keeps its length";
     if (type->kind == TYPE_MATRIX) help = "read it through `.columns[i]`";
-    return fail_for_name(e, &suggestion, help,
-                         text_format(e->arena, "a `%s` has no member `%s`", type_name(e, type), key->text));
+    return fail_for_name(e, &suggestion, help, words(e, "a `%s` has no member `%s`", type_name(e, type), key->text));
 }
 
 IrInst *part_index(Eval *e, Value base, Value key) {

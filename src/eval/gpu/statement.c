@@ -43,6 +43,15 @@ void pop_exit(Eval *e) {
     e->now.gpu->body->exits = e->now.gpu->body->exits->outer;
 }
 
+void begin_exit_scope(Eval *e, Exit *exit, const Node *statement) {
+    push_exit(e, exit, statement, open_region(e, OP_SCOPE, NULL));
+}
+
+void end_exit_scope(Eval *e, const Exit *exit) {
+    pop_exit(e);
+    close_scope(e, exit->region, exit->is_taken);
+}
+
 static void build_jump(Eval *e, const Node *node) {
     const Node *statement = jump_target(node);
     Exit *exit = e->now.gpu->body->exits;
@@ -61,10 +70,9 @@ static void build_jump(Eval *e, const Node *node) {
 // A loop takes its own labels.
 static void build_labelled(Eval *e, const Node *node) {
     Exit exit;
-    push_exit(e, &exit, node, open_region(e, OP_SCOPE, NULL));
+    begin_exit_scope(e, &exit, node);
     build_statement(e, node->operand);
-    pop_exit(e);
-    close_scope(e, exit.region, exit.is_taken);
+    end_exit_scope(e, &exit);
 }
 
 void build_return(Eval *e, Value value) {

@@ -11,10 +11,9 @@ static void build_from(Eval *e, const Node *node, const Node *clause) {
 
 static void build_known(Eval *e, const Node *node, const Node *clause) {
     Exit exit;
-    push_exit(e, &exit, node, open_region(e, OP_SCOPE, NULL));
+    begin_exit_scope(e, &exit, node);
     build_from(e, node, clause);
-    pop_exit(e);
-    close_scope(e, exit.region, exit.is_taken);
+    end_exit_scope(e, &exit);
 }
 
 typedef struct {

@@ -72,12 +72,6 @@ bool is_subtracted_from(const Binding *binding) {
     return false;
 }
 
-bool is_ever_tested(const Binding *binding) {
-    for (const Node *use = binding->references; use; use = use->next_reference)
-        if (is_tested(use) || (use->parent->kind == NODE_ASSIGN && use->parent->op >= JS_AND)) return true;
-    return false;
-}
-
 static bool is_literal_zero(const Node *node) {
     return node->kind == NODE_NUMBER && node->number == 0;
 }

@@ -106,8 +106,8 @@ static bool becomes_unsigned(Eval *e, const Cell *cell, const Type *given) {
 
 static bool learns_missing(Eval *e, const Cell *cell, Value value) {
     if (!cell->fact || cell->fact->missing.kind != VALUE_UNSET) return false;
-    bool is_expected = cell->presence || (cell->binding && is_ever_tested(cell->binding));
-    if (!(is_nullish(value) ? is_expected : may_be_missing(e, value))) return false;
+    if (!(is_nullish(value) ? cell->presence || is_ever_tested(e, cell->binding) : may_be_missing(e, value)))
+        return false;
     cell->fact->missing = missing_of(e, value);
     e->now.gpu->has_learnt = true;
     return true;

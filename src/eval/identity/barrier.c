@@ -10,14 +10,9 @@
 
 enum { NO_BARRIER = INT32_MAX };
 
-static uint32_t position_of(const Survey *s, const IrInst *inst) {
-    return site_of(s, inst)->position;
-}
-
 static uint32_t barrier_after(const Survey *s, uint32_t position) {
-    for (uint32_t i = 0; i < s->barriers.count; i++)
-        if (position_of(s, s->barriers.items[i]) > position) return position_of(s, s->barriers.items[i]);
-    return NO_BARRIER;
+    uint32_t next = first_after(s, &s->barriers, position);
+    return next < s->barriers.count ? position_of(s, s->barriers.items[next]->inst) : NO_BARRIER;
 }
 
 const IrInst *replacement_after_barrier(const Survey *s, const Site *reference) {
@@ -25,13 +20,7 @@ const IrInst *replacement_after_barrier(const Survey *s, const Site *reference) 
     if (!s->barriers.count || !root_is_communal(root) || !reference->place->type->is_constructible) return NULL;
     if (barrier_after(s, reference->position) >= reference->last_use) return NULL;
     uint32_t end = barrier_after(s, reference->last_use);
-    for (uint32_t i = 0; i < root->replacements.count; i++) {
-        const Event *event = root->replacements.items[i];
-        uint32_t position = position_of(s, event->inst);
-        if (position >= reference->last_use && position < end && place_may_contain(event->place, reference->place))
-            return event->inst;
-    }
-    return NULL;
+    return replacement_between(s, reference, reference->last_use - 1, end);
 }
 
 // A write after the last barrier of the copy's life races with its reads, so no invocation can count on it.

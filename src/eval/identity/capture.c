@@ -24,11 +24,11 @@ static void list_replacements(Survey *s) {
     }
 }
 
-static uint32_t first_after(const Survey *s, const Events *events, uint32_t position) {
+uint32_t first_after(const Survey *s, const Events *events, uint32_t position) {
     uint32_t low = 0, high = events->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (site_of(s, events->items[middle]->inst)->position > position)
+        if (position_of(s, events->items[middle]->inst) > position)
             high = middle;
         else
             low = middle + 1;
@@ -36,11 +36,10 @@ static uint32_t first_after(const Survey *s, const Events *events, uint32_t posi
     return low;
 }
 
-// The first store that may replace a slot on its path while it lives, if there is one.
-static const IrInst *replacing_store(const Survey *s, const Site *reference) {
+const IrInst *replacement_between(const Survey *s, const Site *reference, uint32_t start, uint32_t end) {
     const Events *events = &reference->place->root->replacements;
-    for (uint32_t i = first_after(s, events, reference->position); i < events->count; i++) {
-        if (site_of(s, events->items[i]->inst)->position >= reference->last_use) break;
+    for (uint32_t i = first_after(s, events, start); i < events->count; i++) {
+        if (position_of(s, events->items[i]->inst) >= end) break;
         if (place_may_contain(events->items[i]->place, reference->place)) return events->items[i]->inst;
     }
     return NULL;
@@ -72,8 +71,9 @@ bool capture_references(Unit *unit) {
     list_replacements(s);
     for (uint32_t i = 0; i < s->references.count; i++) {
         IrInst *reference = s->references.items[i];
-        const IrInst *own = replacing_store(s, site_of(s, reference));
-        const IrInst *store = own ? own : replacement_after_barrier(s, site_of(s, reference));
+        const Site *site = site_of(s, reference);
+        const IrInst *own = replacement_between(s, site, site->position, site->last_use);
+        const IrInst *store = own ? own : replacement_after_barrier(s, site);
         if (!store) continue;
         if (unit->warns_typegpu && reference->name) warn_of_typegpu(s->lowering->module->context, store, reference);
         keep_source(unit);

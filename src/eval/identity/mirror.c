@@ -180,9 +180,8 @@ static IrInst *declare_at_start(const Survey *s, const Type *type, const char *n
 
 // What runs only once counts up from 1, as constants. What runs in a loop counts down from the top.
 static IrInst *new_owner(Survey *s, IrBuilder *b) {
-    const IrBlock *block = b->block;
-    while (block->owner && block->owner->op != OP_LOOP) block = block->owner->block;
-    if (!block->owner) return number(b, ++s->owner_count);
+    const IrInst *region = b->block->owner;
+    if (!region || (region->op != OP_LOOP && !loop_around(region))) return number(b, ++s->owner_count);
     if (!s->latest_owner) s->latest_owner = declare_at_start(s, u32_type(b), "latestOwner");
     IrInst *owner = with_number(b, OP_SUBTRACT, ir_load(b, s->latest_owner), 1);
     ir_store(b, s->latest_owner, owner);

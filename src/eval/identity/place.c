@@ -1,3 +1,4 @@
+// Places are interned, so that a path is compared in one step wherever its indices are known.
 #include "eval/identity/place.h"
 
 void place_init(Places *places, Place *whole, Root *root, const Type *type) {

@@ -137,7 +137,7 @@ static void depart(Analysis *a, const IrInst *inst) {
     if (inst->op == OP_CONTINUE) flow_into(a, &joins_of(a, inst->target)->continuing);
     if (inst->op == OP_RETURN) leave(a);
     if (inst->op == OP_REPEAT) {
-        forget_indices(a, site_of(a->s, inst->target)->position);
+        forget_indices(a, position_of(a->s, inst->target));
         a->has_changed |= flow_into(a, &joins_of(a, inst->target)->entry);
     }
 }

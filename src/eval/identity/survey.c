@@ -14,27 +14,23 @@ static IrInsts number_positions(Survey *s) {
     IrInsts found = {arena_take(s->arena, size_of_array(s->function->next_id, sizeof(IrInst *)))};
     uint32_t position = PARAMETER_POSITION;
     FOR_EACH_INST (inst, s->function) {
-        IrInst *owner = inst->block->owner;
-        Site *site = site_of(s, inst);
-        site->position = ++position;
-        if (owner) site->loop = owner->op == OP_LOOP ? owner : site_of(s, owner)->loop;
+        site_of(s, inst)->position = ++position;
         if (concerns_places(inst)) found.items[found.count++] = inst;
     }
     return found;
 }
 
-static uint32_t position_of(const Survey *s, const IrInst *value) {
+static uint32_t made_at(const Survey *s, const IrInst *value) {
     if (!value->id) return 0;
-    if (value->op != OP_PARAMETER && value->op != OP_RESULT) return site_of(s, value)->position;
-    return value->block->owner ? site_of(s, value->block->owner)->position : PARAMETER_POSITION;
+    if (value->op != OP_PARAMETER && value->op != OP_RESULT) return position_of(s, value);
+    return value->block->owner ? position_of(s, value->block->owner) : PARAMETER_POSITION;
 }
 
 // A use inside a loop comes again until that loop ends, unless the value is made anew in it.
 static uint32_t end_of_use(const Survey *s, const IrInst *value, const IrInst *use) {
-    uint32_t start = position_of(s, value), end = site_of(s, use)->position;
-    for (IrInst *loop = site_of(s, use)->loop; loop && site_of(s, loop)->position > start;
-         loop = site_of(s, loop)->loop)
-        end = site_of(s, ir_block(loop, BLOCK_CONTINUING)->last)->position;
+    uint32_t start = made_at(s, value), end = position_of(s, use);
+    for (const IrInst *loop = loop_around(use); loop && position_of(s, loop) > start; loop = loop_around(loop))
+        end = position_of(s, ir_block(loop, BLOCK_CONTINUING)->last);
     return end;
 }
 
@@ -98,13 +94,12 @@ static IrInst *representative(Survey *s, IrInst *value, uint32_t depth) {
 static Index index_of(Survey *s, IrInst *value) {
     if (value->op == OP_GLOBAL) return (Index){0};
     value = representative(s, value, DEEPEST_INDEX);
-    return (Index){value, position_of(s, value)};
+    return (Index){value, made_at(s, value)};
 }
 
 // Whether `later` only runs after `earlier`, and in the same round of every loop.
 static bool always_follows(const Survey *s, const IrInst *earlier, const IrInst *later) {
-    return site_of(s, earlier)->loop == site_of(s, later)->loop &&
-           site_of(s, later)->position < site_of(s, earlier->block->last)->position;
+    return loop_around(earlier) == loop_around(later) && position_of(s, later) < position_of(s, earlier->block->last);
 }
 
 static void match_number_load(Survey *s, IrInst *load, Root *root) {
@@ -171,6 +166,10 @@ static void note_replace(Survey *s, IrInst *inst) {
     note_use(s, EVENT_REPLACE, inst, 0);
 }
 
+static void note_barrier(Survey *s, IrInst *inst) {
+    vec_push(s->arena, &s->barriers, arena_copy(s->arena, &(Event){.inst = inst}, sizeof(Event)));
+}
+
 static void note_call(Survey *s, IrInst *inst) {
     Site *site = site_of(s, inst);
     if (is_pointer(inst)) declare_root(s, inst, local_pointer(s, inst->type));
@@ -181,7 +180,7 @@ static void note_call(Survey *s, IrInst *inst) {
     for (uint32_t i = 0; i < call->arguments.count; i++)
         if (stays_pointer(call->callee, i)) call->arguments.items[i].place->root->is_addressed = true;
     const Survey *callee = call->callee->survey;
-    if (callee->barriers.count) vec_push(s->arena, &s->barriers, inst);
+    if (callee->barriers.count) note_barrier(s, inst);
     for (EventKind kind = 0; kind < EVENT_KINDS; kind++) {
         for (uint32_t i = 0; i < callee->effects[kind].count; i++) {
             const Event *effect = callee->effects[kind].items[i];
@@ -195,7 +194,7 @@ static void note_call(Survey *s, IrInst *inst) {
 
 static void note_builtin(Survey *s, IrInst *inst) {
     bool is_barrier = op_has(inst->op, OP_IS_COLLECTIVE) && op_has(inst->op, OP_WRITES);
-    if (is_barrier) vec_push(s->arena, &s->barriers, inst);
+    if (is_barrier) note_barrier(s, inst);
     if (!inst->count || !is_pointer(inst->operands[0])) return;
     place_of(s, inst->operands[0])->root->is_addressed = true;
     note_use(s, EVENT_READ, inst, 0);
@@ -223,7 +222,7 @@ static void note_reference(Survey *s, const IrInst *use, uint32_t operand) {
 static void note_operand(Survey *s, IrInst *use, uint32_t operand) {
     Root *root = place_of(s, use->operands[operand])->root;
     if (!root->first_mention) root->first_mention = use;
-    root->last_mention = site_of(s, use)->position;
+    root->last_mention = position_of(s, use);
     if (use->op == OP_LOCAL) return;
     raise_to(&root->live_until, end_of_use(s, root->value, use));
     note_reference(s, use, operand);

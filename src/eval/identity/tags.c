@@ -37,7 +37,8 @@ static IrInst *read_of(IrInst *pointer) {
 }
 
 static Binding *binding_of(const Survey *s, IrInst *pointer) {
-    return site_of(s, read_of(pointer))->binding;
+    const IrInst *read = read_of(pointer);
+    return read->op == OP_OBJECT ? site_of(s, read)->binding : NULL;
 }
 
 // ---- Deciding
@@ -50,9 +51,10 @@ static void set(Tagging *t, bool *flag) {
 static bool stays_in_scope(const Survey *s, const Root *root, const IrInst *read) {
     if (root_is(root, OP_GLOBAL) || root_is(root, OP_PARAMETER)) return true;
     const Site *declaration = site_of(s, root->value);
-    uint32_t position = site_of(s, read)->position;
-    if (position < declaration->position || position > site_of(s, root->value->block->last)->position) return false;
-    return !declaration->loop || ir_is_inside(read->operands[0], declaration->loop);
+    uint32_t position = position_of(s, read);
+    if (position < declaration->position || position > position_of(s, root->value->block->last)) return false;
+    const IrInst *loop = loop_around(root->value);
+    return !loop || ir_is_inside(read->operands[0], loop);
 }
 
 static void add_candidate(Tagging *t, IrInst *read, Place *place) {
@@ -114,7 +116,7 @@ static void find_names(Tagging *t) {
         root->name->index_type = type_scalar(s->lowering->module->types, TYPE_I32);
     }
     FOR_EACH_INST (inst, s->function)
-        if (site_of(s, inst)->binding) vec_push(s->arena, &t->reads, inst);
+        if (inst->op == OP_OBJECT && site_of(s, inst)->binding) vec_push(s->arena, &t->reads, inst);
 }
 
 static void find_candidates(Tagging *t) {
@@ -305,7 +307,8 @@ static bool uses_tagged_name(Survey *s, const IrInst *inst) {
 }
 
 static void rewrite_use(Tagging *t, IrInst *use) {
-    const Binding *source = is_bound_by(t->s, use) ? site_of(t->s, use->operands[1])->binding : NULL;
+    const Binding *source =
+        is_bound_by(t->s, use) && use->operands[1]->op == OP_OBJECT ? site_of(t->s, use->operands[1])->binding : NULL;
     if (source && source->tag) {
         IrBuilder b = builder_before(t->s, use);
         store_binding(t->s, &b, place_of(t->s, use->operands[0])->root, source->tag, &source->indices);

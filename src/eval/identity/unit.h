@@ -79,12 +79,14 @@ typedef struct {
 typedef struct {
     uint32_t position; // in the order of the text
     uint32_t last_use; // of a reference
-    IrInst *loop;      // the nearest one around it
-    Place *place;      // of a pointer
-    IrInst *equal;     // the value that stands for it in an index, once known
+
+    Place *place;  // of a pointer
+    IrInst *equal; // the value that stands for it in an index, once known
     Event *first_event;
-    Call *call;
-    struct Binding *binding; // of an `object` that reads a name
+    union {
+        Call *call;
+        struct Binding *binding; // of an `object` that reads a name
+    };
 } Site;
 
 // The shares that may have given a name its object, and the places where that object may therefore be.
@@ -116,7 +118,7 @@ typedef struct {
     Root *result;
     Event *first_event, *last_event;
     IrInsts calls, references;
-    IrInsts barriers; // and the calls that have one
+    Events barriers; // and the calls that have one
     bool has_sharing;
 
     // The summary, in which no index is known.
@@ -139,6 +141,17 @@ struct Unit {
 
 static inline Site *site_of(const Survey *s, const IrInst *inst) {
     return &s->sites[inst->id];
+}
+
+static inline uint32_t position_of(const Survey *s, const IrInst *inst) {
+    return site_of(s, inst)->position;
+}
+
+// The nearest one, or NULL.
+static inline const IrInst *loop_around(const IrInst *inst) {
+    do inst = inst->block->owner;
+    while (inst && inst->op != OP_LOOP);
+    return inst;
 }
 
 #define FOR_EACH_EVENT(event, s, of) \
@@ -212,6 +225,13 @@ Place *place_in_caller(Survey *s, const Call *call, Place *result, const Place *
 // sharing.c
 
 bool find_sharing(Survey *s); // false when there is too much of it
+
+// capture.c
+
+uint32_t first_after(const Survey *s, const Events *events, uint32_t position); // its index, or their count
+
+// The first store between those positions that may replace a slot on a reference's path; or NULL.
+const IrInst *replacement_between(const Survey *s, const Site *reference, uint32_t start, uint32_t end);
 
 // capture.c, tags.c and expose.c. Each gives true if it changed the function, which must then be surveyed again.
 

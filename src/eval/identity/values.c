@@ -25,7 +25,7 @@ static IrInst *initial_store(const Survey *s, const Root *root) {
     IrInst *store = root->first_mention;
     if (!root_is(root, OP_VAR) || root->value->count || root->ids || !store) return NULL;
     if (store->op != OP_STORE && store->op != OP_REPLACE && store->op != OP_SHARE) return NULL;
-    bool holds_all_uses = root->last_mention <= site_of(s, store->block->last)->position;
+    bool holds_all_uses = root->last_mention <= position_of(s, store->block->last);
     return store->operands[0] == root->value && holds_all_uses ? store : NULL;
 }
 

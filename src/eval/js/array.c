@@ -257,10 +257,10 @@ static Value join(Call *call) {
             return failure(e);
         if (!is_nullish(items.items[i]) && !append_text(e, &text, items.items[i])) return failure(e);
     }
-    return string_value(intern(e->context, buffer_finish(&text)));
+    return slice_value(e, buffer_finish(&text));
 }
 
-typedef enum { KEYS, VALUES, ENTRIES, REVERSED } Listing;
+enum { REVERSED = ENTRIES + 1 };
 
 static Value list(Call *call) {
     Eval *e = call->e;

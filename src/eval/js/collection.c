@@ -118,8 +118,6 @@ static Value look_up(Call *call) {
     return place < count ? collection->items.items[place + 1] : UNDEFINED;
 }
 
-typedef enum { KEYS, VALUES, ENTRIES } Listing;
-
 static bool list_as(Eval *e, Object *collection, Listing listing, Values *items) {
     if (!is_known(e, collection)) return false;
     for (uint32_t i = 0; i < collection->items.count; i += entry_size(collection)) {

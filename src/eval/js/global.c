@@ -4,8 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-typedef enum { KEYS, VALUES, ENTRIES } Listing;
-
 static Value list_object(Call *call) {
     Eval *e = call->e;
     Keys keys = {0};
@@ -111,7 +109,7 @@ static Value to_boolean_of(Call *call) {
 
 static Value to_string_of(Call *call) {
     Buffer text = {.arena = call->e->arena};
-    return append_text(call->e, &text, argument(call, 0)) ? string_value(intern(call->e->context, buffer_finish(&text)))
+    return append_text(call->e, &text, argument(call, 0)) ? slice_value(call->e, buffer_finish(&text))
                                                           : failure(call->e);
 }
 

@@ -6,10 +6,6 @@
 
 static const char BLANKS[] = " \t\r\n\f\v";
 
-static Value from_buffer(Eval *e, Buffer *text) {
-    return string_value(intern(e->context, buffer_finish(text)));
-}
-
 uint32_t utf16_length(const Atom *string) {
     uint32_t length = 0;
     for (const char *at = string->text, *end = at + string->length; at < end;)
@@ -37,7 +33,7 @@ bool append_text(Eval *e, Buffer *text, Value part) {
 bool list_characters(Eval *e, const Atom *string, Values *items) {
     for (const char *at = string->text, *end = at + string->length, *start = at; at < end; start = at) {
         utf8_next(&at, end);
-        Value character = string_value(intern(e->context, (Str){start, (uint32_t)(at - start)}));
+        Value character = slice_value(e, (Str){start, (uint32_t)(at - start)});
         vec_push(e->arena, items, character);
     }
     return true;
@@ -67,7 +63,7 @@ static bool is_ascii(Eval *e, const Atom *string) {
 
 Value character_at(Eval *e, const Atom *string, uint32_t index) {
     if (!is_ascii(e, string)) return failure(e);
-    return index < string->length ? string_value(intern(e->context, (Str){string->text + index, 1})) : UNDEFINED;
+    return index < string->length ? slice_value(e, (Str){string->text + index, 1}) : UNDEFINED;
 }
 
 // As most methods but `slice` take it: a negative one is zero.
@@ -82,7 +78,7 @@ static Value substring(Call *call) {
     const Atom *whole = call->receiver.string;
     uint32_t a = 0, b = whole->length;
     if (!is_ascii(call->e, whole) || !read_offset(call, 0, &a) || !read_offset(call, 1, &b)) return failure(call->e);
-    return string_value(intern(call->e->context, (Str){whole->text + (a < b ? a : b), a < b ? b - a : a - b}));
+    return slice_value(call->e, (Str){whole->text + (a < b ? a : b), a < b ? b - a : a - b});
 }
 
 static Value index_of(Call *call) {
@@ -108,8 +104,7 @@ static Value slice(Call *call) {
     if (!is_ascii(call->e, call->receiver.string) || !read_position(call, 0, end, &start) ||
         !read_position(call, 1, end, &end))
         return failure(call->e);
-    return string_value(
-        intern(call->e->context, (Str){call->receiver.string->text + start, start < end ? end - start : 0}));
+    return slice_value(call->e, (Str){call->receiver.string->text + start, start < end ? end - start : 0});
 }
 
 static Value change_case(Call *call) {
@@ -118,13 +113,13 @@ static Value change_case(Call *call) {
     for (const char *at = call->receiver.string->text; *at; at++) {
         buffer_char(&text, (char)(!is_letter(*at) ? *at : call->variant ? *at & ~0x20 : *at | 0x20));
     }
-    return from_buffer(call->e, &text);
+    return slice_value(call->e, buffer_finish(&text));
 }
 
 static Value trim(Call *call) {
     const char *start = call->receiver.string->text, *end = start + call->receiver.string->length;
     for (start += strspn(start, BLANKS); end > start && strchr(BLANKS, end[-1]);) end--;
-    return string_value(intern(call->e->context, (Str){start, (uint32_t)(end - start)}));
+    return slice_value(call->e, (Str){start, (uint32_t)(end - start)});
 }
 
 static Value repeat(Call *call) {
@@ -133,13 +128,13 @@ static Value repeat(Call *call) {
     if (count.kind != VALUE_NUMBER) return fail_expecting(call->e, count, "this count", "a number");
     for (uint32_t i = 1; i <= count.number && call->receiver.string->length; i++)
         if (!append_text(call->e, &text, call->receiver)) return failure(call->e);
-    return from_buffer(call->e, &text);
+    return slice_value(call->e, buffer_finish(&text));
 }
 
 static void split_at(Eval *e, const Atom *whole, const Atom *separator, uint32_t most, Values *pieces) {
     for (const char *at = whole->text, *found; at; at = found ? found + separator->length : NULL) {
         found = pieces->count < most ? strstr(at, separator->text) : NULL;
-        Value piece = string_value(intern(e->context, found ? (Str){at, (uint32_t)(found - at)} : str_of(at)));
+        Value piece = slice_value(e, found ? (Str){at, (uint32_t)(found - at)} : str_of(at));
         vec_push(e->arena, pieces, piece);
     }
 }
@@ -186,7 +181,7 @@ static Value replace(Call *call) {
     for (uint32_t i = 0; i < pieces.count; i++)
         if ((i && !append_text(e, &text, string_value(new))) || !append_text(e, &text, pieces.items[i]))
             return failure(e);
-    return from_buffer(e, &text);
+    return slice_value(e, buffer_finish(&text));
 }
 
 static Value pad(Call *call) {
@@ -203,7 +198,7 @@ static Value pad(Call *call) {
     for (uint32_t i = 0; i < length; i++) buffer_char(&text, filler->text[i % filler->length]);
     if (!call->variant) buffer_str(&text, atom_str(whole));
     call->e->steps += length / 8;
-    return from_buffer(call->e, &text);
+    return slice_value(call->e, buffer_finish(&text));
 }
 
 static Value own_text(Call *call) {

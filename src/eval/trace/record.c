@@ -146,8 +146,7 @@ void trace_guard(Eval *e, const Entity *size_uniform, uint32_t dimensions) {
 // ---- Settings. They are read as host code, so that they make no variants.
 
 static Value option(Eval *e, Value options, const char *key) {
-    Focus outer = e->now;
-    e->now = (Focus){.env = outer.env, .at = outer.at};
+    Focus outer = step_aside(e);
     Value value = get_field(e, force(e, options), key);
     e->now = outer;
     return value;

@@ -353,8 +353,7 @@ static void list_resources(Search *s, EntityKind kind) {
 void find_routes(Eval *e, const Entity *root) {
     Trail *trail = e->program->trail;
     Search s = {e, trail, trail->trace};
-    Focus outer = e->now;
-    e->now = (Focus){.env = outer.env, .at = outer.at};
+    Focus outer = step_aside(e);
     if (trail->default_read && trail->unknown_root && !is_plain_root(e, trail->unknown_root))
         s.trace->objection =
             new_objection(e, trail->default_read->span,

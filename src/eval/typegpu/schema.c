@@ -175,7 +175,7 @@ static Value make_pointer(Call *call) {
     Schema *inner = need_schema(e, argument(call, 0));
     if (!inner || space == SPACE_HANDLE) return maybe_schema(e, inner);
     Value access = argument(call, 1);
-    bool is_read_only = space == SPACE_UNIFORM || (space == SPACE_STORAGE && !(is_text(access, "read-write")));
+    bool is_read_only = space == SPACE_UNIFORM || (space == SPACE_STORAGE && !is_text(access, "read-write"));
     return wrapped(e, type_pointer(e->types, space, is_read_only ? ACCESS_READ : ACCESS_READ_WRITE, inner->type),
                    inner);
 }

@@ -93,7 +93,7 @@ Value slot_value(Eval *e, const Entity *slot) {
     if (slot->name.text && value.kind != VALUE_HOST) give_name(e, value, NULL, slot->name.text);
     if (value.kind != VALUE_UNDEFINED || slot == e->stage_slot) return value;
     const char *name = slot->name.text ? slot->name.text->text : "slot";
-    const char *help = text_format(e->arena, "give it a default, or bind it with `.with(%s, …)`", name);
+    const char *help = words(e, "give it a default, or bind it with `.with(%s, …)`", name);
     return as_mistake(fail(e, help, "nothing gives the slot `%s` a value", name));
 }
 
@@ -167,11 +167,7 @@ static Value entity_contents(Eval *e, Entity *entity) {
     case ENTITY_LAZY:
         if (!e->now.reads) return fail(e, NULL, "a slot has a value only while a shader is being made");
         return unwrap(e, entity->kind == ENTITY_SLOT ? slot_value(e, entity) : lazy_value(e, entity));
-    case ENTITY_LAYOUT: {
-        Entity *entries = new_entity(e, ENTITY_ENTRIES);
-        entries->base = entity;
-        return entity_value(entries);
-    }
+    case ENTITY_LAYOUT: return entity_value(entity->contents);
     case ENTITY_CONSTANT: {
         Value value = e->now.gpu ? gpu_value(e, constant_global(e, entity)) : force(e, entity->value);
         if (value.kind == VALUE_GPU && !type_is_scalar(value.inst->type)) value.flags = IS_FOREIGN | IS_CAST;

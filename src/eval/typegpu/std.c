@@ -161,8 +161,8 @@ static Value range(Call *call) {
     Object *array = new_own_object(e, OBJECT_ARRAY);
     array->range = arena_copy(e->arena, &steps, sizeof steps);
     for (uint32_t i = 0; i < count; i++) vec_push(e->arena, &array->items, number_value(steps.start + i * steps.step));
-    static const char *const KEYS[] = {"start", "end", "step"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) set_property(e, array, atom(e, KEYS[i]), bounds[i]);
+    static const char *const NAMES[] = {"start", "end", "step"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) set_property(e, array, atom(e, NAMES[i]), bounds[i]);
     e->steps += array->items.count / 8;
     return object_value(array);
 }

@@ -55,10 +55,10 @@ struct Entity {
     EntityKind kind;
     Name name;
     const Node *site;
-    Schema *schema; // what it holds, or a function's result
-    Value value;    // its default, initial value, body, descriptor or entries
-    Value options,
-        extra_options;     // a shell's; a root's or a pipeline's receiver if that is not known, and `init`'s argument
+    Schema *schema;        // what it holds, or a function's result
+    Value value;           // its default, initial value, body, descriptor or entries
+    Value options;         // a shell's first argument; a root's or a pipeline's receiver, if that is not known
+    Value extra_options;   // a shell's second argument; that of `init`
     Value externals;       // from `$uses`
     const Node *uses_site; // that call
     const SlotBinding *bindings;
@@ -71,6 +71,7 @@ struct Entity {
     bool is_unfilterable;
     int32_t index;         // an entry's binding, or a layout's group; otherwise -1
     Vec(Entity *) entries; // a layout's; a buffer's, by Usage
+    Entity *contents;      // a layout's `.$`
 
     // Functions and shells
     Stage stage;
@@ -150,9 +151,12 @@ Entity *new_binding(Eval *e, Schema *schema, Usage usage);
 bool is_plain_root(const Eval *e, const Host *receiver); // known to have no slots bound
 Value new_root(Call *call);
 Value new_buffer(Call *call);
-Value new_layout(Call *call);
+
 Value use_buffer(Call *call);
 Value create_view(Call *call);
+
+// layout.c
+Value new_layout(Call *call);
 
 // draft.c
 Value begin_draft(Call *call);
