@@ -20,7 +20,7 @@ static const tc_options *const OPTION_SETS[] = {
 // The input is the file `main.*`, up to the first line `//// PATH`. Each such line starts another file.
 static const char *read_file(void *user, const char *path, size_t *length) {
     Str text = *(const Str *)user; // a NUL follows it
-    if (strncmp(path, "/main.", strlen("/main.")) != 0) {
+    if (!str_starts_with(str_of(path), "/main.") || strchr(path + 1, '/')) {
         char heading[256];
         size_t size = (size_t)snprintf(heading, sizeof heading, "\n//// %s\n", path + (*path == '/'));
         const char *found = size < sizeof heading ? strstr(text.data, heading) : NULL;
