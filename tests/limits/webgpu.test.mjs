@@ -1,7 +1,7 @@
 // At each limit of WGSL or WebGPU, Dawn makes the pipeline. One step past it, the compiler says why it cannot.
 import assert from 'node:assert/strict';
 import { compile, HEADER } from '../eval/compile.mjs';
-import { nagaErrors, project, suite, tercet } from '../rig.mjs';
+import { checked, device, nagaErrors, project, suite, tercet } from '../rig.mjs';
 
 const list = (count, item, separator = ', ') => Array.from({ length: count }, (_, i) => item(i)).join(separator);
 const running = (body, before = '') => `${before}\nroot.createGuardedComputePipeline(() => { 'use gpu'; ${body} });`;
@@ -27,9 +27,6 @@ const LIMITS = {
   'varyings beside builtins of both stages': [14, /varyings need 15 slots/,
     varyings(['frontFacing', 'sampleIndex'], 'clip: d.builtin.clipDistances,', 'clip: [1, 1, 1, 1, 1, 1, 1, d.f32(i)],')],
   "varyings beside a subgroup's builtins": [14, /varyings need 15 slots/, varyings(['subgroupSize', 'subgroupInvocationId'])],
-  overrides: [65536, /too many numbers of the app become overrides/, (count) => `
-    export let rows = d.arrayOf(d.arrayOf(d.u32, 256), 255)(JSON.parse('')), rest = d.arrayOf(d.u32, ${count - 256 * 255})(JSON.parse(''));
-    ${running('out.$ = d.f32(rest[d.u32(out.$)]); for (const row of tgpu.unroll(std.range(255))) out.$ += d.f32(rows[row][d.u32(out.$)]);')}`],
   "numbers in a host's array": [(1 << 20) - 1, /too many to read for each draw/, (count) => `import { cpu } from 'tercet';
     export let big = d.arrayOf(d.f32, ${count})(JSON.parse('')), at = d.u32(0); ${running('out.$ = cpu(big[at]);')}`],
 };
@@ -43,6 +40,20 @@ for (const [name, [most, message, sourceOf]] of Object.entries(LIMITS)) {
     assert.match(tercet(['check', 'main.ts'], { cwd }).stderr, new RegExp(`^main.ts:\\d+:\\d+: .*${message.source}`));
   };
 }
+
+// Dawn takes minutes over so many overrides, so it is asked about the last id alone.
+tests.overrides = async () => {
+  const build = (count) => tercet(['build', 'main.ts'], { cwd: project({ 'main.ts': `${HEADER}
+    export let rows = d.arrayOf(d.arrayOf(d.u32, 256), 255)(JSON.parse('')), rest = d.arrayOf(d.u32, ${count - 256 * 255})(JSON.parse(''));
+    ${running('out.$ = d.f32(rest[d.u32(out.$)]); for (const row of tgpu.unroll(std.range(255))) out.$ += d.f32(rows[row][d.u32(out.$)]);')}` }) });
+  const last = build(65536).stdout.match(/^@id\(.*$/gm).at(-1);
+  assert.match(last, /^@id\(65535\)/);
+  const gpu = await device({ execute: false });
+  const create = (code) => checked(gpu, () => gpu.createShaderModule({ code }));
+  await create(last);
+  await assert.rejects(create(last.replace('65535', '65536')), /65535/);
+  assert.match(build(65537).stderr, /^main.ts:\d+:\d+: .*too many numbers of the app become overrides/);
+};
 
 const UNIFORMS = ['array<f32, 4>', 'array<vec2f, 2>', 'array<vec3f, 2>', 'array<mat2x2f, 2>', 'array<Small, 2>', 'array<Wide, 2>', 'Small'].flatMap((type) => [
   `alias U = ${type};`,
