@@ -61,8 +61,7 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): a released
     bool map;            // adds a TC_OUTPUT_MAP for each shader
     bool warn_typegpu;   // warns where TypeGPU 0.12 computes something else
     bool color;          // terminal colours in tc_diagnostic.text
-    size_t memory_limit; // in bytes for each job, past which the input is refused; 0 for 768 MB, or 512 with 32-bit
-                         // pointers
+    size_t memory_limit; // in bytes for each job, past which the input is refused; 0 for the usual limit
     // Optional, in place of malloc and free. They get `user`, and tc_free calls `release` too.
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
