@@ -18,6 +18,7 @@ typedef struct Trail Trail;
 
 enum {
     MOST_DEPTH = 2000,     // of nested expressions, statements and calls
+    MOST_GPU_CALLS = 700,  // among those, since each takes more stack than it counts for
     OBJECT_DEPTH_COST = 8, // the share of that for each level of nested objects
     CALL_DEPTH_COST = 2,   // for a call of host code, whose frames are larger than an expression's
     TYPED_DEPTH_COST = 5,  // for a call of a `tgpu.fn`
@@ -54,7 +55,7 @@ struct Eval {
     Focus now;
     Program *program;
     Probe *probe;
-    uint32_t depth, steps;
+    uint32_t depth, gpu_calls, steps;
     uint32_t host_calls, host_start; // how many are under way, and the step at which the outermost began
     uint32_t latest_rank;            // see field.c
     uint32_t host_count;             // of the host values that have been made

@@ -72,7 +72,9 @@ export const TYPESCRIPT = [
     'a chain of tags': () => hosting(`f${'``'.repeat(DEEP)}`),
     'a chain of `else if`': () => running(nest('if (out.$ > 1) out.$++; else ', ';')),
   }),
-  ...refused(/nest more than 2000 deep/, {
+  ...refused(/calls nest more than \d+ deep/, {
+    'a chain of calls in sums': () => storing(`f${LONG}(out.$)`, gpuFunctions(LONG, (f) => `${f}(x) + 1`)),
+    'a chain of closures': () => running(`const f0 = (x) => x; ${lines(LONG, (i, next) => `const f${next} = (x) => f${i}(x);`)} out.$ = f${LONG}(out.$);`),
     'a chain of functions': () => storing(`f${DEEP}(out.$)`, gpuFunctions(DEEP, (f) => `${f}(x)`)),
     'endless recursion through new functions': () => storing('make(0)(out.$)', "const make = tgpu.comptime((n) => (x) => { 'use gpu'; return make(n + 1)(x); });"),
   }),
@@ -131,8 +133,7 @@ export const TYPESCRIPT = [
   ...refused(/a uniform block holds/, { 'a huge host array': () => drawing('x += h[d.u32(x)]', 'export let h = d.arrayOf(d.f32, 900000000)(load());') }),
   ...refused(/room for this many/, { 'many buffers': () => running(lines(LONG / 4, (i) => `b${i}.$++;`), lines(LONG / 4, (i) => `const b${i} = root.createMutable(d.f32);`)) }, { target: 'glsl' }),
   ...leftToTheApp({
-    'a chain of constants': () => hosting(`c${DEEP}`, `const c0 = 1; ${lines(DEEP, (i, next) => `const c${next} = c${i} + 1;`)}`),
-    'a chain of aliases': () => hosting(`c${DEEP}.n`, `const c0 = { n: 1 }; ${lines(DEEP, (i, next) => `const c${next} = c${i};`)}`),
+    'a chain of variables': () => hosting(`c${DEEP}`, `let c0 = 1; ${lines(DEEP, (i, next) => `let c${next} = c${i} + 1;`)}`),
     'a chain of classes': () => hosting(`new C${LONG}().n`, `class C0 { n = 1 } ${lines(LONG, (i, next) => `class C${next} extends C${i} {}`)}`),
     'a deep list as text': () => hosting('JSON.stringify(make()).length + String(make()).length + make().flat(Infinity).length', 'function make() { let o = [1]; for (let i = 0; i < 30000; i++) o = [o]; return o; }'),
     'an endless static loop': () => spinning('for (;;) n++;'),
@@ -157,6 +158,8 @@ export const TYPESCRIPT = [
     'a huge array': () => storing('grow()', 'const grow = tgpu.comptime(() => Array.from({ length: 4e9 }).length + new Float32Array(1e9).length);'),
   }),
   ...accepted({
+    'a chain of constants': () => hosting(`c${DEEP}`, `const c0 = 1; ${lines(DEEP, (i, next) => `const c${next} = c${i} + 1;`)}`),
+    'a chain of aliases': () => hosting(`c${DEEP}.n`, `const c0 = { n: 1 }; ${lines(DEEP, (i, next) => `const c${next} = c${i};`)}`),
     'many stores to one variable': () => running(`let x = out.$; const next = () => x + 1; ${lines(DEEP / 4, () => 'x = x * 2; x = next();')} out.$ = x;`),
     'nested type operators': () => running(`const a: ${nest('keyof ', 'A')} = 1;`),
     'a chain of non-null marks': () => storing(`out${'!'.repeat(DEEP)}.$`),

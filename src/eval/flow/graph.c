@@ -5,6 +5,7 @@ enum {
     CROWDED_CELL = 16,
     SHARED_CELL = 2, // is crowded enough for a thing that is already in a crowd
     SEARCHED_CELL = 32,
+    STEPS_FOR_A_MEMBER = 4, // of a larger cell, which takes memory in a table too
     // Classes and modules join no crowd, so the analysis is still cubic at worst. Most programs take a step or two for
     // each node, but the crowds of a very large one make that sixty.
     FREE_STEPS = 1 << 24,
@@ -28,8 +29,9 @@ static void enqueue(Flow *flow, Watcher *watcher) {
 static bool is_new_member(Flow *flow, const Cell *cell, const Thing *thing) {
     for (uint32_t i = 0; i < cell->things.count && i < SEARCHED_CELL; i++)
         if (cell->things.items[i] == thing) return false;
-    return cell->things.count < SEARCHED_CELL ||
-           !map_slot(&flow->solving, &flow->members, (uint64_t)cell->id << 32 | thing->id)->number++;
+    if (cell->things.count < SEARCHED_CELL) return true;
+    flow->steps += STEPS_FOR_A_MEMBER;
+    return !map_slot(&flow->solving, &flow->members, (uint64_t)cell->id << 32 | thing->id)->number++;
 }
 
 void flow_add(Flow *flow, Cell *cell, Thing *thing) {

@@ -33,6 +33,18 @@ void pass_on_diagnostics(Eval *e, const Diagnostics *diagnostics) {
     for (uint32_t i = 0; i < diagnostics->count; i++) keep_diagnostic(e, diagnostics->items[i]);
 }
 
+static bool can_build(Eval *e, const Node *function) {
+    if (function->flags & (FLAG_ASYNC | FLAG_GENERATOR))
+        fail_at(e, function, "a shader cannot wait: compute the value first, and pass it in",
+                function->flags & FLAG_ASYNC ? "a GPU function cannot be `async`"
+                                             : "a GPU function cannot be a generator");
+    else if (e->gpu_calls >= MOST_GPU_CALLS)
+        fail(e, "look for endless recursion", "calls nest more than %d deep", MOST_GPU_CALLS);
+    else
+        return true;
+    return false;
+}
+
 void build_body(Eval *e, Value function, Value self, Value *arguments, uint32_t count) {
     function = settle(e, function);
     if (function.kind != VALUE_CLOSURE || function.closure->node->kind != NODE_FUNCTION) {
@@ -40,22 +52,20 @@ void build_body(Eval *e, Value function, Value self, Value *arguments, uint32_t 
         return;
     }
     const Node *node = function.closure->node;
-    if (node->flags & (FLAG_ASYNC | FLAG_GENERATOR)) {
-        const char *message =
-            node->flags & FLAG_ASYNC ? "a GPU function cannot be `async`" : "a GPU function cannot be a generator";
-        build_return(e, fail_at(e, node, "a shader cannot wait: compute the value first, and pass it in", message));
+    if (!can_build(e, node)) {
+        build_return(e, POISON);
         return;
     }
+    e->gpu_calls++;
     activate(e, function.closure, self);
     e->now.at = node;
     bind_parameters(e, node, arguments, count);
     bool is_block = node->body->kind == NODE_BLOCK;
     if (is_block) build_statements(e, node->body->items);
     e->now.at = is_block ? node : node->body;
-    e->depth += !is_block; // as deep as with a `return`
     if (!e->now.gpu->body->has_result) build_return(e, is_block ? UNDEFINED : eval_expression(e, node->body));
-    e->depth -= !is_block;
     number_uses(e, NULL);
+    e->gpu_calls--;
 }
 
 bool is_running(const Eval *e, const Closure *closure) {
