@@ -13,17 +13,6 @@ static void apply_later_settings(Eval *e, const Binding *binding) {
     }
 }
 
-static Value namespace_object(Eval *e, const Node *node) {
-    Object *object = new_own_object(e, OBJECT_PLAIN);
-    Env *outer = enter_scope(e, node->scope);
-    for (uint32_t i = 0; i < node->scope->bindings.count; i++) {
-        const Binding *binding = node->scope->bindings.items[i];
-        if (binding->kind != BINDING_TYPE) set_property(e, object, binding->name, defer(e, binding->id));
-    }
-    e->now.env = outer;
-    return object_value(object);
-}
-
 // A function is known however deep the call that needs it, so that the error is about the depth.
 static Value initial_value(Eval *e, const Node *node) {
     return node->kind == NODE_FUNCTION ? new_closure(e, node) : eval_expression(e, node);
@@ -34,8 +23,8 @@ static void run_declaration(Eval *e, const Binding *binding, Value *slot) {
     switch (declaration ? declaration->kind : NODE_EMPTY) {
     case NODE_FUNCTION: *slot = new_closure(e, declaration); return;
     case NODE_CLASS: *slot = eval_class(e, declaration); return;
-    case NODE_ENUM: *slot = eval_enum(e, declaration); return;
-    case NODE_NAMESPACE: *slot = namespace_object(e, declaration); return;
+    case NODE_ENUM:
+    case NODE_NAMESPACE: *slot = eval_enum_or_namespace(e, declaration); return;
     case NODE_DECLARATOR: break;
     default: *slot = fail(e, NULL, "`%s` is known only while the app runs", binding->name->text); return;
     }

@@ -1,4 +1,4 @@
-// Classes, their instances, and enums.
+// Classes and their instances.
 #include "eval/typegpu/typegpu.h"
 
 static bool is_class(Value value) {
@@ -177,23 +177,4 @@ Value construct(Eval *e, Value class, Value *arguments, uint32_t count) {
     if (result.kind == VALUE_HOST)
         return doubt_value(e, object_value(instance), e->now.at, "this may give another object");
     return is_primitive(result) ? object_value(instance) : result;
-}
-
-Value eval_enum(Eval *e, const Node *node) {
-    Object *object = new_object(e, OBJECT_PLAIN);
-    object->site = object->package ? object->site : node;
-    Env *outer = enter_scope(e, node->scope);
-    Value next = number_value(0);
-    uint32_t slot = 0;
-    for (const Node *member = node->members; member; member = member->next) {
-        Value value = member->value ? eval_expression(e, member->value) : next;
-        set_property(e, object, member->key->name, value);
-        if (value.kind == VALUE_NUMBER) set_property(e, object, to_string(e, value), string_value(member->key->name));
-        if (node->scope && slot < node->scope->bindings.count &&
-            node->scope->bindings.items[slot]->declaration == member)
-            e->now.env->slots[slot++] = value;
-        next = value.kind == VALUE_NUMBER ? number_value(value.number + 1) : value;
-    }
-    e->now.env = outer;
-    return object_value(object);
 }

@@ -385,13 +385,17 @@ bool find_clause(Eval *e, const Node *node, Value selector, const Node **found);
 // class.c
 
 Value eval_class(Eval *e, const Node *node);
-Value eval_enum(Eval *e, const Node *node);
+
 Value construct(Eval *e, Value class, Value *arguments, uint32_t count);
 void begin_constructor(Eval *e);
 Value call_super(Eval *e, Value *arguments, uint32_t count);
 Value super_member(Eval *e, const Atom *key);
 Object *prototype_of(Eval *e, Value value); // NULL unless it is an object that others can inherit from
 bool has_setter(const Object *object, const Atom *key);
+
+// enum.c
+
+Value eval_enum_or_namespace(Eval *e, const Node *node);
 
 // context.c, callers.c
 

@@ -192,6 +192,7 @@ const char *source_text(Eval *e, const Node *node) {
 
 void fail_for_limit(Eval *e) {
     if (e->now.gpu && e->now.gpu->has_failed) return;
+    skip(e, e->now.at->span);
     if (e->steps >= MOST_STEPS)
         fail(e, "look for an endless loop, or unroll less", "evaluation takes more than %d steps", MOST_STEPS);
     else

@@ -40,8 +40,14 @@ void skip_in(Eval *e, Activation *activation, Span span) {
     vec_push(e->arena, &activation->skipped, span);
 }
 
+// A package that skips something may not have filled its out parameter.
 void skip(Eval *e, Span span) {
-    if (!e->now.gpu) skip_in(e, e->now.env->activation, span);
+    if (e->now.gpu) return;
+    Activation *activation = e->now.env->activation;
+    skip_in(e, activation, span);
+    const Node *call = activation->runs_in_order && is_in_package(e->now.env) ? activation->project_call : NULL;
+    while (call && activation && activation->call != call) activation = activation->caller;
+    if (call && activation) skip_in(e, activation->caller, call->span);
 }
 
 static Completion leave_to_app(Run *run, const Node *from, Value cause) {
@@ -272,13 +278,34 @@ void run_alone(Eval *e, const Node *statement) {
     run_statement(&(Run){.e = e}, statement);
 }
 
+static const char *objection_to_call(const Eval *e) {
+    if (e->steps - e->host_start > MOST_HOST_STEPS * 2)
+        return "these calls take too many steps, so they are left to the app";
+    bool is_hopeless = e->now.is_guessing && e->now.env->activation->guesses >= MOST_GUESSES;
+    return is_hopeless ? "only the app knows how deep these calls go" : NULL;
+}
+
+static Value run_body(Eval *e, const Node *function) {
+    Run run = {e, UNDEFINED, NULL, is_constructor(function)};
+    if (run.is_constructor) begin_constructor(e);
+    if (function->flags & FLAG_GENERATOR)
+        leave_to_app(&run, function->body, fail(e, NULL, "a generator is run only by the app"));
+    else if (function->body->kind == NODE_BLOCK)
+        run_list(&run, function->body->items);
+    else
+        run.result = eval_expression(e, function->body);
+    if (run.doubt) run.result = doubt_value(e, run.result, run.doubt, "only the app knows whether this throws");
+    return annotate(e, run.result, function->returns);
+}
+
 Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint32_t count) {
     const Node *node = closure->node;
     if (!e->host_calls) e->host_start = e->steps;
-    if (e->steps - e->host_start > MOST_HOST_STEPS * 2)
-        return fail(e, NULL, "these calls take too many steps, so they are left to the app");
-    if (e->now.is_guessing && e->now.env->activation->guesses >= MOST_GUESSES)
-        return fail(e, NULL, "only the app knows how deep these calls go");
+    const char *objection = objection_to_call(e);
+    if (objection) {
+        skip(e, e->now.at->span); // an array's method would go on as if its callback had run
+        return fail(e, NULL, "%s", objection);
+    }
     Focus outer = e->now;
     e->host_calls++;
     e->depth += CALL_DEPTH_COST;
@@ -287,20 +314,12 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     activation->runs_in_order =
         writes_while_running(e, node) || (is_array_callback(node) && closure->env->activation->runs_in_order);
     activation->is_eager = activation->runs_in_order || must_be_eager(e, activation, arguments, count);
-    Run run = {e, UNDEFINED, NULL, is_constructor(node)};
+
     bind_parameters(e, node, arguments, count);
     note_activation(e);
-    if (run.is_constructor) begin_constructor(e);
-    if (node->flags & FLAG_GENERATOR)
-        leave_to_app(&run, node->body, fail(e, NULL, "a generator is run only by the app"));
-    else if (node->body->kind == NODE_BLOCK)
-        run_list(&run, node->body->items);
-    else
-        run.result = eval_expression(e, node->body);
-    if (run.doubt) run.result = doubt_value(e, run.result, run.doubt, "only the app knows whether this throws");
-    run.result = annotate(e, run.result, node->returns);
+    Value result = run_body(e, node);
     e->depth -= CALL_DEPTH_COST;
     e->host_calls--;
     e->now = outer;
-    return run.result;
+    return result;
 }

@@ -49,6 +49,24 @@ await suite({
   "a callback's variable that the app may write": isRead('const all = [1].map((n) => { let sum = n; if (Date.now() > 5) sum++; return sum; });', 'all[0]'),
   "an object that a callback's next turn writes": isRead(
     'let last; const all = [1, 2].map((n) => { const item = { n }; if (last) last.n = 9; last = item; return item; });', 'all[0].n'),
+  'callbacks that outlast their steps': isRead('function count() { let n = 0; new Array(300000).fill(1).forEach((x) => { n += x; }); return n; } const n = count();', 'n'),
+  'an out parameter that a package may leave alone': async () => {
+    const [{ overrides }] = await programsOf({
+      'main.ts': `${HEADER} import { maybe } from 'lists'; function make() { const list = [1, 2]; list[1] = 3; maybe(list, Date.now()); return list; }
+        const list = make(); ${storing('list[0]')}`,
+      'node_modules/lists/package.json': '{ "type": "module", "main": "index.js" }',
+      'node_modules/lists/index.js': 'export function maybe(out, time) { if (time > 5) out[0] = 9; }',
+    });
+    assert.equal(overrides.length, 1);
+  },
+  "a callback's `this`": agree('[2].map(function (x) { return x * (this?.m ?? 0); }, { m: 3 })[0]', 'Array.from([2], function (x) { return x * (this?.m ?? 0); }, { m: 3 })[0]'),
+  'copies of typed arrays': agree('new Uint8Array([1, 200]).toReversed().map((x) => x * 2)[0]', 'new Uint8Array([200]).toSorted().map((x) => x * 2)[0]'),
+  '`undefined` in `splice` and `sort`': agree(after('const a = [1, 2, 3]; a.splice(1, undefined); a.splice();', 'a.length'),
+    '[3, undefined, 5].sort((x, y) => y - x)[1]', '[2, 1].sort(undefined)[0]'),
+  'declarations that merge': stores(`namespace A { export const x = 1; const hidden = 4; } namespace A { export const y = 2; } enum E { P = 3 } enum E { Q = 5 }
+    ${['A.x', 'A.y', 'A.hidden ?? 0', 'E.P', 'E.Q'].map((value) => storing(value)).join('')}`, [1, 2, 0, 3, 5]),
+  'copies and casts in host code': stores(`const copy = std.copy({ share: 0.1, at: [d.vec2f(2)] }), same = +(copy.share === 0.1), wrapped = d.i32(2 ** 32 + 7.5);
+    ${storing('same')} ${storing('copy.at[0].x')} ${storing('wrapped')}`, [1, 2, 7]),
   'new typed arrays': agree(after('const a = new Float32Array(3), b = new Float32Array(3), c = new Float32Array(9); a[1] = 1; b.fill(2);', 'a[1] + a[2] + b[0] + c[1]')),
   '`in`': agree(`+('length' in [])`, `+('map' in [])`, `+(2 in [1, 2])`, `+('x' in [])`, `+('toString' in {})`, `+('x' in { set x(v) {} })`),
   '`typeof` a constructor': agree(...['Array', 'Object', 'Promise', 'Math'].map((name) => `+(typeof ${name} === 'function')`)),

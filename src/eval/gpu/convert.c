@@ -62,9 +62,10 @@ static void warn_of_fraction(Eval *e, const Type *type) {
     warn(e, words(e, "write `d.%s(…)` if that is meant", name), "this becomes a `%s`, and loses its fraction", name);
 }
 
-// Whole numbers wrap, as they do in TypeGPU's casts, and fractions saturate.
+// Whole numbers wrap, as they do in TypeGPU's casts. Fractions saturate, except in its `d.i32` on the CPU.
 static IrInst *number_constant(Eval *e, double number, const Type *type, Coercion coercion) {
-    bool is_integer = type_is_integer(type) && isfinite(number), wraps = is_integer && number == trunc(number);
+    bool is_integer = type_is_integer(type) && isfinite(number);
+    bool wraps = is_integer && (number == trunc(number) || (!e->now.gpu && type->kind == TYPE_I32));
     const Constant *constant =
         wraps ? constant_integer(e->types, type, number_to_uint32(number)) : constant_number(e->types, type, number);
     if (!constant) {

@@ -88,7 +88,7 @@ void build_return(Eval *e, Value value) {
 
 static void declare_enum(Eval *e, const Node *node) {
     Env *env;
-    *find_slot(e, node->id->binding, &env) = eval_enum(e, node);
+    *find_slot(e, node->id->binding, &env) = eval_enum_or_namespace(e, node);
 }
 
 static void build_node(Eval *e, const Node *node) {

@@ -30,14 +30,14 @@ static bool is_absent(const Call *call, uint32_t index) {
 
 static Value visit(Call *call, uint32_t index) {
     Value arguments[] = {item_at(call, index), number_value(index), call->receiver};
-    return call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
+    return call_value(call->e, argument(call, 0), argument(call, 1), arguments, COUNT_OF(arguments));
 }
 
 static bool has_failed(const Eval *e, Value value) {
     return value.kind == VALUE_ERROR || e->steps >= MOST_STEPS;
 }
 
-static Value like_receiver(Call *call, Values items) {
+Value like_receiver(Call *call, Values items) {
     Value array = new_array(call->e, items.items, items.count);
     if (call->receiver.kind != VALUE_OBJECT || !call->receiver.object->element) return array;
     array.object->element = call->receiver.object->element;
@@ -260,8 +260,6 @@ static Value join(Call *call) {
     return slice_value(e, buffer_finish(&text));
 }
 
-enum { REVERSED = ENTRIES + 1 };
-
 static Value list(Call *call) {
     Eval *e = call->e;
     Values items = {0};
@@ -271,12 +269,18 @@ static Value list(Call *call) {
         Value *item = &array.object->items.items[i];
         if (call->variant == KEYS) *item = number_value(i);
         if (call->variant == ENTRIES) *item = new_array(e, (Value[]){number_value(i), *item}, 2);
-        if (call->variant == REVERSED) *item = items.items[items.count - 1 - i];
     }
     array.object->lists_entries = call->variant == ENTRIES;
     if (call->variant == VALUES || call->variant == ENTRIES)
         array.object->listed = arena_copy(e->arena, &call->receiver, sizeof(Value));
     return array;
+}
+
+static Value reversed(Call *call) {
+    Values items = {0};
+    if (!list_items(call->e, call->receiver, &items)) return failure(call->e);
+    reverse_values(&items);
+    return like_receiver(call, items);
 }
 
 static bool is_blank(Value array) {
@@ -339,6 +343,6 @@ const Native ARRAY_METHODS[] = {
     {"keys", list, KEYS, NULL},
     {"values", list, VALUES, NULL},
     {"entries", list, ENTRIES, NULL},
-    {"toReversed", list, REVERSED, NULL},
+    {"toReversed", reversed, 0, NULL},
     {0},
 };

@@ -162,8 +162,8 @@ static Value for_each(Call *call) {
     if (!is_known(call->e, collection)) return failure(call->e);
     Listed listed = remember_listed(call->e, call->receiver);
     for (uint32_t i = 0, size = entry_size(collection); i < listed.items.count; i += size) {
-        Value arguments[] = {listed.items.items[i + size - 1], listed.items.items[i]};
-        call_value(call->e, argument(call, 0), UNDEFINED, arguments, COUNT_OF(arguments));
+        Value arguments[] = {listed.items.items[i + size - 1], listed.items.items[i], call->receiver};
+        call_value(call->e, argument(call, 0), argument(call, 1), arguments, COUNT_OF(arguments));
         if (!is_still_listed(&listed, i / size + 1)) return fail(call->e, NULL, "this changes what it goes through");
     }
     return UNDEFINED;

@@ -64,22 +64,27 @@ static Value has_own(Call *call) {
 }
 
 // The flow analysis takes all the objects of a clone for one, as it does here: they share the call as their site.
-static Value clone(Eval *e, Value value) {
+Value clone_value(Eval *e, Value value, Value (*clone_other)(Eval *, Value)) {
     if (is_primitive(value) || value.kind == VALUE_HOST) return value;
     bool is_array = is_object(value, OBJECT_ARRAY) && !value.object->element;
     Keys keys = {0};
-    if (!is_array && !is_object(value, OBJECT_PLAIN)) return fail(e, NULL, "this is cloned only by the app");
+    if (!is_array && !is_object(value, OBJECT_PLAIN)) return clone_other(e, value);
     if (!list_keys(e, value, &keys) || !descend(e)) return failure(e);
     Value copy = object_value(new_object(e, value.object->kind));
     for (uint32_t i = 0; i < keys.count; i++)
-        set_static_member(e, copy, string_value(keys.items[i]), clone(e, get_member(e, value, keys.items[i])));
+        set_static_member(e, copy, string_value(keys.items[i]),
+                          clone_value(e, get_member(e, value, keys.items[i]), clone_other));
     e->depth--;
     return copy;
 }
 
+static Value refuse_clone(Eval *e, Value value) {
+    return fail(e, NULL, "%s is cloned only by the app", describe(e, value));
+}
+
 static Value structured_clone(Call *call) {
     if (call->e->now.gpu) return fail(call->e, "use `.copy()`", "`structuredClone` cannot be used on the GPU");
-    return clone(call->e, argument(call, 0));
+    return clone_value(call->e, argument(call, 0), refuse_clone);
 }
 
 static Value left_to_app(Call *call) {

@@ -12,15 +12,19 @@ extern const Native FUNCTION_METHODS[];
 extern const Namespace MATH;
 Value js_global(Eval *e, const Atom *name); // VALUE_UNSET if the compiler does not know it
 
+Value clone_value(Eval *e, Value value, Value (*clone_other)(Eval *, Value)); // than plain objects and arrays
+
 // array.c
 
 extern const Native ARRAY_METHODS[], GPU_ARRAY_CHANGES[];
+Value like_receiver(Call *call, Values items); // a typed array, if the receiver is one
 bool read_position(Call *call, uint32_t index, uint32_t count, uint32_t *position); // as `slice` does, if it is given
 
 // list.c
 
 extern const Native ARRAY_CHANGES[], TYPED_ARRAYS[];
 Value new_typed_array(Call *call);
+void reverse_values(Values *values);
 void own_items(Eval *e, Object *array); // before they are changed
 const Type *typed_array_element(Eval *e, const Native *constructor);
 Value typed_array_static(Eval *e, const Native *constructor, const Atom *key); // VALUE_UNSET if there is none

@@ -59,8 +59,8 @@ Value array_from(Call *call) {
     Value array = source_items(call, UNDEFINED);
     for (uint32_t i = 0, start = e->steps;
          array.kind == VALUE_OBJECT && call->count > 1 && i < array.object->items.count; i++) {
-        Value item =
-            call_value(e, argument(call, 1), UNDEFINED, (Value[]){array.object->items.items[i], number_value(i)}, 2);
+        Value item = call_value(e, argument(call, 1), argument(call, 2),
+                                (Value[]){array.object->items.items[i], number_value(i)}, 2);
         if (item.kind == VALUE_ERROR) return item;
         if (e->steps - start > MOST_HOST_STEPS)
             return fail(e, "make it shorter", "this array takes more than %d steps to make", MOST_HOST_STEPS);
@@ -159,8 +159,10 @@ static Value splice(Call *call) {
     Host *changing = changing_property(call->e, call->receiver.object, NULL);
     if (changing) return derived_host(call->e, host_value(changing));
     if (!read_position(call, 0, count, &start)) return failure(call->e);
-    uint32_t removed = count - start;
-    if (call->count > 1 && argument(call, 1).kind == VALUE_NUMBER && argument(call, 1).number < 0) removed = 0;
+    Value wanted = argument(call, 1);
+    bool takes_none =
+        wanted.kind == VALUE_NUMBER ? wanted.number < 0 : wanted.kind == VALUE_UNDEFINED && call->count != 1;
+    uint32_t removed = takes_none ? 0 : count - start;
     return read_position(call, 1, removed, &removed) ? replace_items(call, start, removed, 2) : failure(call->e);
 }
 
@@ -185,19 +187,23 @@ static Value set_items(Call *call) {
     return UNDEFINED;
 }
 
-static Value reverse(Call *call) {
-    Values *items = &call->receiver.object->items;
-    for (uint32_t i = 0; i < items->count / 2; i++) {
-        Value spare = items->items[i];
-        items->items[i] = items->items[items->count - 1 - i];
-        items->items[items->count - 1 - i] = spare;
+void reverse_values(Values *values) {
+    for (uint32_t i = 0; i < values->count / 2; i++) {
+        Value spare = values->items[i];
+        values->items[i] = values->items[values->count - 1 - i];
+        values->items[values->count - 1 - i] = spare;
     }
+}
+
+static Value reverse(Call *call) {
+    reverse_values(&call->receiver.object->items);
     return call->receiver;
 }
 
 static Value comes_after(Call *call, Value a, Value b) {
     Eval *e = call->e;
-    if (call->count)
+    if (a.kind == VALUE_UNDEFINED || b.kind == VALUE_UNDEFINED) return boolean_value(b.kind != VALUE_UNDEFINED);
+    if (argument(call, 0).kind != VALUE_UNDEFINED)
         return apply_binary(e, JS_GREATER, call_value(e, argument(call, 0), UNDEFINED, (Value[]){a, b}, 2),
                             number_value(0));
     if (call->receiver.object->element) return apply_binary(e, JS_GREATER, a, b);
@@ -221,7 +227,7 @@ static Value sort(Call *call) {
             items.items[place - 1] = item;
         }
     }
-    if (call->variant) return new_array(e, items.items, items.count);
+    if (call->variant) return like_receiver(call, items);
     call->receiver.object->items = items;
     return call->receiver;
 }

@@ -39,16 +39,20 @@ static Value rounding(Call *call) {
     return round_as_float(call->e, (Op)call->variant, argument(call, 0));
 }
 
-static Value copy(Call *call) {
-    Eval *e = call->e;
-    Value source = operand(call, 0);
-    source = through_ref(e, source);
-    if (is_primitive(source)) return source;
-    if (source.kind == VALUE_OBJECT && source.object->schema) return call_schema(e, source.object->schema, &source, 1);
+static Value copy_data(Eval *e, Value source) {
     Value result = gpu_value(e, to_gpu(e, source));
     if (result.kind == VALUE_GPU && type_is_composite(result.inst->type) && !is_loose(e, source))
         result.flags = IS_CAST;
-    return result;
+    return publish(e, result);
+}
+
+// Host code keeps its numbers as doubles.
+static Value copy(Call *call) {
+    Eval *e = call->e;
+    Value source = through_ref(e, operand(call, 0));
+    if (is_primitive(source)) return source;
+    if (source.kind == VALUE_OBJECT && source.object->schema) return call_schema(e, source.object->schema, &source, 1);
+    return e->now.gpu || source.kind == VALUE_HOST ? copy_data(e, source) : clone_value(e, source, copy_data);
 }
 
 static Value all_equal(Call *call) {
