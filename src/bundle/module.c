@@ -21,10 +21,15 @@ static const char *metadata_of(Rewriter *r, const GpuFunction *function) {
                    : str_terminated(r->arena, sources_text(&r->context->sources, function->prebuilt->metadata));
 }
 
+static bool is_class_method(const Node *function) {
+    return is_method(function) && function->parent->parent->kind == NODE_CLASS;
+}
+
 static Wrapper wrapper_of(Rewriter *r, const GpuFunction *function) {
     if (function->drops_metadata) return (Wrapper){function->before, function->after};
-    const char *before = "/*#__PURE__*/(__gpu => (globalThis.__TYPEGPU_META__ ?\?= new WeakMap()).set(__gpu.f = ";
-    return (Wrapper){joined(r, function->before, before),
+    const char *purity = is_class_method(function->node) ? "" : "/*#__PURE__*/";
+    const char *before = "(__gpu => (globalThis.__TYPEGPU_META__ ?\?= new WeakMap()).set(__gpu.f = ";
+    return (Wrapper){text_format(r->arena, "%s%s%s", function->before, purity, before),
                      text_format(r->arena, ", %s) && __gpu.f)({})%s", metadata_of(r, function), function->after)};
 }
 
@@ -66,20 +71,19 @@ static void wrap_declaration(Rewriter *r, const Node *function, Wrapper wrapper)
 
 // Methods
 
-// The method stays one, and a member that follows it registers it.
+// The method stays one, and a member that follows it registers it. That must not assign it again, or a later build
+// would take it for a method that the app replaces.
 static void register_class_method(Rewriter *r, const Node *method, Wrapper wrapper) {
     const Atom *name = method->key->name;
     bool is_static = method->flags & FLAG_STATIC;
-    Buffer place = {.arena = r->arena}, text = {.arena = r->arena};
+    Buffer text = {.arena = r->arena};
     if (name->text[0] == '#') {
         buffer_format(&text, "%s%s$gpu = %sthis.%s%s;", is_static ? "static " : "", name->text, wrapper.before,
                       name->text, wrapper.after);
     } else {
-        buffer_text(&place, is_static ? "this[" : "this.prototype[");
-        buffer_quoted(&place, atom_str(name));
-        buffer_char(&place, ']');
-        buffer_format(&text, "static { %s = %s%s%s }", buffer_finish(&place).data, wrapper.before, place.data,
-                      wrapper.after);
+        buffer_format(&text, "static { %s%s[", wrapper.before, is_static ? "this" : "this.prototype");
+        buffer_quoted(&text, atom_str(name));
+        buffer_format(&text, "]%s }", wrapper.after);
     }
     edit_insert(r->edits, method->span.end, buffer_finish(&text).data);
 }
@@ -89,7 +93,7 @@ static void wrap_method(Rewriter *r, const Node *node, Wrapper wrapper) {
     const Node *method = node->parent;
     if (!*wrapper.before || method->flags & (FLAG_GETTER | FLAG_SETTER) || node->flags & (FLAG_ASYNC | FLAG_GENERATOR))
         return;
-    if (method->parent->kind == NODE_CLASS) {
+    if (is_class_method(node)) {
         if (!(method->flags & FLAG_COMPUTED) && !atom_is(method->key->name, "constructor"))
             register_class_method(r, method, wrapper);
     } else if (!contains_kind(node, NODE_SUPER)) {

@@ -89,11 +89,13 @@ static void rewrite_copy(Rewriter *r, const Node *member) {
                  "?.");
 }
 
-// The global functions are in a bundle only if it has vectors, so numbers must do without them.
+// The global functions are in a bundle only if it has vectors, so numbers must do without them. With the `??`, a later
+// build can settle the test for an operand that may be missing.
 static void define_operator(Buffer *out, JsOperator op) {
     buffer_format(out,
                   "\nfunction __tercet_%s(a, b) { 'use gpu';"
-                  " return typeof a == \"object\" || typeof b == \"object\" ? __tsover_%s(a, b) : a %s b; }",
+                  " return typeof (a ?? 0) == \"object\" || typeof (b ?? 0) == \"object\""
+                  " ? __tsover_%s(a, b) : a %s b; }",
                   OVERLOADS[op], OVERLOADS[op], js_operator_text(op));
 }
 

@@ -247,7 +247,9 @@ export const main = tgpu.computeFn({ workgroupSize: [1] })('{ let finalBox = mea
   },
 
   async 'a library that this step has built can be compiled'() {
-    const sample = cases.filter(([, source], i) => i % 12 === 0 && /^\/\/ expect: \S+, \S+$/m.test(source) && !/\/\/ (warning|says)/.test(source));
+    const sample = cases
+      .filter(([name], i) => i % 12 === 0 || /^syntax-(class|var|missing-travels)/.test(name))
+      .filter(([, source]) => /^\/\/ expect: \S+, \S+$/m.test(source) && !/\/\/ (warning|says)/.test(source));
     for (const [i, { code }] of rewrite('minified', sample.map(([, source]) => source)).entries()) {
       await judgeCompiler(code, []).catch((error) => assert.fail(`${sample[i][0]}: ${error.message}`));
     }
