@@ -44,5 +44,7 @@ export function printHeadings(words, numbers) {
   printRow(...words.map(() => '---'), ...numbers.map(() => '--:'));
 }
 
+export const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
+
 /** A ratio, such as `7.5×` or `120×`. */
 export const times = (ratio) => `${ratio.toFixed(ratio < 20 ? 1 : 0)}×`;

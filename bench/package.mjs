@@ -4,13 +4,16 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { project } from '../tests/rig.mjs';
-import { machine, median, printHeadings, printRow, run, times, validate } from './measure.mjs';
+import { kilobytes, machine, median, printHeadings, printRow, run, times, validate } from './measure.mjs';
 
 const PROGRAM = 'bench/programs/island';
 const PROCESSES = Number(process.argv[2] ?? 7); // of each kind, taken in turns so that all meet the same noise
 const WARM_ROUNDS = 5;
 
-const root = project({ 'index.html': '<script type="module" src="page.ts"></script>', 'page.ts': "import * as all from './index.ts'; console.log(all);" });
+const root = project({
+  'index.html': '<script type="module" src="page.ts"></script>',
+  'page.ts': "import * as all from './index.ts'; console.log(all);",
+});
 cpSync(PROGRAM, root, { recursive: true });
 
 const inNode = (...args) => JSON.parse(run([process.execPath, ...args]).stdout);
@@ -50,5 +53,5 @@ for (const [task, against, ours, theirs] of [
   printRow(task, against, time.toFixed(1), peer.toFixed(0), times(peer / time));
 }
 const wasm = readFileSync('dist/tercet.wasm');
-console.log(`\ntercet.wasm has ${wasm.length.toLocaleString('en')} bytes, and ${gzipSync(wasm).length.toLocaleString('en')} gzipped.`);
+console.log(`\ntercet.wasm has ${kilobytes(wasm.length)}, and ${kilobytes(gzipSync(wasm).length)} gzipped.`);
 process.exit(0);

@@ -5,11 +5,9 @@ import { gzipSync } from 'node:zlib';
 import { launchChromium } from '../tests/browser.mjs';
 import { bundle, copyOfApp, REFERENCE } from '../tests/plugin/bundlers.mjs';
 import { runInChromium } from '../tests/plugin/runners.mjs';
-import { median, printHeadings, printRow } from './measure.mjs';
+import { kilobytes, median, printHeadings, printRow } from './measure.mjs';
 
 const RUNS = Number(process.argv[2] ?? 9);
-
-const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
 
 const browser = await launchChromium();
 printHeadings(['app'], ['gzipped, `unplugin-typegpu`', 'gzipped, tercet', 'their start, ms', 'our start, ms', 'share']);
@@ -21,8 +19,9 @@ for (const app of readdirSync('tests/plugin/apps')) {
   for (let run = 0; run < RUNS; run++) {
     for (const build of builds) build.times.push((await runInChromium(browser, build)).startTime);
   }
-  const [theirs, ours] = builds.map(({ code, times }) => ({ bytes: gzipSync(code).length, ms: median(times) }));
-  printRow(app, kilobytes(theirs.bytes), kilobytes(ours.bytes), theirs.ms.toFixed(1), ours.ms.toFixed(1), (ours.ms / theirs.ms).toFixed(2));
+  const sizes = builds.map(({ code }) => kilobytes(gzipSync(code).length));
+  const [theirs, ours] = builds.map(({ times }) => median(times));
+  printRow(app, ...sizes, theirs.toFixed(1), ours.toFixed(1), (ours / theirs).toFixed(2));
 }
 await browser.close();
 process.exit(0);
