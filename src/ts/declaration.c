@@ -161,20 +161,24 @@ static Node *ambient(Parser *p) {
     return finish(p, node);
 }
 
-static Node *try_type_declaration(Parser *p) {
+// Whether a word follows on the line that is no operator.
+static bool precedes_word(const Parser *p) {
     TokenKind next = peek_on_line(p);
-    bool has_name = is_identifier(next) && next != TOKEN_AS && next != TOKEN_SATISFIES;
+    return is_word(next) && next != TOKEN_AS && next != TOKEN_SATISFIES && next != TOKEN_IN && next != TOKEN_INSTANCEOF;
+}
+
+static Node *try_type_declaration(Parser *p) {
     switch (current(p)) {
     case TOKEN_ENUM: return enumeration(p);
-    case TOKEN_CONST: return next == TOKEN_ENUM ? enumeration(p) : NULL;
-    case TOKEN_TYPE: return has_name ? type_alias(p) : NULL;
-    case TOKEN_INTERFACE: return has_name ? interface_declaration(p) : NULL;
-    case TOKEN_MODULE: return has_name ? namespace_declaration(p) : next == TOKEN_STRING ? ambient(p) : NULL;
-    case TOKEN_NAMESPACE: return has_name ? namespace_declaration(p) : NULL;
-    case TOKEN_ABSTRACT: return next == TOKEN_CLASS ? ts_class(p, FLAG_DECLARATION) : NULL;
-    case TOKEN_GLOBAL: return next == TOKEN_OPEN_BRACE ? ambient(p) : NULL;
-    case TOKEN_DECLARE:
-        return has_name || (next >= TOKEN_BREAK && next != TOKEN_IN && next != TOKEN_INSTANCEOF) ? ambient(p) : NULL;
+    case TOKEN_CONST: return peek_on_line(p) == TOKEN_ENUM ? enumeration(p) : NULL;
+    case TOKEN_TYPE: return precedes_word(p) ? type_alias(p) : NULL;
+    case TOKEN_INTERFACE: return precedes_word(p) ? interface_declaration(p) : NULL;
+    case TOKEN_MODULE:
+        return precedes_word(p) ? namespace_declaration(p) : peek_on_line(p) == TOKEN_STRING ? ambient(p) : NULL;
+    case TOKEN_NAMESPACE: return precedes_word(p) ? namespace_declaration(p) : NULL;
+    case TOKEN_ABSTRACT: return peek_on_line(p) == TOKEN_CLASS ? ts_class(p, FLAG_DECLARATION) : NULL;
+    case TOKEN_GLOBAL: return peek_on_line(p) == TOKEN_OPEN_BRACE ? ambient(p) : NULL;
+    case TOKEN_DECLARE: return precedes_word(p) ? ambient(p) : NULL;
     default: return NULL;
     }
 }
@@ -183,7 +187,7 @@ static OUT_OF_LINE Node *try_other_declaration(Parser *p) {
     if (at(p, TOKEN_FUNCTION) || (at(p, TOKEN_ASYNC) && peek_on_line(p) == TOKEN_FUNCTION))
         return ts_function(p, FLAG_DECLARATION);
     if (at(p, TOKEN_CLASS) || at(p, TOKEN_AT)) return ts_class(p, FLAG_DECLARATION);
-    return p->has_types && is_word(current(p)) ? try_type_declaration(p) : NULL;
+    return p->has_types ? try_type_declaration(p) : NULL;
 }
 
 // The commonest statement, which is told from `const enum` with no look at a whole token.

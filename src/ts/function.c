@@ -7,11 +7,15 @@ static bool accept_field_modifier(Parser *p) {
            accept(p, kind);
 }
 
-// decorators modifier* '...'? pattern '?'? annotation? ('=' assignment)?     NULL for TypeScript's `this: T`.
-static Node *parameter(Parser *p) {
+static void skip_decorators(Parser *p) {
     Node *waiting = p->decorators;
     ts_decorators(p);
     p->decorators = waiting;
+}
+
+// decorators modifier* '...'? pattern '?'? annotation? ('=' assignment)?     NULL for TypeScript's `this: T`.
+static Node *parameter(Parser *p) {
+    if (at(p, TOKEN_AT)) skip_decorators(p);
     if (p->has_types && accept(p, TOKEN_THIS)) {
         ts_annotation(p);
         return NULL;
@@ -138,9 +142,17 @@ static Node *arrow_head(Parser *p, Limits limits) {
     return at(p, TOKEN_COLON) ? function : NULL;
 }
 
+// Most parentheses hold arithmetic, and a glance at their first operator spares the guess.
+static bool opens_arithmetic(const Parser *p) {
+    const char *after = p->lexer.at + count_word_bytes(p->lexer.at);
+    if (is_digit(*p->lexer.at) || (*after == '.' && after != p->lexer.at)) return true;
+    char sign = after[*after == ' '];
+    return sign == '(' || sign == '*' || sign == '+' || sign == '-';
+}
+
 // NULL when no arrow function starts here.
 Node *ts_try_arrow(Parser *p, Limits limits) {
-    if (at(p, TOKEN_LESS) && !p->has_types) return NULL;
+    if ((at(p, TOKEN_LESS) && !p->has_types) || (at(p, TOKEN_OPEN_PAREN) && opens_arithmetic(p))) return NULL;
     Node *function = ts_guess(p, GUESS_ARROW, arrow_head, limits);
     return function && !function->body ? with_arrow_body(p, function, limits) : function;
 }

@@ -187,6 +187,12 @@ static Node *expression_statement(Parser *p) {
     return finish(p, node);
 }
 
+// `import(…)` and `import.meta` start expressions.
+static Node *import_or_expression(Parser *p) {
+    TokenKind next = peek(p);
+    return next == TOKEN_OPEN_PAREN || next == TOKEN_DOT ? expression_statement(p) : ts_import(p);
+}
+
 static OUT_OF_LINE Node *other_statement(Parser *p) {
     switch (current(p)) {
     case TOKEN_OPEN_BRACE: return ts_block(p);
@@ -204,8 +210,8 @@ static OUT_OF_LINE Node *other_statement(Parser *p) {
     case TOKEN_RETURN: return leave(p, NODE_RETURN);
     case TOKEN_THROW: return leave(p, NODE_THROW);
     case TOKEN_EXPORT: return ts_export(p);
-    case TOKEN_IMPORT:
-        return peek(p) == TOKEN_OPEN_PAREN || peek(p) == TOKEN_DOT ? expression_statement(p) : ts_import(p);
+    case TOKEN_THIS: return expression_statement(p);
+    case TOKEN_IMPORT: return import_or_expression(p);
     case TOKEN_AT: ts_decorators(p); return at(p, TOKEN_EXPORT) ? ts_export(p) : ts_class(p, FLAG_DECLARATION);
     default: break;
     }
