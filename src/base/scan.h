@@ -15,10 +15,11 @@ _Static_assert(SOURCE_PADDING >= (int)SCAN_WIDTH, "a load at the end of a source
 #define ALWAYS
 #endif
 
-// 16 for what is no hexadecimal digit.
+enum { NO_DIGIT = 16 };
+
 static inline unsigned digit_value(char c) {
     if (is_digit(c)) return (unsigned)(c - '0');
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : NO_DIGIT;
 }
 
 // Most numbers are a few digits, perhaps with a point, which JavaScript and WGSL spell alike.

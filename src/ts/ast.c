@@ -1,3 +1,4 @@
+// Questions about the tree that the parser, the loader and the evaluator all ask.
 #include "ts/ast.h"
 
 const char *js_operator_text(JsOperator op) {
@@ -14,6 +15,16 @@ const Node *dynamic_import_specifier(const Node *call) {
     const Node *argument = call->arguments;
     if (argument->kind == NODE_TEMPLATE && !argument->items->next) return argument->items;
     return argument->kind == NODE_STRING ? argument : NULL;
+}
+
+ImportKind import_kind(const Atom *specifier, const Node *attributes) {
+    const char *query = strchr(specifier->text, '?');
+    for (const char *at = query; at; at = strchr(at + 1, '&'))
+        if (!strncmp(at + 1, "raw", 3) && (!at[4] || at[4] == '&')) return IMPORT_TEXT;
+    const Node *type = literal_property(attributes, "type");
+    const Atom *name = type && type->kind == NODE_STRING ? type->name : NULL;
+    if (query || (type && !atom_is(name, "json") && !atom_is(name, "text"))) return IMPORT_OTHER;
+    return atom_is(name, "text") ? IMPORT_TEXT : IMPORT_CODE;
 }
 
 const Node *constant_initialiser(const Node *node) {

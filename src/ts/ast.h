@@ -198,9 +198,16 @@ typedef enum {
     BINDING_TYPE, // an alias or an interface; only type nodes resolve to one
 } BindingKind;
 
+typedef enum {
+    IMPORT_CODE,  // or JSON
+    IMPORT_TEXT,  // `?raw`, or `with { type: 'text' }`
+    IMPORT_OTHER, // `?url`, `?worker`, `with { type: 'bytes' }`: what only the running app has
+} ImportKind;
+
 typedef struct {
     const Atom *specifier;
     Span span;
+    ImportKind kind;
     bool is_type_only;
     bool is_resolved; // `module` is final, and NULL if there is no such file
     Module *module;
@@ -279,6 +286,9 @@ static inline bool is_lexical_declaration(const Node *statement) {
 
 // The string in `import('literal')`, or NULL for any other call. Its ImportSource has the same span.
 const Node *dynamic_import_specifier(const Node *call);
+
+// `attributes` is the object after `with`, or NULL.
+ImportKind import_kind(const Atom *specifier, const Node *attributes);
 
 // The `value` of `const name = value`, given an identifier that means that name. NULL for any other node.
 const Node *constant_initialiser(const Node *node);

@@ -13,17 +13,26 @@ static const Atom *default_name(Parser *p) {
     return intern(p->lexer.context, STR("default"));
 }
 
-// string (('with' | 'assert') object)?
-static void source_name(Parser *p, ImportSource *source) {
-    if (!at(p, TOKEN_STRING)) expected(p, "the module's name in quotes");
-    source->specifier = p->lexer.token.name;
-    source->span = p->lexer.token.span;
+void ts_add_import(Parser *p, ImportSource *source, const Node *specifier, const Node *attributes) {
+    source->specifier = specifier->name;
+    source->span = specifier->span;
+    source->kind = import_kind(specifier->name, attributes);
     vec_push(p->arena, &p->module->imports, source);
-    advance(p);
-    if (!at(p, TOKEN_WITH) && !at_on_line(p, TOKEN_ASSERT)) return;
+}
+
+// (('with' | 'assert') object)?
+static const Node *attributes(Parser *p) {
+    if (!at(p, TOKEN_WITH) && !at_on_line(p, TOKEN_ASSERT)) return NULL;
     advance(p);
     if (!at(p, TOKEN_OPEN_BRACE)) expected(p, "`{`");
-    ts_primary(p);
+    return ts_primary(p);
+}
+
+// string attributes
+static void source_name(Parser *p, ImportSource *source) {
+    if (!at(p, TOKEN_STRING)) expected(p, "the module's name in quotes");
+    const Node *specifier = consume_name(p, NODE_STRING);
+    ts_add_import(p, source, specifier, attributes(p));
 }
 
 static bool is_export_name(TokenKind kind) {

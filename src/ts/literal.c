@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "ts/lexer.h"
 
-enum { NO_DIGIT = 16, LAST_CHARACTER = 0x10ffff };
+enum { LAST_CHARACTER = 0x10ffff };
 
 static void fail_from(Lexer *lexer, const char *start, const char *message) {
     ts_fail(lexer, (Span){position_of(lexer, start), position_of(lexer, lexer->at)}, message);

@@ -120,25 +120,25 @@ static bool accept_file(void *user, const char *path, bool is_package) {
     return lookup->found;
 }
 
-static bool is_text_import(const ImportSource *source) {
-    return str_ends_with(atom_str(source->specifier), "?raw");
+static uint64_t lookup_key(const File *from, const ImportSource *source, bool skips_packages) {
+    unsigned flags = source->kind << 2 | (unsigned)from->is_package << 1 | skips_packages;
+    return (uint64_t)from->folder->id << 34 | (uint64_t)source->specifier->id << 4 | flags;
 }
 
-static uint64_t lookup_key(const File *from, const Atom *specifier, bool skips_packages) {
-    return (uint64_t)from->folder->id << 34 | (uint64_t)specifier->id << 2 | (unsigned)from->is_package << 1 |
-           skips_packages;
-}
-
-// Any other query (`?url`, `?worker`) asks the bundler for something that is not the file's code.
 static void search(Lookup *lookup, const ImportSource *source, bool skips_packages) {
-    const char *specifier = source->specifier->text, *query = strchr(specifier, '?');
-    if (is_native_specifier(source->specifier) || (query && !is_text_import(source))) return;
+    if (is_native_specifier(source->specifier) || source->kind == IMPORT_OTHER) return;
     Context *context = lookup->loader->context;
     ArenaMark mark = arena_mark(&context->scratch);
-    if (query) specifier = str_terminated(&context->scratch, (Str){specifier, (uint32_t)(query - specifier)});
-    const File *from = lookup->from;
-    Request request = {from->folder->text, specifier, from->is_package, query != NULL, skips_packages,
-                       accept_file,        lookup};
+    Str before_query = {source->specifier->text, (uint32_t)strcspn(source->specifier->text, "?")};
+    Request request = {
+        .folder = lookup->from->folder->text,
+        .specifier = str_terminated(&context->scratch, before_query),
+        .from_package = lookup->from->is_package,
+        .wants_text = source->kind == IMPORT_TEXT,
+        .skips_packages = skips_packages,
+        .accept = accept_file,
+        .user = lookup,
+    };
     resolve_request(&lookup->loader->resolver, &request);
     if (request.native) lookup->native = intern_text(context, request.native);
     arena_rewind(&context->scratch, mark);
@@ -147,14 +147,14 @@ static void search(Lookup *lookup, const ImportSource *source, bool skips_packag
 static const Lookup *look_up(Loader *loader, const Module *from, const ImportSource *source, bool skips_packages) {
     Arena *arena = &loader->context->arena;
     const File *file = map_get(&loader->module_files, from);
-    uint64_t key = lookup_key(file, source->specifier, skips_packages);
+    uint64_t key = lookup_key(file, source, skips_packages);
     const MapValue *known = map_find(&loader->lookups, key);
     if (known) return known->pointer;
     Lookup *lookup = arena_copy(arena, &(Lookup){loader, file}, sizeof *lookup);
     search(lookup, source, skips_packages);
     map_slot(arena, &loader->lookups, key)->pointer = lookup;
     if (lookup->found) // before packages came to be searched, if they were not
-        map_slot(arena, &loader->lookups, lookup_key(file, source->specifier, false))->pointer = lookup;
+        map_slot(arena, &loader->lookups, lookup_key(file, source, false))->pointer = lookup;
     return lookup;
 }
 
@@ -164,7 +164,7 @@ Module *loader_import(Loader *loader, const Module *from, ImportSource *source) 
     File *file = lookup->found;
     if (lookup->native) source->specifier = lookup->native;
     source->is_resolved = true;
-    return source->module = file ? module_of(loader, file, is_text_import(source)) : NULL;
+    return source->module = file ? module_of(loader, file, source->kind == IMPORT_TEXT) : NULL;
 }
 
 bool loader_is_installed(const Loader *loader, const Module *module) {

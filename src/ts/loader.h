@@ -23,8 +23,8 @@ void loader_read_outlines(Loader *loader);
 // Each file is parsed once. NULL, with no diagnostic, when it cannot be read.
 Module *loader_open(Loader *loader, const char *path);
 
-// NULL, with no diagnostic, when the import names no JavaScript, TypeScript or JSON file. The text of a
-// `?raw` import is its module's default export.
+// NULL, with no diagnostic, when the import names no JavaScript, TypeScript or JSON file. An import of text takes any
+// file, whose text is its module's default export.
 Module *loader_import(Loader *loader, const Module *from, ImportSource *source);
 
 // Whether the import names a file outside node_modules. Parses nothing.

@@ -17,7 +17,7 @@ static const char *add_import(Module *module, Lexer lexer, const char *after_wor
     do ts_next(&lexer);
     while (may_precede_specifier(lexer.token.kind));
     bool is_text = lexer.token.kind == TOKEN_STRING || lexer.token.kind == TOKEN_TEMPLATE_END;
-    if (is_text && !str_ends_with(atom_str(lexer.token.name), "?raw")) {
+    if (is_text && import_kind(lexer.token.name, NULL) == IMPORT_CODE) {
         ImportSource *source = arena_new(&lexer.context->arena, ImportSource);
         *source = (ImportSource){.specifier = lexer.token.name, .span = lexer.token.span};
         vec_push(&lexer.context->arena, &module->imports, source);

@@ -1,5 +1,7 @@
 #include "ts/package.h"
 
+#include "ts/path.h"
+
 Str package_name(const char *specifier) {
     size_t length = strcspn(specifier, "/");
     if (specifier[0] == '@') length = specifier[length] ? length + 1 + strcspn(specifier + length + 1, "/") : 0;
@@ -43,13 +45,20 @@ static bool is_active_condition(const Atom *name) {
            atom_is(name, "production");
 }
 
+// Whether a part of a URL spells the word, in either case, and with or without escapes such as `%2e`.
+static bool spells(const char *at, const char *end, const char *word) {
+    for (; at < end && *word; word++) {
+        char c = url_next(&at);
+        if ((is_letter(c) ? c | 0x20 : c) != *word) return false;
+    }
+    return at == end && !*word;
+}
+
 // A path must not lead out of its package, nor into another.
 static bool has_forbidden_part(const char *path) {
     for (const char *end; *path; path = *end ? end + 1 : end) {
         end = path + strcspn(path, "/\\");
-        Str part = {path, (uint32_t)(end - path)};
-        if (str_equal(part, STR(".")) || str_equal(part, STR("..")) || str_equal(part, STR("node_modules")))
-            return true;
+        if (spells(path, end, ".") || spells(path, end, "..") || spells(path, end, "node_modules")) return true;
     }
     return false;
 }

@@ -115,8 +115,8 @@ Module *ts_text_module(Frontend *frontend, const Source *source) {
 }
 
 const Node *ts_parse_settings(Context *context, const Source *source) {
-    if (!context->atoms.count) ts_tag_keywords(context);
+    ts_tag_keywords(context);
     Parser p = {.lexer = ts_lexer(context, source), .arena = &context->arena};
-    const Node *value = ts_json(&p);
+    const Node *value = at(&p, TOKEN_END) ? begin(&p, NODE_OBJECT) : ts_json(&p);
     return p.lexer.error.message ? NULL : value;
 }

@@ -23,7 +23,8 @@ Module *ts_outline_module(Frontend *frontend, const Source *source);
 // A module whose default export is the source's text.
 Module *ts_text_module(Frontend *frontend, const Source *source);
 
-// JSON, comments and trailing commas allowed, as literal nodes with no parents. NULL, with no diagnostic, if malformed.
+// JSON as tsconfig.json has it, with comments, trailing commas or no value at all, as literal nodes with no parents.
+// NULL, with no diagnostic, if it is malformed.
 const Node *ts_parse_settings(Context *context, const Source *source);
 
 #endif

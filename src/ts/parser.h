@@ -93,6 +93,7 @@ Node *ts_try_variables(Parser *p, Limits limits);
 Node *ts_constant(Parser *p, Node *name, Node *value, uint32_t start);
 
 // import.c
+void ts_add_import(Parser *p, ImportSource *source, const Node *specifier, const Node *attributes);
 Node *ts_import(Parser *p);
 Node *ts_export(Parser *p);
 Node *ts_default_export(Parser *p, Node *value, uint32_t start);

@@ -1,6 +1,6 @@
 #include "ts/path.h"
 
-#include <stdlib.h>
+#include "base/scan.h"
 
 static bool is_separator(char c) {
     return c == '/' || c == '\\';
@@ -70,16 +70,20 @@ const char *path_parent(Arena *arena, const char *path) {
     return has_named_part(text, root) ? str_terminated(arena, (Str){path, parent_length(text, root)}) : NULL;
 }
 
+char url_next(const char **cursor) {
+    const char *at = (*cursor)++;
+    if (*at != '%') return *at;
+    if (digit_value(at[1]) == NO_DIGIT || digit_value(at[2]) == NO_DIGIT) return '\0';
+    *cursor += 2;
+    char c = (char)(digit_value(at[1]) * 16 + digit_value(at[2]));
+    return is_separator(c) ? '\0' : c;
+}
+
 const char *path_from_url(Arena *arena, const char *url) {
     Buffer out = {.arena = arena};
-    for (; *url; url++) {
-        char c = *url;
-        if (c == '%') {
-            if (strspn(url + 1, "0123456789abcdefABCDEF") < 2) return NULL;
-            c = (char)strtol((char[]){url[1], url[2], '\0'}, NULL, 16);
-            if (!c || is_separator(c)) return NULL;
-            url += 2;
-        }
+    while (*url) {
+        char c = url_next(&url);
+        if (!c) return NULL;
         buffer_char(&out, c);
     }
     return buffer_finish(&out).data;

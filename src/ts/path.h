@@ -15,7 +15,10 @@ const char *path_join(Arena *arena, const char *folder, const char *path);
 // Of a joined path. NULL when the text names nothing above it.
 const char *path_parent(Arena *arena, const char *path);
 
-// With each `%20` and its kin decoded. NULL if one is malformed, or stands for a separator or a NUL.
+// Steps over a byte of a URL, or decodes an escape such as `%20`. NUL if that is malformed, or stands for a separator.
+char url_next(const char **cursor);
+
+// NULL if url_next gives a NUL on the way.
 const char *path_from_url(Arena *arena, const char *url);
 
 // The way from a folder to a path, both joined and both absolute.

@@ -351,18 +351,18 @@ static void walk_try(Binder *b, Node *node) {
     walk(b, node->finalizer, node);
 }
 
-static void add_dynamic_import(Binder *b, const Node *specifier) {
+static void add_dynamic_import(Binder *b, const Node *call) {
+    const Node *specifier = dynamic_import_specifier(call);
     if (!specifier) return;
-    ImportSource *source = arena_new(b->arena, ImportSource);
-    *source = (ImportSource){.specifier = specifier->name, .span = specifier->span};
-    vec_push(b->arena, &b->module->imports, source);
+    const Node *attributes = literal_property(call->arguments->next, "with");
+    ts_add_import(b->parser, arena_new(b->arena, ImportSource), specifier, attributes);
 }
 
 static inline ALWAYS void walk_call(Binder *b, Node *call, uint32_t depth) {
     if (call->callee) visit(b, call->callee, call, depth);
     vec_push(b->arena, &b->module->calls, call);
     for (Node *argument = call->arguments; argument; argument = argument->next) visit(b, argument, call, depth);
-    if (call->callee && call->callee->kind == NODE_META) add_dynamic_import(b, dynamic_import_specifier(call));
+    if (call->callee && call->callee->kind == NODE_META) add_dynamic_import(b, call);
 }
 
 static inline ALWAYS void walk_keyed(Binder *b, Node *node, uint32_t depth) {

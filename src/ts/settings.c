@@ -11,6 +11,7 @@ typedef struct {
     Resolver *resolver;
     Arena *arena;
     Aliases *aliases;
+    const char *importing_folder;
     int budget;
 } Reading;
 
@@ -39,15 +40,22 @@ static bool read_with_endings(Reading *r, const char *path) {
            read_configuration(r, path_join(r->arena, path, "tsconfig.json"));
 }
 
+// A package may name its configuration in `exports`, or in a field of its own.
+static const char *configuration_in(Reading *r, const Node *package, const char *subpath) {
+    const Node *exports = literal_property(package, "exports");
+    const char *exported = exports ? exported_path(r->arena, exports, subpath) : NULL;
+    if (exported && str_ends_with(str_of(exported), ".json")) return exported;
+    const char *named = *subpath ? NULL : string_of(literal_property(package, "tsconfig"));
+    return named ? named : subpath;
+}
+
 // The paths in a linked package's configuration start from where it really lies.
 static bool read_installed(Reading *r, const char *folder, const char *name) {
     Str package = package_name(name);
     const char *root =
         path_join(r->arena, folder, text_format(r->arena, "node_modules/%.*s", (int)package.length, name));
     const char *subpath = name + package.length;
-    const Node *exports = literal_property(resolver_settings(r->resolver, root, "package.json"), "exports");
-    const char *exported = exports ? exported_path(r->arena, exports, subpath) : NULL;
-    if (exported && str_ends_with(str_of(exported), ".json")) subpath = exported;
+    subpath = configuration_in(r, resolver_settings(r->resolver, root, "package.json"), subpath);
     FileSystem files = r->resolver->files;
     const char *real = files.real_path ? files.real_path(files.user, root) : NULL;
     if (real) root = path_join(r->arena, "", real);
@@ -64,15 +72,53 @@ static void read_base(Reading *r, const char *folder, const char *name) {
 }
 
 static void read_options(Reading *r, const char *folder, const Node *options) {
-    const char *base_url = string_of(literal_property(options, "baseUrl"));
-    if (base_url) r->aliases->base_url = aliased_path(r->arena, r->aliases, folder, base_url);
+    const Node *base_url = literal_property(options, "baseUrl");
+    if (base_url) // `null` takes back what was inherited
+        r->aliases->base_url =
+            string_of(base_url) ? aliased_path(r->arena, r->aliases, folder, string_of(base_url)) : NULL;
     const Node *paths = literal_property(options, "paths");
     if (!paths) return;
     r->aliases->paths = paths;
     r->aliases->paths_folder = folder;
 }
 
-// A configuration that only lists `references`, as Vite's templates have it, takes its aliases from them.
+// Whether the folders that a pattern names before its first wildcard hold the importing file.
+static bool pattern_covers(Reading *r, const char *folder, const char *pattern) {
+    size_t length = strcspn(pattern, "*?");
+    while (pattern[length] && length && pattern[length - 1] != '/') length--;
+    const char *named =
+        aliased_path(r->arena, r->aliases, folder, str_terminated(r->arena, (Str){pattern, (uint32_t)length}));
+    for (const char *at = r->importing_folder; at; at = path_parent(r->arena, at))
+        if (!strcmp(at, named)) return true;
+    return false;
+}
+
+static bool project_covers(Reading *r, const char *path) {
+    const char *folder = path_parent(r->arena, path);
+    const Node *include = literal_property(resolver_settings(r->resolver, "", path), "include");
+    for (const Node *pattern = one_or_many(include); pattern; pattern = pattern->next)
+        if (string_of(pattern) && pattern_covers(r, folder, string_of(pattern))) return true;
+    return !include && pattern_covers(r, folder, "");
+}
+
+// NULL for a malformed one.
+static const char *referenced_path(Reading *r, const char *folder, const Node *reference) {
+    const char *name = string_of(literal_property(reference, "path"));
+    if (!name) return NULL;
+    const char *path = path_join(r->arena, folder, name);
+    return str_ends_with(str_of(path), ".json") ? path : path_join(r->arena, path, "tsconfig.json");
+}
+
+// A configuration with no aliases of its own, as Vite's templates have it, takes those of the first of its `references`
+// that has some.
+static void read_references(Reading *r, const char *folder, const Node *references, bool must_cover) {
+    for (const Node *item = one_or_many(references); item && !r->aliases->paths && !r->aliases->base_url;
+         item = item->next) {
+        const char *path = referenced_path(r, folder, item);
+        if (path && (!must_cover || project_covers(r, path))) read_configuration(r, path);
+    }
+}
+
 static bool read_configuration(Reading *r, const char *path) {
     const Node *configuration = r->budget > 0 ? resolver_settings(r->resolver, "", path) : NULL;
     if (!configuration) return false;
@@ -81,11 +127,8 @@ static bool read_configuration(Reading *r, const char *path) {
     for (const Node *base = one_or_many(literal_property(configuration, "extends")); base; base = base->next)
         read_base(r, folder, string_of(base));
     read_options(r, folder, literal_property(configuration, "compilerOptions"));
-    const Node *reference = one_or_many(literal_property(configuration, "references"));
-    for (; reference && !r->aliases->paths && !r->aliases->base_url; reference = reference->next) {
-        const char *name = string_of(literal_property(reference, "path"));
-        if (name) read_with_endings(r, path_join(r->arena, folder, name));
-    }
+    read_references(r, folder, literal_property(configuration, "references"), true);
+    read_references(r, folder, literal_property(configuration, "references"), false);
     return true;
 }
 
@@ -97,7 +140,7 @@ const Aliases *resolver_aliases(Resolver *resolver, const char *folder) {
     aliases = arena_new(arena, Aliases);
     map_put(arena, &resolver->aliases, key, aliases);
     for (folder = key->text; folder; folder = path_parent(arena, folder)) {
-        Reading reading = {resolver, arena, aliases, MOST_CONFIGURATIONS};
+        Reading reading = {resolver, arena, aliases, key->text, MOST_CONFIGURATIONS};
         aliases->project_folder = folder;
         if (read_configuration(&reading, path_join(arena, folder, "tsconfig.json")) ||
             read_configuration(&reading, path_join(arena, folder, "jsconfig.json")))

@@ -77,7 +77,8 @@ static bool finish_real(Number *number, Token *literal) {
 
 static OUT_OF_LINE const char *scan_any_number(const char **cursor, Token *literal) {
     const char *start = *cursor;
-    bool is_hexadecimal = start[0] == '0' && (start[1] | 0x20) == 'x' && digit_value(start[2 + (start[2] == '.')]) < 16;
+    bool is_hexadecimal =
+        start[0] == '0' && (start[1] | 0x20) == 'x' && digit_value(start[2 + (start[2] == '.')]) != NO_DIGIT;
     Number number = {start, is_hexadecimal ? start + 2 : start, .base = is_hexadecimal ? 16 : 10};
     read_digits(&number);
     number.has_point = take(&number, '.');

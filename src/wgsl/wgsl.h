@@ -27,6 +27,9 @@ typedef struct {
     void *user;
 } WgslText;
 
+// The text of a JavaScript string that stands at `span`. It is exact if the file spells it with no escape.
+WgslText wgsl_text_at(const Context *context, Str text, Span span);
+
 // Module-scope declarations: a file, a `resolve` template or a `declare`. Entry points and overrides keep their
 // names; if there is no entry point, every function is exported under its name. What is declared is entered in
 // `declared` (optional), from atom to WgslExternal *. Each `const` is also a global, which nothing need use and whose

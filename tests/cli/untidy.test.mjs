@@ -115,13 +115,31 @@ function build({ files, links = {}, encode = (text) => text }, offset, ...flags)
   return { ...tercet(['build', input, ...flags], { cwd }), position: `${input}:${lines.length}:${lines.at(-1).length + 1}` };
 }
 
+// WGSL, in a file of its own and in a string.
+const WGSL = `@group(0) @binding(0) var<storage, read_write> result: f32;
+@compute @workgroup_size(1) fn fill() { // café
+  /* é */ result = result * 1.5 + OFFSET;
+}
+`;
+const inString = (quoted) => `import { tgpu } from 'typegpu';\nexport const code = tgpu.resolve({ template: ${quoted}, externals: {} });\n`;
+const WGSL_FORMS = { 'main.wgsl': WGSL, 'template.ts': inString(`\`${WGSL}\``), 'quoted.ts': inString(`'${WGSL.replace(/(\/\/.*)?\n/g, ' ')}'`) };
+for (const [path, text] of Object.entries(WGSL_FORMS)) {
+  const tidyFiles = { [path]: text };
+  const add = (name, edit, encode) => (CASES[`${path}: ${name}`] = { files: { [path]: edit(text) }, encode, tidyFiles });
+  add('CRLF, tabs and a byte order mark', (code) => code.replaceAll('\n', '\r\n').replaceAll('  ', '\t'), (code) => `\ufeff${code}`);
+  add('CR in UTF-16', (code) => code.replaceAll('\n', '\r'), utf16);
+  add('Latin-1', (code) => code, (code) => Buffer.from(code, 'latin1'));
+}
+
 const tidy = build(edited((text) => text), '0.25', '--minify').stdout;
 assert.match(tidy, /1\.5/);
 const gpu = await device({ execute: false });
 
 await tally(Object.keys(CASES), async (name) => {
   const minified = build(CASES[name], '0.25', '--minify');
-  assert.equal(minified.stderr + minified.stdout, tidy, minified.stderr);
+  const files = CASES[name].tidyFiles;
+  assert.match(minified.stdout, /1\.5/, minified.stderr);
+  assert.equal(minified.stderr + minified.stdout, files ? build({ files }, '0.25', '--minify').stdout : tidy, minified.stderr);
   const broken = build(CASES[name], 'missing');
   assert(broken.status === 1 && broken.stderr.startsWith(`${broken.position}: error: `), `not at ${broken.position}: ${broken.stderr}`);
   if (!name.startsWith('names')) return;

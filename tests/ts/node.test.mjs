@@ -27,7 +27,10 @@ const PACKAGES = {
     { './*': './*', './x/*': './b.js', './x/*.js': './x/*.js', './x/y/*': null, './twice/*/*': './a.js', './star': './*.js', './e*': './*.js' },
     '/a.js', '/x/a', '/x/a.js', '/x/y/a.js', '/twice/a/*', '/star', '/ea', '/e', '/x/../a.js', '/node_modules/inner/index.js',
   ],
-  encoded: [{ '.': './c%20d.js', './slash': './x%2Fa.js' }, '', '/slash'],
+  encoded: [
+    { '.': './c%20d.js', './slash': './x%2Fa.js', './up': './%2e%2E/string/a.js', './in': './%6eode_modules/inner/index.js', './any/*': './*' },
+    '', '/slash', '/up', '/in', '/any/x/.%2e/a.js', '/any/%61.js',
+  ],
   '@scope/name': [{ './b': './b.js' }, '/b', ''],
   app: [{ './hidden': './a.js' }],
 };

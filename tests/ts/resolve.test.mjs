@@ -20,6 +20,11 @@ const cases = {
     { 'main.ts': "import text from './a.wgsl?raw'; import './b.ts?worker'; import('./b')", 'a.wgsl': 'fn', 'b.ts': '' },
     'a.wgsl none b.ts text=a.wgsl:1:1',
   ],
+  'imports of text and of other types': [
+    { 'main.ts': `import a from './a.wgsl' with { type: 'text' }; import './a.wgsl'; import './a.wgsl?v=1&raw'; import './a.wgsl?rawer';
+        import b from './b.json' with { type: 'bytes' }; import('./a.wgsl', { with: { type: 'text' } })`, 'a.wgsl': 'fn', 'b.json': '1' },
+    'a.wgsl none a.wgsl none none a.wgsl a=a.wgsl:1:1 b=opaque(./b.json default)',
+  ],
   'main fields': [
     { 'src/main.ts': importing('a', 'b', '@s/c', '@s/c/d', 'e'),
       'node_modules/a/package.json': json({ main: 'main.js', module: 'esm/a' }), 'node_modules/b/package.json': json({ main: 'lib' }),
@@ -52,6 +57,26 @@ const cases = {
       'app.json': json({ extends: 'shared' }),
       'node_modules/shared/tsconfig.json': json({ compilerOptions: { paths: { '~/*': ['${configDir}/src/*'] } } }) },
     'src/a.ts',
+  ],
+  'of several references, the one that includes the file': [
+    { 'web/deep/main.ts': importing('@/a'), ...empty('server/a.ts', 'tools/a.ts', 'web/a.ts'),
+      'tsconfig.json': json({ references: [{ path: './server.json' }, { path: './tools' }, { path: './web.json' }] }),
+      'server.json': json({ include: ['server', 'we'], compilerOptions: { paths: { '@/*': ['./server/*'] } } }),
+      'tools/tsconfig.json': json({ compilerOptions: { paths: { '@/*': ['./*'] } } }),
+      'web.json': json({ include: ['env.d.ts', 'web/d*/*.ts'], compilerOptions: { paths: { '@/*': ['./web/*'] } } }) },
+    'web/a.ts',
+  ],
+  "a package's `tsconfig` field, and a null that takes an option back": [
+    { 'main.ts': importing('@/a'), ...empty('node_modules/shared/a.ts', 'node_modules/shared/lib/a.ts'),
+      'tsconfig.json': json({ extends: 'shared', compilerOptions: { baseUrl: null } }),
+      'node_modules/shared/package.json': json({ tsconfig: './base.json' }),
+      'node_modules/shared/base.json': json({ compilerOptions: { baseUrl: 'lib', paths: { '@/*': ['./*'] } } }) },
+    'node_modules/shared/a.ts(package)',
+  ],
+  'an empty configuration hides the one above it': [
+    { 'app/main.ts': importing('a'), ...empty('a.ts'), 'app/tsconfig.json': '// nothing',
+      'tsconfig.json': json({ compilerOptions: { baseUrl: '.' } }) },
+    'none',
   ],
   'a linked package resolves from where it really is': [
     { 'app/main.ts': "import { a } from 'lib'", 'packages/lib/index.ts': "export { a } from 'inner'",

@@ -90,7 +90,7 @@ static bool resolve(Link *link, const Module *from, ImportSource *source) {
     const char *path = project->resolve_import && !from->is_package
                            ? project->resolve_import(project->user, module_path(link, from), specifier)
                            : NULL;
-    if (!path || strchr(specifier, '?')) {
+    if (!path || source->kind != IMPORT_CODE) {
         loader_import(project->loader, from, source);
         return true;
     }

@@ -160,9 +160,9 @@ static bool prepare_text(Eval *e, const Entity *owner, Names *names, WgslText *t
         return false;
     }
     const Node *literal = map_get(&e->string_literals, code.string);
-    Span span = literal ? literal->span : owner->site->span;
-    bool is_exact = literal && str_equal(sources_text(&e->context->sources, span), atom_str(code.string));
-    *text = (WgslText){atom_str(code.string), span, is_exact, look_up, names};
+    *text = wgsl_text_at(e->context, atom_str(code.string), (literal ? literal : owner->site)->span);
+    text->look_up = look_up;
+    text->user = names;
     return true;
 }
 
