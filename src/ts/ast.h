@@ -31,7 +31,7 @@ typedef enum {
     NODE_OBJECT,      // items[] of NODE_PROPERTY and NODE_SPREAD; also a pattern
     NODE_PROPERTY,    // key, value?, annotation?; key is a NODE_STRING unless computed; also a class member
     NODE_SPREAD,      // operand; also a rest element or parameter
-    NODE_FUNCTION,    // id?, parameters[] of NODE_DECLARATOR, body (a block or an expression), scope
+    NODE_FUNCTION,    // id?, parameters[] of NODE_DECLARATOR, body (a block or an expression), returns?, scope
     NODE_CLASS,       // id?, base?, members[] of NODE_PROPERTY and static NODE_BLOCK, decorators[] (theirs too), scope
     NODE_MEMBER,      // object, name (a private one keeps its `#`); FLAG_OPTIONAL
     NODE_INDEX,       // object, index; FLAG_OPTIONAL

@@ -1,14 +1,6 @@
 // Classes and decorators.
 #include "ts/parser.h"
 
-static Node *call_of(Parser *p, Node *callee, uint32_t start) {
-    Node *call = begin(p, NODE_CALL);
-    call->span.start = start;
-    call->callee = callee;
-    call->arguments = ts_arguments(p);
-    return finish(p, call);
-}
-
 // '@' ('(' expression ')' | name) ('.' name | '!' | type-arguments | arguments)*
 // An index is no part of it, since a computed key may follow.
 static Node *decorator(Parser *p) {
@@ -20,7 +12,7 @@ static Node *decorator(Parser *p) {
         if (accept(p, TOKEN_DOT) || accept(p, TOKEN_QUESTION_DOT))
             node = ts_member(p, node, start);
         else if (at(p, TOKEN_OPEN_PAREN))
-            node = call_of(p, node, start);
+            node = join(p, NODE_CALL, JS_NONE, node, ts_arguments(p), start);
         else if (p->has_types && at_angle(p))
             ts_type_arguments(p);
         else if (!accept(p, TOKEN_BANG))

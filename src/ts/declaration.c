@@ -112,8 +112,7 @@ static Node *type_alias(Parser *p) {
     Node *node = begin_type_declaration(p);
     expect(p, TOKEN_EQUALS);
     node->annotation = ts_type(p);
-    ts_end_statement(p);
-    return finish(p, node);
+    return ended(p, node);
 }
 
 // type,+ object-type

@@ -99,8 +99,7 @@ Node *ts_function(Parser *p, unsigned flags) {
     function->span.start = start;
     if (function->body) return function;
     if (!(flags & FLAG_DECLARATION)) expected(p, "`{`");
-    ts_end_statement(p);
-    return finish(p, begin_at(p, NODE_EMPTY, start));
+    return ended(p, begin_at(p, NODE_EMPTY, start));
 }
 
 // '=>' (block | assignment)

@@ -144,8 +144,7 @@ Node *ts_import(Parser *p) {
         source_name(p, source);
     else
         statement = import_clause(p, statement, source);
-    ts_end_statement(p);
-    return finish(p, statement);
+    return ended(p, statement);
 }
 
 static void export_local(Parser *p, const Node *local, const Atom *name) {
@@ -207,6 +206,17 @@ static Node *default_export(Parser *p, uint32_t start) {
     return node;
 }
 
+// import | declaration
+static Node *exported_declaration(Parser *p) {
+    Node *declaration = at(p, TOKEN_IMPORT) ? ts_import(p) : ts_try_declaration(p);
+    if (!declaration) {
+        expected(p, "a declaration");
+        return begin(p, NODE_EMPTY);
+    }
+    declaration->flags |= FLAG_EXPORTED;
+    return declaration;
+}
+
 // 'export' (('default' | '=') default-export | 'type'? export-names ';' | 'as' 'namespace' name ';' | declaration)
 Node *ts_export(Parser *p) {
     Node *statement = consume(p, NODE_EMPTY);
@@ -218,11 +228,7 @@ Node *ts_export(Parser *p) {
         expect(p, TOKEN_NAMESPACE);
         ts_identifier(p);
     } else {
-        Node *declaration = at(p, TOKEN_IMPORT) ? ts_import(p) : ts_try_declaration(p);
-        if (declaration) declaration->flags |= FLAG_EXPORTED;
-        if (declaration) return declaration;
-        expected(p, "a declaration");
+        return exported_declaration(p);
     }
-    ts_end_statement(p);
-    return finish(p, statement);
+    return ended(p, statement);
 }

@@ -28,6 +28,7 @@ static Node *json_array(Parser *p) {
     return finish(p, array);
 }
 
+// object | array | literal
 static Node *json_value(Parser *p) {
     descend(p);
     return ascend(p, at(p, TOKEN_OPEN_BRACE)     ? json_object(p)

@@ -63,7 +63,7 @@ static Node *quoted(Parser *p) {
 
 // '=' (string | braced | element)
 static Node *attribute_value(Parser *p) {
-    ts_skip_trivia(&p->lexer);
+    p->lexer.at = ts_skip_trivia(&p->lexer, p->lexer.at);
     bool is_quoted = *p->lexer.at == '"' || *p->lexer.at == '\'';
     if (!is_quoted) advance(p);
     Node *value = is_quoted ? quoted(p) : at(p, TOKEN_OPEN_BRACE) ? braced(p) : at(p, TOKEN_LESS) ? element(p) : NULL;

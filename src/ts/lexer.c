@@ -1,20 +1,6 @@
-// Spaces, comments, names and punctuation. The text ends with a NUL, so looking one byte ahead is always safe.
+// Plain words and punctuation, and the choice of what scans any other token. The text ends with a NUL, so looking one
+// byte ahead is always safe.
 #include "ts/lexer.h"
-
-void ts_tag_keywords(Context *context) {
-    static const struct {
-        char text[SHORT_NAME];
-        uint8_t length;
-    } WORDS[] = {
-#define X(name, text) {text, sizeof(text) - 1},
-        TS_CONTEXTUAL_WORDS(X) TS_RESERVED_WORDS(X)
-#undef X
-    };
-    for (unsigned i = 0; i < COUNT_OF(WORDS); i++) {
-        Atom *word = atoms_intern_short(&context->atoms, short_name_at(WORDS[i].text), WORDS[i].length);
-        word->tags[TAG_TS_KEYWORD] = (uint16_t)(1 + i);
-    }
-}
 
 const char *ts_token_spelling(TokenKind kind) {
     static const char *const SPELLINGS[TOKEN_KIND_COUNT] = {
@@ -41,77 +27,6 @@ void ts_expected(Lexer *lexer, const char *what) {
     stop(lexer, (SyntaxError){lexer->token.span, what, true});
 }
 
-static void fail_at(Lexer *lexer, const char *at, const char *message) {
-    uint32_t position = position_of(lexer, at);
-    ts_fail(lexer, (Span){position, position + 1}, message);
-}
-
-// ---- Spaces and comments
-
-static bool is_line_separator(uint32_t c) {
-    return c == 0x2028 || c == 0x2029;
-}
-
-static bool is_wide_space(uint32_t c) {
-    return c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) || c == 0x202f || c == 0x205f || c == 0x3000 ||
-           c == 0xfeff || is_line_separator(c);
-}
-
-static const char *skip_line(const Lexer *lexer, const char *at) {
-    for (;; at++) {
-        at = skip_until(at, '\n', '\xe2');
-        if (at == lexer->end || *at == '\n' || *at == '\r') return at;
-        const char *after = at;
-        if (is_line_separator(utf8_next(&after, lexer->end))) return at;
-    }
-}
-
-static bool has_line_end(const char *at, const char *end) {
-    while (at < end) {
-        uint32_t c = utf8_next(&at, end);
-        if (c == '\n' || c == '\r' || is_line_separator(c)) return true;
-    }
-    return false;
-}
-
-static const char *skip_block_comment(Lexer *lexer, const char *start) {
-    const char *at = start + 2;
-    do {
-        at = at < lexer->end ? memchr(at + 1, '/', (size_t)(lexer->end - at - 1)) : NULL;
-    } while (at && at[-1] != '*');
-    if (!at) {
-        fail_at(lexer, start, "this comment is never closed");
-        return lexer->end;
-    }
-    if (!lexer->token.starts_line) lexer->token.starts_line = has_line_end(start, at);
-    return at + 1;
-}
-
-static inline const char *skip_trivia(Lexer *lexer, const char *at) {
-    for (;;) {
-        while (*at == ' ') at++;
-        unsigned char c = (unsigned char)*at;
-        if (c > '/' && c < 0x80) return at;
-        if (c >= '\t' && c <= '\r') {
-            lexer->token.starts_line |= c == '\n' || c == '\r';
-            at++;
-        } else if (c == '/' && (at[1] == '/' || at[1] == '*')) {
-            at = at[1] == '/' ? skip_line(lexer, at) : skip_block_comment(lexer, at);
-        } else {
-            if (c < 0x80) return at;
-            const char *after = at;
-            uint32_t character = utf8_next(&after, lexer->end);
-            if (!is_wide_space(character)) return at;
-            lexer->token.starts_line |= is_line_separator(character);
-            at = after;
-        }
-    }
-}
-
-void ts_skip_trivia(Lexer *lexer) {
-    lexer->at = skip_trivia(lexer, lexer->at);
-}
-
 // ---- Names
 
 // `x` for a character of a name, and `.` for what surely ends one. A backslash may start an escape.
@@ -126,42 +41,11 @@ static inline bool ends_name(char c) {
     return NAME_BYTES[(unsigned char)c] == '.';
 }
 
-// Unicode's table of letters is larger than this parser. Ruling out its blocks of punctuation and symbols accepts
-// every valid name, and still catches a pasted quotation mark or dash.
-bool ts_is_name_character(uint32_t c) {
-    if (c < 0x80) return is_ascii_name_character((char)c);
-    if (c < 0xc0) return c == 0xaa || c == 0xb5 || c == 0xb7 || c == 0xba;
-    if (c >= 0x2000 && c < 0x2070) return c == 0x200c || c == 0x200d || c == 0x203f || c == 0x2040 || c == 0x2054;
-    bool is_symbol = c == 0xd7 || c == 0xf7 || (c >= 0x2190 && c < 0x2c00) || (c >= 0x1f000 && c < 0x1fb00);
-    return !is_symbol && !is_wide_space(c) && c != 0xfffd;
-}
-
-static bool scan_name_character(Lexer *lexer, uint32_t *character) {
-    if (lexer->at == lexer->end) return false;
-    if (lexer->at[0] != '\\' || lexer->at[1] != 'u') {
-        *character = utf8_next(&lexer->at, lexer->end);
-    } else {
-        lexer->at += 2;
-        if (!ts_scan_unicode_escape(lexer, character)) return false;
-    }
-    return ts_is_name_character(*character);
-}
-
-// A name with escapes or with letters outside ASCII, of which the plain part ends at lexer->at.
-static void scan_unusual_name(Lexer *lexer, const char *start) {
-    Buffer name = {.arena = &lexer->context->scratch};
-    buffer_str(&name, (Str){start, (uint32_t)(lexer->at - start)});
-    const char *end = lexer->at;
-    for (uint32_t character; scan_name_character(lexer, &character); end = lexer->at) buffer_utf8(&name, character);
-    lexer->at = end;
-    lexer->token.name = intern(lexer->context, buffer_finish(&name));
-}
-
 static inline void scan_name(Lexer *lexer, const char *start, const char *at) {
     while (is_ascii_name_character(*at)) at += 1 + count_word_bytes(at + 1);
     lexer->at = at;
     if (!ends_name(*at))
-        scan_unusual_name(lexer, start);
+        ts_scan_unusual_name(lexer, start);
     else
         lexer->token.name = atoms_intern_padded(&lexer->context->atoms, (Str){start, (uint32_t)(at - start)});
 }
@@ -316,7 +200,7 @@ static inline void scan(Lexer *lexer, const char *at) {
 
 static OUT_OF_LINE void scan_any_token(Lexer *lexer, const char *at) {
     Token *token = &lexer->token;
-    at = lexer->at = skip_trivia(lexer, at);
+    at = lexer->at = ts_skip_trivia(lexer, at);
     token->span.start = position_of(lexer, at);
     ByteClass class = BYTES[(unsigned char)*at];
     if (class.kind && !class.joined_by)
@@ -421,7 +305,7 @@ Token ts_peek(const Lexer *lexer) {
 Lexer ts_lexer(Context *context, const Source *source) {
     Lexer lexer = {context, source, .at = source->text.data, .end = source->text.data + source->text.length};
     lexer.origin = (uintptr_t)source->text.data - source->base;
-    if (str_starts_with(source->text, "#!")) lexer.at = skip_line(&lexer, lexer.at);
+    lexer.at = ts_skip_shebang(&lexer, lexer.at);
     lexer.token.span.end = source->base;
     ts_next(&lexer);
     return lexer;

@@ -107,8 +107,22 @@ void ts_scan_number(Lexer *lexer);
 void ts_scan_string(Lexer *lexer);
 void ts_scan_template(Lexer *lexer);
 bool ts_scan_unicode_escape(Lexer *lexer, uint32_t *character); // after `\u`
-void ts_skip_trivia(Lexer *lexer);
+void ts_scan_unusual_name(Lexer *lexer, const char *start);     // after the plain part that it starts with
+
+// These give where what they skip ends.
+const char *ts_skip_trivia(Lexer *lexer, const char *at);
+const char *ts_skip_shebang(const Lexer *lexer, const char *at);
+
 bool ts_is_name_character(uint32_t character);
+
+static inline bool is_line_separator(uint32_t c) {
+    return c == 0x2028 || c == 0x2029;
+}
+
+static inline bool is_wide_space(uint32_t c) {
+    return c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) || c == 0x202f || c == 0x205f || c == 0x3000 ||
+           c == 0xfeff || is_line_separator(c);
+}
 
 static inline uint32_t position_of(const Lexer *lexer, const char *at) {
     return (uint32_t)((uintptr_t)at - lexer->origin);
@@ -118,12 +132,30 @@ static inline const char *text_at(const Lexer *lexer, uint32_t position) {
     return lexer->source->text.data + (position - lexer->source->base);
 }
 
+static inline void fail_at(Lexer *lexer, const char *at, const char *message) {
+    uint32_t position = position_of(lexer, at);
+    ts_fail(lexer, (Span){position, position + 1}, message);
+}
+
 static inline bool is_word(TokenKind kind) {
     return kind >= TOKEN_IDENTIFIER;
 }
 
 static inline bool is_identifier(TokenKind kind) {
     return kind >= TOKEN_IDENTIFIER && kind < TOKEN_BREAK;
+}
+
+// Most operands are followed by one of these, and so need not go on through every rule.
+static inline bool ends_expression(TokenKind kind) {
+    return kind >= TOKEN_CLOSE_PAREN && kind <= TOKEN_COLON;
+}
+
+static inline bool ends_operations(TokenKind kind) {
+    return kind >= TOKEN_CLOSE_PAREN && kind <= TOKEN_EQUALS;
+}
+
+static inline bool may_start_suffix(TokenKind kind) {
+    return !ends_operations(kind) && (kind < TOKEN_PLUS || kind > TOKEN_SLASH);
 }
 
 #endif

@@ -117,7 +117,7 @@ static bool scan_escape(Lexer *lexer, Buffer *out) {
     if (lexer->at == lexer->end) return true;
     uint32_t c = utf8_next(&lexer->at, lexer->end);
     if (c == '\r' && *lexer->at == '\n') lexer->at++;
-    if (c == '\r' || c == '\n' || c == 0x2028 || c == 0x2029) return true;
+    if (c == '\r' || c == '\n' || is_line_separator(c)) return true;
     if (c == 'x' || c == 'u') {
         if (!(c == 'x' ? scan_hex(lexer, 2, &c) : ts_scan_unicode_escape(lexer, &c))) return false;
         c = join_surrogates(lexer, c);

@@ -1,3 +1,4 @@
+// Picks a table's best key, then its target by the conditions, and refuses a target that leaves the package.
 #include "ts/package.h"
 
 #include "ts/path.h"

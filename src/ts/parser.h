@@ -51,11 +51,14 @@ void ts_end_statement(Parser *p);
 // expression.c
 Node *ts_expression(Parser *p, Limits limits);
 Node *ts_assignment(Parser *p, Limits limits);
+bool ts_starts_expression(const Token *token);
+
+// chain.c
 Node *ts_call_chain(Parser *p);
+Node *ts_suffixes(Parser *p, Node *node, uint32_t start, bool allows_calls);
 Node *ts_arguments(Parser *p);
 Node *ts_member(Parser *p, Node *object, uint32_t start);
 Node *ts_spread_or_assignment(Parser *p);
-bool ts_starts_expression(const Token *token);
 
 // primary.c
 Node *ts_primary(Parser *p);
@@ -68,6 +71,7 @@ Node *ts_shorthand_value(Parser *p, Node *property, TokenKind key);
 
 // pattern.c
 Node *ts_destructuring(Parser *p);
+Node *ts_with_default(Parser *p, Node *target);
 void ts_mark_assigned(Parser *p, Node *target, bool allows_patterns);
 
 // function.c
@@ -115,7 +119,7 @@ Node *ts_unwrap_prebuilt(Parser *p, Node *call);
 Node *ts_returned_expression(const Node *function);               // NULL unless that is all the function does
 Node *ts_function_from_metadata(Parser *p, const Node *metadata); // NULL when it is not understood
 
-// scope.c
+// bind.c
 void ts_bind(Frontend *frontend, Parser *p);
 
 static inline TokenKind current(const Parser *p) {
@@ -221,6 +225,20 @@ static inline Node *consume(Parser *p, NodeKind kind) {
 
 static inline Node *finish(const Parser *p, Node *node) {
     node->span.end = p->lexer.previous_end;
+    return node;
+}
+
+// These two finish a node whose children have been read.
+static inline Node *wrap(Parser *p, NodeKind kind, Node *operand, uint32_t start) {
+    Node *node = begin_at(p, kind, start);
+    node->operand = operand;
+    return finish(p, node);
+}
+
+static inline Node *join(Parser *p, NodeKind kind, JsOperator op, Node *left, Node *right, uint32_t start) {
+    Node *node = wrap(p, kind, left, start);
+    node->op = (uint8_t)op;
+    node->right = right;
     return node;
 }
 

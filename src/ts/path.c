@@ -1,3 +1,4 @@
+// A backslash separates parts on every system, so that a project resolves alike everywhere.
 #include "ts/path.h"
 
 #include "base/scan.h"

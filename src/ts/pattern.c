@@ -1,19 +1,20 @@
 // Patterns. Those that declare names have a grammar of their own; those that assign are first read as literals.
 #include "ts/parser.h"
 
-// '...' pattern | pattern ('=' assignment)?
+// ('=' assignment)?
+Node *ts_with_default(Parser *p, Node *target) {
+    if (!accept(p, TOKEN_EQUALS)) return target;
+    return join(p, NODE_ASSIGN, JS_NONE, target, ts_assignment(p, ANYTHING), target->span.start);
+}
+
+// '...' pattern | pattern default
 static Node *element(Parser *p) {
     if (at(p, TOKEN_ELLIPSIS)) {
         Node *rest = consume(p, NODE_SPREAD);
         rest->operand = ts_pattern(p);
         return finish(p, rest);
     }
-    Node *target = ts_pattern(p);
-    if (!accept(p, TOKEN_EQUALS)) return target;
-    Node *fallback = node_at(p, NODE_ASSIGN, target->span);
-    fallback->left = target;
-    fallback->right = ts_assignment(p, ANYTHING);
-    return finish(p, fallback);
+    return ts_with_default(p, ts_pattern(p));
 }
 
 // '[' element?,* ']'

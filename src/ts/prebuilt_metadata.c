@@ -76,7 +76,7 @@ static Node *pair(Reader *r, NodeKind kind, Span span, Node *left, Node *right) 
     return node;
 }
 
-// Names
+// ---- Names
 
 static Node *declare(Reader *r, const Node *data) {
     Node *id = named(r, NODE_IDENTIFIER, data);
@@ -131,7 +131,7 @@ static void list_externals(Reader *r, const Node *externals, bool are_functions)
     }
 }
 
-// Expressions
+// ---- Expressions
 
 static Node *numeral(Reader *r, Tiny tiny) {
     const Node *text = string_in(tiny.parts[0]);
@@ -244,7 +244,7 @@ static Node *expression(Reader *r, const Node *data) {
     }
 }
 
-// Statements
+// ---- Statements
 
 static Node *variable(Reader *r, const Node *data) {
     Tiny tiny = take_apart(data, true);

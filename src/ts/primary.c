@@ -13,6 +13,7 @@ static Node *negative_number(Parser *p) {
     return node;
 }
 
+// '-'? number | string | 'true' | 'false' | 'null'
 Node *ts_literal(Parser *p) {
     switch (current(p)) {
     case TOKEN_NUMBER: return number(p, NODE_NUMBER, p->lexer.token.number);
@@ -110,12 +111,7 @@ unsigned ts_method_modifiers(Parser *p, unsigned *function_flags) {
 Node *ts_shorthand_value(Parser *p, Node *property, TokenKind key) {
     if (!is_identifier(key)) expected(p, "`:`");
     property->flags |= FLAG_SHORTHAND;
-    Node *name = named_node(p, NODE_IDENTIFIER, property->key->span, property->key->name);
-    if (!accept(p, TOKEN_EQUALS)) return name;
-    Node *fallback = node_at(p, NODE_ASSIGN, name->span);
-    fallback->left = name;
-    fallback->right = ts_assignment(p, ANYTHING);
-    return finish(p, fallback);
+    return ts_with_default(p, named_node(p, NODE_IDENTIFIER, property->key->span, property->key->name));
 }
 
 // method-modifiers key (method | ':' assignment) | shorthand
@@ -169,6 +165,7 @@ static Node *private_name(Parser *p) {
     return consume_name(p, NODE_STRING);
 }
 
+// name | literal | parenthesised | array | object | function | class | template | regex | jsx | 'this' | 'super' | meta
 Node *ts_primary(Parser *p) {
     switch (current(p)) {
     case TOKEN_IDENTIFIER: return consume_name(p, NODE_IDENTIFIER);

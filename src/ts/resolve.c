@@ -1,3 +1,5 @@
+// Offers the paths that a specifier may mean, in order, until one is a file: a relative or absolute path as it stands,
+// then tsconfig.json's aliases, then a package's `imports`, its own name, and each node_modules on the way up.
 #include "ts/resolve.h"
 
 #include "ts/package.h"

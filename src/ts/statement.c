@@ -219,6 +219,7 @@ static OUT_OF_LINE Node *other_statement(Parser *p) {
     return declaration ? declaration : expression_statement(p);
 }
 
+// The commonest statements take a short cut.
 Node *ts_statement(Parser *p) {
     uint32_t type_parameter_count = p->type_parameters.count;
     descend(p);

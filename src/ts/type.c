@@ -202,6 +202,7 @@ static Node *parenthesised_type(Parser *p) {
     return type;
 }
 
+// parenthesised-type | tuple-type | object-type | type-query | function-type | template | literal | named-type
 static Node *primary_type(Parser *p) {
     switch (current(p)) {
     case TOKEN_OPEN_PAREN: return parenthesised_type(p);
@@ -265,28 +266,22 @@ static Node *prefix_type(Parser *p) {
     return is_changed ? other(p, start) : type;
 }
 
-// '&'? prefix-type ('&' prefix-type)*
-static Node *intersection_type(Parser *p) {
+// sign? operand (sign operand)*
+static inline Node *type_list(Parser *p, NodeKind kind, TokenKind sign, Node *(*operand)(Parser *)) {
     uint32_t start = here(p);
-    accept(p, TOKEN_AMPERSAND);
-    Node *first = prefix_type(p), **tail = &first->next;
-    if (!at(p, TOKEN_AMPERSAND)) return first;
-    while (accept(p, TOKEN_AMPERSAND)) append(&tail, prefix_type(p));
-    Node *node = begin_at(p, NODE_TYPE_INTERSECTION, start);
-    node->items = first;
-    return finish(p, node);
+    accept(p, sign);
+    Node *first = operand(p), **tail = &first->next;
+    if (!at(p, sign)) return first;
+    while (accept(p, sign)) append(&tail, operand(p));
+    return wrap(p, kind, first, start);
 }
 
-// '|'? intersection-type ('|' intersection-type)*
+static Node *intersection_type(Parser *p) {
+    return type_list(p, NODE_TYPE_INTERSECTION, TOKEN_AMPERSAND, prefix_type);
+}
+
 static Node *union_type(Parser *p) {
-    uint32_t start = here(p);
-    accept(p, TOKEN_BAR);
-    Node *first = intersection_type(p), **tail = &first->next;
-    if (!at(p, TOKEN_BAR)) return first;
-    while (accept(p, TOKEN_BAR)) append(&tail, intersection_type(p));
-    Node *node = begin_at(p, NODE_TYPE_UNION, start);
-    node->items = first;
-    return finish(p, node);
+    return type_list(p, NODE_TYPE_UNION, TOKEN_BAR, intersection_type);
 }
 
 // union-type ('extends' union-type)* ('?' type ':' type)?     An `extends` with no `?` constrains an `infer`.

@@ -14,7 +14,7 @@ static int read_choice(Reader *r, const char *noun, const char *const *words, si
     const Atom *word = wgsl_read_word(r);
     int index = wgsl_word_index(word, words, count);
     if (index >= 0) return index;
-    if (atom_is(word, "subgroup_size")) wgsl_refuse(r, span, "@subgroup_size");
+    if (words == ATTRIBUTES && atom_is(word, "subgroup_size")) wgsl_refuse(r, span, "@subgroup_size");
     wgsl_fail(r, span, "`%s` is no %s", word->text, noun);
     Suggestion suggestion = {.wrong = word->text};
     for (size_t i = 0; i < count; i++) suggestion_offer(&suggestion, words[i]);
@@ -22,12 +22,9 @@ static int read_choice(Reader *r, const char *noun, const char *const *words, si
     return 0;
 }
 
-static bool has_another_argument(Reader *r) {
-    return accept(r, TOKEN_COMMA) && !at(r, TOKEN_CLOSE_PAREN);
-}
-
 // ---- Diagnostic filters, each kept as "severity,rule"
 
+// severity ',' name ('.' name)?
 static const char *read_filter(Reader *r) {
     static const char *const SEVERITIES[] = {"off", "info", "warning", "error"};
     const char *severity = SEVERITIES[read_choice(r, "severity", SEVERITIES, COUNT_OF(SEVERITIES))];
@@ -84,17 +81,19 @@ static uint32_t read_number(Reader *r, Attribute attribute) {
     return r->has_failed ? 1 : (uint32_t)value;
 }
 
+// kind (',' sampling)?
 static void read_interpolation(Reader *r, Attributes *attributes) {
     static const char *const KINDS[] = {"perspective", "linear", "flat"};
     static const char *const SMOOTH[] = {"center", "centroid", "sample"}, *const FLAT[] = {"first", "either"};
     attributes->interpolation = (Interpolation)read_choice(r, "interpolation", KINDS, COUNT_OF(KINDS));
-    if (!has_another_argument(r)) return;
+    if (!has_another(r, TOKEN_CLOSE_PAREN)) return;
     if (attributes->interpolation != INTERPOLATE_FLAT)
         attributes->sampling = (Sampling)read_choice(r, "sampling of an interpolated value", SMOOTH, COUNT_OF(SMOOTH));
     else if (read_choice(r, "sampling of a flat value", FLAT, COUNT_OF(FLAT)))
         attributes->sampling = SAMPLING_EITHER;
 }
 
+// size (',' size (',' size)?)?
 static void read_workgroup_size(Reader *r, Attributes *attributes) {
     Term sizes[3];
     uint32_t count = 0;
@@ -102,14 +101,14 @@ static void read_workgroup_size(Reader *r, Attributes *attributes) {
     do {
         sizes[count] = wgsl_read_size(r);
         type = wgsl_common_type(r, type, sizes[count].type);
-    } while (++count < 3 && has_another_argument(r));
+    } while (++count < 3 && has_another(r, TOKEN_CLOSE_PAREN));
     for (uint32_t i = 0; i < count; i++)
         attributes->workgroup_size[i] = wgsl_convert(r, sizes[i], type_concrete(r->types, type)).inst;
 }
 
 static void read_builtin(Reader *r, Attributes *attributes) {
     attributes->builtin = wgsl_read_word(r);
-    if (atom_is(attributes->builtin, "frag_depth") && has_another_argument(r))
+    if (atom_is(attributes->builtin, "frag_depth") && has_another(r, TOKEN_CLOSE_PAREN))
         wgsl_refuse(r, here(r), "@builtin(frag_depth, …)");
 }
 
@@ -122,8 +121,7 @@ static void read_arguments(Reader *r, Attributes *attributes, Attribute attribut
     case ATTRIBUTE_WORKGROUP_SIZE: read_workgroup_size(r, attributes); break;
     default: attributes->numbers[attribute] = read_number(r, attribute);
     }
-    accept(r, TOKEN_COMMA);
-    expect(r, TOKEN_CLOSE_PAREN);
+    close_list(r, TOKEN_CLOSE_PAREN);
 }
 
 // attribute: '@' name ('(' arguments ','? ')')?
@@ -196,8 +194,7 @@ static void read_filter_directive(Reader *r, Span span) {
     IrModule *module = r->module;
     expect(r, TOKEN_OPEN_PAREN);
     const char *filter = read_filter(r);
-    accept(r, TOKEN_COMMA);
-    expect(r, TOKEN_CLOSE_PAREN);
+    close_list(r, TOKEN_CLOSE_PAREN);
     const char **same = find_rule(r, module->diagnostic_filters.items, module->diagnostic_filters.count, filter);
     if (!same)
         vec_push(&r->context->arena, &module->diagnostic_filters, filter);

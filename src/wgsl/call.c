@@ -135,11 +135,11 @@ static Term as_bits(Reader *r, Term value, const Type *target) {
     return is_unsigned ? wgsl_convert(r, value, target) : wgsl_concrete(r, value);
 }
 
+// 'bitcast' '<' type ','? '>' arguments
 static Term read_bitcast(Reader *r, Span start) {
     expect(r, TOKEN_OPEN_TEMPLATE);
     const Type *type = wgsl_as_type(r, wgsl_read_term(r));
-    accept(r, TOKEN_COMMA);
-    expect(r, TOKEN_CLOSE_TEMPLATE);
+    close_list(r, TOKEN_CLOSE_TEMPLATE);
     Call call = read_arguments(r, start, NULL);
     if (call.count != 1) return wrong_count(r, "bitcast", "argument", 1, call.count, call.span);
     Term value = as_bits(r, call.arguments[0], type);
@@ -215,6 +215,7 @@ static bool may_be_ignored(const Symbol *symbol, const Atom *name) {
     return symbol->term.kind == TERM_FUNCTION && !symbol->declaration->must_be_used;
 }
 
+// named: name template-list? arguments?
 Term wgsl_read_named(Reader *r, bool is_statement) {
     Span span = here(r);
     const Atom *name = at(r, TOKEN_NAME) ? r->tokens.cursor->name : r->tokens.cursor->declaration->symbol.name;

@@ -14,6 +14,7 @@ Term wgsl_read_const(Reader *r, const Atom **name) {
     return type ? wgsl_convert(r, value, type) : value;
 }
 
+// assertion: 'const_assert' expression
 void wgsl_read_assertion(Reader *r) {
     Term condition = wgsl_convert(r, wgsl_read_constant(r), scalar_type(r, TYPE_BOOL));
     if (condition.inst->constant->is_zero) wgsl_fail(r, condition.span, "this assertion fails");
@@ -80,8 +81,7 @@ static Term read_global_var(Reader *r, const Attributes *attributes, Span span) 
     if (accept(r, TOKEN_OPEN_TEMPLATE)) {
         space = wgsl_read_space(r);
         access = wgsl_read_access(r, space);
-        accept(r, TOKEN_COMMA);
-        expect(r, TOKEN_CLOSE_TEMPLATE);
+        close_list(r, TOKEN_CLOSE_TEMPLATE);
     }
     if (space == SPACE_FUNCTION) wgsl_fail(r, span, "the `function` address space is only for inside functions");
     IrGlobal *global = read_initialized(r, space, access, span);
@@ -95,6 +95,7 @@ static Term read_global_var(Reader *r, const Attributes *attributes, Span span) 
     return wgsl_global_term(r, global, span);
 }
 
+// alias: 'alias' name '=' type
 static Term read_alias(Reader *r, Span span) {
     wgsl_read_new_name(r);
     expect(r, TOKEN_ASSIGN);

@@ -115,13 +115,14 @@ typedef struct {
     bool is_skipped;     // in an operand that a constant `&&` or `||` does not evaluate
 } Reader;
 
-// ---- reader.c: errors, the cursor, scopes and externals
+// ---- reader.c: errors, the cursor and scopes
 
 // False if the text has no tokens, because of an error. Either way the reader must be closed.
 bool wgsl_open(Reader *r, IrModule *module, const WgslText *text);
 void wgsl_close(Reader *r);
 
 PRINTF_LIKE(3) Term wgsl_fail(Reader *r, Span span, const char *format, ...);
+Term wgsl_stop(Reader *r, Span span);                     // after an error that was reported elsewhere
 Term wgsl_refuse(Reader *r, Span span, const char *what); // valid WGSL that is not built
 Term wgsl_expected(Reader *r, const char *what);
 void wgsl_help(Reader *r, const char *help);
@@ -172,6 +173,16 @@ static inline bool list_goes_on(Reader *r, TokenKind closing) {
     return false;
 }
 
+// The same for a list of known length, which close_list ends.
+static inline bool has_another(Reader *r, TokenKind closing) {
+    return accept(r, TOKEN_COMMA) && !at(r, closing);
+}
+
+static inline void close_list(Reader *r, TokenKind closing) {
+    accept(r, TOKEN_COMMA);
+    expect(r, closing);
+}
+
 static inline Span span_from(const Reader *r, Span start) {
     return (Span){start.start, r->read_to < start.end ? start.end : r->read_to};
 }
@@ -203,15 +214,17 @@ void wgsl_close_scope(Reader *r, Scope outer);
 void wgsl_bind(Reader *r, Symbol *symbol);
 void wgsl_declare_local(Reader *r, const Atom *name, Span span, Term term);
 
+// Takes the name or external at the cursor. NULL when nothing declares it.
+const Symbol *wgsl_take_symbol(Reader *r);
+
+// ---- external.c
+
 // If the cursor is at a name of the host's, replaces it with a TOKEN_EXTERNAL or with its words.
 void wgsl_ask_host(Reader *r);
 
 static inline void settle_name(Reader *r) {
     if (r->text->look_up) wgsl_ask_host(r);
 }
-
-// Takes the name or external at the cursor. NULL when nothing declares it.
-const Symbol *wgsl_take_symbol(Reader *r);
 
 // ---- term.c: conversions and operations
 
@@ -264,6 +277,13 @@ Term wgsl_read_unary(Reader *r);
 static inline Term read_value(Reader *r) {
     return value_of(r, wgsl_read_term(r));
 }
+
+// ---- access.c: after the `[` or the `.`
+
+Term wgsl_read_index(Reader *r, Term whole);
+Term wgsl_read_member(Reader *r, Term whole);
+
+// ---- early.c
 
 // An expression outside any function. Unless it is constant, `*code` is what computes it, for wgsl_initialize.
 Term wgsl_read_early(Reader *r, Phase latest, IrFunction *code);

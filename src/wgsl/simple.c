@@ -17,8 +17,7 @@ static void read_let(Reader *r) {
 static void read_function_space(Reader *r) {
     Span span = here(r);
     if (wgsl_read_space(r) != SPACE_FUNCTION) wgsl_fail(r, span, "this address space is only for module scope");
-    accept(r, TOKEN_COMMA);
-    expect(r, TOKEN_CLOSE_TEMPLATE);
+    close_list(r, TOKEN_CLOSE_TEMPLATE);
 }
 
 // var: 'var' ('<' 'function' '>')? name (':' type)? ('=' expression)?

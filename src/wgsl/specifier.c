@@ -104,12 +104,8 @@ static Access read_access_mode(Reader *r, Span *span) {
     return ACCESS_READ;
 }
 
-static bool has_another_argument(Reader *r) {
-    return accept(r, TOKEN_COMMA) && !at(r, TOKEN_CLOSE_TEMPLATE);
-}
-
 Access wgsl_read_access(Reader *r, Space space) {
-    if (!has_another_argument(r))
+    if (!has_another(r, TOKEN_CLOSE_TEMPLATE))
         return space == SPACE_UNIFORM || space == SPACE_STORAGE ? ACCESS_READ : ACCESS_READ_WRITE;
     Span span;
     Access access = read_access_mode(r, &span);
@@ -128,12 +124,13 @@ static const Type *read_scalar_argument(Reader *r, const Predeclared *family, ui
     return scalar_type(r, TYPE_F32);
 }
 
+// type (',' size)?
 static const Type *read_array(Reader *r, Span span) {
     Term term = wgsl_read_term(r);
     const Type *element = wgsl_as_type(r, term);
     if (element->contents & (HOLDS_NO_DATA | HOLDS_RUNTIME_ARRAY | HOLDS_OVERRIDE_ARRAY))
         return wgsl_fail(r, term.span, "an array cannot hold `%s`", type_name(r, element)).type;
-    if (!has_another_argument(r)) return wgsl_checked_size(r, type_array(r->types, element, 0), span);
+    if (!has_another(r, TOKEN_CLOSE_TEMPLATE)) return wgsl_checked_size(r, type_array(r->types, element, 0), span);
     Term count = wgsl_concrete(r, wgsl_read_size(r));
     const Type *type = count.phase == PHASE_CONSTANT
                            ? type_array(r->types, element, (uint32_t)count.inst->constant->integer)
@@ -141,6 +138,7 @@ static const Type *read_array(Reader *r, Span span) {
     return wgsl_checked_size(r, type, span);
 }
 
+// space ',' type (',' access)?
 static const Type *read_pointer(Reader *r) {
     Space space = wgsl_read_space(r);
     expect(r, TOKEN_COMMA);
@@ -151,6 +149,7 @@ static const Type *read_pointer(Reader *r) {
     return type_pointer(r->types, space, access, pointee);
 }
 
+// format ',' access
 static const Type *read_storage_texture(Reader *r, TextureShape shape) {
     Span span;
     shape.format = read_enumerant(r, "a texel format", &span);
@@ -194,8 +193,7 @@ const Type *wgsl_read_predeclared(Reader *r, const Predeclared *predeclared, Spa
     if (!accept(r, TOKEN_OPEN_TEMPLATE)) return type;
     if (type) return wgsl_fail(r, span, "`%s` takes no template list", predeclared->name).type;
     type = read_template_arguments(r, predeclared, span);
-    accept(r, TOKEN_COMMA);
-    expect(r, TOKEN_CLOSE_TEMPLATE);
+    close_list(r, TOKEN_CLOSE_TEMPLATE);
     return type;
 }
 

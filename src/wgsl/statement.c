@@ -316,7 +316,7 @@ static Behavior read_return(Reader *r, Span span) {
 
 // ---- Statements
 
-// Those that end with a semicolon.
+// plain: ('return' expression? | 'break' | 'continue' | 'discard' | assertion | simple)?
 static Behavior read_plain(Reader *r) {
     Span span = here(r);
     if (accept(r, TOKEN_RETURN)) return read_return(r, span);
@@ -331,6 +331,7 @@ static Behavior read_plain(Reader *r) {
     return GOES_ON;
 }
 
+// statement: attribute* (compound | if | switch | loop | while | for) | plain ';'
 static Behavior read_any(Reader *r) {
     bool has_attributes = at(r, TOKEN_AT);
     if (has_attributes) wgsl_read_statement_attributes(r);

@@ -29,7 +29,7 @@ static void evaluate_text(const Walk *w, const Node *call) {
 }
 
 static void require_module(const Walk *w, const Call *call, const Node *specifier) {
-    ImportSource source = {.specifier = specifier->name, .span = specifier->span};
+    ImportSource source = {specifier->name, specifier->span, import_kind(specifier->name, NULL)};
     Cell *module = flow_import(w->flow, w->module, arena_copy(w->flow->arena, &source, sizeof source));
     flow_copy(w->flow, module, call->result);
 }
