@@ -12,7 +12,8 @@ const programsOf = (entry, ...flags) => JSON.parse(tercet(['build', entry, '--js
 
 /** From the IR as the front end left it. */
 function varyingsAsWritten(dump, { name, code }) {
-  const outputs = dump.slice(Math.max(0, dump.indexOf(`// ${name}.ir\n`))).match(/^vertex [^]*?^}/m)[0].match(/return .*/g).at(-1);
+  const [vertexFunction] = dump.slice(Math.max(0, dump.indexOf(`// ${name}.ir\n`))).match(/^vertex [^]*?^}/m);
+  const outputs = vertexFunction.match(/return .*/g).at(-1);
   const builtins = 1 + Number(code.includes('clip_distances'));
   return outputs.replaceAll(/\(.*?\)+/g, '').split(',').length - builtins;
 }
@@ -29,7 +30,8 @@ for (const { name, entry } of projects) {
     totals['with raised work'] += hasRisen;
     totals['with fewer slots'] += hasShrunk;
     totals.changed += hasRisen || hasShrunk;
-    if (!quiet && (hasRisen || hasShrunk)) console.log(`${name} ${program.name}: ${hasRisen ? 'raised, ' : ''}${written} to ${program.varyingSlots} slots`);
+    const change = `${hasRisen ? 'raised, ' : ''}${written} to ${program.varyingSlots} slots`;
+    if (!quiet && (hasRisen || hasShrunk)) console.log(`${name} ${program.name}: ${change}`);
   }
 }
 console.log(Object.entries(totals).map(([what, count]) => `${count} ${what}`).join(', '));

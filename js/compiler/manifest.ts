@@ -1,4 +1,5 @@
 // The JSON that the compiler writes. docs/command.md describes each field.
+import type { Diagnostic } from '../engine/call.js';
 
 export interface Position {
   file: string;
@@ -61,12 +62,7 @@ export interface Program<Code = string | GlslCode> extends Position {
   glBindings?: GlBinding[];
 }
 
-export interface ManifestDiagnostic {
-  severity: 'error' | 'warning';
-  file: string | null;
-  line: number;
-  column: number;
-  message: string;
+export interface ManifestDiagnostic extends Omit<Diagnostic, 'text'> {
   help?: string;
   notes?: (Position & { message: string })[];
 }

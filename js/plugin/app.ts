@@ -4,9 +4,9 @@
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { disk, inPackage, withSlashes } from '../engine/node.js';
-import { hollowModules } from '../hollow.js';
 import type { Bundler } from './bundler.js';
 import { Compilation, type Rewrite, rewriteAlone } from './compilation.js';
+import { hollowModules } from './hollow.js';
 import type { Options } from './options.js';
 import { filterOf, isDerived, isInPackage, isScriptFile, pathOf, SCRIPT } from './paths.js';
 import { findTypegpu, SUPPORTED_VERSIONS, type Typegpu } from './typegpu.js';

@@ -3,7 +3,7 @@
 //
 //   node scripts/plugins/compare.mjs FOLDER [FILTER…] [--skip PATTERN] [--quiet] [--keep FOLDER] [--reference]
 //
-// FILTER, --skip and --quiet are those of survey.mjs. --keep is where bundles, pictures and results stay: a later run uses
+// FILTER, --skip and --quiet are those of projects.mjs. --keep is where bundles, pictures and results stay: a later run uses
 // those of `unplugin-typegpu` again, and tercet's if its bundle is the same. --reference makes only the former.
 // An example's imports must resolve from its own folder, and its page can reach nothing but its bundle.
 import { createHash } from 'node:crypto';
@@ -22,6 +22,7 @@ const PATIENCE_MS = 240_000;
 const SIDE = 64; // As in page.js.
 const VISIBLE_STEP = 16; // Of a channel's 255. Rounding moves edges and noise, so a few pixels may differ by more.
 const MOST_DIFFERING = 0.02;
+const FILE_NAMES = { entryFileNames: 'main.js', chunkFileNames: '[name].js' };
 
 const options = projectsFromArguments({ keep: { type: 'string', default: scratch }, reference: { type: 'boolean' } });
 
@@ -51,7 +52,7 @@ async function bundle(entry, plugin, outDir) {
       outDir,
       emptyOutDir: false,
       reportCompressedSize: false,
-      rollupOptions: { input: entry, preserveEntrySignatures: 'strict', output: { entryFileNames: 'main.js', chunkFileNames: '[name].js' } },
+      rollupOptions: { input: entry, preserveEntrySignatures: 'strict', output: FILE_NAMES },
     },
   }).finally(() => writeFileSync(join(outDir, 'build.txt'), said.join('\n')));
   return readdirSync(outDir).filter((file) => file.endsWith('.js')).map((file) => readFileSync(join(outDir, file))).join('');
@@ -63,9 +64,9 @@ async function play(url) {
   const [errors, logs] = [[], []];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => {
-    const isFromPage = message.args().length > 0;
-    if (!isFromPage && /While |\[Invalid |error:|Failed to load/.test(message.text())) errors.push(message.text());
-    else if (isFromPage && /log|error/.test(message.type())) logs.push(`${message.type() === 'log' ? '' : 'error: '}${message.text()}`);
+    const [isFromPage, type, text] = [message.args().length > 0, message.type(), message.text()];
+    if (!isFromPage && /While |\[Invalid |error:|Failed to load/.test(text)) errors.push(text);
+    else if (isFromPage && /log|error/.test(type)) logs.push(type === 'log' ? text : `error: ${text}`);
   });
   await page.route((target) => target.origin !== origin, (route) => route.abort());
   await page.addInitScript({ path: fileURLToPath(new URL('page.js', import.meta.url)) });

@@ -47,9 +47,8 @@
   }
 
   // Some examples size their data by the adapter's limits.
-  watch(GPU, 'requestAdapter', {
-    after: (promise) => promise.then(({ limits }) => Object.defineProperty(limits, 'maxStorageBufferBindingSize', { value: 1 << 20 })),
-  });
+  const lowerLimits = ({ limits }) => Object.defineProperty(limits, 'maxStorageBufferBindingSize', { value: 1 << 20 });
+  watch(GPU, 'requestAdapter', { after: (promise) => promise.then(lowerLimits) });
 
   // A software renderer takes minutes over some crowds, so only the first of them are drawn.
   for (const method of ['draw', 'drawIndexed']) {

@@ -1,4 +1,4 @@
-// What the generated C of tests/glsl/pictures.test.mjs and bench/gpu.mjs needs to set up a scene.
+// What the generated C of tests/glsl/native.test.mjs and bench/gpu.mjs needs to set up a scene.
 #ifndef SCENE_H
 #define SCENE_H
 

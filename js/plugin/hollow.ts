@@ -1,7 +1,7 @@
 // What stands in for TypeGPU's shader generator and for its logging, in a bundle that has no use for them.
 //
 // TypeGPU still asks the generator to declare each resource that a compiled shader binds. The stub throws that text
-// away (see runtime.ts), so none is made.
+// away (see js/runtime.ts), so none is made.
 
 const generator = `
 export class WgslGenerator {
