@@ -110,7 +110,9 @@ static Value call_unknown(Eval *e, Value callee) {
         return host_value(result);
     }
     const char *message = words(e, "`%s` is not a function that is known at build time", name);
-    return fail_for_host(e, callee.host, "call it outside the GPU function, and use its result here", message);
+    const char *help = callee.host->is_mistake ? "mend what the notes point to, or install the package that is missing"
+                                               : "call it outside the GPU function, and use its result here";
+    return fail_for_host(e, callee.host, help, message);
 }
 
 // A built-in may go through all of a string that it is given.

@@ -101,6 +101,19 @@ static void assume_used(Flow *flow, const Callable *callable) {
     }
 }
 
+static void let_escape(Flow *flow) {
+    for (uint32_t i = 0; flow->loads_any_module && i < flow->modules.count; i++)
+        flow_copy(flow, flow_thing(flow, flow->modules.items[i]->body, THING_MODULE)->alone, flow->escaped);
+    flow_follow_escapes(flow);
+    for (uint32_t i = 0; i < flow->calls.count; i++) {
+        const Call *call = flow->calls.items[i];
+        const Node *callee = call->node->callee;
+        if ((call->calls_outside || call->outside_kinds & ~(1u << THING_NATIVE)) && callee &&
+            callee->kind == NODE_MEMBER)
+            flow_call_escaped(flow, callee->name);
+    }
+}
+
 // One assumption at a time, since each may make the next needless.
 static bool solve_all(Flow *flow) {
     bool has_budget = settle(flow);
@@ -116,16 +129,7 @@ static bool solve_all(Flow *flow) {
         if (!call->is_resolved) flow_call_outside(flow, call, flow_thing(flow, NULL, THING_PLATFORM));
         has_budget = settle(flow);
     }
-    for (uint32_t i = 0; flow->loads_any_module && i < flow->modules.count; i++)
-        flow_copy(flow, flow_thing(flow, flow->modules.items[i]->body, THING_MODULE)->alone, flow->escaped);
-    flow_follow_escapes(flow);
-    for (uint32_t i = 0; has_budget && i < flow->calls.count; i++) {
-        const Call *call = flow->calls.items[i];
-        const Node *callee = call->node->callee;
-        if ((call->calls_outside || call->outside_kinds & ~(1u << THING_NATIVE)) && callee &&
-            callee->kind == NODE_MEMBER)
-            flow_call_escaped(flow, callee->name);
-    }
+    if (has_budget) let_escape(flow);
     return has_budget && settle(flow);
 }
 

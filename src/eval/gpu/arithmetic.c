@@ -92,6 +92,20 @@ static IrInst *op_operand(Eval *e, Value value, const Type *given, const Type *w
     return NULL;
 }
 
+static Value emit_op(Eval *e, Op op, const Value *operands, const Type **types, uint32_t count) {
+    Signature signature;
+    if (!op_resolve(e->types, op, types, count, CONVERT_NUMBERS, &signature) &&
+        !resolve_with_splats(e, op, types, count, &signature))
+        return fail_for_overload(e, op, types, count);
+    IrInst *insts[MOST_OP_OPERANDS];
+    for (uint32_t i = 0; i < count; i++) {
+        insts[i] = op_operand(e, operands[i], types[i], signature.parameters[i], signature.must_be_constant >> i & 1);
+        if (!insts[i]) return failure(e);
+    }
+    if (!e->now.gpu && !op_has(op, OP_IS_CONST)) return fail(e, NULL, "`%s` runs only on the GPU", OPS[op].wgsl);
+    return gpu_value(e, ir_op(builder(e), op, signature.result, insts, count));
+}
+
 static bool takes_pointer(Op op) {
     return op_has(op, OP_IS_ATOMIC) || op == OP_ARRAY_LENGTH;
 }
@@ -113,17 +127,7 @@ Value apply_op(Eval *e, Op op, const Value *given, uint32_t count) {
         return failure(e);
     if (takes_pointer(op) && count && operands[0].kind == VALUE_PLACE)
         types[0] = type_pointer(e->types, SPACE_STORAGE, ACCESS_READ_WRITE, types[0]);
-    Signature signature;
-    if (!op_resolve(e->types, op, types, count, CONVERT_NUMBERS, &signature) &&
-        !resolve_with_splats(e, op, types, count, &signature))
-        return fail_for_overload(e, op, types, count);
-    IrInst *insts[MOST_OP_OPERANDS];
-    for (uint32_t i = 0; i < count; i++) {
-        insts[i] = op_operand(e, operands[i], types[i], signature.parameters[i], signature.must_be_constant >> i & 1);
-        if (!insts[i]) return failure(e);
-    }
-    if (!e->now.gpu && !op_has(op, OP_IS_CONST)) return fail(e, NULL, "`%s` runs only on the GPU", OPS[op].wgsl);
-    return gpu_value(e, ir_op(builder(e), op, signature.result, insts, count));
+    return emit_op(e, op, operands, types, count);
 }
 
 static Value converted(Eval *e, Value value, const Type *type) {

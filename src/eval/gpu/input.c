@@ -60,17 +60,7 @@ static bool has_value(Eval *e, const Host *host) {
     return false;
 }
 
-IrInst *read_host(Eval *e, Host *host, const Type *meets) {
-    const Type *type = input_type(e, host, meets);
-    if (!e->now.gpu) {
-        e->last_host = host;
-        return arena_copy(e->arena, &(IrInst){.op = OP_PARAMETER, .type = type}, sizeof(IrInst));
-    }
-    if (!has_value(e, host)) return NULL;
-    if (!type->is_constructible) {
-        fail_expecting(e, host_value(host), "this array's length", "");
-        return NULL;
-    }
+static IrInst *load_input(Eval *e, Host *host, const Type *type) {
     trace_use(e, host);
     IrGlobal *global = map_get(&e->program->globals, host);
     if (!global) {
@@ -85,6 +75,20 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
     fail(e, "annotate it, or cast it in one way", "`%s` is used both as a `%s` and as a `%s`", global->name->text,
          type_name(e, global->type), type_name(e, type));
     return NULL;
+}
+
+IrInst *read_host(Eval *e, Host *host, const Type *meets) {
+    const Type *type = input_type(e, host, meets);
+    if (!e->now.gpu) {
+        e->last_host = host;
+        return arena_copy(e->arena, &(IrInst){.op = OP_PARAMETER, .type = type}, sizeof(IrInst));
+    }
+    if (!has_value(e, host)) return NULL;
+    if (!type->is_constructible) {
+        fail_expecting(e, host_value(host), "this array's length", "");
+        return NULL;
+    }
+    return load_input(e, host, type);
 }
 
 // A size is named after the variable that it came from, not the option that it was put in.

@@ -63,6 +63,17 @@ static void add_label(Eval *e, IrBlock *block, const Type *type, Value label, Ma
     vec_push(e->arena, &block->cases, constant);
 }
 
+static void build_clause(Eval *e, Exit *exit, const Node *clause, const IrBlock *labelled) {
+    IrBlock *block = ir_add_block(builder(e), exit->region);
+    block->cases = labelled->cases;
+    block->is_default = labelled->is_default;
+    ir_enter(builder(e), block);
+    build_from(e, exit->statement, clause);
+    exit->is_taken |= is_reachable(e);
+    ir_close(builder(e));
+}
+
+// Empty clauses give their labels to the next.
 static void build_clauses(Eval *e, const Node *node, IrInst *selector, const Values *labels) {
     IrInst *region = open_region(e, OP_SWITCH, selector);
     if (!region) return;
@@ -78,20 +89,10 @@ static void build_clauses(Eval *e, const Node *node, IrInst *selector, const Val
         else
             has_default = gathered.is_default = true;
         if ((!clause->statements && clause->next) || (!gathered.cases.count && !gathered.is_default)) continue;
-        IrBlock *block = ir_add_block(builder(e), region);
-        block->cases = gathered.cases;
-        block->is_default = gathered.is_default;
+        build_clause(e, &exit, clause, &gathered);
         gathered = (IrBlock){0};
-        ir_enter(builder(e), block);
-        build_from(e, node, clause);
-        exit.is_taken |= is_reachable(e);
-        ir_close(builder(e));
     }
-    if (!has_default) {
-        ir_enter(builder(e), ir_add_block(builder(e), region));
-        builder(e)->block->is_default = exit.is_taken = true;
-        ir_close(builder(e));
-    }
+    if (!has_default) build_clause(e, &exit, NULL, &(IrBlock){.is_default = true});
     pop_exit(e);
     close_region(e, region, exit.is_taken);
 }

@@ -193,41 +193,61 @@ static Value apply_function(Call *call) {
 const Native FUNCTION_METHODS[] = {
     {"bind", bind_function, 0, NULL}, {"call", call_function, 0, NULL}, {"apply", apply_function, 0, NULL}, {0}};
 
+static const Native OBJECT[] = {
+    {"keys", list_object, KEYS, NULL},
+    {"values", list_object, VALUES, NULL},
+    {"entries", list_object, ENTRIES, NULL},
+    {"fromEntries", from_entries, 0, NULL},
+    {"assign", assign, 0, NULL},
+    {"create", create, 0, NULL},
+    {"freeze", first_argument, 0, NULL},
+    {"seal", first_argument, 0, NULL},
+    {"hasOwn", has_own, 0, NULL},
+    {0},
+};
+
+static const Native ARRAY[] = {
+    {"from", array_from, 0, NULL},
+    {"of", array_of, 0, NULL},
+    {"isArray", is_array, 0, NULL},
+    {0},
+};
+
+static const Native NUMBER[] = {
+    {"isInteger", test_number, IS_INTEGER, NULL},
+    {"isFinite", test_number, IS_FINITE, NULL},
+    {"isNaN", test_number, IS_NAN, NULL},
+    {"parseFloat", parse_float, 0, NULL},
+    {"parseInt", parse_int, 0, NULL},
+    {0},
+};
+
+static const Native PROMISE[] = {
+    {"all", first_argument, 0, NULL},
+    {"resolve", first_argument, 0, NULL},
+    {0},
+};
+
+static const Namespace NAMESPACES[] = {
+    {"Object", OBJECT, NULL, left_to_app},           {"Array", ARRAY, NULL, array_of_length},
+    {"Number", NUMBER, number_member, to_number_of}, {"Promise", PROMISE, NULL, left_to_app},
+    {"console", NULL, console_member, NULL},
+};
+
+static const Native FUNCTIONS[] = {
+    {"Boolean", to_boolean_of, 0, NULL},
+    {"String", to_string_of, 0, NULL},
+    {"Map", new_collection, OBJECT_MAP, NULL},
+    {"Set", new_collection, OBJECT_SET, NULL},
+    {"parseFloat", parse_float, 0, NULL},
+    {"parseInt", parse_int, 0, NULL},
+    {"isFinite", test_as_number, IS_FINITE, NULL},
+    {"isNaN", test_as_number, IS_NAN, NULL},
+    {"structuredClone", structured_clone, 0, NULL},
+    {0},
+};
+
 Value js_global(Eval *e, const Atom *name) {
-    static const Native OBJECT[] = {{"keys", list_object, KEYS, NULL},
-                                    {"values", list_object, VALUES, NULL},
-                                    {"entries", list_object, ENTRIES, NULL},
-                                    {"fromEntries", from_entries, 0, NULL},
-                                    {"assign", assign, 0, NULL},
-                                    {"create", create, 0, NULL},
-                                    {"freeze", first_argument, 0, NULL},
-                                    {"seal", first_argument, 0, NULL},
-                                    {"hasOwn", has_own, 0, NULL},
-                                    {0}};
-    static const Native ARRAY[] = {
-        {"from", array_from, 0, NULL}, {"of", array_of, 0, NULL}, {"isArray", is_array, 0, NULL}, {0}};
-    static const Native NUMBER[] = {{"isInteger", test_number, IS_INTEGER, NULL},
-                                    {"isFinite", test_number, IS_FINITE, NULL},
-                                    {"isNaN", test_number, IS_NAN, NULL},
-                                    {"parseFloat", parse_float, 0, NULL},
-                                    {"parseInt", parse_int, 0, NULL},
-                                    {0}};
-    static const Native PROMISE[] = {{"all", first_argument, 0, NULL}, {"resolve", first_argument, 0, NULL}, {0}};
-    static const Namespace NAMESPACES[] = {{"Object", OBJECT, NULL, left_to_app},
-                                           {"Array", ARRAY, NULL, array_of_length},
-                                           {"Number", NUMBER, number_member, to_number_of},
-                                           {"Promise", PROMISE, NULL, left_to_app},
-                                           {"console", NULL, console_member, NULL}};
-    static const Native FUNCTIONS[] = {{"Boolean", to_boolean_of, 0, NULL},
-                                       {"String", to_string_of, 0, NULL},
-                                       {"Map", new_collection, OBJECT_MAP, NULL},
-                                       {"Set", new_collection, OBJECT_SET, NULL},
-                                       {"parseFloat", parse_float, 0, NULL},
-                                       {"parseInt", parse_int, 0, NULL},
-                                       {"isFinite", test_as_number, IS_FINITE, NULL},
-                                       {"isNaN", test_as_number, IS_NAN, NULL},
-                                       {"structuredClone", structured_clone, 0, NULL},
-                                       {0}};
     if (atom_is(name, "Math")) return pointer_value(VALUE_NAMESPACE, &MATH);
     if (atom_is(name, "undefined")) return UNDEFINED;
     if (atom_is(name, "NaN") || atom_is(name, "Infinity")) return number_value(atom_is(name, "NaN") ? NAN : INFINITY);

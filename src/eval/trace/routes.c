@@ -350,6 +350,18 @@ static void list_resources(Search *s, EntityKind kind) {
     }
 }
 
+static void list_inputs(Search *s) {
+    const Trail *trail = s->trail;
+    for (uint32_t i = 0; i < trail->inputs.count; i++) {
+        const IrGlobal *global = trail->inputs.items[i].global;
+        const Host *host = trail->inputs.items[i].host;
+        const MapValue *uncast = map_find(&trail->uncast, key_of(host));
+        TracedInput input = {global->name, global->type, route_to_host(s, host), global->span,
+                             uncast && !uncast->number};
+        vec_push(s->e->arena, &s->trace->inputs, input);
+    }
+}
+
 void find_routes(Eval *e, const Entity *root) {
     Trail *trail = e->program->trail;
     Search s = {e, trail, trail->trace};
@@ -368,13 +380,6 @@ void find_routes(Eval *e, const Entity *root) {
     }
     list_resources(&s, ENTITY_BINDING);
     list_resources(&s, ENTITY_LAYOUT);
-    for (uint32_t i = 0; i < trail->inputs.count; i++) {
-        const IrGlobal *global = trail->inputs.items[i].global;
-        const Host *host = trail->inputs.items[i].host;
-        const MapValue *uncast = map_find(&trail->uncast, key_of(host));
-        TracedInput input = {global->name, global->type, route_to_host(&s, host), global->span,
-                             uncast && !uncast->number};
-        vec_push(e->arena, &s.trace->inputs, input);
-    }
+    list_inputs(&s);
     e->now = outer;
 }

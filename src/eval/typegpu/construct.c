@@ -45,11 +45,8 @@ static IrInst *construct_matrix(Eval *e, const Type *type, const Value *argument
 static Value copy_for_host(Eval *e, Schema *schema, Value source) {
     const Type *type = schema->type;
     Values items = {0};
-    if (source.kind == VALUE_HOST || schema->unknown_length) {
-        Value result = derived_host(e, source.kind == VALUE_HOST ? source : host_value(schema->unknown_length));
-        result.host->type = type;
-        return result;
-    }
+    if (source.kind == VALUE_HOST) return typed_host(e, type, source);
+    if (schema->unknown_length) return typed_host(e, type, host_value(schema->unknown_length));
     if (type->kind == TYPE_ARRAY && source.kind != VALUE_UNDEFINED && !list_items(e, source, &items)) return failure(e);
     if (type->count > MOST_ITEMS || (items.count && items.count != type->count))
         return fail(e, NULL, "this array has the wrong length");

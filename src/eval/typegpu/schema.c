@@ -117,32 +117,35 @@ static Value make_array(Call *call) {
     return maybe_schema(e, array_schema(e, element, length, call->variant));
 }
 
-static Schema *rebuild(Eval *e, Schema *schema, bool may_end_unsized) {
+static Schema *sized_array(Eval *e, const Schema *array, bool may_stay_unsized) {
+    Value length =
+        !array->length || may_stay_unsized ? number_value(array->type->count) : settle(e, host_value(array->length));
+    if (length.kind == VALUE_HOST) {
+        fail_expecting(e, length, "this array's length", "");
+        return NULL;
+    }
+    Schema *element = sized_schema(e, array->inner, false);
+    return element ? array_schema(e, element, length, array->is_loose) : NULL;
+}
+
+static Schema *size_fields(Eval *e, Schema *copy, bool may_end_unsized) {
+    const Type *old = copy->type;
+    uint32_t count = copy->fields.count;
+    Field *fields = copy->fields.items = arena_copy(e->arena, copy->fields.items, count * sizeof(Field));
+    for (uint32_t i = 0; i < count; i++)
+        if (!(fields[i].schema = sized_schema(e, fields[i].schema, may_end_unsized && i == count - 1))) return NULL;
+    lay_out_struct(e, copy, old->name);
+    ((Type *)copy->type)->keeps_name = old->keeps_name;
+    return copy;
+}
+
+static Schema *rebuild(Eval *e, const Schema *schema, bool may_end_unsized) {
+    if (!schema->is_decorated && schema->type->kind == TYPE_ARRAY) return sized_array(e, schema, may_end_unsized);
     Schema *sized = arena_copy(e->arena, schema, sizeof *schema);
     sized->unknown_length = NULL;
-    if (schema->is_decorated) {
-        if (!(sized->inner = sized_schema(e, schema->inner, may_end_unsized))) return NULL;
-        sized->type = sized->inner->type;
-        return sized;
-    }
-    if (schema->type->kind == TYPE_ARRAY) {
-        Value length = !schema->length || may_end_unsized ? number_value(schema->type->count)
-                                                          : settle(e, host_value(schema->length));
-        if (length.kind == VALUE_HOST) {
-            fail_expecting(e, length, "this array's length", "");
-            return NULL;
-        }
-        Schema *element = sized_schema(e, schema->inner, false);
-        return element ? array_schema(e, element, length, schema->is_loose) : NULL;
-    }
-    sized->fields.items = arena_copy(e->arena, schema->fields.items, schema->fields.count * sizeof(Field));
-    for (uint32_t i = 0; i < schema->fields.count; i++) {
-        Field *field = &sized->fields.items[i];
-        if (!(field->schema = sized_schema(e, field->schema, may_end_unsized && i == schema->fields.count - 1)))
-            return NULL;
-    }
-    lay_out_struct(e, sized, schema->type->name);
-    ((Type *)sized->type)->keeps_name = schema->type->keeps_name;
+    if (!schema->is_decorated) return size_fields(e, sized, may_end_unsized);
+    if (!(sized->inner = sized_schema(e, schema->inner, may_end_unsized))) return NULL;
+    sized->type = sized->inner->type;
     return sized;
 }
 
