@@ -13,7 +13,7 @@ import { project, suite, tercet } from '../rig.mjs';
 
 assert(existsSync('dist/tercet.wasm'), 'the package has no WebAssembly: run `make package`');
 
-// The aim is 350 KB, which the compiler exceeds: see docs/package.md. This only keeps it from growing unnoticed.
+// The design aims at 350 KB, which the compiler exceeds. This only keeps it from growing unnoticed.
 const LARGEST_GZIPPED = 440_000;
 
 const filesIn = (folder, pattern) => readdirSync(folder).filter((name) => pattern.test(name)).map((name) => join(folder, name));
