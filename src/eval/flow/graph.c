@@ -197,7 +197,9 @@ Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
     return pair->alone;
 }
 
+// Nothing writes to TypeGPU's own exports. A store that seemed to would reach every use of them.
 static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
+    if (thing->kind == THING_NATIVE && !thing->site) return;
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
     bool is_shifted = flow->has_views && thing->site && thing->kind == THING_PLATFORM && is_numeric(key);
     flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
