@@ -112,6 +112,8 @@ const CHANGED = {
   'Math.random()': ['d.f32(power)', `const power = Math.random() > 2 ? 1 : ${N};`],
   'a counter that is given a name': ['light.power', light + later("hold(light); let key = 0; key = 'power'; held()[key] = 2")],
   'a numbered property of what leaves': ['levels[1]', `const levels = { 1: ${N} }; ${later('hold(levels); for (let i = 0; i < 4; i++) held()[i] = 2')}`],
+  'what an alias of a global keeps': ['light.power', light + later('const page = window; page[name] = light; page.lamp.power = 2')],
+  "what an alias of a package's export keeps": ['light.power', `import { all } from 'store'; ${light} ${later('const box = all; box[name] = light; all.lamp.power = 2')}`],
   'Date.now()': ['d.f32(power)', `const power = Date.now() * 0 + ${N};`],
 };
 
@@ -130,6 +132,8 @@ const UNCHANGED = {
   'what leaves, beside a typed array': ['light.power', light + later('hold(light); const pixels = new Float32Array(9).fill(1); pixels[at] = 2')],
   'what leaves, beside a counted loop': ['light.power', light + later('hold(light); for (let i = 0; i < 4; i++) held()[i * 4] = 2')],
   'a name beside numbered properties': ['light.power', light + later('for (let i = 0; i < 4; i = i + 1) light[Math.floor(i / 2)] = 2')],
+  'what is stored in something that may be a schema': ['light.power', `${light} function put(into, key) { into[key] = light; }
+    ${later('put({}, name); put(d.f32, name); const { any } = std; any.power = 2')}`],
   'what never leaves': ['light.power', light + later("document.querySelector('a').power = 1")],
   'what the platform only reads': ['light.power', light + later('console.log(light); JSON.stringify(light); held().power = 1')],
   'what leaves, under another key': ['light.power', light + later('hold(light); held().far = 1; held().width = 1; held().classList.add(1)')],

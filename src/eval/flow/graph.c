@@ -197,13 +197,19 @@ Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
     return pair->alone;
 }
 
-// Nothing writes to TypeGPU's own exports. A store that seemed to would reach every use of them.
+// All globals are one thing, and so are the exports of all packages, and TypeGPU's. What such a thing keeps reaches
+// every use of them, so it keeps only what is stored in it by name. The rest escapes, which is enough to find writes.
+static bool keeps_store(const Flow *flow, const Watcher *store, const Thing *thing) {
+    if (thing->site || !is_foreign(thing)) return true;
+    bool has_name = store->key != flow->keys.any && store->key != flow->keys.every;
+    return thing != flow->outside && (store->watched == thing->alone || (has_name && thing->kind == THING_PLATFORM));
+}
+
 static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
-    if (thing->kind == THING_NATIVE && !thing->site) return;
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
     bool is_shifted = flow->has_views && thing->site && thing->kind == THING_PLATFORM && is_numeric(key);
     flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
-    if (watcher->other && thing != flow->outside)
+    if (watcher->other && keeps_store(flow, watcher, thing))
         flow_copy(flow, watcher->other,
                   flow_field(flow, store_of(thing), key == flow->keys.every ? flow->keys.any : key));
     if (watcher->node && is_foreign(thing) && thing->kind != THING_NATIVE)
