@@ -1,4 +1,5 @@
 // The libFuzzer targets, their seeds, which are the project's own tests and examples, and how to run one.
+// What a long run has found is kept in finds/, or in the suite that it belongs to, and so is a seed too.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate as generateShader } from '../behaviour/generate.mjs';

@@ -239,9 +239,10 @@ static bool infer_output(Eval *e, const Atom *key, Stage stage, IrIos *outputs) 
 
 bool infer_outputs(Eval *e, Stage stage, IrIos *outputs, bool *is_lone) {
     const Arms *returns = &e->now.gpu->body->returns;
-    const Arm *first = returns->items;
-    while (first < returns->items + returns->count && is_nullish(first->value)) first++;
-    if (first == returns->items + returns->count) return true;
+    const Arm *first = NULL;
+    for (uint32_t i = 0; !first && i < returns->count; i++)
+        if (!is_nullish(returns->items[i].value)) first = &returns->items[i];
+    if (!first) return true;
     resume_arm(e, first);
     const Type *type = type_of(e, first->value);
     Keys keys = {0};
