@@ -17,6 +17,7 @@ const EDITING = [
   history(), bracketMatching(), closeBrackets(), indentOnInput(), highlighting, highlightSpecialChars(),
   lineNumbers(), highlightActiveLineGutter(), wrapping,
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+  EditorView.scrollMargins.of(() => ({ bottom: find('#remarks').offsetHeight })), // which cover the editor on a phone
   EditorView.contentAttributes.of({ 'aria-label': 'Source' }),
 ];
 const MOST_LISTED = 50;
