@@ -25,18 +25,22 @@ const inMemory = (work) => () => {
   return { time: performance.now() - start, outputOf: (file) => outputs.get(file) };
 };
 
+const COMMAND = [compiler, 'minify', '-j', '1', ...files];
+
 const TOOLS = {
   TypeGPU: inMemory(minify),
   '@vgpu/wgsl': inMemory((code) => applyMinifyWgsl(code, true)),
   tercet() {
     const folder = mkdtempSync(join(scratch, 'minified-'));
-    const [time] = timeProcesses([compiler, 'minify', '-j', '1', ...files, '-o', folder], 1);
+    const [time] = timeProcesses([...COMMAND, '-o', folder], 1);
     return { time, outputOf: (file) => read(join(folder, basename(file))) };
   },
 };
 
 const results = new Map(Object.keys(TOOLS).map((name) => [name, { times: [] }]));
+const printing = []; // the others write no files either
 for (let round = 0; round < ROUNDS; round++) {
+  printing.push(...timeProcesses(COMMAND, 1));
   for (const [name, result] of results) {
     const { time, outputOf } = TOOLS[name]();
     result.outputOf = outputOf;
@@ -55,7 +59,8 @@ for (const [name, own] of packages) {
 }
 
 console.log(`\n${machine}; medians of ${ROUNDS} rounds\n`);
-printHeadings(['minifier'], [`ms for all ${files.length} modules`, 'against tercet']);
-const ours = median(results.get('tercet').times);
-for (const [name, result] of results) printRow(name, Math.round(median(result.times)), times(median(result.times) / ours));
+const [stripper, vgpu, writing] = [...results.values()].map((result) => median(result.times));
+printHeadings(['minifier'], [`ms for all ${files.length} modules`, 'against @vgpu/wgsl', 'against TypeGPU']);
+for (const [name, time] of [['TypeGPU', stripper], ['@vgpu/wgsl', vgpu], ['tercet, to standard output', median(printing)], ['tercet, to new files', writing]])
+  printRow(name, time.toFixed(1), times(vgpu / time), times(stripper / time));
 process.exit(0);

@@ -39,6 +39,14 @@ static ProgramKind kind_of(const IrModule *module) {
     return entry_of_stage(module, STAGE_COMPUTE) ? PROGRAM_COMPUTE : PROGRAM_LIBRARY;
 }
 
+static void hint_if_script(Context *context, Str path) {
+    static const char *const ENDINGS[] = {".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (str_ends_with(path, ENDINGS[i]))
+            add_help(context, vec_last(&context->diagnostics),
+                     "`minify` reads WGSL: for a script, use `build --minify`");
+}
+
 static void read_wgsl(Request *request, Types *types, const char *path, Roots *roots) {
     const Source *source = request_open(request, path);
     if (!source) return;
@@ -47,7 +55,10 @@ static void read_wgsl(Request *request, Types *types, const char *path, Roots *r
         .text = source->text, .span = {source->base, source->base + source->text.length}, .is_exact = true};
     module->name = name_after_file(&request->context, path);
     module->span = request->context.at_work = text.span;
-    if (!wgsl_read_module(module, &text, NULL)) return;
+    if (!wgsl_read_module(module, &text, NULL)) {
+        hint_if_script(&request->context, str_of(path));
+        return;
+    }
     if (request->options.entry && !select_entry(module, request->options.entry)) return;
     module->kind = kind_of(module);
     vec_push(&request->context.arena, roots, (ReadRoot){module, module->name, module->span, FROM_WGSL});

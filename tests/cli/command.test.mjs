@@ -54,6 +54,10 @@ await suite({
     assert.equal(workspace().run('--version').stdout, `tercet ${JSON.parse(readFileSync('package.json')).version}\n`);
   },
 
+  'a script given to `minify` is pointed to `build`'() {
+    assert.match(workspace().run('minify a.ts', 1).stderr, /^a\.ts:\d+:\d+: error: [^]*^help: .*`build --minify`/m);
+  },
+
   'standard input is read like a file'() {
     const { run, read } = workspace();
     assert.equal(run('minify -', 0, { input: DOUBLE_WGSL }).stdout, run('minify a.wgsl').stdout);

@@ -22,7 +22,7 @@ static void pass_on_warnings(Link *link, const Site *site) {
         const EvalProgram *program = site->shaders.items[i].program;
         for (uint32_t j = 0; j < program->diagnostic_count; j++) {
             const Diagnostic *diagnostic = link->found[program->first_diagnostic + j];
-            bool is_difference = str_starts_with(str_of(diagnostic->message), "TypeGPU");
+            bool is_difference = str_starts_with(str_of(diagnostic->message), TYPEGPU_DIFFERS);
             if (diagnostic->severity == SEVERITY_WARNING && is_difference == (site->outcome == OUTCOME_TYPEGPU))
                 add_diagnostic(link, diagnostic, SEVERITY_WARNING);
         }

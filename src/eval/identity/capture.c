@@ -9,6 +9,7 @@
 #include "eval/identity/unit.h"
 
 #include "base/diagnostic.h"
+#include "eval/eval.h"
 
 static void add_replacement(Survey *s, const Event *event, Place *slot) {
     Event replacement = {.place = slot, .inst = event->inst};
@@ -47,8 +48,7 @@ const IrInst *replacement_between(const Survey *s, const Site *reference, uint32
 
 static void warn_of_typegpu(Context *context, const IrInst *store, const IrInst *alias) {
     Diagnostic *warning =
-        report_warning(context, store->span, "TypeGPU 0.12 computes something else here: it lets `%s` follow the slot",
-                       alias->name->text);
+        report_warning(context, store->span, TYPEGPU_DIFFERS ": it lets `%s` follow the slot", alias->name->text);
     add_note(context, warning, alias->span, "`%s` is the object that was here", alias->name->text);
     add_help(context, warning, "tercet computes what JavaScript does: check that this is what the shader should do");
 }

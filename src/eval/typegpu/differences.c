@@ -6,7 +6,7 @@ enum { LOOK_BACK = 4 };
 void warn_of_typegpu(Eval *e, const char *difference) {
     if (!e->options.warns_typegpu) return;
     warn(e, "tercet computes what JavaScript does: check that this is what the shader should do",
-         "TypeGPU 0.12 computes something else here: it %s", difference);
+         TYPEGPU_DIFFERS ": it %s", difference);
 }
 
 void compare_choices(Eval *e, const Value *values, uint32_t count) {
