@@ -37,17 +37,16 @@ static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *
 
 // By need, each link in a chain of constants nests deeper. So near the limit they run in the order of the text.
 static void catch_up(Eval *e, const Binding *binding, Env *env) {
-    e->is_catching_up = true;
-    for (uint32_t i = 0; i < binding->slot && ++e->steps < MOST_STEPS; i++) {
+    while (env->caught_up < binding->slot && e->steps < MOST_STEPS) {
+        uint32_t i = env->caught_up++;
         const Binding *earlier = env->scope->bindings.items[i];
         if (earlier->kind == BINDING_CONST && env->slots[i].kind == VALUE_UNSET)
             evaluate_binding(e, earlier, env, &env->slots[i]);
     }
-    e->is_catching_up = false;
 }
 
 static Value evaluate_binding(Eval *e, const Binding *binding, Env *env, Value *slot) {
-    if (slot->kind == VALUE_UNSET && e->depth > MOST_DEPTH * 3 / 4 && !e->is_catching_up) catch_up(e, binding, env);
+    if (slot->kind == VALUE_UNSET && e->depth > MOST_DEPTH * 3 / 4) catch_up(e, binding, env);
     if (slot->kind == VALUE_PENDING) return fail_for_cycle(e, binding->name->text);
     if (slot->kind == VALUE_UNSET) {
         Focus outer = e->now;

@@ -63,8 +63,7 @@ struct Eval {
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do
     IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
 
-    Values zeros;        // which new typed arrays share until they are written
-    bool is_catching_up; // see binding.c
+    Values zeros; // which new typed arrays share until they are written
 
     const Entity *stage_slot;
     bool has_lost_contexts;

@@ -195,7 +195,8 @@ struct Env {
     Env *parent;
     const Scope *scope;
     Activation *activation;
-    bool is_one_pass; // of a counted loop around a root, in which the counters are static
+    bool is_one_pass;   // of a counted loop around a root, in which the counters are static
+    uint32_t caught_up; // how many slots have had their turn: see binding.c
     Value slots[];
 };
 
