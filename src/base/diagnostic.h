@@ -10,6 +10,9 @@ Diagnostic *report_va(Context *context, Severity severity, Span span, const char
 PRINTF_LIKE(3) void add_help(Context *context, Diagnostic *diagnostic, const char *format, ...);
 PRINTF_LIKE(4) void add_note(Context *context, Diagnostic *diagnostic, Span span, const char *format, ...);
 
+// How each warning of `--typegpu` starts, by which the bundler's step knows them.
+#define TYPEGPU_DIFFERS "TypeGPU 0.12 computes something else here"
+
 // Whether an error was reported since context->diagnostics.count was `mark`.
 bool has_errors_since(const Context *context, uint32_t mark);
 

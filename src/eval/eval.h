@@ -26,9 +26,6 @@ typedef struct {
     const Map *public_modules; // whose exports code outside the project may call
 } EvalOptions;
 
-// How each warning of `warns_typegpu` starts.
-#define TYPEGPU_DIFFERS "TypeGPU 0.12 computes something else here"
-
 typedef Vec(const Trace *) Traces;
 
 typedef struct {

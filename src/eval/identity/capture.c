@@ -9,7 +9,6 @@
 #include "eval/identity/unit.h"
 
 #include "base/diagnostic.h"
-#include "eval/eval.h"
 
 static void add_replacement(Survey *s, const Event *event, Place *slot) {
     Event replacement = {.place = slot, .inst = event->inst};
