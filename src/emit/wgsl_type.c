@@ -120,8 +120,10 @@ void wgsl_type(Wgsl *e, const Type *type) {
     }
 }
 
+// naga cannot infer the type of an array of arrays of which some are abstract and some are not.
 void wgsl_constructor(Wgsl *e, const Type *type, bool is_inferred) {
-    if (!is_inferred || type->kind == TYPE_STRUCT)
+    bool is_nested = type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY && !type_is_abstract(type);
+    if (!is_inferred || is_nested || type->kind == TYPE_STRUCT)
         wgsl_type(e, type);
     else if (type->kind == TYPE_ARRAY)
         wgsl_word(e, "array");
