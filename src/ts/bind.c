@@ -25,7 +25,21 @@ static OUT_OF_LINE void resolve_any(Binder *b, Node *id, bool is_type) {
     binding->is_reassigned |= (id->flags & FLAG_ASSIGNED) != 0;
 }
 
+static void adopt(Binder *b, Node *node, Node *parent) {
+    node->parent = parent;
+    node->serial = b->node_count++;
+}
+
+static OUT_OF_LINE bool resolve_merged(Binder *b, Node *id) {
+    Binding *owner = id->flags & FLAG_DECLARES ? NULL : ts_qualify(b, id);
+    if (!owner) return false;
+    adopt(b, id->object, id);
+    refer(id->object, owner);
+    return true;
+}
+
 static inline void resolve(Binder *b, Node *id) {
+    if (b->merged.count && resolve_merged(b, id)) return;
     Binding *binding = *stack_of(b, id->name);
     if (!binding) return;
     if (!id->flags && binding->kind != BINDING_TYPE)
@@ -58,11 +72,6 @@ static void check_jump(Binder *b, const Node *jump) {
 // ---- The walk
 
 static void walk_branch(Binder *b, Node *node, uint32_t depth);
-
-static void adopt(Binder *b, Node *node, Node *parent) {
-    node->parent = parent;
-    node->serial = b->node_count++;
-}
 
 static void fail_on_depth(Binder *b, const Node *node) {
     fail(b->parser, node->span, "this chain of operators, calls or branches is too long");
@@ -128,7 +137,7 @@ static void walk_function(Binder *b, Node *function) {
 
 static void walk_enum(Binder *b, Node *node) {
     walk(b, node->id, node);
-    ts_enter_scope(b, node);
+    ts_enter_members(b, node);
     for (Node *member = node->members; member; member = member->next)
         ts_declare(b, member->key, (Declared){member, BINDING_ENUM_MEMBER, false});
     walk_children(b, node, 1);
@@ -136,7 +145,7 @@ static void walk_enum(Binder *b, Node *node) {
 
 static void walk_namespace(Binder *b, Node *node) {
     walk(b, node->id, node);
-    ts_enter_scope(b, node);
+    ts_enter_members(b, node);
     ts_declare_body(b, node->members);
     walk_children(b, node, 1);
 }

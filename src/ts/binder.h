@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena, *scratch;
     Scope *scope;
     Vec(Binding *) open; // those of the open scopes, outermost first
+    Map merged;          // empty unless an enum or a namespace is declared twice: see merge.c
     uint32_t depth, node_count;
 } Binder;
 
@@ -35,6 +36,10 @@ void ts_declare_lexical(Binder *b, Node *statements, Node *owner); // enters the
 void ts_declare_vars(Binder *b, Node *statements);                 // at any depth, but not in other functions
 void ts_declare_body(Binder *b, Node *statements);                 // both kinds
 void ts_declare_module(Binder *b);                                 // its imports and its body; and binds its exports
+
+void ts_merge(Binder *b, const Node *declaration); // one of several of a name, in the innermost scope
+void ts_enter_members(Binder *b, Node *owner);     // the scope of an enum or a namespace
+Binding *ts_qualify(Binder *b, Node *id);          // the owner, if the name has become a member of it
 
 static inline void fail_on_name(Binder *b, Span span, const char *complaint, const Atom *name) {
     fail(b->parser, span, text_format(b->arena, "`%s` %s", name->text, complaint));

@@ -55,6 +55,9 @@ static void redeclare(Binder *b, Binding *old, Node *id, Declared as) {
     } else if (as.kind != BINDING_TYPE && as.kind != BINDING_NAMESPACE &&
                (as.kind != BINDING_ENUM || old->kind != as.kind)) {
         fail_on_name(b, id->span, "is already declared in this scope", id->name);
+    } else if (as.kind != BINDING_TYPE && old->kind != BINDING_TYPE && old->declaration) {
+        ts_merge(b, old->declaration);
+        ts_merge(b, as.declaration);
     }
 }
 
