@@ -120,6 +120,19 @@ static void count_reading(Eval *e, Value value) {
     if (value.kind == VALUE_STRING) e->steps += value.string->length / 8;
 }
 
+// One built-in function can call another, with no code between them to count the depth.
+static Value call_native(Call *call, const Native *native) {
+    Eval *e = call->e;
+    if (!descend(e)) return failure(e);
+    call->variant = native->variant;
+    if (native->receiver) call->receiver = *native->receiver;
+    count_reading(e, call->receiver);
+    for (uint32_t i = 0; i < call->count; i++) count_reading(e, call->arguments[i]);
+    Value result = native->run(call);
+    e->depth--;
+    return publish(e, result);
+}
+
 Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t count) {
     if (e->now.gpu || e->now.is_settling) callee = settle(e, callee);
     Call call = {e, self, arguments, count, 0};
@@ -131,12 +144,7 @@ Value call_value(Eval *e, Value callee, Value self, Value *arguments, uint32_t c
     case VALUE_SCHEMA:
         for (uint32_t i = 0; i < count; i++) arguments[i] = argument(&call, i);
         return call_schema(e, callee.schema, arguments, count);
-    case VALUE_NATIVE:
-        call.variant = callee.native->variant;
-        if (callee.native->receiver) call.receiver = *callee.native->receiver;
-        count_reading(e, call.receiver);
-        for (uint32_t i = 0; i < count; i++) count_reading(e, arguments[i]);
-        return publish(e, callee.native->run(&call));
+    case VALUE_NATIVE: return call_native(&call, callee.native);
     case VALUE_NAMESPACE:
         if (callee.namespace->run) return callee.namespace->run(&call);
         break;

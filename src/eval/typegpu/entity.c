@@ -177,15 +177,23 @@ static Value call_untyped(Call *call, const Entity *function) {
     return result;
 }
 
+// What a definition wraps may be another definition.
+static Value run_as_host(Call *call, const Entity *function) {
+    if (!descend(call->e)) return failure(call->e);
+    Value result = function->kind == ENTITY_COMPTIME ? run_comptime(call, function) : run_on_cpu(call, function);
+    call->e->depth--;
+    return result;
+}
+
 Value call_entity(Call *call, Entity *entity) {
     Eval *e = call->e;
     if (entity->kind == ENTITY_SHELL) return fill_shell(call, entity);
-    if (entity->kind == ENTITY_COMPTIME) return run_comptime(call, entity);
+    if (entity->kind == ENTITY_COMPTIME) return run_as_host(call, entity);
     if (entity->kind != ENTITY_FUNCTION)
         return fail(e, "read its value through `.$`", "%s cannot be called", describe(e, entity_value(entity)));
     if (entity->stage)
         return fail(e, "move what they share into a function of its own", "an entry function cannot be called");
-    if (!e->now.gpu) return run_on_cpu(call, entity);
+    if (!e->now.gpu) return run_as_host(call, entity);
     e->depth += TYPED_DEPTH_COST;
     Value result =
         entity->is_typed ? call_typed_function(e, entity, call->arguments, call->count) : call_untyped(call, entity);

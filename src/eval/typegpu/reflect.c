@@ -22,13 +22,9 @@ uint32_t field_offset(const Schema *record, uint32_t index, uint32_t end_of_prev
 
 uint32_t schema_size(const Schema *schema) {
     if (schema->is_decorated) return schema->size ? schema->size : schema_size(schema->inner);
-    if (!schema->is_loose || schema->format) return schema->format ? schema->packed_size : schema->type->size;
-    if (!schema->fields.count)
-        return round_up(schema_size(schema->inner), loose_align(schema->inner)) * schema->type->count;
-    uint32_t size = 0;
-    for (uint32_t i = 0; i < schema->fields.count; i++)
-        size = field_offset(schema, i, size) + schema_size(schema->fields.items[i].schema);
-    return size;
+    if (!schema->is_loose) return schema->type->size;
+    if (schema->format || schema->fields.count) return schema->packed_size;
+    return round_up(schema_size(schema->inner), loose_align(schema->inner)) * schema->type->count;
 }
 
 static const char *kind_name(Eval *e, const Schema *schema) {
@@ -103,22 +99,27 @@ static bool have_same_shape(const Type *a, const Type *b) {
     return a->pointer.space == b->pointer.space && a->pointer.access == b->pointer.access;
 }
 
-static bool are_equal(const Schema *a, const Schema *b) {
+static bool are_equal(Eval *e, const Schema *a, const Schema *b) {
+    if (a == b || ++e->steps >= MOST_STEPS) return a == b;
     if (a->is_loose != b->is_loose || a->format != b->format || a->fields.count != b->fields.count ||
         !a->inner != !b->inner)
         return false;
     if (!have_same_attributes(a, b)) return false;
     for (uint32_t i = 0; i < a->fields.count; i++)
         if (a->fields.items[i].key != b->fields.items[i].key ||
-            !are_equal(a->fields.items[i].schema, b->fields.items[i].schema))
+            !are_equal(e, a->fields.items[i].schema, b->fields.items[i].schema))
             return false;
-    if (a->inner) return have_same_shape(a->type, b->type) && are_equal(a->inner, b->inner);
+    if (a->inner) return have_same_shape(a->type, b->type) && are_equal(e, a->inner, b->inner);
     return a->fields.count || a->type == b->type;
 }
 
 static Value deep_equal(Call *call) {
     const Schema *a = need_schema(call->e, argument(call, 0)), *b = a ? need_schema(call->e, argument(call, 1)) : NULL;
-    return b ? boolean_value(are_equal(a, b)) : failure(call->e);
+    if (!b) return failure(call->e);
+    bool is_equal = are_equal(call->e, a, b);
+    if (call->e->steps < MOST_STEPS) return boolean_value(is_equal);
+    fail_for_limit(call->e);
+    return failure(call->e);
 }
 
 typedef enum {

@@ -58,6 +58,10 @@ static Schema *lay_out_struct(Eval *e, Schema *schema, const Atom *name) {
     Type *type = type_struct(e->types, name, members, schema->fields.count);
     type->span = e->now.at->span;
     schema->type = type;
+    schema->packed_size = 0;
+    for (uint32_t i = 0; schema->is_loose && i < schema->fields.count; i++)
+        schema->packed_size =
+            field_offset(schema, i, schema->packed_size) + schema_size(schema->fields.items[i].schema);
     return schema;
 }
 

@@ -17,7 +17,7 @@ struct Schema {
     Host *length;         // of an array, if only the app knows it. The type is then runtime-sized
     Host *unknown_length; // likewise, here or anywhere inside
     const Atom *format;   // a vertex format
-    uint32_t packed_size; // of that format
+    uint32_t packed_size; // of that format, or of a loose struct
     bool is_loose;        // laid out for vertex buffers
     bool is_decorated, is_named;
     uint32_t size, align; // as given
