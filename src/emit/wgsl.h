@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     const Type *type;
     Symbol *name;
-    Symbol *inferred; // `vec3` for `vec3f`
+    Symbol *inferred; // `vec3` for `vec3f`, or `array`
     Symbol *members;
     const IrIos *fields; // the inputs or outputs that this struct carries, or NULL
     bool holds_varyings;
@@ -76,7 +76,8 @@ typedef struct {
     Symbol *builtins[OP_COUNT];
     Map type_symbols;
     Vec(TypeSymbols *) plain_types; // those that an alias could stand for
-    Map shared_constants;           // to their symbols
+    Vec(TypeSymbols *) inferred_arrays;
+    Map shared_constants; // to their symbols
     Vec(const Constant *) shared_in_order;
     const Constant *declared_constant; // the shared one that is being spelled out
     ScaledMatrix last_matrix;

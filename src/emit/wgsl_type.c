@@ -123,12 +123,16 @@ void wgsl_type(Wgsl *e, const Type *type) {
 // naga cannot infer the type of an array of arrays of which some are abstract and some are not.
 void wgsl_constructor(Wgsl *e, const Type *type, bool is_inferred) {
     bool is_nested = type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY && !type_is_abstract(type);
-    if (!is_inferred || is_nested || type->kind == TYPE_STRUCT)
+    if (!is_inferred || is_nested || type->kind == TYPE_STRUCT) {
         wgsl_type(e, type);
-    else if (type->kind == TYPE_ARRAY)
-        wgsl_word(e, "array");
-    else
-        write_symbol(&e->writer, wgsl_type_symbols(e, type)->inferred);
+        return;
+    }
+    TypeSymbols *symbols = wgsl_type_symbols(e, type);
+    if (!symbols->inferred) {
+        symbols->inferred = writer_symbol(&e->writer, SYMBOL_BUILTIN, intern_text(e->module->context, "array"));
+        vec_push(e->arena, &e->inferred_arrays, symbols);
+    }
+    write_symbol(&e->writer, symbols->inferred);
 }
 
 void wgsl_attribute(Wgsl *e, const char *opening, uint32_t number) {
@@ -169,6 +173,27 @@ static uint32_t bytes_saved(const Symbol *symbol) {
     return symbol ? symbol->mention_count * (symbol->wish->length - 1) : 0;
 }
 
+// Writes up to the type that the new name stands for.
+static Symbol *begin_alias(Writer *w) {
+    Symbol *alias = writer_symbol(w, SYMBOL_GLOBAL, NULL);
+    write_text(w, "alias");
+    write_symbol(w, alias);
+    write_text(w, "=");
+    return alias;
+}
+
+// To naga, an array of an alias is not an array of what that stands for, and `array(…)` may give either.
+static void alias_arrays_of_aliases(Wgsl *e) {
+    for (uint32_t i = 0; i < e->inferred_arrays.count; i++) {
+        TypeSymbols *array = e->inferred_arrays.items[i];
+        const TypeSymbols *element = map_get(&e->type_symbols, array->type->element);
+        if (!element || !element->name || !element->name->substitute) continue;
+        array->inferred->substitute = begin_alias(&e->writer);
+        wgsl_type(e, array->type);
+        write_text(&e->writer, ";");
+    }
+}
+
 // An inferred constructor's operands have the type or convert to it, so the alias serves for that too.
 void wgsl_aliases(Wgsl *e) {
     Writer *w = &e->writer;
@@ -178,12 +203,10 @@ void wgsl_aliases(Wgsl *e) {
         if (bytes_saved(symbols->name) + bytes_saved(symbols->inferred) <=
             sizeof "alias a=;" + spelling->length + LEAST_ALIAS_GAIN)
             continue;
-        Symbol *alias = symbols->name->substitute = writer_symbol(w, SYMBOL_GLOBAL, NULL);
-        if (symbols->inferred) symbols->inferred->substitute = alias;
-        write_text(w, "alias");
-        write_symbol(w, alias);
-        write_text(w, "=");
+        symbols->name->substitute = begin_alias(w);
+        if (symbols->inferred) symbols->inferred->substitute = symbols->name->substitute;
         write_symbol(w, writer_symbol(w, SYMBOL_BUILTIN, spelling));
         write_text(w, ";");
     }
+    alias_arrays_of_aliases(e);
 }

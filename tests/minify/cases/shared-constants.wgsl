@@ -23,5 +23,8 @@ fn main() {
   io[0] = i32(lookupTable[io[0]] / 7);
   io[1] = i32(lookupTable[io[1]] - 6 > 9);
   io[2] = i32(lookupTable[io[2]] * lookupTable[io[3]]);
+  var pair: array<vec4u, 2>; // naga tells an array of an alias from one of the type itself
+  if io[5] > 0 { pair = array(vec4(u32(io[6])), vec4(1u, 2, 3, 4)); }
+  io[9] = i32(pair[io[10] & 1].y + pair[io[11] & 1].z);
   io[3] = i32((vec4(u32(io[4]), 1, 2, 3) - 2)[io[8] & 3] / 3);
 }
