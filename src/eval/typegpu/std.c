@@ -49,7 +49,7 @@ static Value copy_data(Eval *e, Value source) {
 // Host code keeps its numbers as doubles.
 static Value copy(Call *call) {
     Eval *e = call->e;
-    Value source = through_ref(e, operand(call, 0));
+    Value source = through_ref(e, call->count ? operand(call, 0) : call->receiver);
     if (is_primitive(source)) return source;
     if (source.kind == VALUE_OBJECT && source.object->schema) return call_schema(e, source.object->schema, &source, 1);
     return e->now.gpu || source.kind == VALUE_HOST ? copy_data(e, source) : clone_value(e, source, copy_data);
