@@ -65,6 +65,12 @@ await suite({
     '[3, undefined, 5].sort((x, y) => y - x)[1]', '[2, 1].sort(undefined)[0]'),
   'declarations that merge': stores(`namespace A { export const x = 1; const hidden = 4; } namespace A { export const y = 2; } enum E { P = 3 } enum E { Q = 5 }
     ${['A.x', 'A.y', 'A.hidden ?? 0', 'E.P', 'E.Q'].map((value) => storing(value)).join('')}`, [1, 2, 0, 3, 5]),
+  'bare names in declarations that merge': stores(`const gain = 100, Low = 50;
+    enum E { Low = 1 } enum E { Middle = Low + 1, High = E.Middle + 1 }
+    namespace A.B { export const [bias] = [5]; }
+    namespace A { export const gain = 20, floor = 7; }
+    namespace A.B { export const all = { gain }; export function sum() { 'use gpu'; const floor = 300; return gain + floor + bias; } }
+    ${['E.Middle', 'E.High', 'A.B.bias', 'A.B.all.gain', 'A.B.sum()'].map((value) => storing(value)).join('')}`, [2, 3, 5, 20, 325]),
   'copies and casts in host code': stores(`const copy = std.copy({ share: 0.1, at: [d.vec2f(2)] }), same = +(copy.share === 0.1), wrapped = d.i32(2 ** 32 + 7.5);
     ${storing('same')} ${storing('copy.at[0].x')} ${storing('wrapped')}`, [1, 2, 7]),
   'new typed arrays': agree(after('const a = new Float32Array(3), b = new Float32Array(3), c = new Float32Array(9); a[1] = 1; b.fill(2);', 'a[1] + a[2] + b[0] + c[1]')),
