@@ -150,7 +150,7 @@ export const TYPESCRIPT = [
     'an endless loop that makes schemas': () => spinning('for (;; n++) last = d.arrayOf(d.mat4x4f, 60000)();'),
     'an endless loop over a growing array': () => spinning('const all = [1]; for (const one of all) n = all.push(one);'),
     'endless recursion through a getter': () => hosting('o.n', 'const o = { get n() { return this.n + this.n; } };'),
-    'a built-in function that calls itself': () => spinning('const all = []; all.push(all.forEach.bind(all)); all[0](all[0]);'),
+    'a built-in function that calls itself': () => spinning('const all = []; all.push(all.some.bind(all)); n = +all[0](all[0]);'),
     'a chain of bound functions': () => spinning('let f = () => 1; for (let i = 0; i < 30000; i++) f = f.bind(null); n = f();'),
     'a chain of `comptime` functions': () => spinning('let f = () => 1; for (let i = 0; i < 30000; i++) f = tgpu.comptime(f); n = f();'),
     'a list that holds itself': () => hosting('make().flat(Infinity).length + `${make()}`.length', 'function make() { const all = [1]; all.push(all); return all; }'),
