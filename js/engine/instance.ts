@@ -16,10 +16,12 @@ export type Imports = Record<string, (...numbers: number[]) => number | boolean 
 /** Thrown through C's frames in place of `longjmp`: see src/base/heap.c. */
 const ESCAPE = Symbol('escape');
 
-/** Words for a trap, and for the end of the engine's stack. Any other error has its own. */
+const [WORK_ESCAPED, WORK_DONE, WORK_OVERFLOWED] = [0, 1, 2];
+
+const isOverflow = (thrown: unknown) => thrown instanceof Error && /call stack|too much recursion/.test(thrown.message);
+
+/** Words for a trap. Any other error has its own. */
 export function explainStop(cause: unknown): unknown {
-  const isOverflow = cause instanceof Error && /call stack|too much recursion/.test(cause.message);
-  if (isOverflow) return new Error('tercet: the input is nested too deeply for the stack that is left', { cause });
   if (!(cause instanceof WebAssembly.RuntimeError)) return cause;
   return new Error(`tercet: the compiler stopped on a fault of its own (${cause.message})`, { cause });
 }
@@ -33,6 +35,8 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export class Instance {
   readonly exports: Exports;
+  /** The stack may have ended anywhere, inside `malloc` too, so the instance should then serve no other call. */
+  hasOverflowed = false;
 
   /** The library and the command share one module, and each gives only the imports that it uses. */
   constructor(module: WebAssembly.Module, importsOf: (instance: Instance) => Imports) {
@@ -48,12 +52,15 @@ export class Instance {
     this.exports._initialize();
   }
 
-  #guard(work: number, user: number): boolean {
+  #guard(work: number, user: number): number {
     try {
       this.exports.__indirect_function_table.get(work)(user);
-      return true;
+      return WORK_DONE;
     } catch (thrown) {
-      return thrown === ESCAPE ? false : raise(thrown);
+      if (thrown === ESCAPE) return WORK_ESCAPED;
+      if (!isOverflow(thrown)) throw thrown;
+      this.hasOverflowed = true;
+      return WORK_OVERFLOWED;
     }
   }
 

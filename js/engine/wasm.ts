@@ -36,8 +36,8 @@ class Library {
     return this.#answer.splice(0);
   }
 
-  get memorySize(): number {
-    return this.#instance.exports.memory.buffer.byteLength;
+  get isWorthKeeping(): boolean {
+    return !this.#instance.hasOverflowed && this.#instance.exports.memory.buffer.byteLength <= LARGEST_KEPT_MEMORY;
   }
 }
 
@@ -48,7 +48,7 @@ export function wasmEngine(module: WebAssembly.Module): Engine {
     idle = undefined;
     try {
       const answer = library.call(words, callbacks);
-      if (library.memorySize <= LARGEST_KEPT_MEMORY) idle = library;
+      if (library.isWorthKeeping) idle = library;
       return answer;
     } catch (cause) {
       throw explainStop(cause);

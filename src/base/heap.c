@@ -6,16 +6,23 @@
 enum { SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = 4 << 20, CHUNKS_IN_HEAP = 16 };
 
 #ifdef __wasm__
-// WebAssembly has no setjmp, so its host does the same with an exception.
+// WebAssembly has no setjmp, so its host does the same with an exception. That also catches the end of the engine's
+// stack, whose size and frames are not ours to choose.
+typedef enum { WORK_ESCAPED, WORK_DONE, WORK_OVERFLOWED } Ending;
 #define FROM_HOST(name) __attribute__((import_module("tercet"), import_name(name)))
-FROM_HOST("guard") bool host_guard(void (*work)(void *), void *user);
+FROM_HOST("guard") Ending host_guard(void (*work)(void *), void *user);
 FROM_HOST("escape") _Noreturn void host_escape(void);
 
 // Its one use is to give heap_guard a stack frame, whose end puts the stack pointer back.
 struct Escape {
     char unused;
 };
-#define TRY(escape, work, user) host_guard(work, user)
+
+static bool try_work(Heap *heap, void (*work)(void *), void *user) {
+    Ending ending = host_guard(work, user);
+    if (ending == WORK_OVERFLOWED) heap->shortage = SHORT_OF_STACK;
+    return ending == WORK_DONE;
+}
 #define THROW(escape) host_escape()
 
 // V8 collects all its garbage each time that a module's memory grows, and malloc asks for no more than it needs. So a
@@ -36,12 +43,11 @@ struct Escape {
     jmp_buf jump;
 };
 
-static bool try_work(struct Escape *escape, void (*work)(void *), void *user) {
-    if (setjmp(escape->jump)) return false;
+static bool try_work(Heap *heap, void (*work)(void *), void *user) {
+    if (setjmp(heap->escape->jump)) return false;
     work(user);
     return true;
 }
-#define TRY(escape, work, user) try_work(escape, work, user)
 #define THROW(escape) longjmp((escape)->jump, 1)
 
 static void *allocate(size_t size) {
@@ -52,7 +58,7 @@ static void *allocate(size_t size) {
 bool heap_guard(Heap *heap, void (*work)(void *user), void *user) {
     struct Escape escape, *outer = heap->escape;
     heap->escape = &escape;
-    bool is_done = TRY(&escape, work, user);
+    bool is_done = try_work(heap, work, user);
     heap->escape = outer;
     return is_done;
 }
@@ -79,8 +85,8 @@ static Chunk *new_chunk(Heap *heap, size_t size) {
     if (usual < SMALLEST_CHUNK) usual = SMALLEST_CHUNK;
     if (usual > LARGEST_CHUNK) usual = LARGEST_CHUNK;
     size_t room = (heap->limit ? heap->limit : SIZE_MAX / 2) - heap->reserved;
-    heap->is_at_limit = size > room;
-    if (heap->is_at_limit) heap_escape(heap);
+    heap->shortage = size > room ? SHORT_OF_ALLOWANCE : SHORT_OF_MEMORY;
+    if (size > room) heap_escape(heap);
     if (size < usual) size = usual < room ? usual : room;
 
     Chunk *chunk = heap->allocate ? heap->allocate(heap->user, sizeof *chunk + size) : allocate(sizeof *chunk + size);

@@ -16,18 +16,21 @@ typedef struct Chunk {
     _Alignas(8) char data[];
 } Chunk;
 
+// Why work was abandoned. Only WebAssembly's engine tells when the stack has run out.
+typedef enum { SHORT_OF_MEMORY, SHORT_OF_ALLOWANCE, SHORT_OF_STACK } Shortage;
+
 // A zeroed Heap uses malloc, and has no limit.
 typedef struct {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);
     void *user;
     size_t limit, reserved;
-    bool is_at_limit; // why memory last ran out
+    Shortage shortage; // the last one
     Chunk *all, *spare;
     struct Escape *escape;
 } Heap;
 
-// False when `work` was cut short for lack of memory. Whatever it was changing may be half done.
+// False when `work` was cut short by a shortage. Whatever it was changing may be half done.
 bool heap_guard(Heap *heap, void (*work)(void *user), void *user);
 
 // Leaves the innermost heap_guard. Without one it aborts.

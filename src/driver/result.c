@@ -103,11 +103,11 @@ static void start_result(Request *request) {
 }
 
 // Tables may have been left half grown, so this trusts nothing but the sources.
-static void report_no_memory(void *user) {
+static void report_shortage(void *user) {
     Request *request = user;
     Context *context = &request->context;
     Heap *heap = &context->heap;
-    bool is_at_limit = heap->is_at_limit;
+    Shortage shortage = heap->shortage;
     size_t limit = request->options.memory_limit;
     heap->limit = heap->reserved + ROOM_TO_REPORT;
     start_result(request);
@@ -116,9 +116,10 @@ static void report_no_memory(void *user) {
         product_add_all(&result->arena, &result->product, &request->starved_part->result->product, false);
         return;
     }
-    result->product.status = is_at_limit ? TC_BAD_INPUT : TC_BAD_REQUEST;
+    result->product.status = shortage == SHORT_OF_MEMORY ? TC_BAD_REQUEST : TC_BAD_INPUT;
     Diagnostic error = {.span = context->at_work, .message = NO_MEMORY.diagnostic.message};
-    if (is_at_limit) {
+    if (shortage == SHORT_OF_STACK) error.message = "this is nested too deeply for the stack that is left";
+    if (shortage == SHORT_OF_ALLOWANCE) {
         error.message = text_format(&context->arena, "compiling this takes more than %zu MB of memory", limit >> 20);
         error.help = "split it into smaller shaders, and keep large data in buffers";
     }
@@ -129,7 +130,7 @@ static void report_no_memory(void *user) {
 static bool attempt(Request *request, void (*work)(void *user), void *user) {
     Heap *heap = &request->context.heap;
     if (heap_guard(heap, work, user)) return true;
-    if (!heap_guard(heap, report_no_memory, request)) request->result = (tc_result *)&NO_MEMORY_RESULT;
+    if (!heap_guard(heap, report_shortage, request)) request->result = (tc_result *)&NO_MEMORY_RESULT;
     return false;
 }
 

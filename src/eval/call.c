@@ -128,8 +128,9 @@ static Value call_native(Call *call, const Native *native) {
     if (native->receiver) call->receiver = *native->receiver;
     count_reading(e, call->receiver);
     for (uint32_t i = 0; i < call->count; i++) count_reading(e, call->arguments[i]);
+    e->depth++; // its frames are larger than an expression's
     Value result = native->run(call);
-    e->depth--;
+    e->depth -= 2;
     return publish(e, result);
 }
 

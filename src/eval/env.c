@@ -66,7 +66,9 @@ Value run_thunk(Eval *e, Thunk *thunk) {
         Focus outer = e->now;
         e->now = (Focus){.env = thunk->env, .at = thunk->node, .is_settling = thunk->is_settling};
         thunk->value = value_of_kind(VALUE_PENDING);
+        e->depth++; // for the frames that lead here from the expression that reads it
         thunk->value = eval_expression(e, thunk->node);
+        e->depth--;
         e->now = outer;
     }
     return thunk->value;

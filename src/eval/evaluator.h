@@ -18,7 +18,7 @@ typedef struct Trail Trail;
 
 enum {
     MOST_DEPTH = 2000,     // of nested expressions, statements and calls
-    MOST_GPU_CALLS = 700,  // among those, since each takes more stack than it counts for
+    MOST_GPU_CALLS = 600,  // among those, since each takes more stack than it counts for
     OBJECT_DEPTH_COST = 8, // the share of that for each level of nested objects
     CALL_DEPTH_COST = 2,   // for a call of host code, whose frames are larger than an expression's
     TYPED_DEPTH_COST = 5,  // for a call of a `tgpu.fn`

@@ -250,7 +250,8 @@ static OUT_OF_LINE void walk_and_leave(Binder *b, Node *node, uint32_t depth) {
 #define KIND(name) (1ull << NODE_##name)
 _Static_assert(NODE_TYPE_OTHER < 64, "each kind has a bit");
 
-// The commonest kinds have their own paths.
+// The commonest kinds have their own paths. So have those that make long chains, for which WebAssembly's stack has room
+// only at a frame or two for each link.
 static void walk_branch(Binder *b, Node *node, uint32_t depth) {
     uint64_t kind = 1ull << node->kind;
     if (depth > DEEPEST_TREE) {
@@ -265,6 +266,9 @@ static void walk_branch(Binder *b, Node *node, uint32_t depth) {
     } else if (kind & (KIND(DECLARATOR) | KIND(PROPERTY))) {
         if (node->flags & FLAG_SHORTHAND) check_shorthand(b, node->value);
         walk_keyed(b, node, depth);
+    } else if (kind & (KIND(CAST) | KIND(CHAIN) | KIND(IF))) {
+        for (size_t i = 0; i < COUNT_OF(node->children); i++)
+            for (Node *item = node->children[i]; item; item = item->next) visit(b, item, node, depth);
     } else {
         walk_and_leave(b, node, depth);
     }

@@ -36,9 +36,9 @@ await suite({
     assert.match(code, /out = 5000/);
   },
 
-  async 'a chain of 690 bare calls'() {
+  async 'a chain of 590 bare calls'() {
     await programsOf(`const f0 = (x: number) => { 'use gpu'; return x; };
-      ${lines(690, (i) => `const f${i + 1} = (x: number) => { 'use gpu'; return f${i}(x); };`)} ${storing('f690(out.$)')}`, '--minify');
+      ${lines(590, (i) => `const f${i + 1} = (x: number) => { 'use gpu'; return f${i}(x); };`)} ${storing('f590(out.$)')}`, '--minify');
   },
 
   async 'long chains of calls, constants, operators and `else if`'() {

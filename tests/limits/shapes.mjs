@@ -258,13 +258,13 @@ export const WGSL = [
   ...refused(/too large|16 MB|room for this many/, {
     'many buffers': () => inMain(lines(DEEP / 5, (i) => `a[0] += b${i};`), lines(DEEP / 5, (i) => `@group(1) @binding(${i}) var<uniform> b${i}: i32;`)),
     'many continues of a long loop': () => inMain(`loop { ${lines(DEEP / 10, (i) => `if a[1] == ${i} { continue; } a[2]++;`)} continuing { ${lines(DEEP / 10, () => 'a[0]++;')} break if a[0] > 1; } }`),
-    'a chain of functions that pass a buffer': () => inMain(`a[0] = f${DEEP / 10}(&b);`, `var<workgroup> b: i32; ${functions(DEEP / 10, 'ptr<workgroup, i32>', (f) => `${f}(x) + *x`)}`),
     'a doubling struct in a library': () => `${doubledStruct(28)} var<private> p: S28; fn f() { p.a = p.b; }`,
     'doubling calls that pass a buffer': () => inMain('a[0] = f60(&b);', `var<workgroup> b: i32; ${functions(60, 'ptr<workgroup, i32>', (f) => `${f}(x) + ${f}(x)`)}`),
     'doubling continuing blocks': () => inMain(nest('loop { if a[1] == 1 { continue; } a[2]++; continuing {', 'a[0]++;', 'break if a[0] > 1; }}', 40)),
   }, { target: 'glsl' }),
   ...accepted({
     'nested comments': () => inMain(nest('/*', '', '*/')),
+    'a chain of functions that pass a buffer': () => inMain(`a[0] = f${DEEP / 10}(&b);`, `var<workgroup> b: i32; ${functions(DEEP / 10, 'ptr<workgroup, i32>', (f) => `${f}(x) + *x`)}`),
     'a chain of sums': () => inMain(`a[0] = ${nest('a[1] + ', '1', '', LONG)};`),
     'a chain of conditions': () => inMain(`a[0] = i32(${nest('a[1] == 1 && ', 'true', '', LONG)});`),
     'a chain of swizzles': () => inMain(`a[0] = vec2(a[1], 1)${'.yx'.repeat(DEEP)}.x;`),

@@ -9,7 +9,7 @@ import { launchChromium, serve } from '../browser.mjs';
 import { DOUBLE_WGSL, kernel } from '../cli/sources.mjs';
 import { allCases, prepare } from '../meaning/judge.mjs';
 import { corpus } from '../minify/packages.mjs';
-import { project, suite, tercet } from '../rig.mjs';
+import { execute, project, suite, tercet } from '../rig.mjs';
 
 assert(existsSync('dist/tercet.wasm'), 'the package has no WebAssembly: run `make package`');
 
@@ -48,6 +48,16 @@ const SAME_BYTES = {
 };
 
 await suite({
+  "the end of the engine's stack is an error at a position, and the next call works"() {
+    const script = `import { build } from 'tercet/compiler';
+      for (const source of ${JSON.stringify([kernel('fill', `1${' + 1'.repeat(2900)}`), kernel('fill')])}) {
+        const { diagnostics, programs } = await build('a.ts', { files: { 'a.ts': source } });
+        console.log(programs.length, ...diagnostics.map(({ file, line, message }) => [file, line > 0, message].join()));
+      }`;
+    const { stdout } = execute(process.execPath, ['--stack-size=120', '--input-type=module', '-e', script]);
+    assert.equal(stdout, '0 a.ts,true,this is nested too deeply for the stack that is left\n1\n');
+  },
+
   ...Object.fromEntries(Object.entries(SAME_BYTES).map(([name, job]) => [`same bytes: ${name}`, () => matchesNative(...job)])),
 
   'the WebAssembly has not grown'() {

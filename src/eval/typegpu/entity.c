@@ -180,8 +180,9 @@ static Value call_untyped(Call *call, const Entity *function) {
 // What a definition wraps may be another definition.
 static Value run_as_host(Call *call, const Entity *function) {
     if (!descend(call->e)) return failure(call->e);
+    call->e->depth += CALL_DEPTH_COST;
     Value result = function->kind == ENTITY_COMPTIME ? run_comptime(call, function) : run_on_cpu(call, function);
-    call->e->depth--;
+    call->e->depth -= 1 + CALL_DEPTH_COST;
     return result;
 }
 
