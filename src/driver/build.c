@@ -29,7 +29,7 @@ static void add_root(const Build *build, Request *request, Group *group, ReadRoo
                       .file = copy_text(arena, source ? source->path : ""),
                       .source = read.source,
                       .has_errors = !read.module};
-    if (read.module && request->options.incremental) root.fingerprint = fingerprint_of(read.module);
+    if (read.module && request->options.incremental) root.fingerprint = fingerprint_of(read.module, &request->options);
     vec_push(arena, &group->roots, root);
 }
 

@@ -60,7 +60,7 @@ void order_and_name_roots(Build *build);
 const History *usable_history(const Build *build);
 bool recall_group(const History *history, Request *request, Group *group); // false when anything has changed
 bool recall_root(const Build *build, BuildRoot *root);
-uint64_t fingerprint_of(IrModule *module);
+uint64_t fingerprint_of(IrModule *module, const tc_options *options);
 void save_history(Build *build);
 
 #endif

@@ -31,9 +31,9 @@ static uint64_t root_key(const BuildRoot *root) {
 }
 
 // The manifest gives the root's position.
-uint64_t fingerprint_of(IrModule *module) {
+uint64_t fingerprint_of(IrModule *module, const tc_options *options) {
     Location at = sources_locate(&module->context->sources, module->span.start);
-    uint64_t hash = hash_mix(ir_fingerprint(module), (uint64_t)at.line << 32 | at.column);
+    uint64_t hash = hash_mix(ir_fingerprint(module, options->map), (uint64_t)at.line << 32 | at.column);
     return hash_text(hash, at.source ? at.source->path : NULL);
 }
 
@@ -52,12 +52,12 @@ bool recall_group(const History *history, Request *request, Group *group) {
     return true;
 }
 
-// Maps and messages show positions, which the fingerprint leaves out.
+// Messages show positions, which the fingerprint may leave out.
 bool recall_root(const Build *build, BuildRoot *root) {
     const MapValue *found = map_find(&build->history->roots, root_key(root));
     const BuildRoot *old = found ? found->pointer : NULL;
     bool may_have_moved = root->task.module;
-    if (!old || (may_have_moved && (old->compiled.product.messages.count || build->request.options.map))) return false;
+    if (!old || (may_have_moved && old->compiled.product.messages.count)) return false;
     root->compiled = old->compiled;
     return root->is_reused = true;
 }

@@ -88,7 +88,7 @@ static bool build_variant(Eval *e, const Root *root, Decisions *decisions, bool 
 // Of its module, or else of its errors.
 static uint64_t fingerprint(Variant *variant) {
     if (variant->fingerprint) return variant->fingerprint;
-    uint64_t hash = variant->module ? ir_fingerprint(variant->module) : 0;
+    uint64_t hash = variant->module ? ir_fingerprint(variant->module, false) : 0;
     for (uint32_t i = 0; !variant->module && i < variant->diagnostics.count; i++) {
         const Diagnostic *error = variant->diagnostics.items[i];
         hash = hash_mix(hash_mix(hash, error->span.start), hash_bytes(error->message, strlen(error->message)));

@@ -5,7 +5,8 @@
 typedef struct {
     uint64_t hash;
     Arena *arena;
-    Map seen; // types and constants, each spelt out once and then known by its turn
+    const Sources *sources; // NULL unless positions count
+    Map seen;               // types and constants, each spelt out once and then known by its turn
 } Hasher;
 
 static void put_numbers(Hasher *h, const uint64_t *numbers, size_t count) {
@@ -30,6 +31,14 @@ static bool is_first_sight(Hasher *h, const void *thing) {
     return is_first;
 }
 
+// A position is the same if its offset and its whole file are.
+static void put_span(Hasher *h, Span span) {
+    const Source *source = h->sources ? sources_find(h->sources, span.start) : NULL;
+    if (!source) return;
+    if (is_first_sight(h, source)) PUT(h, of_text(source->path), hash_bytes(source->text.data, source->text.length));
+    PUT(h, span.start - source->base);
+}
+
 static void put_type(Hasher *h, const Type *type) {
     if (!is_first_sight(h, type)) return;
     PUT(h, type->kind, type->count);
@@ -44,9 +53,11 @@ static void put_type(Hasher *h, const Type *type) {
     }
     if (type->kind != TYPE_STRUCT) return;
     PUT(h, of_name(type->name), type->keeps_name, type->is_predeclared);
+    put_span(h, type->span);
     for (const Member *member = type->members; member < type->members + type->count; member++) {
         PUT(h, of_name(member->name), member->explicit_size, member->explicit_align);
         put_type(h, member->type);
+        put_span(h, member->span);
     }
 }
 
@@ -69,6 +80,7 @@ static void put_operand(Hasher *h, const IrInst *value) {
 static void put_definition(Hasher *h, const IrInst *value) {
     PUT(h, value->op, value->id, value->count, value->origin, value->early_operands, of_name(value->name));
     put_type(h, value->type);
+    put_span(h, value->span);
 }
 
 static void put_definitions(Hasher *h, const IrInsts *values) {
@@ -102,6 +114,7 @@ static void put_ios(Hasher *h, const IrIo *ios, uint32_t count) {
         PUT(h, of_name(io->name), of_name(io->builtin), io->location, io->interpolation, io->sampling, io->is_invariant,
             io->blend_source, io->is_per_instance, of_name(io->format));
         put_type(h, io->type);
+        put_span(h, io->span);
     }
 }
 
@@ -118,6 +131,7 @@ static void put_function(Hasher *h, const IrFunction *function) {
     for (uint32_t i = 0; i < function->diagnostic_filters.count; i++)
         PUT(h, of_text(function->diagnostic_filters.items[i]));
     put_type(h, function->result);
+    put_span(h, function->span);
     if (function->entry) put_entry(h, function->entry);
     put_definitions(h, &function->body->parameters);
     FOR_EACH_INST (inst, function) {
@@ -132,6 +146,7 @@ static void put_global(Hasher *h, const IrGlobal *global) {
         global->assigned_elsewhere.start != 0);
     for (uint32_t i = 0; i < global->path.count; i++) PUT(h, of_name(global->path.items[i]));
     put_type(h, global->type);
+    put_span(h, global->span);
     put_constant(h, global->initial);
 }
 
@@ -158,8 +173,9 @@ static void put_module(Hasher *h, const IrModule *module) {
         PUT(h, of_text(module->diagnostic_filters.items[i]));
 }
 
-uint64_t ir_fingerprint(const IrModule *module) {
-    Hasher hasher = {.arena = &module->context->scratch};
+uint64_t ir_fingerprint(const IrModule *module, bool has_positions) {
+    Context *context = module->context;
+    Hasher hasher = {.arena = &context->scratch, .sources = has_positions ? &context->sources : NULL};
     ArenaMark mark = arena_mark(hasher.arena);
     put_module(&hasher, module);
     arena_rewind(hasher.arena, mark);

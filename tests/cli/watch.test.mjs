@@ -55,6 +55,7 @@ async function watch(line, files, steps, { prepare, change = replace } = {}) {
 
 const using = (name, module) => kernel(name, 'settings.level', `import { settings } from './${module}';`);
 const settings = (level) => `export const settings = { level: ${level} };`;
+const TWICE = "export const twice = (x: number) => { 'use gpu'; if (x > 1) return x * x; return x + x; };";
 
 await suite({
   'roots of one project': () => watch('build main.ts', {
@@ -66,6 +67,16 @@ await suite({
     ['b.ts', using('b', 'two').replace('[1]', '[8]').replace('} });', '} }).$idx(2);'), 'b'],
     ['main.ts', "import './a'; import './b'; import { settings } from './one'; onclick = () => settings.level++;", 'a'],
     ['a.ts', `\n${using('a', 'one')}`, 'a'],
+  ]),
+
+  'roots of one project, with maps': () => watch('build main.ts --map --minify', {
+    'main.ts': "import './a'; import './b';", 'a.ts': kernel('a', 'twice(layout.$.result)', "import { twice } from './one';"),
+    'b.ts': using('b', 'two'), 'one.ts': TWICE, 'two.ts': settings(2),
+  }, [
+    ['one.ts', `\n${TWICE}`, 'a'],
+    ['one.ts', ` ${TWICE}`, 'a'],
+    ['two.ts', settings(3), 'b'],
+    ['main.ts', "// moves every other file\nimport './a'; import './b';", ''],
   ]),
 
   'inputs that share nothing': () => watch('build a.ts b.ts c.wgsl --host js --map', {
