@@ -58,7 +58,7 @@ lint:
 update-golden: test-programs
 	@UPDATE=1 node tests/run.mjs $(ONLY)
 
-# `make bench EXAMPLES=FOLDER` also times three of TypeGPU's examples.
+# `make bench EXAMPLES=FOLDER` also times TypeGPU's examples.
 bench:
 	@scripts/setup.sh test
 	@$(MAKE) all package
@@ -66,11 +66,11 @@ bench:
 	node bench/package.mjs
 	node bench/plugin.mjs
 	node bench/minify.mjs
-	node bench/parse.mjs
+	node bench/parse.mjs $(EXAMPLES)
 	node bench/threads.mjs
 	node bench/scaling.mjs
-	node tests/limits/extremes.test.mjs 2
 	node bench/gpu.mjs
+	node tests/limits/extremes.test.mjs 2
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

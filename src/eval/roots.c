@@ -3,12 +3,15 @@
 #include "eval/spelling.h"
 #include "eval/typegpu/typegpu.h"
 
+enum { MOST_EXHAUSTED = 2 };
+
 typedef struct {
     Eval *e;
     Vec(Module *) modules;
     EvalPrograms programs;
-    EvalSite site; // the one that is being compiled
-    Map names;     // from a name to how many programs have had it
+    EvalSite site;      // the one that is being compiled
+    Map names;          // from a name to how many programs have had it
+    uint32_t exhausted; // roots that have run out of steps
     bool has_entry, is_at_unused_entries;
     bool has_entry_factory; // some function makes an entry function, so any call may give one
 } Search;
@@ -45,8 +48,17 @@ static const Atom *unique_name(Search *search, const Atom *wish) {
     }
 }
 
+// Each root has its own steps, so many endless ones would take long and fill the memory. A bundler needs every site.
+static bool gives_up(Search *search, const Node *at) {
+    if (search->exhausted <= MOST_EXHAUSTED || search->e->options.sites) return false;
+    report_error(search->e->context, at->span, "this is not compiled, since more than %d roots have run out of steps",
+                 MOST_EXHAUSTED);
+    return true;
+}
+
 static void add_programs(Search *search, const Variants *variants, const Atom *name, const Node *at) {
     search->has_entry |= variants->count > 0;
+    search->exhausted += variants->count && !variants->items[0].module && search->e->steps >= MOST_STEPS;
     for (uint32_t i = 0; i < variants->count; i++) {
         EvalProgram program = finish_variant(search->e, &variants->items[i], unique_name(search, name), at->span);
         program.wish = name;
@@ -100,7 +112,7 @@ static bool is_wanted(const Search *search, const Atom *name) {
 static void compile_site(Search *search, const Node *call, const char *fallback_name) {
     Eval *e = search->e;
     const Atom *name = root_name(e, call, fallback_name);
-    if (!is_wanted(search, name) || is_gpu_code(call)) return;
+    if (!is_wanted(search, name) || is_gpu_code(call) || gives_up(search, call)) return;
     search->site = (EvalSite){call, name, search->programs.count};
     e->has_lost_contexts = false;
     e->steps = 0;
@@ -150,6 +162,7 @@ static Root root_of_binding(Eval *e, const Binding *binding) {
 }
 
 static void compile_binding(Search *search, const Binding *binding) {
+    if (gives_up(search, binding->id)) return;
     Root root = root_of_binding(search->e, binding);
     Variants variants = {0};
     build_variants(search->e, &root, &variants);

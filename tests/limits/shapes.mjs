@@ -79,6 +79,7 @@ export const TYPESCRIPT = [
     'endless recursion through new functions': () => storing('make(0)(out.$)', "const make = tgpu.comptime((n) => (x) => { 'use gpu'; return make(n + 1)(x); });"),
   }),
   ...refused(/more than 4000000 steps/, {
+    'many roots that unroll without end': () => HEADER + lines(50, () => `root.createGuardedComputePipeline(() => { 'use gpu'; ${lines(3, (i) => `for (const i${i} of tgpu.unroll(std.range(60000)))`)} out.$++; });`),
     'many cases that fall through': () => running(`switch (words.$[0]) { ${lines(DEEP / 10, (i) => `case ${i}: out.$++;`)} }`),
     'a doubling array made flat': () => hosting('o60.flat(Infinity).length + `${o60}`.length', doubledArray(60)),
     'doubling schemas that are compared': () => hosting('+d.deepEqual(S28, T28)', doubledSchema(28) + doubledSchema(28).replaceAll('S', 'T')),
@@ -126,7 +127,6 @@ export const TYPESCRIPT = [
   }),
   ...refused(/MB of memory/, {
     'a file full of statements': () => hosting('1', 'x;'.repeat(300 * DEEP)),
-    'many roots that unroll without end': () => HEADER + lines(50, () => `root.createGuardedComputePipeline(() => { 'use gpu'; ${lines(3, (i) => `for (const i${i} of tgpu.unroll(std.range(60000)))`)} out.$++; });`),
   }),
   ...refused(/too many per-vertex values/, { 'a chain of pins': () => drawing(lines(DEEP / 5, (i) => `x += vertex(std.sin(v.p.x + ${i}));`)) }),
   ...refused(/pasted/, { 'pasted WGSL': () => storing('f()', `const f = tgpu.fn([], d.f32)\`() { return ${nest('s+', '1')}; }\`.$uses({ s: '1+'.repeat(100000) + '1' });`) }),

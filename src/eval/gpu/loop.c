@@ -3,6 +3,7 @@
 
 enum {
     MOST_UNROLLED = 1 << 16,
+    PASS_STEPS = 16, // for an unrolled pass's scope and variables, so that the steps run out before memory does
     MOST_UNROLLED_FOR_HOST = 16 // elements that hold host values, whose maths can then rise to the CPU
 };
 
@@ -103,6 +104,7 @@ static void unroll(Eval *e, const Node *node, Value iterable) {
     for (uint32_t i = 0; i < items.count && is_reachable(e) && !(i && e->now.gpu->has_failed); i++) {
         exit.pass = open_region(e, OP_SCOPE, NULL);
         exit.is_pass_taken = false;
+        e->steps += PASS_STEPS;
         build_pass(e, node, node->kind == NODE_FOR_OF ? current_item(e, iterable, i, items.items[i]) : items.items[i]);
         close_scope(e, exit.pass, exit.is_pass_taken);
     }
