@@ -9,6 +9,9 @@ import { machine, median, printHeadings, printRow, run, timeProcesses, validate 
 const TURNS = 7; // the two alternate, so that both meet the same noise
 const RUNS = 3;
 
+/** Two processes share nothing but the machine, so they show the most that two threads could gain on it. */
+const twiceAtOnce = (command) => ['sh', '-c', '"$@" & "$@" && wait $!', 'sh', ...command];
+
 function copiesOf(program, count) {
   const folder = project({});
   return Array.from({ length: count }, (_, i) => {
@@ -38,14 +41,15 @@ const CASES = {
 };
 
 console.log(`${machine}; medians\n`);
-printHeadings(['inputs'], ['`-j 1`, ms', '`-j 2`, ms', 'ratio']);
+printHeadings(['inputs'], ['`-j 1`, ms', '`-j 2`, ms', 'ratio', 'ratio of two processes']);
 for (const [name, words] of Object.entries(CASES)) {
   const commands = ['1', '2'].map((threads) => [compiler, ...words, '-j', threads]);
   const [alone, shared] = commands.map((command) => run(command).stdout);
   assert.equal(shared, alone);
   await validate(new Set(alone.split(/^\/\/ .*\n/m).slice(1)));
-  const turns = Array.from({ length: TURNS }, () => commands.map((command) => timeProcesses(command, RUNS)));
-  const [one, two] = [0, 1].map((side) => median(turns.flatMap((turn) => turn[side])));
-  printRow(name, one.toFixed(1), two.toFixed(1), `${(one / two).toFixed(2)}×`);
+  const timed = [...commands, twiceAtOnce(commands[0])];
+  const turns = Array.from({ length: TURNS }, () => timed.map((command) => timeProcesses(command, RUNS)));
+  const [one, two, pair] = timed.map((_, side) => median(turns.flatMap((turn) => turn[side])));
+  printRow(name, one.toFixed(1), two.toFixed(1), ...[one / two, 2 * one / pair].map((ratio) => `${ratio.toFixed(2)}×`));
 }
 process.exit(0);
