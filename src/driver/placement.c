@@ -135,9 +135,15 @@ static bool always(void *user, const IrInst *call) {
     return true;
 }
 
+static void prepare_tables(Placement *p) {
+    IrFunctions changed = stage_copy_tables(p);
+    for (uint32_t i = 0; i < changed.count; i++) opt_promote(p->module, changed.items[i], PROMOTE_UNCHANGING);
+}
+
 static bool raise_to_cpu(Placement *p) {
     IrModule *module = p->module;
     stage_summarize(p);
+    if (p->raises && p->reads_uniforms) prepare_tables(p);
     const CpuValues *values = stage_raise_to_cpu(p);
     if (!values) return true;
     if (!opt_inline(module, module->cpu_section, always, NULL) || !stage_read_uniforms(p, values)) return false;

@@ -44,7 +44,7 @@ static bool may_rise(const Placement *p, const Node *node) {
 static bool must_rise(const Placement *p, const Node *node) {
     const IrInst *inst = node->inst;
     if (inst->op == OP_CALL) return stage_reads_host(p, inst->callee) && node_can_cross(node);
-    return inst->op == OP_PIN_CPU || is_host_load(inst);
+    return inst->op == OP_PIN_CPU || is_host_load(inst) || map_get(&p->tables, inst);
 }
 
 // A constant, a global or a candidate; NULL where equal operands cannot be told.

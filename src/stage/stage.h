@@ -27,6 +27,7 @@ typedef struct {
     IrFunctions functions;      // the reachable ones, callees first, as of the last stage_summarize
     FunctionSummary *summaries; // by IrFunction.id
     Map convergent_locations;   // plus one: the varyings that are equal at all of a primitive's vertices
+    Map tables;                 // from the load of a table that the CPU fills to the variable that takes its place
     Map call_savings, stored_structs, locals;
 } Placement;
 
@@ -81,6 +82,11 @@ void stage_drop_unread_varyings(Placement *p);
 void stage_find_convergent_varyings(Placement *p);
 bool stage_raise_to_vertex(Placement *p); // true if anything rose
 bool stage_pack_varyings(Placement *p);
+
+// ---- tables.c
+
+// Gives the functions that now have copies: variables that are never written, for the optimiser to promote.
+IrFunctions stage_copy_tables(Placement *p);
 
 // ---- raise_cpu.c, uniforms.c and holes.c
 
