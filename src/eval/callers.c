@@ -182,6 +182,8 @@ static bool is_recursive(const Eval *e, const Node *call) {
 static bool try_callers(Eval *e, Probe *probe) {
     Nodes callers =
         flow_callers(e->flow, is_constructor(probe->function) ? class_of(probe->function) : probe->function);
+    // So many are those of a crowd. Following them would use up the steps of each search that led here.
+    if (callers.count > MOST_ACTIVATIONS) return false;
     bool is_complete = !is_outside_handler(e, probe->function, callers) && !is_public(e, probe->function);
     for (uint32_t i = 0; i < callers.count && !is_overwhelmed(e, probe); i++) {
         is_complete &= !(e->options.sites && is_recursive(e, callers.items[i]));

@@ -135,6 +135,13 @@ const cases = {
   'a crowd of vectors': [`${D} ${crowd('d.vec2f()')} id(/*?x*/d.vec2f()).x = 1`, 'id(/*?x*/d.vec2f()).x'],
   'a crowd of instances': [`class C { m() { this.x = 1 } } ${crowd('new C()')} id(/*?x*/new C()).m()`, 'this.x'],
   'a crowd of functions': [`${crowd('() => {}')} const f = /*!*/(o) => o; id(f)(/*?x*/{}).x = 1`, 'id(f)(/*?x*/{})', 'id(f)(/*?x*/{}).x'],
+  'a typed array holds no object': ['const list = new Float32Array(2); list[i] = /*?x*/{}; list.fill(/*?x*/{}); list[0].x = 1', '', ''],
+  "what is stored in a crowd of the platform's things escapes": [
+    `${crowd('JSON.parse(text)')} const a = id(JSON.parse(text)); a[key] = /*?x*/{}; a.lamp.x = 1`, 'a.lamp.x',
+  ],
+  'but does not come out of the others': [
+    `${crowd('JSON.parse(text)')} id(JSON.parse(text))[key] = /*?length*/[]; const page = document.body(); id(page); page.classList.add(name)`, '',
+  ],
   'too much to solve': [
     `const id = (o) => o; ${many(3000, (i) => `const c${i} = id(class {});`)} const a = /*?x*/{}; other.x = 1; other.y = 1`,
     'other.x',

@@ -70,6 +70,7 @@ static Cell *typed_array(Flow *flow, const Call *call) {
                               (made && made->kind == NODE_NEW && made->callee->kind == NODE_IDENTIFIER &&
                                str_ends_with(atom_str(made->callee->name), "Buffer")));
     Thing *array = flow_thing(flow, call->node, THING_PLATFORM);
+    array->holds_numbers = true;
     if (!is_view) return array->alone;
     flow->has_views = true;
     Cell *views = flow_load(flow, argument_of(call, 0), flow->keys.every);

@@ -197,11 +197,25 @@ Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value) {
     return pair->alone;
 }
 
+// Each member of a foreign crowd would give out, under every name, what is stored in the crowd under an unknown key,
+// and the page's elements are in one crowd with the typed arrays. So that escapes instead, and they give out the
+// outside.
+void flow_keep(Flow *flow, Thing *thing, const Atom *key, Cell *value) {
+    if (!value) return;
+    if (key == flow->keys.every) key = flow->keys.any;
+    if (thing->incoming && is_foreign(thing) && key == flow->keys.any) {
+        flow_copy(flow, value, flow->escaped);
+        value = flow_outside(flow);
+    }
+    flow_copy(flow, value, flow_field(flow, thing->incoming ? thing->incoming : thing, key));
+}
+
 // All globals are one thing, and so are the exports of all packages, and TypeGPU's. What such a thing keeps reaches
 // every use of them, so it keeps only what is stored in it by name. The rest escapes, which is enough to find writes.
 static bool keeps_store(const Flow *flow, const Watcher *store, const Thing *thing) {
-    if (thing->site || !is_foreign(thing)) return true;
     bool has_name = store->key != flow->keys.any && store->key != flow->keys.every;
+    if (thing->holds_numbers && store->node) return has_name;
+    if (thing->site || !is_foreign(thing)) return true;
     return thing != flow->outside && (store->watched == thing->alone || (has_name && thing->kind == THING_PLATFORM));
 }
 
@@ -209,9 +223,7 @@ static void on_store(Flow *flow, const Watcher *watcher, Thing *thing) {
     const Atom *key = watcher->key, *setter_key = map_get(&flow->setter_keys, key);
     bool is_shifted = flow->has_views && thing->site && thing->kind == THING_PLATFORM && is_numeric(key);
     flow_record_write(flow, thing, is_shifted ? flow->keys.any : key, watcher->node);
-    if (watcher->other && keeps_store(flow, watcher, thing))
-        flow_copy(flow, watcher->other,
-                  flow_field(flow, store_of(thing), key == flow->keys.every ? flow->keys.any : key));
+    if (keeps_store(flow, watcher, thing)) flow_keep(flow, thing, key, watcher->other);
     if (watcher->node && is_foreign(thing) && thing->kind != THING_NATIVE)
         flow_copy(flow, watcher->other, flow->escaped);
     if (!setter_key || (is_foreign(thing) && !is_outside(thing))) return;

@@ -39,11 +39,12 @@ struct Thing {
     uint32_t id;
     const Node *site;
     bool has_escaped;
-    Thing *sibling;  // of another kind, made at the same site
-    Thing *crowd;    // that it has joined
-    Thing *incoming; // of a crowd: holds what is stored through it
-    Cell *alone;     // holds just this
-    Cell *inherits;  // its prototypes, and what was spread into it. Set before any field is made
+    bool holds_numbers; // a typed array, whose elements are never the objects that are stored there
+    Thing *sibling;     // of another kind, made at the same site
+    Thing *crowd;       // that it has joined
+    Thing *incoming;    // of a crowd: holds what is stored through it
+    Cell *alone;        // holds just this
+    Cell *inherits;     // its prototypes, and what was spread into it. Set before any field is made
     Vec(Cell *) fields;
     union {
         Callable *callable;
@@ -175,6 +176,7 @@ Cell *flow_load(Flow *flow, Cell *objects, const Atom *key);
 Cell *flow_elements(Flow *flow, Cell *lists);
 Cell *flow_with_elements(Flow *flow, Cell *values);
 Cell *flow_pair(Flow *flow, const Node *site, Cell *key, Cell *value);
+void flow_keep(Flow *flow, Thing *thing, const Atom *key, Cell *value); // a store that is no write
 void flow_store(Flow *flow, Cell *objects, const Atom *key, Cell *value, const Node *write);
 bool flow_propagate(Flow *flow); // false once the budget is spent
 
@@ -243,10 +245,6 @@ static inline bool is_foreign(const Thing *thing) {
 
 static inline bool is_numeric(const Atom *key) {
     return (key->text[0] >= '0' && key->text[0] <= '9') || key->text[0] == '-';
-}
-
-static inline Thing *store_of(Thing *thing) {
-    return thing->incoming ? thing->incoming : thing;
 }
 
 static inline Cell *argument_of(const Call *call, uint32_t index) {

@@ -106,12 +106,12 @@ static void change(const Use *use, Thing *collection, Cell *elements) {
     if (!(effects & (WRITES | RESIZES))) return;
     bool is_map = collection->kind == THING_MAP;
     flow_record_write(flow, collection, effects & RESIZES || is_map ? flow->keys.every : flow->keys.any, call->node);
-    if (!collection->site) return;
-    Cell *stored = flow_field(flow, store_of(collection), flow->keys.any);
-    flow_copy(flow, use->stored, stored);
-    if (effects & MOVES) flow_copy(flow, elements, stored);
+    if (!collection->site || collection->holds_numbers) return;
+    const Atom *any = flow->keys.any;
+    flow_keep(flow, collection, any, use->stored);
+    if (effects & MOVES) flow_keep(flow, collection, any, elements);
     if (is_map && effects & WRITES)
-        flow_copy(flow, flow_pair(flow, call->node, argument_of(call, 0), argument_of(call, 1)), stored);
+        flow_keep(flow, collection, any, flow_pair(flow, call->node, argument_of(call, 0), argument_of(call, 1)));
 }
 
 // Gives what the callback returns.
