@@ -48,8 +48,14 @@ static Span span_between(const Lexer *l, const char *start, const char *end) {
     return (Span){(uint32_t)((uintptr_t)start - l->origin), (uint32_t)((uintptr_t)end - l->origin)};
 }
 
+static Span place_in_file(const WgslText *text, Span span) {
+    if (!text->places) return text->is_exact ? span : text->span;
+    uint32_t first = span.start - text->span.start, last = smaller(span.end - text->span.start, text->text.length);
+    return (Span){text->places[first].start, text->places[last > first ? last - 1 : first].end};
+}
+
 static const char *reject(Lexer *l, const char *start, const char *end, const char *message) {
-    report_error(l->context, l->text->is_exact ? span_between(l, start, end) : l->text->span, "%s", message);
+    report_error(l->context, place_in_file(l->text, span_between(l, start, end)), "%s", message);
     l->has_failed = true;
     return l->end;
 }
@@ -298,6 +304,7 @@ Tokens wgsl_tokenize(Context *context, Arena *arena, const WgslText *text) {
     }
     if (l.has_failed) return (Tokens){0};
     add(&l, l.end, 0, TOKEN_END, OP_NONE);
-    for (Token *token = l.first; !text->is_exact && token < l.next; token++) place_token(token, text->span);
+    for (Token *token = l.first; !text->is_exact && token < l.next; token++)
+        place_token(token, place_in_file(text, span_of(token)));
     return (Tokens){l.first, .count = (uint32_t)(l.next - l.first)};
 }

@@ -60,7 +60,8 @@ Term wgsl_expected(Reader *r, const char *what) {
 // A semicolon is missed where it should stand, since what follows is often on another line.
 void wgsl_missing(Reader *r, TokenKind kind) {
     wgsl_expected(r, text_format(&r->arena, "`%s`", wgsl_token_text(kind)));
-    if (r->error && kind == TOKEN_SEMICOLON && r->text->is_exact) r->error->span = (Span){r->read_to, r->read_to};
+    if (r->error && kind == TOKEN_SEMICOLON && (r->text->is_exact || r->text->places))
+        r->error->span = (Span){r->read_to, r->read_to};
 }
 
 void wgsl_help(Reader *r, const char *help) {

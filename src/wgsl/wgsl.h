@@ -20,11 +20,15 @@ typedef struct {
 typedef struct {
     Str text;
     Span span;     // of the text in its file
-    bool is_exact; // the file holds this very text there; otherwise every position is the whole span
+    bool is_exact; // the file holds this very text there
 
     // Asked for each free name, before WGSL's own, with a NULL container; may call this front end again. Optional.
     WgslExternal (*look_up)(void *user, void *container, const Atom *name, Span span);
     void *user;
+
+    // Unless it is exact, what in the file gave each byte, and then the end. Without them, a position is the whole
+    // span.
+    const Span *places;
 } WgslText;
 
 // The text of a JavaScript string that stands at `span`. It is exact if the file spells it with no escape.

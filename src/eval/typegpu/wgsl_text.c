@@ -147,6 +147,35 @@ static WgslExternal look_up(void *user, void *container, const Atom *name, Span 
     return external;
 }
 
+// Gives a place to each byte of a stretch of a string. A backslash and a carriage return are no part of its text.
+static void place_stretch(Eval *e, Span *places, uint32_t count, Span written) {
+    const char *text = sources_text(&e->context->sources, written).data;
+    for (uint32_t i = 0, at = 0; i < count; i++, at++) {
+        if (written.start + at < written.end && (text[at] == '\\' || text[at] == '\r')) at++;
+        places[i] = (Span){smaller(written.start + at, written.end), smaller(written.start + at + 1, written.end)};
+    }
+}
+
+// What lies between two stretches of a template came from the `${…}` there.
+static const Span *find_places(Eval *e, const Atom *code, const Node *literal) {
+    Span *places = map_get(&e->string_literals, code->text);
+    if (places) return places;
+    map_put(e->arena, &e->string_literals, code->text, places = arena_array(e->arena, Span, code->length + 1));
+    uint32_t done = 0;
+    const Node *stretch = literal->kind == NODE_TEMPLATE ? literal->items : literal;
+    for (Span hole = literal->span;; hole = stretch->next->span, stretch = stretch->next->next) {
+        bool is_last = stretch == literal || !stretch->next;
+        const char *found = strstr(code->text + done, stretch->name->text);
+        uint32_t start = is_last ? code->length - stretch->name->length : found ? (uint32_t)(found - code->text) : done;
+        while (done < start) places[done++] = hole;
+        Span written = stretch->span;
+        written.start += stretch == literal && literal->parent->kind != NODE_TEMPLATE; // its quote
+        place_stretch(e, places + done, stretch->name->length + is_last, written);
+        done += stretch->name->length;
+        if (is_last) return places;
+    }
+}
+
 static bool prepare_text(Eval *e, const Entity *owner, Names *names, WgslText *text) {
     Value code = settle(e, force(e, owner->value));
     *names = (Names){e, settle(e, force(e, (owner->base ? owner->base : owner)->externals)), NULL};
@@ -161,6 +190,7 @@ static bool prepare_text(Eval *e, const Entity *owner, Names *names, WgslText *t
     }
     const Node *literal = map_get(&e->string_literals, code.string);
     *text = wgsl_text_at(e->context, atom_str(code.string), (literal ? literal : owner->site)->span);
+    if (literal && !text->is_exact) text->places = find_places(e, code.string, literal);
     text->look_up = look_up;
     text->user = names;
     return true;
