@@ -87,7 +87,7 @@ bool set_static_member(Eval *e, Value base, Value key, Value value) {
     if (base.kind == VALUE_CLOSURE && base.closure->statics) base = object_value(base.closure->statics);
     if (is_object(base, OBJECT_VECTOR)) return set_component(e, base, key, value);
     const Atom *name = to_string(e, key);
-    if (base.kind != VALUE_OBJECT || !name || !base.object->maker) return false;
+    if (base.kind != VALUE_OBJECT || !name || !(base.object->maker || e->now.gpu)) return false;
     if (base.object->kind == OBJECT_ARRAY) return set_item(e, base.object, name, value);
     if (has_setter(base.object, name) || atom_is(name, "__proto__")) return false;
     set_field(e, base.object, name, value);

@@ -48,12 +48,13 @@ Value like_receiver(Call *call, Values items) {
 }
 
 static bool append_flat(Eval *e, Values *items, Value value, double depth) {
-    const Type *type = value.kind == VALUE_OBJECT ? NULL : type_of(e, value);
+    const Type *type = value.kind == VALUE_OBJECT && !value.object->constant ? NULL : type_of(e, value);
     if (value.kind == VALUE_HOST && depth >= 1 && !type) {
         fail_expecting(e, value, "whether this is an array", "");
         return false;
     }
-    if (depth < 1 || (!is_object(value, OBJECT_ARRAY) && !(type && type->kind == TYPE_ARRAY))) {
+    bool is_list = type && (type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR); // TypeGPU's vectors extend Array
+    if (depth < 1 || (!is_object(value, OBJECT_ARRAY) && !is_list)) {
         vec_push(e->arena, items, value);
         return true;
     }

@@ -1,8 +1,9 @@
 // The schemas that carry WGSL's attributes: `d.size`, `d.align`, `d.location` and their kin, and `d.builtin`.
 #include "eval/typegpu/typegpu.h"
 
-static Schema *decorated(Eval *e, Schema *inner) {
+static Schema *decorated(Eval *e, Schema *inner, uint64_t attribute) {
     Schema *schema = arena_copy(e->arena, inner, sizeof *inner);
+    schema->attributes = hash_mix(inner->attributes + 1, attribute);
     schema->inner = inner->is_decorated ? inner->inner : inner;
     schema->is_decorated = schema->is_named = true;
     return schema;
@@ -17,7 +18,7 @@ static Value give_number(Call *call) {
     uint32_t number;
     if (!inner) return failure(e);
     if (!as_count(given, &number)) return fail_expecting(e, given, "this attribute", "a whole number");
-    Schema *schema = decorated(e, inner);
+    Schema *schema = decorated(e, inner, (uint64_t)(call->variant + 1) << 32 | number);
     if (call->variant == ALIGN && (!number || number & (number - 1)))
         return fail(e, "use a power of two", "%u is no alignment", number);
     if (call->variant == SIZE && number < schema_size(schema->inner))
@@ -48,7 +49,7 @@ static Value give_interpolation(Call *call) {
     if (!is_interpolation(e, mode.string))
         return fail(e, "use 'perspective', 'linear' or 'flat', as in 'linear, centroid'", "'%s' is no interpolation",
                     mode.string->text);
-    Schema *schema = decorated(e, inner);
+    Schema *schema = decorated(e, inner, mode.string->id);
     schema->interpolation = mode.string;
     return schema_value(schema);
 }
@@ -59,7 +60,7 @@ static Value give_invariance(Call *call) {
     if (!inner) return failure(e);
     if (!atom_is(inner->builtin, "position"))
         return fail(e, "give it `d.builtin.position`", "only the position can be invariant");
-    Schema *schema = decorated(e, inner);
+    Schema *schema = decorated(e, inner, UINT64_MAX);
     schema->is_invariant = true;
     return schema_value(schema);
 }
@@ -73,7 +74,7 @@ const Native ATTRIBUTES[] = {
 Value builtin_schema(Eval *e, const Atom *key) {
     IrIo io;
     if (!builtin_io(e, key->text, &io)) return UNSET;
-    Schema *schema = decorated(e, plain_schema(e, io.type));
+    Schema *schema = decorated(e, plain_schema(e, io.type), key->id);
     schema->builtin = io.builtin;
     return schema_value(schema);
 }

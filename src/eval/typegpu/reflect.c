@@ -11,6 +11,7 @@ static uint32_t loose_align(const Schema *schema) {
 // What `alignmentOf` gives for a loose one looks only one level down.
 uint32_t schema_align(const Schema *schema) {
     if (schema->is_decorated) return schema->align ? schema->align : schema_align(schema->inner);
+    if (schema->is_short) return 2;
     if (!schema->is_loose || schema->format) return schema->format ? 1 : schema->type->align;
     return larger(1, (schema->fields.count ? schema->fields.items[0].schema : schema->inner)->align);
 }
@@ -27,13 +28,17 @@ uint32_t schema_size(const Schema *schema) {
     return round_up(schema_size(schema->inner), loose_align(schema->inner)) * schema->type->count;
 }
 
+static bool is_called_loose(const Schema *schema) {
+    return schema->is_loose && !schema->is_short;
+}
+
 static const char *kind_name(Eval *e, const Schema *schema) {
     const Type *type = schema->type;
-    if (schema->is_decorated) return schema->is_loose ? "loose-decorated" : "decorated";
+    if (schema->is_decorated) return is_called_loose(schema) ? "loose-decorated" : "decorated";
     if (schema->format) return schema->format->text;
     switch (type->kind) {
     case TYPE_STRUCT: return schema->is_loose ? "unstruct" : "struct";
-    case TYPE_ARRAY: return schema->is_loose ? "disarray" : "array";
+    case TYPE_ARRAY: return is_called_loose(schema) ? "disarray" : "array";
     case TYPE_ATOMIC: return "atomic";
     case TYPE_POINTER: return "ptr";
     case TYPE_VOID: return "void";
@@ -88,34 +93,28 @@ static Value measure(Call *call) {
     return number_value(schema_size(schema));
 }
 
-static bool have_same_attributes(const Schema *a, const Schema *b) {
-    return a->size == b->size && a->align == b->align && a->location == b->location && a->builtin == b->builtin &&
-           a->interpolation == b->interpolation && a->is_invariant == b->is_invariant;
-}
-
-static bool have_same_shape(const Type *a, const Type *b) {
-    if (a->kind != b->kind) return false;
-    if (a->kind != TYPE_POINTER) return a->count == b->count;
-    return a->pointer.space == b->pointer.space && a->pointer.access == b->pointer.access;
-}
-
+// As in TypeGPU, the order of attributes counts, and what a texture holds does not.
 static bool are_equal(Eval *e, const Schema *a, const Schema *b) {
     if (a == b || ++e->steps >= MOST_STEPS) return a == b;
-    if (a->is_loose != b->is_loose || a->format != b->format || a->fields.count != b->fields.count ||
-        !a->inner != !b->inner)
+    if (strcmp(kind_name(e, a), kind_name(e, b)) != 0 || a->attributes != b->attributes) return false;
+    if (a->is_decorated) return are_equal(e, a->inner, b->inner);
+    const Type *x = a->type, *y = b->type;
+    bool is_pointer = x->kind == TYPE_POINTER;
+    if (is_pointer ? x->pointer.space != y->pointer.space || x->pointer.access != y->pointer.access
+                   : x->count != y->count)
         return false;
-    if (!have_same_attributes(a, b)) return false;
     for (uint32_t i = 0; i < a->fields.count; i++)
         if (a->fields.items[i].key != b->fields.items[i].key ||
             !are_equal(e, a->fields.items[i].schema, b->fields.items[i].schema))
             return false;
-    if (a->inner) return have_same_shape(a->type, b->type) && are_equal(e, a->inner, b->inner);
-    return a->fields.count || a->type == b->type;
+    return !a->inner || are_equal(e, a->inner, b->inner);
 }
 
 static Value deep_equal(Call *call) {
     const Schema *a = need_schema(call->e, argument(call, 0)), *b = a ? need_schema(call->e, argument(call, 1)) : NULL;
     if (!b) return failure(call->e);
+    Host *length = a == b ? NULL : a->unknown_length ? a->unknown_length : b->unknown_length;
+    if (length) return fail_expecting(call->e, host_value(length), "this array's length", "");
     bool is_equal = are_equal(call->e, a, b);
     if (call->e->steps < MOST_STEPS) return boolean_value(is_equal);
     fail_for_limit(call->e);
@@ -147,9 +146,9 @@ static Value is_of_kind(Call *call) {
     if (value.kind != VALUE_SCHEMA) return boolean_value(false);
     switch ((Question)call->variant) {
     case ANY: return boolean_value(true);
-    case WGSL: return boolean_value(!value.schema->is_loose);
-    case LOOSE: return boolean_value(value.schema->is_loose);
-    case PACKED: return boolean_value(value.schema->format && !value.schema->is_decorated);
+    case WGSL: return boolean_value(!is_called_loose(value.schema));
+    case LOOSE: return boolean_value(is_called_loose(value.schema));
+    case PACKED: return boolean_value(value.schema->format && !value.schema->is_decorated && !value.schema->is_short);
     case BUILTIN: return boolean_value(value.schema->builtin);
     default: return boolean_value(!strcmp(kind_name(call->e, value.schema), KINDS[call->variant]));
     }

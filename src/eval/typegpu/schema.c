@@ -98,7 +98,8 @@ static Schema *array_schema(Eval *e, Schema *element, Value length, bool is_loos
     }
     Schema *schema = new_schema(e, type_array(e->types, element->type, count));
     schema->inner = element;
-    schema->is_loose = is_loose || element->is_loose; // as an array of `u16` is
+    schema->is_loose = is_loose || element->is_loose;
+    schema->is_short = !is_loose && element->is_short;
     schema->length = length.kind == VALUE_HOST ? length.host : NULL;
     schema->unknown_length = element->unknown_length ? element->unknown_length : schema->length;
     return schema;

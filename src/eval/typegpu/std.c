@@ -1,4 +1,5 @@
 // `std.*`. Most are WGSL's builtin of the same name, straight from the op table; the rest are here.
+#include "base/number.h"
 #include "eval/trace/trail.h"
 
 #include <math.h>
@@ -16,6 +17,19 @@ static Value builtin(Call *call) {
     while (count && call->arguments[count - 1].kind == VALUE_UNDEFINED) count--;
     if (call->variant == OP_SELECT && count > 2) compare_choices(call->e, call->arguments, 2);
     return apply_op(call->e, (Op)call->variant, call->arguments, count);
+}
+
+// On the CPU, TypeGPU cuts each byte off where WGSL rounds and clamps it.
+static Value pack_bytes(Call *call) {
+    Eval *e = call->e;
+    if (e->now.gpu) return builtin(call);
+    Value bits = number_value(0);
+    for (int i = 0; i < 4; i++) {
+        Value byte = apply_binary(e, JS_MULTIPLY, get_index(e, argument(call, 0), number_value(i)), number_value(255));
+        if (byte.kind != VALUE_NUMBER) return typed_host(e, scalar(e, TYPE_U32), byte);
+        bits.number += (number_to_uint32(byte.number) & 255) << i * 8;
+    }
+    return bits;
 }
 
 static Value extreme(Call *call) {
@@ -40,19 +54,21 @@ static Value rounding(Call *call) {
 }
 
 static Value copy_data(Eval *e, Value source) {
+    if (is_callable(source) || source.kind == VALUE_ENTITY) return source;
     Value result = gpu_value(e, to_gpu(e, source));
     if (result.kind == VALUE_GPU && type_is_composite(result.inst->type) && !is_loose(e, source))
         result.flags = IS_CAST;
     return publish(e, result);
 }
 
-// Host code keeps its numbers as doubles.
+// Host code keeps its numbers as doubles, and a literal that has no type is copied member by member.
 static Value copy(Call *call) {
     Eval *e = call->e;
     Value source = through_ref(e, call->count ? operand(call, 0) : call->receiver);
     if (is_primitive(source)) return source;
     if (source.kind == VALUE_OBJECT && source.object->schema) return call_schema(e, source.object->schema, &source, 1);
-    return e->now.gpu || source.kind == VALUE_HOST ? copy_data(e, source) : clone_value(e, source, copy_data);
+    bool is_whole = source.kind == VALUE_HOST || (e->now.gpu && (!is_literal(source) || type_of(e, source)));
+    return is_whole ? copy_data(e, source) : clone_value(e, source, copy_data);
 }
 
 static Value all_equal(Call *call) {
@@ -228,6 +244,7 @@ static const Native FUNCTIONS[] = {
     {"not", builtin, OP_NOT, NULL},
     {"and", builtin, OP_AND, NULL},
     {"or", builtin, OP_OR, NULL},
+    {"pack4x8unorm", pack_bytes, OP_PACK4X8UNORM, NULL},
     {"allEq", all_equal, 0, NULL},
     {"isCloseTo", is_close_to, 0, NULL},
     {"intdiv", truncated_quotient, 0, NULL},

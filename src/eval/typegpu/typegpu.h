@@ -19,7 +19,9 @@ struct Schema {
     const Atom *format;   // a vertex format
     uint32_t packed_size; // of that format, or of a loose struct
     bool is_loose;        // laid out for vertex buffers
+    bool is_short;        // `u16` or an array of them: laid out likewise, though TypeGPU does not call it loose
     bool is_decorated, is_named;
+    uint64_t attributes;  // a hash of them, in the order in which they were given
     uint32_t size, align; // as given
     int32_t location;     // or -1
     const Atom *builtin;

@@ -16,6 +16,7 @@ static Value packed_schema(Eval *e, const char *format, TypeKind kind, uint32_t 
     *schema =
         (Schema){.type = type_vector(e->types, scalar(e, kind), width), .format = atom(e, format), .location = -1};
     schema->is_loose = true;
+    schema->is_short = atom_is(schema->format, "u16");
     schema->packed_size = size;
     return schema_value(schema);
 }
@@ -25,7 +26,7 @@ Value format_schema(Eval *e, const Atom *key) {
         return packed_schema(e, "unorm10-10-10-2", TYPE_F32, 4, 4);
     if (atom_is(key, "unorm8x4_bgra") || atom_is(key, "unorm8x4-bgra"))
         return packed_schema(e, "unorm8x4-bgra", TYPE_F32, 4, 4);
-    if (atom_is(key, "u16")) return packed_schema(e, "uint16", TYPE_U32, 1, 2);
+    if (atom_is(key, "u16")) return packed_schema(e, "u16", TYPE_U32, 1, 2);
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
         if (!str_starts_with(atom_str(key), FORMATS[i].prefix)) continue;
         const char *rest = key->text + strlen(FORMATS[i].prefix);

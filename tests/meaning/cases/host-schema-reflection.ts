@@ -19,6 +19,13 @@ const ofSchemas = [
   typeof d.vec2f === 'function',
   typeof d.atomic(d.u32) === 'object' && typeof Padded === 'object',
   d.sizeOf(d.arrayOf(d.u16, 6)) === 12,
+  d.u16.type === 'u16' && d.alignmentOf(d.u16) === 2 && !d.deepEqual(d.u16, d.uint16),
+  d.isWgslData(d.u16) && !d.isLooseData(d.u16) && !d.isPackedData(d.u16),
+  d.isWgslArray(d.arrayOf(d.u16, 2)) && d.isDisarray(d.disarrayOf(d.u16, 2)),
+  d.deepEqual(d.size(16, d.align(16, d.f32)), d.size(16, d.align(16, d.f32))),
+  !d.deepEqual(d.size(16, d.align(16, d.f32)), d.align(16, d.size(16, d.f32))),
+  !d.deepEqual(d.size(16, d.size(16, d.f32)), d.size(16, d.f32)),
+  d.deepEqual(d.texture2d(d.f32), d.texture2d(d.u32)) && !d.deepEqual(d.texture2d(d.f32), d.texture3d(d.f32)),
 ];
 
 const ofOthers = [
@@ -28,6 +35,7 @@ const ofOthers = [
   range.start + range.end + range.step === 16,
   std.range(3, undefined).length === 3,
   d.mat3x3f().kind === 'mat3x3f',
+  std.pack4x8unorm(d.vec4f(0.5, 0, 0.1, 1)) === 0xff19007f,
   'z' in d.vec3f() && !('z' in d.vec2f()),
 ];
 
