@@ -92,6 +92,20 @@ static IrInst *op_operand(Eval *e, Value value, const Type *given, const Type *w
     return NULL;
 }
 
+// The constants that WGSL asks for have small ranges: a gathered component, a lane, or a texel's offset.
+static bool is_in_range(Eval *e, Op op, uint32_t index, const Constant *constant) {
+    bool is_lane = op_has(op, OP_NEEDS_SUBGROUPS), is_offset = index && !is_lane;
+    int least = is_offset ? -8 : 0, most = is_offset ? 7 : op == OP_SUBGROUP_BROADCAST ? 127 : 3;
+    for (uint32_t i = 0; i < type_width(constant->type); i++) {
+        int64_t value = constant_component(e->types, constant, i)->integer;
+        if (value >= least && value <= most) continue;
+        fail(e, words(e, "keep it from %d to %d", least, most), "argument %u of `%s` is out of range", index + 1,
+             OPS[op].wgsl);
+        return false;
+    }
+    return true;
+}
+
 static Value emit_op(Eval *e, Op op, const Value *operands, const Type **types, uint32_t count) {
     Signature signature;
     if (!op_resolve(e->types, op, types, count, CONVERT_NUMBERS, &signature) &&
@@ -99,8 +113,9 @@ static Value emit_op(Eval *e, Op op, const Value *operands, const Type **types, 
         return fail_for_overload(e, op, types, count);
     IrInst *insts[MOST_OP_OPERANDS];
     for (uint32_t i = 0; i < count; i++) {
-        insts[i] = op_operand(e, operands[i], types[i], signature.parameters[i], signature.must_be_constant >> i & 1);
-        if (!insts[i]) return failure(e);
+        bool must_be_constant = signature.must_be_constant >> i & 1;
+        insts[i] = op_operand(e, operands[i], types[i], signature.parameters[i], must_be_constant);
+        if (!insts[i] || (must_be_constant && !is_in_range(e, op, i, insts[i]->constant))) return failure(e);
     }
     if (!e->now.gpu && !op_has(op, OP_IS_CONST)) return fail(e, NULL, "`%s` runs only on the GPU", OPS[op].wgsl);
     return gpu_value(e, ir_op(builder(e), op, signature.result, insts, count));
@@ -127,6 +142,10 @@ Value apply_op(Eval *e, Op op, const Value *given, uint32_t count) {
         return failure(e);
     if (takes_pointer(op) && count && operands[0].kind == VALUE_PLACE)
         types[0] = type_pointer(e->types, SPACE_STORAGE, ACCESS_READ_WRITE, types[0]);
+    // A weight or a ratio takes the precision of the vectors.
+    if ((op == OP_MIX || op == OP_REFRACT) && count == 3 && types[0]->kind == TYPE_VECTOR && type_is_float(types[0]) &&
+        type_is_scalar(types[2]))
+        types[2] = types[0]->element;
     return emit_op(e, op, operands, types, count);
 }
 
