@@ -136,7 +136,9 @@ static Value read_global(Eval *e, const Atom *name) {
     if (e->now.gpu && !is_browser_global(name)) return fail_for_unknown(e, name);
     Host *host = map_get(&e->hosts, name);
     if (!host) {
-        host = new_host(e, words(e, "`%s` exists only while the app runs", name->text), UNDEFINED);
+        const char *reason = atom_is(name, "require") ? "is CommonJS, which is not read: use `import`"
+                                                      : "exists only while the app runs";
+        host = new_host(e, words(e, "`%s` %s", name->text, reason), UNDEFINED);
         host->path = new_path(e, NULL, name);
         host->is_number = is_number_key(name);
         map_put(e->arena, &e->hosts, name, host);

@@ -201,6 +201,10 @@ const Property *find_field(const Eval *e, const Object *object, const Atom *key)
 
 bool must_be_eager(Eval *e, const Activation *callee, const Value *arguments, uint32_t count);
 
+// waiting.c
+
+Value as_promised(Eval *e, const Activation *callee, Value result, bool may_find_changes);
+
 // filling.c
 
 Value as_filled(Eval *e, Value value);        // the filled copy of an object whose keys change; otherwise itself

@@ -18,7 +18,9 @@ static Value read_origin(Eval *e, Origin origin, const Atom *name) {
     Host *host = map_get(&e->hosts, origin.opaque);
     if (!host) {
         const Module *found = origin.opaque->module;
-        const char *trouble = !found ? "does not resolve" : found->error ? "has a syntax error" : "is no ES module";
+        const char *trouble = !found         ? "does not resolve"
+                              : found->error ? "has a syntax error"
+                                             : "is CommonJS, and so is not read";
         const char *specifier = origin.opaque->specifier->text;
         host = new_host(e, words(e, "`%s` comes from '%s', which %s", name->text, specifier, trouble), UNDEFINED);
         host->is_mistake = !origin.opaque->module || origin.opaque->module->error;

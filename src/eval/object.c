@@ -9,10 +9,12 @@ Object *new_own_object(Eval *e, ObjectKind kind) {
     return object;
 }
 
+// All that a package makes has the site of the project's call, so that a write to the result counts for it. A literal
+// that it hands straight to TypeGPU is no part of that result.
 Object *new_object(Eval *e, ObjectKind kind) {
     Object *object = new_own_object(e, kind);
     object->owner = e->now.gpu;
-    if (object->owner) return object;
+    if (object->owner || (is_in_package(e->now.env) && is_literal_for_typegpu(e->now.at))) return object;
     object->maker = e->now.env->activation;
     object->package = is_in_package(e->now.env) ? e->now.env->scope->module : NULL;
     object->site = object->package ? object->maker->project_call : e->now.at;

@@ -313,7 +313,9 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     Activation *activation = e->now.env->activation;
     activation->runs_in_order =
         writes_while_running(e, node) || (is_array_callback(node) && closure->env->activation->runs_in_order);
-    activation->is_eager = activation->runs_in_order || must_be_eager(e, activation, arguments, count);
+    bool waits = node->flags & FLAG_ASYNC || atom_is(method_name(activation->call), "then");
+    bool may_find_changes = (waits || !activation->runs_in_order) && must_be_eager(e, activation, arguments, count);
+    activation->is_eager = activation->runs_in_order || may_find_changes;
 
     bind_parameters(e, node, arguments, count);
     note_activation(e);
@@ -321,5 +323,5 @@ Value run_function(Eval *e, Closure *closure, Value self, Value *arguments, uint
     e->depth -= CALL_DEPTH_COST;
     e->host_calls--;
     e->now = outer;
-    return result;
+    return waits ? as_promised(e, activation, result, may_find_changes) : result;
 }

@@ -66,8 +66,25 @@ bool is_array_call(const Node *call) {
     return method_name(call) && atom_is_one_of(method_name(call), METHODS);
 }
 
+// An `async` one goes on after the array's method has returned.
 bool is_array_callback(const Node *function) {
-    return is_array_call(function->parent);
+    return !(function->flags & FLAG_ASYNC) && is_array_call(function->parent);
+}
+
+// A few of TypeGPU's functions pass their argument on.
+bool copies_arguments(const Node *callee) {
+    const Node *root = callee;
+    while (root->kind == NODE_MEMBER) root = root->object;
+    if (root->kind != NODE_IDENTIFIER) return false;
+    if (!root->binding) return atom_is(root->name, "Math");
+    if (root->binding->kind != BINDING_IMPORT || !is_native_specifier(root->binding->source->specifier)) return false;
+    const Atom *name = callee == root ? root->binding->imported : callee->name;
+    return !atom_is(name, "ref") && !atom_is(name, "unroll");
+}
+
+bool is_literal_for_typegpu(const Node *node) {
+    if (node->kind != NODE_ARRAY && node->kind != NODE_OBJECT) return false;
+    return node->parent->kind == NODE_CALL && node->parent->arguments == node && copies_arguments(node->parent->callee);
 }
 
 const Node *home_function(const Node *node) {

@@ -41,6 +41,8 @@ static inline const Atom *method_name(const Node *call) {
 ImportSource *import_at(const Module *module, const Node *specifier); // of an `import(…)`; or NULL
 bool is_array_call(const Node *call);                                 // by its name, one that runs its callback at once
 bool is_array_callback(const Node *function);
+bool copies_arguments(const Node *callee); // as `std.*`, `d.*` and `Math.*` do
+bool is_literal_for_typegpu(const Node *node);
 bool is_direct_eval(const Node *call);
 bool may_evaluate_name(const Node *eval, const Atom *name);
 

@@ -27,9 +27,11 @@ static void add_lead(Trace *trace, Lead lead) {
     vec_push(trace->scratch, &trace->leads, lead);
 }
 
-// A package that exports nothing is CommonJS, whose exports only running it would tell.
+// A package that exports nothing is CommonJS, whose exports only running it would tell. So is a file that assigns them.
 static bool is_opaque(const Module *module) {
-    return !module || !module->body || (module->is_package && !module->exports.count);
+    if (!module || !module->body) return true;
+    const char *text = module->source->text.data;
+    return !module->exports.count && (module->is_package || strstr(text, "module.exports") || strstr(text, "exports."));
 }
 
 static bool names_all_exports(const Module *module) {

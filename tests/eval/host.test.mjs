@@ -50,6 +50,35 @@ await suite({
   "an object that a callback's next turn writes": isRead(
     'let last; const all = [1, 2].map((n) => { const item = { n }; if (last) last.n = 9; last = item; return item; });', 'all[0].n'),
   'callbacks that outlast their steps': isRead('function count() { let n = 0; new Array(300000).fill(1).forEach((x) => { n += x; }); return n; } const n = count();', 'n'),
+  'a variable that a callback writes after waiting': isRead(
+    'function make() { let n = 1; [1].forEach(async () => { n = await load(); n = 2; }); return n; } const n = make();', 'n'),
+  'an object that a callback writes after waiting': isRead(
+    'class Lamp { power = 1; constructor() { [1].map(async () => { await 0; this.power = 2; }); } } const lamp = new Lamp();', 'lamp.power'),
+  'a variable that is read after waiting': isRead(
+    'async function make() { let n = 1; const later = (async () => { await 0; return n; })(); n = 2; return later; } const n = await make();', 'n'),
+  'a variable that `then` reads': isRead(
+    'function make() { let n = 1; const later = Promise.resolve(0).then(() => n); n = 2; return later; } const n = await make();', 'n'),
+  'a promise that is tested': isRead('const no = async () => false; const n = no() ? 1 : 2;', 'n'),
+  'a promise that a method tests': isRead('const n = [1, 2].filter(async (x) => x > 1).length;', 'n'),
+  'callbacks that are waited for': stores(`async function make() { let n = 1; n++; return await Promise.all([1, 2].map(async (x) => { await 0; return x * n; })); }
+    const all = await make(); ${storing('all[1]')}`, [4]),
+  'a caller that is one of a crowd of handlers': stores(`const id = (f) => f, spin = () => { let n = 0; for (let i = 0; i < 20000; i++) n++; };
+    ${'id(() => {}); id(spin)();'.repeat(150)} function make(n) { ${storing('n')} } id((event) => make(1)); make(2);`, [1, 2]),
+  async "a package's schemas, beside a write to what it gave"() {
+    const [{ code }] = await programsOf({
+      'main.ts': `${HEADER} import { make } from 'noise'; const noise = make(); on(() => noise.add(1)); ${storing('noise.sample(1)')}`,
+      'node_modules/noise/package.json': '{ "type": "module", "main": "index.js" }',
+      'node_modules/noise/index.js': "import { d, tgpu } from 'typegpu'; export const make = () => ({ sample: tgpu.fn([d.f32], d.f32)((x) => x * 3) });",
+    });
+    assert.match(code, /x \* 3/);
+  },
+  async 'a CommonJS file of the project'() {
+    const files = (value) => ({ 'main.ts': `${HEADER} import * as sizes from './sizes.cjs'; ${storing(value)}`, 'sizes.cjs': 'exports.tile = 8;' });
+    assert.equal((await programsOf(files('d.f32(sizes.tile)')))[0].overrides.length, 1);
+    assert.match((await compile(files('sizes.tile ?? 4'))).errors[0].notes[0].message, /which is CommonJS/);
+    const { errors } = await compile({ 'main.cjs': `const { d } = require('typegpu'); root.createGuardedComputePipeline(() => { 'use gpu'; d.f32(1); });` });
+    assert.match(errors[0].notes.at(-1).message, /is CommonJS, which is not read: use `import`/);
+  },
   'an out parameter that a package may leave alone': async () => {
     const [{ overrides }] = await programsOf({
       'main.ts': `${HEADER} import { maybe } from 'lists'; function make() { const list = [1, 2]; list[1] = 3; maybe(list, Date.now()); return list; }

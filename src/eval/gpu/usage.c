@@ -6,17 +6,6 @@ static bool is_vector_method(const Atom *name) {
            atom_is(name, "mod") || atom_is(name, "copy");
 }
 
-// `std.*`, `d.*` and `Math.*` take copies, but for the few that pass their argument on.
-static bool copies_arguments(const Node *callee) {
-    const Node *root = callee;
-    while (root->kind == NODE_MEMBER) root = root->object;
-    if (root->kind != NODE_IDENTIFIER) return false;
-    if (!root->binding) return atom_is(root->name, "Math");
-    if (root->binding->kind != BINDING_IMPORT || !is_native_specifier(root->binding->source->specifier)) return false;
-    const Atom *name = callee == root ? root->binding->imported : callee->name;
-    return !atom_is(name, "ref") && !atom_is(name, "unroll");
-}
-
 static const Type *part_read(const Type *type, const Node *access) {
     if (!type || type->kind != TYPE_STRUCT) return type && access->kind == NODE_INDEX ? type->element : type;
     int member = access->kind == NODE_MEMBER ? type_find_member(type, access->name) : -1;
