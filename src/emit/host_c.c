@@ -66,9 +66,15 @@ static void write_code(const CHost *host) {
     }
 }
 
+// After a lone `_`, the header's names would be the compiler's own, such as `__attribute`.
+static const char *prefix_for(Arena *arena, const char *name) {
+    const char *prefix = c_identifier(arena, name);
+    return strcmp(prefix, "_") ? prefix : "u5f";
+}
+
 void emit_host_c(const HostProgram *program, const char *name, Buffer *out) {
     Arena *arena = &program->module->context->arena;
-    CHost host = {program, program->module, arena, c_identifier(arena, name), out, arena_new(arena, CNames)};
+    CHost host = {program, program->module, arena, prefix_for(arena, name), out, arena_new(arena, CNames)};
     c_write(&host, "// Written by tercet.\n#ifndef TERCET_@_H\n#define TERCET_@_H\n\n%s", PREAMBLE);
     write_code(&host);
     c_write_uniforms(&host);

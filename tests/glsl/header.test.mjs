@@ -118,6 +118,15 @@ await suite({
   'the CPU section, under gcc': () => checkCpuSection('gcc', []),
   'the CPU section, minified, under clang': () => checkCpuSection('clang', ['--minify']),
 
+  'a root whose name has no letter'() {
+    const code = '@vertex fn corner(@location(0) place: vec4f) -> @builtin(position) vec4f { return place; } @fragment fn paint() {}';
+    const prefixes = { _: 'u5f', __: '___', $: 'u24', 7: '_7' };
+    const folder = project(Object.fromEntries(Object.keys(prefixes).map((name) => [`${name}.wgsl`, code])));
+    for (const name of Object.keys(prefixes)) build(join(folder, `${name}.wgsl`), '--target', 'glsl-es', '--host', 'c', '-o', folder);
+    const input = Object.entries(prefixes).map(([name, prefix]) => `#include "${name}.h"\n${prefix}_attribute of${prefix};\n`).join('');
+    succeed('cc', ['-xc', '-std=c11', ...STRICT, '-I.', '-fsyntax-only', '-'], { cwd: folder, input: `#include <GLES3/gl31.h>\n${input}` });
+  },
+
   "names that are C's own, and dispatch"() {
     const folder = project({
       'int.ts': AWKWARD,
