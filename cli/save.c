@@ -76,22 +76,28 @@ static bool is_already_there(const Saving *file) {
     return is_equal;
 }
 
+// A link to nothing has a real path only once its file is there, so that is made for a moment.
+static void follow_link(Saving *file) {
+    file->old = file_state(file->path);
+    bool is_dangling = file->old.kind == FILE_MISSING;
+    if (is_dangling && (file->error = write_in_place(file->path, "", 0))) return;
+    file->place = real_path_of(file->path);
+    if (is_dangling && file->place) remove_file(file->place);
+}
+
 // Renaming must not put a plain file in the place of a link, a device or a pipe.
 static void stage(void *user, size_t index) {
     const FileSet *set = user;
     Saving *file = &set->files[index];
     file->old = entry_state(file->path);
-    if (file->old.kind == FILE_LINK) {
-        file->old = file_state(file->path);
-        file->place = real_path_of(file->path);
-    }
+    if (file->old.kind == FILE_LINK) follow_link(file);
     if (!file->place) file->place = join(file->path, "", "");
     file->is_equal = is_already_there(file);
     if (file->old.kind == FILE_FOLDER)
         file->error = EISDIR;
     else if (file->old.error == ENAMETOOLONG)
         file->error = ENAMETOOLONG;
-    else if (file->old.kind != FILE_SPECIAL && !file->is_equal && !is_input(set, file))
+    else if (!file->error && file->old.kind != FILE_SPECIAL && !file->is_equal && !is_input(set, file))
         file->error = write_temporary(set, file);
 }
 
@@ -123,7 +129,7 @@ static bool check(const FileSet *set, const Saving *file) {
 static bool commit(const FileSet *set, Saving *file) {
     if (file->is_equal && !set->leaves_equal_files && touch_file(file->place)) file->error = write_temporary(set, file);
     if (file->temporary && !file->error) file->error = replace_file(file->place, file->temporary);
-    if (file->old.kind == FILE_SPECIAL) file->error = write_device(file->path, file->text, file->length);
+    if (file->old.kind == FILE_SPECIAL) file->error = write_in_place(file->path, file->text, file->length);
     return check(set, file);
 }
 

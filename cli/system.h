@@ -27,9 +27,9 @@ char *real_path_of(const char *path);
 // Stops once it has more than `limit` bytes. A NULL path is standard input.
 int read_file(const char *path, size_t limit, Bytes *into);
 
-int create_file(const char *path, const char *data, size_t length); // which must not exist
-int write_device(const char *path, const char *data, size_t length);
-int replace_file(const char *path, const char *replacement); // which takes over the old one's permissions
+int create_file(const char *path, const char *data, size_t length);    // which must not exist
+int write_in_place(const char *path, const char *data, size_t length); // to a device, or through a link to no file yet
+int replace_file(const char *path, const char *replacement);           // which takes over the old one's permissions
 int touch_file(const char *path);
 void remove_file(const char *path);
 int make_folder(const char *path);

@@ -226,8 +226,8 @@ int create_file(const char *path, const char *data, size_t length) {
     return open_and_write(path, O_CREAT | O_EXCL, data, length);
 }
 
-int write_device(const char *path, const char *data, size_t length) {
-    return open_and_write(path, 0, data, length);
+int write_in_place(const char *path, const char *data, size_t length) {
+    return open_and_write(path, O_CREAT, data, length);
 }
 
 int touch_file(const char *path) {

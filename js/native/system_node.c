@@ -70,7 +70,7 @@ int create_file(const char *path, const char *data, size_t length) {
     return host_write(path, data, length, true);
 }
 
-int write_device(const char *path, const char *data, size_t length) {
+int write_in_place(const char *path, const char *data, size_t length) {
     return host_write(path, data, length, false);
 }
 

@@ -59,6 +59,18 @@ await suite({
     assert.match(read('real'), /fn main/);
   },
 
+  'so is a link to a file that is not there yet, which a failure does not make'() {
+    const { run, read, path, list } = workspace({ 'a.wgsl': DOUBLE_WGSL, 'b.wgsl': DOUBLE_WGSL, 'out/b.wgsl/other': '' });
+    const links = { 'out/a.wgsl': '../middle', middle: 'real', circle: 'circle', lost: 'gone/real' };
+    for (const [name, target] of Object.entries(links)) symlinkSync(target, path(name));
+    run('minify a.wgsl b.wgsl -o out', 2);
+    assert(!list().includes('real'));
+    run('minify a.wgsl -o out');
+    assert.match(read('real'), /fn main/);
+    for (const name of ['circle', 'lost']) assert.match(run(`minify a.wgsl -o ${name}`, 2).stderr, /^tercet: error: cannot write .*\n$/);
+    assert(Object.keys(links).every((name) => lstatSync(path(name)).isSymbolicLink()));
+  },
+
   'standard output that cannot be written is a failure'() {
     const { run, path } = workspace();
     const readOnly = openSync(path('a.ts'), 'r');
@@ -70,6 +82,15 @@ await suite({
     const { run, list } = workspace({ '...wgsl': DOUBLE_WGSL, 'a b.wgsl': DOUBLE_WGSL, 'A_B.wgsl': DOUBLE_WGSL });
     run(['build', '...wgsl', 'a b.wgsl', 'A_B.wgsl', '-o', 'out']);
     assert.deepEqual(list('out'), ['A_B_2.wgsl', '_..wgsl', 'a_b.wgsl', 'manifest.json']);
+  },
+
+  'no file has the name of a device of Windows'() {
+    const stems = { con: 'con_', con_: 'con__2', NUL: 'NUL_', 'aux.a': 'aux_.a', com1: 'com1_', 'Lpt²': 'Lpt²_', conin$: 'conin$_', com10: 'com10', cone: 'cone' };
+    const inputs = Object.keys(stems).map((name) => `${name}.wgsl`);
+    const { run, read } = workspace(Object.fromEntries(inputs.map((name) => [name, DOUBLE_WGSL])));
+    run(['build', ...inputs, '-o', 'out']);
+    assert.deepEqual(JSON.parse(read('out/manifest.json')).programs.map(({ name, files }) => [name, ...files]),
+      Object.entries(stems).map(([name, stem]) => [name, `${stem}.wgsl`]));
   },
 
   "a root's name cannot lead out of the folder"() {
