@@ -2,13 +2,24 @@
 #include "base/diagnostic.h"
 #include "ts/parser.h"
 
-enum { LONGEST_QUOTE = 24 };
+enum { LONGEST_QUOTE = 24, DEEPEST_LIKELY_TYPE = 100 };
+
+static uint64_t key_of_guess(uint32_t start, Guess guess) {
+    return (uint64_t)start * GUESS_KINDS + guess;
+}
+
+// Read as types, the comparisons in `[a < b, a < b, …]` each open a list inside the last. All fail together, so none
+// is tried again. If they fail by nesting too deeply, the innermost may yet be types, and get another try.
+void ts_abandon_type_arguments(Parser *p, uint32_t start) {
+    if (p->guess_depth && (!p->is_too_deep || ++p->lists_too_deep > DEEPEST_LIKELY_TYPE))
+        map_slot(&p->lexer.context->scratch, &p->wrong_guesses, key_of_guess(start, GUESS_TYPE_ARGUMENTS));
+}
 
 // Some of TypeScript cannot be told apart by looking a fixed distance ahead: `(a, b) => c` from `(a, b)`, or `f<T>(x)`
 // from `f < T`. Text is read again only when a guess around it fails, and then the guesses that failed inside it are
 // not repeated, so nesting them costs at worst its depth times its length.
 Node *ts_guess(Parser *p, Guess guess, Node *(*rule)(Parser *, Limits), Limits limits) {
-    uint64_t key = (uint64_t)here(p) * GUESS_KINDS + guess;
+    uint64_t key = key_of_guess(here(p), guess);
     if (map_find(&p->wrong_guesses, key)) return NULL;
     Lexer bookmark = p->lexer;
     uint32_t type_parameter_count = p->type_parameters.count;
@@ -16,6 +27,10 @@ Node *ts_guess(Parser *p, Guess guess, Node *(*rule)(Parser *, Limits), Limits l
     Node *node = rule(p, limits);
     p->guess_depth--;
     SyntaxError error = p->lexer.error;
+    if (guess == GUESS_TYPE_ARGUMENTS && p->lists_too_deep > DEEPEST_LIKELY_TYPE) {
+        p->is_too_deep = false;
+        p->lists_too_deep = 0;
+    }
     if (p->is_too_deep || (node && !error.message)) return node;
     if (guess == GUESS_ARROW && error.span.start > p->arrow_error.span.start) p->arrow_error = error;
     if (p->guess_depth) map_slot(&bookmark.context->scratch, &p->wrong_guesses, key);

@@ -25,6 +25,7 @@ typedef struct {
     unsigned function_flags; // FLAG_ASYNC and FLAG_GENERATOR, which make `await` and `yield` operators
     uint32_t depth, guess_depth;
     Map wrong_guesses;
+    uint32_t lists_too_deep;           // those of type arguments that were open when the nesting became too deep
     SyntaxError arrow_error;           // of the guess at an arrow function that got furthest
     Vec(const Atom *) type_parameters; // those of the statements being parsed
     Node *decorators;                  // that wait, the last first
@@ -46,6 +47,7 @@ enum { DEEPEST_NESTING = 600 };
 typedef enum { GUESS_ARROW, GUESS_TYPE_ARGUMENTS, GUESS_FUNCTION_TYPE, GUESS_KINDS } Guess;
 // Runs the rule. If it fails or gives NULL, goes back to where it started and gives NULL.
 Node *ts_guess(Parser *p, Guess guess, Node *(*rule)(Parser *, Limits), Limits limits);
+void ts_abandon_type_arguments(Parser *p, uint32_t start); // after an error in those of a type
 void ts_end_statement(Parser *p);
 
 // expression.c

@@ -67,7 +67,11 @@ static bool is_plain_entity(const Node *name, bool allows_this) {
 }
 
 static Node *optional_type_arguments(Parser *p) {
-    return at_angle(p) && !p->lexer.token.starts_line ? ts_type_arguments(p) : NULL;
+    if (!at_angle(p) || p->lexer.token.starts_line) return NULL;
+    uint32_t start = here(p);
+    Node *types = ts_type_arguments(p);
+    if (p->lexer.error.message) ts_abandon_type_arguments(p, start);
+    return types;
 }
 
 // entity-name type-arguments? | name 'is' type

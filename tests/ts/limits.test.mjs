@@ -22,7 +22,6 @@ const NESTED = {
   defaults: ['ts', nest('(a = ', 'a', ')')],
   'default arrows': ['ts', nest('(a = ', 'a', ') => a')],
   conditionals: ['ts', nest('a ? (b) : c => ', 'a')],
-  comparisons: ['ts', nest('a < ', 'a')],
   'casts or generic arrows': ['ts', nest('<T>(a = ', 'a', ')')],
   templates: ['ts', nest('`${', 'a', '}`')],
   patterns: ['ts', (depth) => `let ${nest('[', 'a', ']')(depth)} = b`],
@@ -40,6 +39,7 @@ const NESTED = {
 
 const CHAINS = {
   sums: ['ts', nest('a + ', 'a')],
+  comparisons: ['ts', nest('a < ', 'a')],
   members: ['ts', nest('', 'a', '.b')],
   branches: ['ts', nest('if (a) b; else ', ';')],
   'array types': ['ts', type(nest('', 'A', '[]'))],
@@ -63,6 +63,13 @@ const checks = {
   ...Object.fromEntries(Object.entries(NESTED).map(([name, form]) => [name, () => bounded(form, 150, /nested too deeply/)])),
   ...Object.fromEntries(Object.entries(CHAINS).map(([name, form]) => [name, () => bounded(form, 2900, /too long/)])),
   'every prefix': everyPrefix,
+  'a list of comparisons is no nest of type arguments, wherever a generic call stands in it'() {
+    const counts = [1, 99, 100, 101, 498, 499, 500, 595, 596, 597, 598, 599, 600, 1100, 20_000];
+    const list = (count, call) => `[${'a < b, '.repeat(count)}${call}(x), ${'a < b, '.repeat(700)}]`;
+    const [typed, plain] = ['f<A<B>>', 'f'].map((call) => syntaxOf('tree', counts.map((count) => ['ts', list(count, call)])));
+    assert.ok(plain.every((tree) => tree.includes('(< a b) (call f x) (< a b)')));
+    assert.deepEqual(typed, plain);
+  },
   'zero and malformed bytes': () => {
     const verdicts = syntaxOf('check', [['ts', '"\0"; `\0`; // \0'], ['ts', 'a\0'], ['tsx', '<a \x05 />'], ['ts', Buffer.from([0x61, 0xff, 0xe2])]]);
     assert.deepEqual(verdicts.map((verdict) => verdict.split(' ')[0]), ['ok', 'error', 'error', 'error']);
