@@ -60,10 +60,10 @@ void write_path(Buffer *out, const Node *node) {
         buffer_char(out, ']');
         break;
     case NODE_MEMBER:
-        write_path(out, node->object);
-        buffer_char(out, '.');
-        buffer_str(out, atom_str(node->name));
-        break;
+        if (node->object->kind != NODE_IDENTIFIER || !(node->object->flags & FLAG_HIDDEN)) {
+            write_path(out, node->object);
+            buffer_char(out, '.');
+        } // fall through
     default: buffer_str(out, atom_str(node->name));
     }
 }

@@ -131,6 +131,7 @@ enum {
     FLAG_DECLARES = 1 << 0, // an identifier that introduces its binding
     FLAG_ASSIGNED = 1 << 1, // an identifier, member or index that is written, also inside a pattern or by `delete`
     FLAG_EXTERNAL = 1 << 2, // an identifier that cannot mean a local of the rebuilt function around it
+    FLAG_HIDDEN = 1 << 3,   // the `Owner` that the binder put before a bare member, where that name means another thing
 
     FLAG_DECLARATION = 1 << 0, // functions and classes
     FLAG_ARROW = 1 << 1,

@@ -58,7 +58,9 @@ Binding *ts_qualify(Binder *b, Node *id) {
         if (!path || !map_find(&b->merged, member_key(path->number, id->name))) continue;
         id->kind = NODE_MEMBER;
         id->object = named_node(b->parser, NODE_IDENTIFIER, id->span, scope->node->id->name);
-        return scope->node->id->binding;
+        Binding *owner = scope->node->id->binding;
+        if (lookup(b, owner->name, false) != owner) id->object->flags = FLAG_HIDDEN;
+        return owner;
     }
     return NULL;
 }

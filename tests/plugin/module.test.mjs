@@ -195,6 +195,13 @@ export const tools = { twice(v: d.v2f) { 'use gpu'; return v + v; } };`);
     assert.match(tgpu.resolve([shape.grown]), /fn unit\(\)[^]*fn half\([^]*fn twice\([^]*fn grown\(/);
   },
 
+  async "a member of a merged namespace is found, also where the namespace's name means another thing"() {
+    const { Tone } = await run(`export namespace Tone { export const gain = 20; }
+export namespace Tone { export const plain = () => { 'use gpu'; return gain; }; }
+export namespace Tone { const Tone = { gain: 3 }; export const hidden = () => { 'use gpu'; return d.vec2f(gain, Tone.gain); }; }`);
+    assert.match(tgpu.resolve([Tone.plain, Tone.hidden]), /return 20[^]*vec2f\(20, 3\)/);
+  },
+
   async 'what TypeGPU cannot express runs on the CPU, and is named if TypeGPU is asked'() {
     const { f } = await run("export const f = () => { 'use gpu'; switch (1) { default: return d.vec2f(1) * 2; } };");
     assert.equal(f().x, 2);
