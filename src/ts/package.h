@@ -8,13 +8,19 @@
 // `name` or `@scope/name`. Empty if the specifier starts with neither, as a URL such as `node:fs` does not.
 Str package_name(const char *specifier);
 
+// Those that hold: a list that ends with NULL, and the project's own.
+typedef struct {
+    const char *const *usual;
+    const Node *custom;
+} Conditions;
+
 // Each gives NULL when the table forbids the name, has no entry for it, or has one that Node calls invalid.
 
 // `subpath` is empty, or starts with `/`. The target starts with `./`.
-const char *exported_path(Arena *arena, const Node *exports, const char *subpath);
+const char *exported_path(Arena *arena, const Node *exports, const char *subpath, Conditions conditions);
 
 // `name` starts with `#`. The target starts with `./`, or names a package.
-const char *imported_path(Arena *arena, const Node *imports, const char *name);
+const char *imported_path(Arena *arena, const Node *imports, const char *name, Conditions conditions);
 
 // The entry of a table that fits a name, and the text that its `*` stands for.
 typedef struct {

@@ -10,12 +10,52 @@ typedef struct {
     Request *request;
     Arena *arena;
     bool is_package;
+    bool is_swapped; // by a `browser` table, which happens only once
 } Search;
 
 static const char *const EXTENSIONS[] = {".ts",  ".tsx", ".js",  ".mjs",  ".jsx",
                                          ".mts", ".cts", ".cjs", ".json", ".d.ts"};
 
+static bool is_modules_folder(const char *folder) {
+    return !strcmp(folder, "node_modules") || str_ends_with(str_of(folder), "/node_modules");
+}
+
+// The nearest package.json, whose folder replaces `*folder`. NULL if there is none inside the nearest node_modules.
+static const Node *enclosing_package(Search *s, const char **folder) {
+    for (const char *at = *folder; at && !is_modules_folder(at); at = path_parent(s->arena, at)) {
+        const Node *package = resolver_settings(s->resolver, at, "package.json");
+        if (package) *folder = at;
+        if (package) return package;
+    }
+    return NULL;
+}
+
+// What a package's `browser` table puts in the place of one of its files or imports. Its folder replaces `*folder`.
+static const Node *browser_swap(Search *s, const char **folder, const char *name, bool is_file) {
+    if (!s->is_package || s->is_swapped) return NULL;
+    const Node *table = literal_property(enclosing_package(s, folder), "browser");
+    for (const Node *entry = table && table->kind == NODE_OBJECT ? table->items : NULL; entry; entry = entry->next) {
+        const char *key = entry->key->name->text;
+        if (!strcmp(is_file ? path_join(s->arena, *folder, key) : key, name)) return entry->value;
+    }
+    return NULL;
+}
+
+static bool try_path(Search *s, const char *folder, const char *name);
+static bool try_package(Search *s, const char *folder, const char *specifier);
+
+// Ends the search, with no file if the table says `false`.
+static bool try_swap(Search *s, const char *folder, const Node *swap) {
+    const char *name = string_of(swap);
+    s->is_swapped = true;
+    if (name && !try_path(s, folder, name)) try_package(s, folder, name);
+    return true;
+}
+
 static bool try_exact(Search *s, const char *path) {
+    const char *folder = s->is_package ? path_parent(s->arena, path) : NULL;
+    const Node *swap = browser_swap(s, &folder, path, true);
+    if (swap) return try_swap(s, folder, swap);
     const char *extension = strrchr(path, '.');
     bool is_readable = s->request->wants_text;
     for (unsigned i = 0; extension && !is_readable && i < COUNT_OF(EXTENSIONS); i++)
@@ -51,13 +91,21 @@ static bool try_index(Search *s, const char *folder) {
     return try_file(s, path_join(s->arena, folder, "index"));
 }
 
+static bool looks_like_commonjs(Search *s, const char *path) {
+    FileSystem files = s->resolver->files;
+    Str text;
+    return files.read(files.user, path, &text) && strstr(str_terminated(s->arena, text), "exports");
+}
+
+// Bundlers put `browser` first. But that is often CommonJS, which cannot be read, and `module` is then the same code.
 static bool try_folder(Search *s, const char *folder) {
-    static const char *const FIELDS[] = {"module", "browser", "main"};
+    static const char *const FIELDS[] = {"browser", "module", "browser", "main"};
     const Node *package = resolver_settings(s->resolver, folder, "package.json");
     for (unsigned i = 0; i < COUNT_OF(FIELDS); i++) {
         const char *name = string_of(literal_property(package, FIELDS[i]));
         const char *path = name ? path_join(s->arena, folder, name) : NULL;
-        if (path && (try_file(s, path) || try_index(s, path))) return true;
+        if (!path || (i == 0 && looks_like_commonjs(s, path))) continue;
+        if (try_file(s, path) || try_index(s, path)) return true;
     }
     return try_index(s, folder);
 }
@@ -79,18 +127,22 @@ static bool try_file_in(Search *s, const char *folder, const char *name) {
     return try_file(s, path_join(s->arena, folder, name));
 }
 
+// Those of a bundler that builds for browsers, and the project's own, which also hold in the packages that it installs.
+static Conditions conditions_of(Search *s) {
+    static const char *const USUAL[] = {"import", "default", "module", "browser", "production", NULL};
+    const char *folder = s->request->folder;
+    while (path_is_installed(folder)) folder = path_parent(s->arena, folder);
+    return (Conditions){USUAL, resolver_aliases(s->resolver, folder)->conditions};
+}
+
 static bool try_exports(Search *s, const char *folder, const Node *exports, const char *subpath) {
-    const char *target = exported_path(s->arena, exports, subpath);
+    const char *target = exported_path(s->arena, exports, subpath, conditions_of(s));
     return target && try_url(s, folder, target, try_file_in);
 }
 
 static const Node *exports_of(const Node *package) {
     const Node *exports = literal_property(package, "exports");
     return exports && exports->kind != NODE_NULL ? exports : NULL;
-}
-
-static bool is_modules_folder(const char *folder) {
-    return !strcmp(folder, "node_modules") || str_ends_with(str_of(folder), "/node_modules");
 }
 
 // Spares the twenty guesses at a package with no package.json, if the file system can tell of folders.
@@ -116,16 +168,6 @@ static bool try_installed(Search *s, const char *folder, Str name) {
     return false;
 }
 
-// The nearest package.json, whose folder replaces `*folder`. NULL if there is none inside the nearest node_modules.
-static const Node *enclosing_package(Search *s, const char **folder) {
-    for (const char *at = *folder; at && !is_modules_folder(at); at = path_parent(s->arena, at)) {
-        const Node *package = resolver_settings(s->resolver, at, "package.json");
-        if (package) *folder = at;
-        if (package) return package;
-    }
-    return NULL;
-}
-
 // A package with `exports` may import itself by name.
 static bool try_package(Search *s, const char *folder, const char *specifier) {
     Str name = package_name(specifier);
@@ -139,7 +181,8 @@ static bool try_package(Search *s, const char *folder, const char *specifier) {
 }
 
 static bool try_imports(Search *s, const char *folder, const char *name) {
-    const char *target = imported_path(s->arena, literal_property(enclosing_package(s, &folder), "imports"), name);
+    const Node *imports = literal_property(enclosing_package(s, &folder), "imports");
+    const char *target = imported_path(s->arena, imports, name, conditions_of(s));
     if (!target) return false;
     if (!names_native_module(target))
         return target[0] == '.' ? try_url(s, folder, target, try_path) : try_package(s, folder, target);
@@ -192,5 +235,8 @@ bool resolve_request(Resolver *resolver, Request *request) {
     if (str_starts_with(str_of(specifier), "file://")) return try_file_url(&search, specifier);
     if (!*specifier) return false;
     if (!request->from_package && try_aliases(&search, folder, specifier)) return true;
+    const char *package_folder = folder;
+    const Node *swap = browser_swap(&search, &package_folder, specifier, false);
+    if (swap) return try_swap(&search, package_folder, swap);
     return (specifier[0] == '#' ? try_imports : try_package)(&search, folder, specifier);
 }

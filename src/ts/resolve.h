@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const char *folder; // of the importing file
     const char *specifier;
-    bool from_package; // so no tsconfig.json applies
+    bool from_package; // so no aliases apply
     bool wants_text;   // any file will do, under its exact name
     bool skips_packages;
     // Decides whether a path is a file. The search ends with the first for which it is true.
@@ -25,7 +25,7 @@ typedef struct {
     const char *native; // set when it is another name for a module that is never read
 } Request;
 
-// Whether a file was accepted. The paths offered are in the scratch arena.
+// Whether the search came to an answer, which may be that there is no file. The paths offered are in the scratch arena.
 bool resolve_request(Resolver *resolver, Request *request);
 
 bool names_native_module(const char *specifier);
@@ -33,9 +33,9 @@ bool names_native_module(const char *specifier);
 // The JSON in a file such as package.json. NULL when it is missing or malformed.
 const Node *resolver_settings(Resolver *resolver, const char *folder, const char *name);
 
-// `compilerOptions.paths` and `baseUrl`.
+// `compilerOptions.paths`, `baseUrl` and `customConditions`.
 typedef struct {
-    const Node *paths;
+    const Node *paths, *conditions;
     const char *paths_folder, *base_url; // NULL when not set
     const char *project_folder;
 } Aliases;

@@ -42,8 +42,9 @@ static bool read_with_endings(Reading *r, const char *path) {
 
 // A package may name its configuration in `exports`, or in a field of its own.
 static const char *configuration_in(Reading *r, const Node *package, const char *subpath) {
+    static const char *const CONDITIONS[] = {"require", "types", "node", "default", NULL};
     const Node *exports = literal_property(package, "exports");
-    const char *exported = exports ? exported_path(r->arena, exports, subpath) : NULL;
+    const char *exported = exports ? exported_path(r->arena, exports, subpath, (Conditions){CONDITIONS}) : NULL;
     if (exported && str_ends_with(str_of(exported), ".json")) return exported;
     const char *named = *subpath ? NULL : string_of(literal_property(package, "tsconfig"));
     return named ? named : subpath;
@@ -76,6 +77,8 @@ static void read_options(Reading *r, const char *folder, const Node *options) {
     if (base_url) // `null` takes back what was inherited
         r->aliases->base_url =
             string_of(base_url) ? aliased_path(r->arena, r->aliases, folder, string_of(base_url)) : NULL;
+    const Node *conditions = literal_property(options, "customConditions");
+    if (conditions) r->aliases->conditions = one_or_many(conditions);
     const Node *paths = literal_property(options, "paths");
     if (!paths) return;
     r->aliases->paths = paths;
@@ -110,12 +113,14 @@ static const char *referenced_path(Reading *r, const char *folder, const Node *r
 }
 
 // A configuration with no aliases of its own, as Vite's templates have it, takes those of the first of its `references`
-// that has some.
+// that has some. Conditions come only from one that covers the file.
 static void read_references(Reading *r, const char *folder, const Node *references, bool must_cover) {
     for (const Node *item = one_or_many(references); item && !r->aliases->paths && !r->aliases->base_url;
          item = item->next) {
         const char *path = referenced_path(r, folder, item);
+        const Node *conditions = r->aliases->conditions;
         if (path && (!must_cover || project_covers(r, path))) read_configuration(r, path);
+        if (conditions || !must_cover) r->aliases->conditions = conditions;
     }
 }
 

@@ -32,6 +32,16 @@ const cases = {
       ...empty(...['a/main.js', 'a/esm/a.js', 'b/lib/index.js', '@s/c/index.js', '@s/c/d.js', 'e/index.js'].map((path) => `node_modules/${path}`)) },
     ['a/esm/a.js', 'b/lib/index.js', '@s/c/index.js', '@s/c/d.js', 'e/index.js'].map((path) => `node_modules/${path}(package)`).join(' '),
   ],
+  'the `browser` field, unless it is CommonJS, and its table': [
+    { 'main.ts': `${importing('a', 'b', 'c/off', 'c/lib/node')} import { c, os, fs } from 'c'`,
+      'node_modules/a/package.json': json({ module: 'm.js', browser: 'b.js' }), 'node_modules/b/package.json': json({ module: 'm.js', browser: 'b.js' }),
+      'node_modules/b/b.js': 'exports.b = 1', 'node_modules/os/index.js': 'export const os = 1', 'node_modules/fs/index.js': 'export const fs = 1',
+      'node_modules/c/package.json': json({ main: 'm', browser: { './m.js': './b.js', './b.js': './m.js', './off': false, 'lib/node.js': 'a', os: './os.js', fs: false } }),
+      'node_modules/c/b.js': "export const c = 1; export { os } from 'os'; export { fs } from 'fs'", 'node_modules/c/os.js': 'export const os = 1',
+      ...empty(...['a/m.js', 'a/b.js', 'b/m.js', 'c/m.js', 'c/off.js', 'c/lib/node.js'].map((path) => `node_modules/${path}`)) },
+    'node_modules/a/b.js(package) node_modules/b/m.js(package) none node_modules/a/b.js(package) node_modules/c/b.js(package) ' +
+      'c=node_modules/c/b.js:1:14 os=node_modules/c/os.js:1:14 fs=opaque(fs fs)',
+  ],
   exports: [
     { 'main.ts': importing('p', 'p/x/a', 'p/x/y/a', 'p/x/secret', 'p/esm.js', 'q'),
       'node_modules/p/package.json': json({ exports: {
@@ -65,6 +75,12 @@ const cases = {
       'tools/tsconfig.json': json({ compilerOptions: { paths: { '@/*': ['./*'] } } }),
       'web.json': json({ include: ['env.d.ts', 'web/d*/*.ts'], compilerOptions: { paths: { '@/*': ['./web/*'] } } }) },
     'web/a.ts',
+  ],
+  'conditions from the reference that includes the file': [
+    { 'web/main.ts': importing('#a'), ...empty('web.ts', 'server.ts'), 'package.json': json({ imports: { '#a': { server: './server.ts', web: './web.ts' } } }),
+      'tsconfig.json': json({ files: [], references: [{ path: './web.json' }, { path: './server.json' }] }),
+      ...Object.fromEntries(['web', 'server'].map((name) => [`${name}.json`, json({ include: [name], compilerOptions: { customConditions: [name] } })])) },
+    'web.ts',
   ],
   "a package's `tsconfig` field, and a null that takes an option back": [
     { 'main.ts': importing('@/a'), ...empty('node_modules/shared/a.ts', 'node_modules/shared/lib/a.ts'),
