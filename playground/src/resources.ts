@@ -9,7 +9,7 @@ export const image = Uint8Array.from({ length: 4 * IMAGE_SIZE ** 2 }, (_, i) => 
   return i % 4 === 3 || (x ^ y) & (IMAGE_SIZE / 8) ? 255 : 110;
 });
 
-const AT_HAND = 'a 2D texture, a sampler, and uniform buffers without arrays';
+const AT_HAND = 'a 2D texture, a sampler, and uniform buffers of 32-bit numbers';
 
 /** The `resources` of a draw, where `buffers` are by name. Throws if the program needs one that the page lacks. */
 export function resourcesFor({ bindings }: Drawable, texture: object, sampler: object, buffers: Record<string, object>) {

@@ -149,6 +149,19 @@ const tests = {
     assert.deepEqual(middleOf(await tab.picture()), [204, 153, 102]);
   },
 
+  async 'so do the elements of uniform arrays'() {
+    const arrays = `import tgpu from 'typegpu';
+      const root = await tgpu.init();
+      const Lamp = d.struct({ turn: d.mat3x3f, power: d.f32 });
+      const lamps = root.createUniform(d.arrayOf(Lamp, 2), [{ turn: d.mat3x3f(), power: 0.1 }, { turn: d.mat3x3f(), power: 0.5 }]);
+      const tones = root.createUniform(d.arrayOf(d.vec3f, 2), [d.vec3f(1), d.vec3f(0.4, 0.8, 0)]);`;
+    await tab.open(linkTo(plain('lamps.$[1].turn * tones.$[1] * lamps.$[1].power', arrays)));
+    assert.deepEqual(middleOf(await tab.picture()), [51, 102, 0]);
+    await tab.choose('GLSL ES');
+    await page.getByRole('slider', { name: 'tones.1.z' }).fill('0.4');
+    assert.deepEqual(middleOf(await tab.picture()), [51, 102, 51]);
+  },
+
   async 'a boolean has a box to tick'() {
     await tab.open(linkTo(plain('d.vec3f(isLit ? 1 : 0)', 'export let isLit = true;')));
     assert.deepEqual(middleOf(await tab.picture()), [255, 255, 255]);
@@ -273,9 +286,9 @@ const tests = {
   },
 
   async 'says what it cannot draw'() {
-    await tab.open(linkTo(plain('buffer.$[1].xyz', "import tgpu from 'typegpu'; const buffer = (await tgpu.init()).createUniform(d.arrayOf(d.vec4f, 2));")));
+    await tab.open(linkTo(plain('buffer.$[1].xyz', "import tgpu from 'typegpu'; const buffer = (await tgpu.init()).createReadonly(d.arrayOf(d.vec4f, 2));")));
     assert.match(await tab.text('#no-picture'), /nothing to bind to buffer/);
-    assert.match(await tab.text('#output'), /var<uniform> buffer/);
+    assert.match(await tab.text('#output'), /var<storage.*> buffer/);
     await tab.paste(plain('d.vec3f(1)').replace('d.vec4f(color, 1)', 'color'));
     assert.match(await tab.text('#no-picture'), /one vec4f colour, not a vec3f/);
     await tab.paste('@compute @workgroup_size(1) fn main() {}');
