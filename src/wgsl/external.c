@@ -6,17 +6,6 @@
 
 enum { MOST_PASTED_TOKENS = 1 << 20 };
 
-// A template has a line feed for any line end, but WGSL takes them all.
-static bool reads_as(Str written, Str text) {
-    uint32_t taken = 0;
-    for (uint32_t i = 0; i < written.length; i++) {
-        char c = written.data[i];
-        if (c == '\r' && i + 1 < written.length && written.data[i + 1] == '\n') continue;
-        if (taken == text.length || text.data[taken++] != (c == '\r' ? '\n' : c)) return false;
-    }
-    return taken == text.length;
-}
-
 WgslText wgsl_text_at(const Context *context, Str text, Span span) {
     Str written = sources_text(&context->sources, span);
     Span inside = span;
@@ -24,8 +13,7 @@ WgslText wgsl_text_at(const Context *context, Str text, Span span) {
         inside = (Span){span.start + 1, span.end - 1};
         written = sources_text(&context->sources, inside);
     }
-    bool is_exact = str_equal(written, text) || reads_as(written, text);
-    return is_exact ? (WgslText){written, inside, .is_exact = true} : (WgslText){text, span};
+    return str_equal(written, text) ? (WgslText){written, inside, .is_exact = true} : (WgslText){text, span};
 }
 
 // ---- Names

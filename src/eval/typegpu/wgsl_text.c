@@ -151,7 +151,7 @@ static WgslExternal look_up(void *user, void *container, const Atom *name, Span 
 static void place_stretch(Eval *e, Span *places, uint32_t count, Span written) {
     const char *text = sources_text(&e->context->sources, written).data;
     for (uint32_t i = 0, at = 0; i < count; i++, at++) {
-        if (written.start + at < written.end && (text[at] == '\\' || text[at] == '\r')) at++;
+        if (written.start + at < written.end && (text[at] == '\\' || (text[at] == '\r' && text[at + 1] == '\n'))) at++;
         places[i] = (Span){smaller(written.start + at, written.end), smaller(written.start + at + 1, written.end)};
     }
 }
