@@ -164,7 +164,9 @@ Value call_as_host(Eval *e, Value callee, Value self, Value *arguments, uint32_t
 }
 
 static Value give_to_callback(Call *call) {
-    return call_value(call->e, argument(call, 0), UNDEFINED, &call->receiver, 1);
+    Eval *e = call->e;
+    Value result = call_value(e, argument(call, 0), UNDEFINED, &call->receiver, 1);
+    return call->count > 1 ? doubt_value(e, result, e->now.at, "only the app knows whether this is rejected") : result;
 }
 
 // A package's own kind of root, as for another backend, takes the same code.
@@ -178,7 +180,9 @@ static bool is_foreign_root(Eval *e, Value value) {
 static Value find_callee(Eval *e, Value self, const Atom *key) {
     static const Native THEN = {"then", give_to_callback, 0, NULL};
     if (e->now.gpu) return get_member(e, self, key);
-    if (self.kind != VALUE_HOST && atom_is(key, "then")) return bind_native(e, &THEN, self);
+    if (atom_is(key, "then") && self.kind != VALUE_HOST &&
+        !(self.kind == VALUE_OBJECT && find_inherited(self.object, key)))
+        return bind_native(e, &THEN, self);
     Value method =
         self.kind == VALUE_HOST || is_foreign_root(e, self) ? find_method(e, ROOT_METHODS, self, key) : UNSET;
     return method.kind != VALUE_UNSET ? method : get_member(e, self, key);

@@ -58,6 +58,8 @@ await suite({
     'async function make() { let n = 1; const later = (async () => { await 0; return n; })(); n = 2; return later; } const n = await make();', 'n'),
   'a variable that `then` reads': isRead(
     'function make() { let n = 1; const later = Promise.resolve(0).then(() => n); n = 2; return later; } const n = await make();', 'n'),
+  'a promise that may be rejected': isRead('const load = async () => { check(); return 8; }; const n = await load().then((x) => x, () => 4);', 'n'),
+  "an object's own `then`": agree('({ then: () => 5 }).then(() => 1)'),
   'a promise that is tested': isRead('const no = async () => false; const n = no() ? 1 : 2;', 'n'),
   'a promise that a method tests': isRead('const n = [1, 2].filter(async (x) => x > 1).length;', 'n'),
   'callbacks that are waited for': stores(`async function make() { let n = 1; n++; return await Promise.all([1, 2].map(async (x) => { await 0; return x * n; })); }
