@@ -92,7 +92,8 @@ static Value own_member(Eval *e, Value base, const Type *type, const Atom *key) 
     }
     bool is_list = type->kind == TYPE_ARRAY || literal_kind(e, type) == LITERAL_TUPLE || base.flags & IS_COLUMNS;
     if (atom_is(key, "length") && (is_list || type->kind == TYPE_VECTOR)) return length_of(e, base);
-    if (!is_list) return UNSET;
+    static const char *const VISITS[] = {"forEach", "reduce", "some", "every", "includes", "indexOf", "at", NULL};
+    if (!is_list && !(type->kind == TYPE_VECTOR && atom_is_one_of(key, VISITS))) return UNSET;
     member = find_method(e, ARRAY_METHODS, base, key);
     return member.kind == VALUE_UNSET && e->now.gpu ? find_method(e, GPU_ARRAY_CHANGES, base, key) : member;
 }
@@ -121,13 +122,14 @@ Value gpu_member(Eval *e, Value base, const Atom *key) {
 
 Value gpu_index(Eval *e, Value base, Value index) {
     base = through_ref(e, base);
-    if (is_object(base, OBJECT_ARRAY) && !base.object->owner) {
+    if (is_object(base, OBJECT_ARRAY) && !base.object->owner && (type_of(e, base) || new_keys(e, base.object))) {
         base = gpu_value(e, read_table(e, base.object));
         base.flags = IS_FOREIGN;
     }
     if (is_literal(base) && holds_identity(e, base) && type_of(e, base)) base = give_identity(e, base, NULL);
     if (base.kind != VALUE_ERROR && !type_of(e, base) && base.kind != VALUE_HOST)
-        return fail(e, "index it with a constant, inside `tgpu.unroll` if need be",
+        return fail(e,
+                    "keep only numbers, vectors and structs in it, or index it with a constant, as `tgpu.unroll` gives",
                     "%s of this kind cannot be indexed at run time", describe(e, base));
     return need_type(e, &base) ? read_part(e, base, part_index(e, base, index)) : failure(e);
 }
