@@ -171,7 +171,9 @@ static Op op_of(JsOperator op) {
 }
 
 // Sums and products wrap, but an order or a remainder must see a literal beyond i32 as it is.
-static bool outgrows_i32(Value value, const Type *other) {
+// An i32 can equal 0xffffffff, which marks the end of a list, only by its bits.
+static bool outgrows_i32(JsOperator op, Value value, const Type *other) {
+    if (op >= JS_EQUAL && value.kind == VALUE_NUMBER && value.number == UINT32_MAX) return false;
     return value.kind == VALUE_NUMBER && value.number >= 0x1p31 && other->kind == TYPE_I32;
 }
 
@@ -184,15 +186,25 @@ static Value by_zero(Eval *e, JsOperator op, Value left, Value right, const Type
     return fail(e, "guard it with a condition, or use another divisor", "this is always a remainder by zero");
 }
 
+// As in `(seed * 16807) % 2147483647`, which counts on JavaScript's 53 bits.
+static void check_wide_remainder(Eval *e, Value dividend, Value divisor) {
+    if (divisor.kind != VALUE_NUMBER || divisor.number < 0x1p30 || dividend.kind != VALUE_GPU) return;
+    const IrInst *product = dividend.inst->op == OP_ADD ? dividend.inst->operands[0] : dividend.inst;
+    if (product->op == OP_MULTIPLY && (product->type->kind != TYPE_U32 || divisor.number >= 0x1p32))
+        warn(e, "compute it with `Math.imul` and `>>> 0`, or start from a `d.u32`",
+             "the product has only 32 bits on the GPU, so this is not JavaScript's remainder");
+}
+
 static Value on_scalars(Eval *e, JsOperator op, Value left, Value right, const Type *const *types) {
     bool are_integers = type_is_integer(types[0]) && type_is_integer(types[1]);
     Value result = are_integers ? with_own_sign(e, op, left, right) : UNSET;
     if (result.kind != VALUE_UNSET) return result;
     const Type *common = join_types(e, types[0], types[1]);
     if (common->kind == TYPE_BOOL && op < JS_EQUAL) common = scalar(e, TYPE_I32);
-    if (op >= JS_DIVIDE && (outgrows_i32(left, types[1]) || outgrows_i32(right, types[0])))
+    if (op >= JS_DIVIDE && (outgrows_i32(op, left, types[1]) || outgrows_i32(op, right, types[0])))
         common = scalar(e, TYPE_F32);
     if (op == JS_DIVIDE && type_is_integer(common)) return divide_integers(e, left, right);
+    if (op == JS_REMAINDER) check_wide_remainder(e, left, right);
     if (op == JS_DIVIDE || op == JS_REMAINDER) result = by_zero(e, op, left, right, common);
     if (result.kind != VALUE_UNSET) return result;
     common = concrete(e, common);
@@ -203,17 +215,19 @@ static Value on_scalars(Eval *e, JsOperator op, Value left, Value right, const T
     return common->kind == TYPE_U32 ? inherit_incidental(e, result, left, right) : result;
 }
 
-// The result has the vector's type, so an integer vector drops the fractions that a float gives it.
+// The result has the vector's type. As in TypeGPU on the CPU, an integer vector drops a number's fraction after a
+// product, and before any other operation.
 static Value with_scalar(Eval *e, Op op, Value *operands, const Type *const *types) {
     uint32_t number = type_is_scalar(types[0]) ? 0 : 1;
     const Type *composite = types[1 - number];
-    if (type_is_integer(composite) && type_is_float(types[number])) {
+    if (op == OP_MULTIPLY && type_is_integer(composite) && type_is_float(types[number])) {
         warn_of_typegpu(e, "drops the number's fraction first");
         operands[1 - number] =
             converted(e, operands[1 - number], type_with_scalar(e->types, composite, scalar(e, TYPE_F32)));
         return gpu_value(e, coerce(e, apply_op(e, op, operands, 2), composite, COERCE_IMPLICITLY));
     }
-    if (type_scalar_of(composite)) operands[number] = converted(e, operands[number], type_scalar_of(composite));
+    if (type_scalar_of(composite))
+        operands[number] = gpu_value(e, coerce(e, operands[number], type_scalar_of(composite), COERCE_IMPLICITLY));
     return apply_op(e, op, operands, 2);
 }
 

@@ -75,6 +75,9 @@ static IrInst *number_constant(Eval *e, double number, const Type *type, Coercio
         return NULL;
     }
     if (is_integer && !wraps && coercion == COERCE_IMPLICITLY) warn_of_fraction(e, type);
+    if (number == UINT32_MAX && type->kind == TYPE_I32 && coercion != COERCE_EXPLICITLY && !has_bit_use(e->now.at))
+        warn(e, "make what it meets a `d.u32`, or use -1 or 0x7fffffff",
+             "0xffffffff meets an `i32` here, and becomes -1");
     return constant_value(constant);
 }
 

@@ -313,6 +313,7 @@ bool is_only_read(const Binding *binding, const Type *type);
 bool is_only_opened(const Binding *binding); // by reading a member, or by a callee
 bool is_subtracted_from(const Binding *binding);
 
+bool has_bit_use(const Node *id); // false unless it is a variable's name
 bool counts_below_zero(const Binding *binding);
 bool is_given_bits(const Binding *binding, bool *is_last); // by `>>> 0`, and whether that has the last word
 

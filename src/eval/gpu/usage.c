@@ -61,6 +61,13 @@ bool is_subtracted_from(const Binding *binding) {
     return false;
 }
 
+bool has_bit_use(const Node *id) {
+    const Binding *binding = id->kind == NODE_IDENTIFIER ? id->binding : NULL;
+    for (const Node *use = binding ? binding->references : NULL; use; use = use->next_reference)
+        if (use->parent->op >= JS_SHIFT_LEFT && use->parent->op <= JS_BIT_XOR) return true;
+    return false;
+}
+
 static bool is_literal_zero(const Node *node) {
     return node->kind == NODE_NUMBER && node->number == 0;
 }

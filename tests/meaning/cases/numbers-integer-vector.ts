@@ -1,4 +1,4 @@
-// An integer vector divides as integers, and takes a fraction before it drops it.
+// An integer vector divides as integers, and takes a number's fraction only in a product.
 // expect: 2609.87, 6620.87
 import { d } from 'typegpu';
 
