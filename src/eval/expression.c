@@ -117,6 +117,8 @@ Value as_condition(Eval *e, Value value) {
     if (value.kind == VALUE_ERROR || !e->now.gpu) return value;
     const Type *type = need_type(e, &value);
     if (!type) return POISON;
+    if (type->kind == TYPE_VECTOR && type_is_bool(type) && !optional_of(e, value))
+        warn(e, "use `std.all` or `std.any`", "a vector is an object, so this is always true");
     if (!type_is_scalar(type)) return can_test_presence(e, value) ? is_present(e, value) : POISON;
     if (type->kind == TYPE_BOOL) return if_present(e, value, gpu_value(e, to_gpu(e, value)));
     return if_present(e, value, gpu_binary(e, JS_NOT_EQUAL, value, number_value(0)));

@@ -77,7 +77,9 @@ static Value fail_for_overload(Eval *e, Op op, const Type **types, uint32_t coun
         const Type *type = types[i]->kind == TYPE_POINTER ? types[i]->element : types[i];
         buffer_format(&list, "%s%s", i ? ", " : "", type_name(e, type));
     }
-    return fail(e, op_usage(e->context, op), "`%s` cannot take (%s)", OPS[op].wgsl, buffer_finish(&list).data);
+    bool is_atomic = count && types[0]->kind == TYPE_ATOMIC;
+    return fail(e, is_atomic ? "read atomics with `std.atomicLoad`" : op_usage(e->context, op), "`%s` cannot take (%s)",
+                OPS[op].wgsl, buffer_finish(&list).data);
 }
 
 static IrInst *op_operand(Eval *e, Value value, const Type *given, const Type *wanted, bool must_be_constant) {

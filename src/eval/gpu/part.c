@@ -36,6 +36,7 @@ static Value fail_for_member(Eval *e, const Type *type, const Atom *key) {
         suggestion_offer(&suggestion, type->members[i].name->text);
     const char *help = "check its spelling";
     if (type->kind == TYPE_VECTOR) help = words(e, "its components are `%.*s`", (int)type->count, "xyzw");
+    if (type->kind == TYPE_VECTOR && op_named(key)) help = words(e, "did you mean `std.%s`?", key->text);
     if (type->kind == TYPE_ARRAY) help = "use a `for` loop; an array on the GPU keeps its length";
     if (type->kind == TYPE_MATRIX) help = "read it through `.columns[i]`";
     return fail_for_name(e, &suggestion, help, words(e, "a `%s` has no member `%s`", type_name(e, type), key->text));

@@ -187,6 +187,8 @@ Value dereference(Eval *e, Value value) {
     if (is_entity(value, ENTITY_BUFFER))
         return fail(e, "take one with `.as('uniform')`, `.as('readonly')` or `.as('mutable')`",
                     "a buffer needs a usage before a shader can read it");
+    if (is_entity(value, ENTITY_TEXTURE))
+        return fail(e, "take one with `.createView()`", "a texture needs a view before a shader can read it");
     if (!has_gpu_value(value))
         return value.kind == VALUE_ERROR ? value : fail(e, "remove the `.$`", "%s has no `.$`", describe(e, value));
     if (!descend(e)) return as_mistake(failure(e));
