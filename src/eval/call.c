@@ -131,6 +131,9 @@ static Value call_native(Call *call, const Native *native) {
     e->depth++; // its frames are larger than an expression's
     Value result = native->run(call);
     e->depth -= 2;
+    // An error that nothing has reported would drop the code that uses the result.
+    if (result.kind == VALUE_ERROR && e->now.gpu && !e->now.gpu->has_failed)
+        fail(e, "move it out of the GPU function", "this is run only by the app");
     return publish(e, result);
 }
 

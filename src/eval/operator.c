@@ -212,6 +212,12 @@ static bool is_function(Value value) {
     return !value.schema->is_decorated && !value.schema->format && (type_is_scalar(type) || type_is_composite(type));
 }
 
+// A sample shows what the GPU will be given, but the app may have a string or nothing in its place. TypeScript keeps a
+// variable without an annotation to the type that it starts with.
+static bool has_sure_kind(const Host *host) {
+    return host->type || host->is_number || (host->writes.count && !host->annotation);
+}
+
 static Value type_of_operator(Eval *e, Value value) {
     static const char *const NAMES[] = {[VALUE_UNDEFINED] = "undefined",
                                         [VALUE_NULL] = "object",
@@ -222,7 +228,8 @@ static Value type_of_operator(Eval *e, Value value) {
     if (may_be_missing(e, value) && (missing_of(e, value).kind == VALUE_UNDEFINED || is_number_like(e, value)))
         return fail(e, "compare it with `undefined` or `null`", "the type of this is known only at run time");
     if (!can_test_presence(e, value) || !can_test_kind(e, value)) return POISON;
-    if (is_number_like(e, value)) return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
+    if (is_number_like(e, value) && (value.kind != VALUE_HOST || e->now.gpu || has_sure_kind(value.host)))
+        return text_value(e, type_is_bool(type_of(e, value)) ? "boolean" : "number");
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the operand of `typeof`", "");
     return text_value(e, is_function(value) ? "function" : "object");
 }

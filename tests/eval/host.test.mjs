@@ -60,6 +60,11 @@ await suite({
     'function make() { let n = 1; const later = Promise.resolve(0).then(() => n); n = 2; return later; } const n = await make();', 'n'),
   'a promise that may be rejected': isRead('const load = async () => { check(); return 8; }; const n = await load().then((x) => x, () => 4);', 'n'),
   "an object's own `then`": agree('({ then: () => 5 }).then(() => 1)'),
+  'the kind of a choice': isRead("const size = wanted ? 1 : 'auto'; const n = typeof size === 'number' ? 1 : 2;", 'n'),
+  'the kind of what may be missing': isRead("let size: number | undefined = 1; on(() => { size = undefined; }); const n = typeof size === 'number' ? 1 : 2;", 'n'),
+  'the kind of a variable': stores(`let size = 1; on(() => { size = 2; }); const n = typeof size === 'number' ? 1 : 2; ${storing('n')}`, [1]),
+  'a depth that the app gives': isRead('const n = [[1, [2, 3]]].flat(depth).length;', 'd.f32(n)'),
+  'limits and depths': agree("'a,b,c'.split(',', 2).length", '[[1, [2, [3, 4]]]].flat(2).length', '[[1, [2, [3, 4]]]].flat(Infinity).length', '[[1, 2]].flat(0).length'),
   'a promise that is tested': isRead('const no = async () => false; const n = no() ? 1 : 2;', 'n'),
   'a promise that a method tests': isRead('const n = [1, 2].filter(async (x) => x > 1).length;', 'n'),
   'callbacks that are waited for': stores(`async function make() { let n = 1; n++; return await Promise.all([1, 2].map(async (x) => { await 0; return x * n; })); }

@@ -242,10 +242,10 @@ static Value concatenate(Call *call) {
 
 static Value flatten(Call *call) {
     Values items = {0};
-    Value depth = static_argument(call, 0);
-    double levels = depth.kind == VALUE_NUMBER ? fmin(depth.number, MOST_TYPE_DEPTH) : 1;
-    return append_flat(call->e, &items, call->receiver, levels + 1) ? new_array(call->e, items.items, items.count)
-                                                                    : failure(call->e);
+    uint32_t levels = 1;
+    bool is_flat =
+        read_position(call, 0, MOST_TYPE_DEPTH, &levels) && append_flat(call->e, &items, call->receiver, levels + 1);
+    return is_flat ? new_array(call->e, items.items, items.count) : failure(call->e);
 }
 
 static Value join(Call *call) {

@@ -75,8 +75,7 @@ Value array_of(Call *call) {
 
 Value array_of_length(Call *call) {
     Value length = call->count == 1 ? static_argument(call, 0) : UNDEFINED;
-    return length.kind == VALUE_NUMBER || length.kind == VALUE_HOST ? filled_array(call->e, length, HOLE)
-                                                                    : array_of(call);
+    return is_static(length) && length.kind != VALUE_NUMBER ? array_of(call) : filled_array(call->e, length, HOLE);
 }
 
 static Value make_typed(Call *call, Value array) {

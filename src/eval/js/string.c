@@ -140,14 +140,15 @@ static void split_at(Eval *e, const Atom *whole, const Atom *separator, uint32_t
 }
 
 static Value split(Call *call) {
-    const Atom *separator = call->count == 1 ? string_argument(call, 0) : NULL;
+    const Atom *separator = string_argument(call, 0);
     Values pieces = {0};
-    if (!separator) return failure(call->e);
+    uint32_t most = UINT32_MAX;
+    if (!separator || !read_position(call, 1, MOST_ITEMS, &most)) return failure(call->e);
     if (separator->length)
         split_at(call->e, call->receiver.string, separator, UINT32_MAX, &pieces);
     else
         list_characters(call->e, call->receiver.string, &pieces);
-    return new_array(call->e, pieces.items, pieces.count);
+    return new_array(call->e, pieces.items, smaller(pieces.count, most));
 }
 
 // The text that a call's first argument matches, if that is a regular expression of plain characters. Otherwise NULL.
