@@ -10,7 +10,7 @@ static uint64_t memo_key(const void *table, const Atom *key) {
 static const Native *search(Eval *e, const Native *table, const Atom *key) {
     MapValue *known = map_slot(e->arena, &e->natives, memo_key(table, key));
     if (!known->pointer) {
-        while (table->name && !atom_is(key, table->name)) table++;
+        while (table->name && (table->name[0] != key->text[0] || !atom_is(key, table->name))) table++;
         known->pointer = (void *)table;
     }
     const Native *native = known->pointer;
