@@ -138,14 +138,20 @@ static const Type *sample_type(Eval *e, Value sample) {
     return scalar(e, is_whole ? TYPE_ABSTRACT_FLOAT : TYPE_F32);
 }
 
-// As in `speed = 0.5` or `time += 0.1`.
+// Whether arithmetic brings a quotient or a literal fraction to its result.
+static bool shows_fraction(const Node *node) {
+    if (node->kind == NODE_NUMBER) return node->number != trunc(node->number);
+    if (node->kind == NODE_UNARY) return node->op == JS_NEGATE && shows_fraction(node->operand);
+    if (node->kind == NODE_CONDITIONAL) return shows_fraction(node->then) || shows_fraction(node->otherwise);
+    if ((node->kind != NODE_BINARY && node->kind != NODE_ASSIGN) || node->op > JS_POWER) return false;
+    return node->op == JS_DIVIDE || shows_fraction(node->right) || shows_fraction(node->left);
+}
+
+// As in `speed = 0.5` or `time += elapsed / 1000`.
 static bool is_given_fraction(const Host *host) {
     for (uint32_t i = 0; i < host->writes.count; i++) {
         const Node *write = host->writes.items[i], *assignment = write->parent;
-        if (assignment->kind != NODE_ASSIGN || assignment->left != write || assignment->op > JS_SUBTRACT) continue;
-        const Node *value = assignment->right;
-        if (value->kind == NODE_UNARY && value->op == JS_NEGATE) value = value->operand;
-        if (value->kind == NODE_NUMBER && value->number != trunc(value->number)) return true;
+        if (assignment->kind == NODE_ASSIGN && assignment->left == write && shows_fraction(assignment)) return true;
     }
     return false;
 }

@@ -79,6 +79,13 @@ await suite({
     assert.deepEqual(holes(program), ['scene.lamps.0.power: f32']);
   },
 
+  async 'a number that meets only integers is a float if the app gives it a fraction'() {
+    const types = { 't = now / 1000': 'f32', 't += step * 0.001': 'f32', 't *= 0.9': 'f32', 't /= 2': 'f32', 't = on ? -0.5 : 1': 'f32',
+      't++': 'u32', 't = Math.floor(now / 2)': 'u32', 't = (now / 2) | 0': 'u32' };
+    const programs = await programsOf(Object.keys(types).map((write) => `{ let t = 1; on(() => { ${write}; });
+      root.createGuardedComputePipeline((x) => { 'use gpu'; out.$ = x + t; }); }`).join('\n'));
+    assert.deepEqual(programs.map(({ overrides }) => overrides[0].type), Object.values(types));
+  },
   async 'a number that meets an integer and later a float is a float'() {
     const program = await only(`export let n = 4; const scaled = (x: number) => { 'use gpu'; return x * n; };
       ${compute('for (let i = 0; i < n; i++) out.$ = scaled(out.$);')}`);
