@@ -177,9 +177,7 @@ static const Type *cleared_type(const IrGlobal *global) {
 
 const Constant *glsl_cleared_by_main(Glsl *e, const IrGlobal *global) {
     if (global->space != SPACE_PRIVATE && global->space != SPACE_WORKGROUP) return NULL;
-    const Type *type = cleared_type(global);
-    const Constant *value =
-        global->initial ? global->initial : constant_zero(e->types, type->kind == TYPE_ATOMIC ? type->element : type);
+    const Constant *value = global->initial ? global->initial : constant_zero(e->types, cleared_type(global));
     return global->space == SPACE_WORKGROUP || glsl_is_large_zero(value) ? value : NULL;
 }
 

@@ -120,6 +120,7 @@ static void write_numbers(Glsl *e, const Constant *constant) {
 }
 
 void glsl_literal(Glsl *e, const Constant *constant) {
+    if (constant->type->kind == TYPE_ATOMIC) constant = constant_zero(e->types, constant->type->element);
     const Type *type = constant->type;
     if (type_is_scalar(type)) {
         write_scalar(e, constant, false);
