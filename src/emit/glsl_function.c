@@ -3,6 +3,7 @@
 #include "emit/glsl.h"
 
 #include "emit/guard.h"
+#include "ir/effects.h"
 
 bool glsl_must_inline(const IrFunction *callee) {
     for (uint32_t i = 0; i < callee->body->parameters.count; i++) {
@@ -24,6 +25,11 @@ static void write_needs(Glsl *e, const IrInst *inst) {
     glsl_need_helper(e, inst);
 }
 
+// GLSL copies an `inout` back even if it is untouched, and so would undo a write to the same variable by another name.
+static bool is_copied_back(const IrFunction *function, const IrInst *parameter) {
+    return is_pointer(parameter) && root_set_has(&function->effects->writes, parameter);
+}
+
 static void write_function_head(Glsl *e, const IrFunction *function) {
     glsl_type(e, function->result);
     write_text(&e->writer, " ");
@@ -33,7 +39,7 @@ static void write_function_head(Glsl *e, const IrFunction *function) {
     for (uint32_t i = 0; !function->entry && i < function->body->parameters.count; i++) {
         const IrInst *parameter = function->body->parameters.items[i];
         write_text(&e->writer, i ? ", " : "");
-        write_text(&e->writer, is_pointer(parameter) ? "inout " : "");
+        write_text(&e->writer, is_copied_back(function, parameter) ? "inout " : "");
         glsl_typed_name(e, is_pointer(parameter) ? parameter->type->element : parameter->type,
                         glsl_new_local(e, parameter));
     }
