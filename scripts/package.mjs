@@ -86,7 +86,8 @@ async function buildWasm(folder) {
   ]);
   if (!succeeds(['wasm-opt', '--version'])) return { 'tercet.wasm': linked };
   const features = ['--enable-bulk-memory', '--enable-sign-ext', '--enable-nontrapping-float-to-int'];
-  const shrink = ['wasm-opt', '-Oz', ...INLINING, '--low-memory-unused', '--zero-filled-memory', ...features, linked];
+  // The second round works on what the first has inlined.
+  const shrink = ['wasm-opt', '-Oz', '-Oz', ...INLINING, '--low-memory-unused', '--zero-filled-memory', ...features, linked];
   return { 'tercet.wasm': await make(join(folder, 'tercet.wasm'), shrink, [linked]) };
 }
 
