@@ -54,22 +54,6 @@ static const char *unique(Names *names, const char *wish) {
     }
 }
 
-// Windows takes these for devices, in either case and whatever follows a dot.
-static const char *unlike_a_device(Arena *arena, const char *name) {
-    static const char DEVICES[] = " con prn aux nul conin$ conout$ com# lpt# ";
-    size_t length = strcspn(name, ".");
-    Buffer word = {.arena = arena};
-    buffer_char(&word, ' ');
-    for (const char *at = name; at < name + length;) {
-        uint32_t c = utf8_next(&at, name + length);
-        bool is_number = c - '0' < 10 || c == 0xb9 || c == 0xb2 || c == 0xb3; // also a superscript 1, 2 or 3
-        buffer_utf8(&word, is_number ? '#' : c | 0x20);
-    }
-    buffer_char(&word, ' ');
-    if (!strstr(DEVICES, buffer_finish(&word).data)) return name;
-    return text_format(arena, "%.*s_%s", (int)length, name, name + length);
-}
-
 static const char *safe_file_name(Arena *arena, const char *name) {
     Buffer safe = {.arena = arena};
     for (const char *end = name + strlen(name); name < end && safe.length < LONGEST_STEM;) {
@@ -77,7 +61,7 @@ static const char *safe_file_name(Arena *arena, const char *name) {
         bool is_word = c < 0x80 ? is_word_byte((char)c) || c == '$' : c >= 0xa0;
         buffer_utf8(&safe, is_word || (safe.length && (c == '-' || c == '.')) ? c : '_');
     }
-    return safe.length ? unlike_a_device(arena, buffer_finish(&safe).data) : "_";
+    return safe.length ? buffer_finish(&safe).data : "_";
 }
 
 // A root with errors keeps its name, so that mending it renames no other.

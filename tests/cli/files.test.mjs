@@ -84,15 +84,6 @@ await suite({
     assert.deepEqual(list('out'), ['A_B_2.wgsl', '_..wgsl', 'a_b.wgsl', 'manifest.json']);
   },
 
-  'no file has the name of a device of Windows'() {
-    const stems = { con: 'con_', con_: 'con__2', NUL: 'NUL_', 'aux.a': 'aux_.a', com1: 'com1_', 'Lpt²': 'Lpt²_', conin$: 'conin$_', com10: 'com10', cone: 'cone' };
-    const inputs = Object.keys(stems).map((name) => `${name}.wgsl`);
-    const { run, read } = workspace(Object.fromEntries(inputs.map((name) => [name, DOUBLE_WGSL])));
-    run(['build', ...inputs, '-o', 'out']);
-    assert.deepEqual(JSON.parse(read('out/manifest.json')).programs.map(({ name, files }) => [name, ...files]),
-      Object.entries(stems).map(([name, stem]) => [name, `${stem}.wgsl`]));
-  },
-
   "a root's name cannot lead out of the folder"() {
     const source = `${kernel('fill').replace('export ', '')}const root = await tgpu.init();
       export const all = { '../escaped': root.createComputePipeline({ compute: fill }).$name('../escaped') };`;
