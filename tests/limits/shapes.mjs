@@ -95,6 +95,8 @@ export const TYPESCRIPT = [
     'a chain of objects': () => storing(`c${DEEP}`, `const c0 = 1; ${lines(DEEP, (i, next) => `const c${next} = { a: c${i} };`)}`),
     'a list built in a loop': () => storing('make()', 'const make = tgpu.comptime(() => { let o = {}; for (let i = 0; i < 40000; i++) o = { o }; return o; });'),
     'a doubling object': () => storing('o60', doubledObject(60)),
+  }),
+  ...refused(/cannot be indexed at run time/, {
     'a doubling array as a table': () => storing(`o26${'[words.$[0]]'.repeat(27)}`, doubledArray(26)),
   }),
   ...refused(/known at build time/, {
