@@ -60,15 +60,45 @@ static void join_thread(Thread thread) {
 
 typedef pthread_t Thread;
 
+#if defined __linux__ && defined __GLIBC__
+
+static bool find_cores(cpu_set_t *cores) {
+    return !sched_getaffinity(getpid(), sizeof *cores, cores);
+}
+
 static size_t core_count(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (!sched_getaffinity(0, sizeof allowed, &allowed)) return (size_t)CPU_COUNT(&allowed);
-#endif
+    cpu_set_t cores;
+    return (size_t)(find_cores(&cores) ? CPU_COUNT(&cores) : labs(sysconf(_SC_NPROCESSORS_ONLN)));
+}
+
+// Linux may queue a new thread behind the one that made it, for a millisecond or two, while other cores are idle. That
+// is much of a build, so a thread is made to start elsewhere, and is then free to move.
+static void start_elsewhere(pthread_attr_t *attributes) {
+    cpu_set_t cores;
+    int own = sched_getcpu();
+    if (own < 0 || !find_cores(&cores)) return;
+    CPU_CLR(own, &cores);
+    if (CPU_COUNT(&cores)) pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
+}
+
+static void move_freely(void) {
+    cpu_set_t cores;
+    if (find_cores(&cores)) sched_setaffinity(0, sizeof cores, &cores);
+}
+
+#else
+
+static size_t core_count(void) {
     return (size_t)labs(sysconf(_SC_NPROCESSORS_ONLN));
 }
 
+#define start_elsewhere(attributes)
+#define move_freely()
+
+#endif
+
 static void *run_thread(void *queue) {
+    move_freely();
     drain(queue);
     return NULL;
 }
@@ -77,6 +107,7 @@ static bool start_thread(Thread *thread, Queue *queue) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, THREAD_STACK);
+    start_elsewhere(&attributes);
     bool has_started = !pthread_create(thread, &attributes, run_thread, queue);
     pthread_attr_destroy(&attributes);
     return has_started;
