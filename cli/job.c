@@ -28,7 +28,11 @@ static const char *give_real_path(void *user, const char *path) {
 }
 
 static void run_jobs(void *user, Work *work, void *data, size_t count) {
-    runner_run(((Job *)user)->runner, "compiling", work, data, count);
+    runner_run(((Job *)user)->runner, work, data, count);
+}
+
+static void start_job(void *user, Work *work, void *data, size_t index) {
+    runner_start(((Job *)user)->runner, work, data, index);
 }
 
 static tc_result *call_library(const Job *job, const tc_options *options) {
@@ -46,6 +50,7 @@ void job_run(Job *job) {
     options.read_file = give_file;
     options.real_path = give_real_path;
     options.run_jobs = run_jobs;
+    options.start_job = job->runner->threads > 1 ? start_job : NULL;
     options.user = job;
     options.incremental = job->arguments->watch;
     // Nothing of a refused round was printed, so none of it may count as old.

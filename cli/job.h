@@ -9,7 +9,7 @@
 typedef struct {
     const Arguments *arguments;
     const Bytes *standard_input;
-    const Runner *runner;
+    Runner *runner;
     const char *const *inputs;
     size_t input_count;
 

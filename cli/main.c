@@ -24,9 +24,9 @@ static void run_if_fresh(void *jobs, size_t index) {
 
 // False when an input cannot be read.
 static bool run_round(Round *round) {
-    round->runner = runner_start(round->arguments->threads);
+    round->runner = runner_new(round->arguments->threads, round->count > 1 ? "minifying" : "compiling");
     if (round->count > 1)
-        runner_run(&round->runner, "minifying", run_if_fresh, round->jobs, round->count);
+        runner_run(&round->runner, run_if_fresh, round->jobs, round->count);
     else
         job_run(round->jobs);
     bool are_read = true;

@@ -2,20 +2,27 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "threads.h"
+#include "crew.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
-    unsigned threads;
-    bool is_shown;
-    uint64_t start; // of the whole run, in milliseconds
+    size_t threads;
+    const char *activity;
+    bool is_shown, has_drawn;
+    uint64_t next_drawing; // in milliseconds
+    Crew *crew;            // while there is work
 } Runner;
 
-Runner runner_start(unsigned threads);
+// With 0 threads, there is one for each core.
+Runner runner_new(unsigned threads, const char *activity);
 
-// As run_in_parallel. It leaves nothing on the screen.
-void runner_run(const Runner *runner, const char *activity, Work *work, void *user, size_t count);
+// Calls `work` once with each index below `count`, and returns when that and all that was started is done. It leaves
+// nothing on the screen.
+void runner_run(Runner *runner, Work *work, void *user, size_t count);
+
+// Returns at once.
+void runner_start(Runner *runner, Work *work, void *user, size_t index);
 
 #endif

@@ -150,7 +150,8 @@ bool file_set_save(FileSet *set, const Runner *runner) {
     if (set->input_count) qsort(set->inputs, set->input_count, sizeof *set->inputs, compare_files);
     Runner writer = *runner;
     if (set->count < FILES_FOR_THREADS) writer.threads = 1;
-    runner_run(&writer, "writing", stage, set, set->count);
+    writer.activity = "writing";
+    runner_run(&writer, stage, set, set->count);
     size_t checked = 0, committed = 0;
     while (checked < set->count && check(set, &set->files[checked])) checked++;
     while (checked == set->count && committed < set->count && commit(set, &set->files[committed])) committed++;

@@ -3,132 +3,200 @@
 
 #include "text.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { THREAD_STACK = 8 << 20 };
 
-typedef struct {
-    Work *work;
-    void *user;
-    size_t count;
-    atomic_size_t next;
-} Queue;
+#if defined __wasi__ // ---- None
 
-static void drain(Queue *queue) {
-    for (size_t index; (index = queue->next++) < queue->count;) queue->work(queue->user, index);
+size_t core_count(void) {
+    return 1;
 }
 
-#if defined __wasi__
-
-void run_in_parallel(Work *work, void *user, size_t count, unsigned threads) {
-    (void)threads;
-    drain(&(Queue){work, user, count, 0});
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+Threads *threads_new(void (*run)(void *user), void *user) {
+    return NULL;
 }
 
-#else
-#if defined _WIN32
+bool threads_start_one(Threads *threads) {
+    return false;
+}
+
+void threads_join_and_free(Threads *threads) {}
+void threads_lock(Threads *threads) {}
+void threads_unlock(Threads *threads) {}
+void threads_sleep(Threads *threads) {}
+void threads_wake(Threads *threads, bool all) {}
+
+#elif defined _WIN32 // ---- Windows
 
 #include <windows.h>
 
-typedef HANDLE Thread;
+struct Threads {
+    void (*run)(void *user);
+    void *user;
+    SRWLOCK lock;
+    CONDITION_VARIABLE signal;
+    HANDLE *started;
+    size_t count;
+};
 
-static size_t core_count(void) {
+size_t core_count(void) {
     return GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
-static DWORD WINAPI run_thread(void *queue) {
-    drain(queue);
+Threads *threads_new(void (*run)(void *user), void *user) {
+    Threads *threads = resize(NULL, sizeof *threads);
+    *threads = (Threads){run, user, SRWLOCK_INIT, CONDITION_VARIABLE_INIT};
+    return threads;
+}
+
+static DWORD WINAPI run_thread(void *user) {
+    const Threads *threads = user;
+    threads->run(threads->user);
     return 0;
 }
 
-static bool start_thread(Thread *thread, Queue *queue) {
-    *thread = CreateThread(NULL, THREAD_STACK, run_thread, queue, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-    return *thread;
+bool threads_start_one(Threads *threads) {
+    threads->started = resize(threads->started, (threads->count + 1) * sizeof *threads->started);
+    HANDLE thread = CreateThread(NULL, THREAD_STACK, run_thread, threads, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    if (thread) threads->started[threads->count++] = thread;
+    return thread;
 }
 
-static void join_thread(Thread thread) {
-    WaitForSingleObject(thread, INFINITE);
-    CloseHandle(thread);
+void threads_join_and_free(Threads *threads) {
+    for (size_t i = 0; i < threads->count; i++) {
+        WaitForSingleObject(threads->started[i], INFINITE);
+        CloseHandle(threads->started[i]);
+    }
+    free(threads->started);
+    free(threads);
 }
 
-#else
+void threads_lock(Threads *threads) {
+    AcquireSRWLockExclusive(&threads->lock);
+}
+
+void threads_unlock(Threads *threads) {
+    ReleaseSRWLockExclusive(&threads->lock);
+}
+
+void threads_sleep(Threads *threads) {
+    SleepConditionVariableSRW(&threads->signal, &threads->lock, INFINITE, 0);
+}
+
+void threads_wake(Threads *threads, bool all) {
+    (all ? WakeAllConditionVariable : WakeConditionVariable)(&threads->signal);
+}
+
+#else // ---- POSIX
 
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
-typedef pthread_t Thread;
-
 #if defined __linux__ && defined __GLIBC__
 
-static bool find_cores(cpu_set_t *cores) {
-    return !sched_getaffinity(getpid(), sizeof *cores, cores);
+// Linux may queue a thread behind the one that starts or wakes it, for a millisecond or two, while other cores are
+// idle. That is much of a build. So a thread keeps off its maker's core whenever it is not running.
+typedef struct {
+    cpu_set_t all, others;
+} Cores;
+
+size_t core_count(void) {
+    cpu_set_t all;
+    return (size_t)(sched_getaffinity(0, sizeof all, &all) ? labs(sysconf(_SC_NPROCESSORS_ONLN)) : CPU_COUNT(&all));
 }
 
-static size_t core_count(void) {
-    cpu_set_t cores;
-    return (size_t)(find_cores(&cores) ? CPU_COUNT(&cores) : labs(sysconf(_SC_NPROCESSORS_ONLN)));
-}
-
-// Linux may queue a new thread behind the one that made it, for a millisecond or two, while other cores are idle. That
-// is much of a build, so a thread is made to start elsewhere, and is then free to move.
-static void start_elsewhere(pthread_attr_t *attributes) {
-    cpu_set_t cores;
+static void find_cores(Cores *cores) {
     int own = sched_getcpu();
-    if (own < 0 || !find_cores(&cores)) return;
-    CPU_CLR(own, &cores);
-    if (CPU_COUNT(&cores)) pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
+    if (own < 0 || sched_getaffinity(0, sizeof cores->all, &cores->all)) return;
+    cores->others = cores->all;
+    CPU_CLR(own, &cores->others);
 }
 
-static void move_freely(void) {
-    cpu_set_t cores;
-    if (find_cores(&cores)) sched_setaffinity(0, sizeof cores, &cores);
+static void start_elsewhere(const Cores *cores, pthread_attr_t *attributes) {
+    if (CPU_COUNT(&cores->others)) pthread_attr_setaffinity_np(attributes, sizeof cores->others, &cores->others);
+}
+
+static void keep_elsewhere(const Cores *cores, bool keeps) {
+    if (CPU_COUNT(&cores->others)) sched_setaffinity(0, sizeof cores->all, keeps ? &cores->others : &cores->all);
 }
 
 #else
 
-static size_t core_count(void) {
+typedef char Cores;
+
+size_t core_count(void) {
     return (size_t)labs(sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-#define start_elsewhere(attributes)
-#define move_freely()
+#define find_cores(cores)
+#define start_elsewhere(cores, attributes)
+#define keep_elsewhere(cores, keeps)
 
 #endif
 
-static void *run_thread(void *queue) {
-    move_freely();
-    drain(queue);
+struct Threads {
+    void (*run)(void *user);
+    void *user;
+    pthread_mutex_t lock;
+    pthread_cond_t signal;
+    pthread_t *started;
+    size_t count;
+    Cores cores;
+};
+
+Threads *threads_new(void (*run)(void *user), void *user) {
+    Threads *threads = resize(NULL, sizeof *threads);
+    *threads = (Threads){run, user, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    find_cores(&threads->cores);
+    return threads;
+}
+
+static void *run_thread(void *user) {
+    const Threads *threads = user;
+    keep_elsewhere(&threads->cores, false);
+    threads->run(threads->user);
     return NULL;
 }
 
-static bool start_thread(Thread *thread, Queue *queue) {
+bool threads_start_one(Threads *threads) {
+    threads->started = resize(threads->started, (threads->count + 1) * sizeof *threads->started);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, THREAD_STACK);
-    start_elsewhere(&attributes);
-    bool has_started = !pthread_create(thread, &attributes, run_thread, queue);
+    start_elsewhere(&threads->cores, &attributes);
+    bool has_started = !pthread_create(&threads->started[threads->count], &attributes, run_thread, threads);
     pthread_attr_destroy(&attributes);
+    threads->count += has_started;
     return has_started;
 }
 
-static void join_thread(Thread thread) {
-    pthread_join(thread, NULL);
+void threads_join_and_free(Threads *threads) {
+    for (size_t i = 0; i < threads->count; i++) pthread_join(threads->started[i], NULL);
+    pthread_cond_destroy(&threads->signal);
+    pthread_mutex_destroy(&threads->lock);
+    free(threads->started);
+    free(threads);
 }
 
-#endif
+void threads_lock(Threads *threads) {
+    pthread_mutex_lock(&threads->lock);
+}
 
-// The calling thread works too, so all is done even if no other can be started.
-void run_in_parallel(Work *work, void *user, size_t count, unsigned threads) {
-    Queue queue = {work, user, count, 0};
-    size_t wanted = count < 2 ? 1 : threads ? threads : core_count(), started = 0;
-    if (wanted > count) wanted = count;
-    Thread *others = resize(NULL, wanted * sizeof(Thread));
-    while (started + 1 < wanted && start_thread(&others[started], &queue)) started++;
-    drain(&queue);
-    while (started) join_thread(others[--started]);
-    free(others);
+void threads_unlock(Threads *threads) {
+    pthread_mutex_unlock(&threads->lock);
+}
+
+void threads_sleep(Threads *threads) {
+    keep_elsewhere(&threads->cores, true);
+    pthread_cond_wait(&threads->signal, &threads->lock);
+    keep_elsewhere(&threads->cores, false);
+}
+
+void threads_wake(Threads *threads, bool all) {
+    (all ? pthread_cond_broadcast : pthread_cond_signal)(&threads->signal);
 }
 
 #endif

@@ -85,6 +85,10 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): a released
     bool for_development;    // no metadata or code is dropped, and a mistake in a shader is an error
     bool strict;             // a pipeline that is left to TypeGPU is an error
     bool without_auto_names; // definitions are not named after their variables
+
+    // Optional, beside `run_jobs`. Has `job(data, index)` called on any thread, and need not wait for it. The next call
+    // of `run_jobs`, whose `count` may be 0, must. With this, roots are compiled while the rest are still being read.
+    void (*start_job)(void *user, void (*job)(void *data, size_t index), void *data, size_t index);
 } tc_options;
 
 #ifdef __cplusplus

@@ -18,6 +18,11 @@ void context_fork(Context *context, const Context *parent) {
     memset(&context->diagnostics, 0, sizeof context->diagnostics);
 }
 
+void context_copy_tables(Context *copy, const Context *original, Arena *arena) {
+    *copy = (Context){.atoms = original->atoms, .sources = original->sources};
+    copy->atoms.slots = arena_copy(arena, (const void *)copy->atoms.slots, copy->atoms.capacity * sizeof(Atom *));
+}
+
 void context_free(Context *context) {
     heap_free_except(&context->heap, NULL);
 }

@@ -39,6 +39,9 @@ void context_free(Context *context);
 // only read the parent, so they may work at once while it rests. Unless one is its last user, index its lines first.
 void context_fork(Context *context, const Context *parent);
 
+// Makes a stand-in for the parent of forks, which lets `original` go on working. Index its lines first.
+void context_copy_tables(Context *copy, const Context *original, Arena *arena);
+
 static inline const Atom *intern(Context *context, Str text) {
     return atoms_intern(&context->atoms, text);
 }

@@ -38,6 +38,15 @@ MapValue *map_find(const Map *map, uint64_t key);
 // The key's value, zeroed if the key is new. It moves when another key is added.
 MapValue *map_slot(Arena *arena, Map *map, uint64_t key);
 
+static inline size_t map_size(const Map *map) {
+    return map->capacity * sizeof *map->entries;
+}
+
+// Gives it entries of its own.
+static inline void map_detach(Arena *arena, Map *map) {
+    map->entries = arena_copy(arena, map->entries, map_size(map));
+}
+
 static inline void *map_get(const Map *map, const void *key) {
     const MapValue *value = map_find(map, key_of(key));
     return value ? value->pointer : NULL;

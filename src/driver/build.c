@@ -5,10 +5,12 @@
 // products are joined in order, so the bytes are the same however the jobs are run.
 //
 // Where groups are many and small, a group's job goes straight on to its roots, and they are named afterwards. The IR
-// is then still in the processor's cache, and the next group takes over its memory.
+// is then still in the processor's cache, and the next group takes over its memory. Where there is only one, its roots
+// are compiled while it is still being read (overlap.c).
 #include "driver/build.h"
 
 #include "driver/keep.h"
+#include "driver/overlap.h"
 
 #include <stdlib.h>
 
@@ -70,11 +72,24 @@ static void compile_group(Request *request, void *user, uint32_t index) {
         if (!root->has_errors) root->compiled = compile_root(request, root->task);
 }
 
+static void take_compiled(Request *request, BuildRoot *root, const Compiled *compiled) {
+    root->compiled = copy_compiled(&request->result->arena, compiled);
+    root->is_compiled = true;
+}
+
+static void finish_overlap(Request *request, Group *group, Overlap *overlap) {
+    group->is_spoilt = !overlap_finish(overlap);
+    for (uint32_t i = 0; i < group->roots.count; i++) {
+        const Compiled *compiled = overlap_result(overlap, group->roots.items[i].task.module);
+        if (compiled) take_compiled(request, &group->roots.items[i], compiled);
+    }
+    if (group->is_spoilt) request_trim(request);
+}
+
 static void finish_group(Request *request, Group *group) {
     if (group->roots.count) request_run_parts(request, 1, compile_group, group);
-    for (uint32_t i = 0; i < group->roots.count; i++)
-        group->roots.items[i].compiled = copy_compiled(&request->result->arena, &group->roots.items[i].compiled);
-    group->is_compiled = true;
+    for (BuildRoot *root = group->roots.items, *end = root + group->roots.count; root < end; root++)
+        take_compiled(request, root, &root->compiled);
     request_trim(request);
 }
 
@@ -85,10 +100,11 @@ static void read_group(Request *request, void *user, uint32_t index) {
     Context *context = &request->context;
     Types *types = arena_new(&context->arena, Types);
     types_init(types, context);
+    Overlap *overlap = build->group_count == 1 && !group->is_spoilt ? overlap_new(request) : NULL;
     *group = (Group){group->inputs, .must_be_read = true};
     group->is_kept = arena_array(&request->result->arena, bool, request->options.keep_count);
     Inputs inputs = {group->inputs.items, group->inputs.count, build->inputs.is_all_wgsl,
-                     .needs_whole_app = &group->needs_whole_app};
+                     .needs_whole_app = &group->needs_whole_app, .sharing = overlap ? &overlap->sharing : NULL};
     Roots roots = read_roots(request, types, inputs);
     for (uint32_t i = 0; i < roots.count; i++) add_root(build, request, group, roots.items[i]);
     group->findings = findings_of(request);
@@ -97,19 +113,14 @@ static void read_group(Request *request, void *user, uint32_t index) {
     heap_free_spare(&context->heap);
     if (roots.count > 1) sources_index_lines(&context->sources);
     if (compiles_at_once(build, group)) finish_group(request, group);
-}
-
-static uint64_t weight_of(const IrModule *module) {
-    uint64_t values = 0;
-    for (uint32_t i = 0; i < module->functions.count; i++) values += module->functions.items[i]->next_id;
-    return values;
+    if (overlap) finish_overlap(request, group, overlap);
 }
 
 // False when the group was not read, and yet one of its roots must be compiled, since its name has changed.
 static bool list_pending(Build *build, Group *group) {
-    for (uint32_t i = 0; !group->is_compiled && i < group->roots.count; i++) {
+    for (uint32_t i = 0; i < group->roots.count; i++) {
         BuildRoot *root = &group->roots.items[i];
-        if (root->has_errors || (build->history && recall_root(build, root))) continue;
+        if (root->has_errors || root->is_compiled || (build->history && recall_root(build, root))) continue;
         if (!root->task.module) return false;
         root->weight = weight_of(root->task.module);
         vec_push(&build->request.context.arena, &build->pending, root);
@@ -120,7 +131,7 @@ static bool list_pending(Build *build, Group *group) {
 // False when it must be done again.
 static bool find_roots(Build *build) {
     request_run_parts(&build->request, build->group_count, read_group, build);
-    if (join_groups_if_needed(build)) return false;
+    if (join_groups_if_needed(build) || (build->group_count == 1 && build->groups->is_spoilt)) return false;
     order_and_name_roots(build);
     build->pending = (BuildRoots){0};
     bool are_found = true;

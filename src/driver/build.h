@@ -14,10 +14,11 @@ typedef struct {
     RootSource source;
     bool has_errors;
     uint64_t fingerprint; // of its IR and its position, in an incremental build
-    uint64_t weight;      // roughly, the work of compiling it
+    uint64_t weight;      // of its module
     uint32_t place;       // among the build's roots
 
     Compiled compiled;
+    bool is_compiled; // before it was named, and its IR is used up
     bool is_reused;
 } BuildRoot;
 
@@ -32,7 +33,7 @@ typedef struct {
     bool *is_kept;    // for each `keep` option, whether anything has that name
     bool needs_whole_app;
     bool must_be_read; // whatever an earlier build knows of it
-    bool is_compiled;  // by the job that read it, and its IR has gone
+    bool is_spoilt;    // it must be read again, with no overlap
 } Group;
 
 typedef struct History History;

@@ -129,6 +129,12 @@ bool shows_its_name(const tc_options *options, const IrModule *module) {
     return options->host || options->dump_ir || (shows_entry_names && entry_of_stage(module, STAGE_RENDER));
 }
 
+uint64_t weight_of(const IrModule *module) {
+    uint64_t values = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) values += module->functions.items[i]->next_id;
+    return values;
+}
+
 static bool make_files(Compilation *c, RootTask task) {
     PipelineOptions passes = pipeline_options(c->options);
     passes.dumped_pass = c->options->dump_ir;

@@ -13,6 +13,9 @@ bool needs_twin(const tc_options *options, const IrModule *module);
 // Whether the text of any output shows the name of the program or of its files.
 bool shows_its_name(const tc_options *options, const IrModule *module);
 
+// Roughly, the work of compiling it.
+uint64_t weight_of(const IrModule *module);
+
 typedef struct {
     IrModule *module, *twin; // which are used up
     const char *name, *stem; // of the program, and of its files; NULL will do unless it shows them

@@ -67,6 +67,7 @@ static const char *fault_in_options(const tc_options *options) {
     if (!options->read_file) return "the options have no `read_file`";
     if (!options->allocate != !options->release)
         return "the options must have both `allocate` and `release`, or neither";
+    if (options->start_job && !options->run_jobs) return "the options have a `start_job` but no `run_jobs`";
     if (options->keep_count && !options->keep) return "the options have a `keep_count` but no `keep`";
     if (options->host == TC_HOST_JS && options->target == TC_TARGET_GLSL_450)
         return "JavaScript cannot run GLSL 4.50: the target for WebGL 2 is `glsl-es`";
@@ -130,11 +131,20 @@ static void report_shortage(void *user) {
 static bool attempt(Request *request, void (*work)(void *user), void *user) {
     Heap *heap = &request->context.heap;
     if (heap_guard(heap, work, user)) return true;
+    request->is_starved = true;
     if (!heap_guard(heap, report_shortage, request)) request->result = (tc_result *)&NO_MEMORY_RESULT;
     return false;
 }
 
+static void run_part(void *parts, size_t index);
+
+static void await_jobs(Request *request) {
+    if (request->has_started_jobs) request->options.run_jobs(request->options.user, run_part, NULL, 0);
+    request->has_started_jobs = false;
+}
+
 void request_trim(Request *request) {
+    await_jobs(request);
     for (uint32_t i = 0; i < request->parts.count; i++) context_free(&request->parts.items[i]->context);
     request->parts.count = 0;
     heap_free_except(&request->context.heap, request->result->arena.chunks);
@@ -169,7 +179,7 @@ typedef struct {
     void (*work)(Request *part, void *user, uint32_t index);
     void *user;
     uint32_t index;
-    bool is_starved;
+    void (*prepare)(Request *part, void *user);
 } Part;
 
 static void work_on_part(void *user) {
@@ -180,8 +190,21 @@ static void work_on_part(void *user) {
 
 static void run_part(void *parts, size_t index) {
     Part *part = (Part *)parts + index;
-    part->is_starved = !attempt(&part->request, work_on_part, part);
-    if (part->is_starved) request_trim(&part->request);
+    if (!attempt(&part->request, work_on_part, part)) request_trim(&part->request);
+}
+
+static void add_part(Request *request, Part *part) {
+    begin(&part->request, &request->options);
+    vec_push(&request->context.arena, &request->parts, &part->request);
+}
+
+void request_await_parts(Request *request) {
+    await_jobs(request);
+    for (uint32_t i = 0; i < request->parts.count; i++) {
+        if (!request->parts.items[i]->is_starved) continue;
+        request->starved_part = request->parts.items[i];
+        heap_escape(&request->context.heap);
+    }
 }
 
 // A part and the request that waits for it may together pass the limit by a sixth.
@@ -196,17 +219,27 @@ void request_run_parts(Request *request, uint32_t count, void (*work)(Request *p
     Part *parts = arena_array(&request->context.arena, Part, count);
     for (uint32_t i = 0; i < count; i++) {
         parts[i] = (Part){.work = work, .user = user, .index = i};
-        begin(&parts[i].request, options);
+        add_part(request, &parts[i]);
         parts[i].request.context.heap.limit = limit_of_part(&request->context.heap);
-        vec_push(&request->context.arena, &request->parts, &parts[i].request);
     }
     if (count > 1 && options->run_jobs)
         options->run_jobs(options->user, run_part, parts, count);
     else
         for (uint32_t i = 0; i < count; i++) run_part(parts, i);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!parts[i].is_starved) continue;
-        request->starved_part = &parts[i].request;
-        heap_escape(&request->context.heap);
-    }
+    request_await_parts(request);
+}
+
+static void prepare_part(void *user) {
+    Part *part = user;
+    part->prepare(&part->request, part->user);
+}
+
+void request_start_part(Request *request, void (*prepare)(Request *part, void *user),
+                        void (*work)(Request *part, void *user, uint32_t index), void *user) {
+    Part *part = arena_new(&request->context.arena, Part);
+    *part = (Part){.work = work, .user = user, .prepare = prepare};
+    add_part(request, part);
+    if (!attempt(&part->request, prepare_part, part)) request_await_parts(request);
+    request->has_started_jobs = true;
+    request->options.start_job(request->options.user, run_part, part, 0);
 }

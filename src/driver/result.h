@@ -29,6 +29,8 @@ typedef struct Request {
     Map real_paths;
     Answers answers; // kept only in an incremental build
     Vec(struct Request *) parts;
+    bool has_started_jobs; // which may still be at work
+    bool is_starved;       // of memory
     const struct Request *starved_part;
 } Request;
 
@@ -40,6 +42,11 @@ tc_result *request_run(Request *request, const tc_options *options, void (*work)
 // last until the request is trimmed. If one runs out of memory, so does the request.
 void request_run_parts(Request *request, uint32_t count, void (*work)(Request *part, void *user, uint32_t index),
                        void *user);
+
+// Starts one more part, with the options' `start_job`. `prepare` has run when this returns, but `work` may not have.
+void request_start_part(Request *request, void (*prepare)(Request *part, void *user),
+                        void (*work)(Request *part, void *user, uint32_t index), void *user);
+void request_await_parts(Request *request);
 
 // Frees all but the result, its own parts too, for a part whose context nobody needs any more.
 void request_trim(Request *request);

@@ -1,7 +1,6 @@
 #include "driver/roots.h"
 
 #include "emit/interface.h"
-#include "eval/eval.h"
 #include "wgsl/wgsl.h"
 
 // The length of its `.wgsl`, in small letters or capitals; or 0.
@@ -75,7 +74,7 @@ static void read_scripts(Request *request, Types *types, Inputs scripts, Roots *
     if (tc_status_of(request->result) == TC_BAD_REQUEST) return;
 
     EvalOptions options = {request->options.entry, scripts.marks_locals, request->options.warn_typegpu,
-                           scripts.needs_whole_app};
+                           scripts.needs_whole_app, scripts.sharing};
     EvalPrograms programs = eval_programs(types, loader, modules, (uint32_t)scripts.count, options);
     for (uint32_t i = 0; i < programs.count; i++) {
         const EvalProgram *program = &programs.items[i];

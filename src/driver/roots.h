@@ -3,7 +3,7 @@
 #define DRIVER_ROOTS_H
 
 #include "driver/result.h"
-#include "ir/ir.h"
+#include "eval/eval.h"
 
 typedef enum { FROM_WGSL, FROM_CALL, FROM_EXPORT } RootSource; // in the order in which they are listed
 
@@ -22,6 +22,7 @@ typedef struct {
     bool is_all_wgsl;      // whatever the extensions are
     bool marks_locals;     // for `explain`
     bool *needs_whole_app; // see EvalOptions
+    EvalSharing *sharing;  // likewise
 } Inputs;
 
 bool is_wgsl_input(Inputs inputs, size_t index);

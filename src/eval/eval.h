@@ -15,11 +15,14 @@ typedef struct {
 
 typedef Vec(EvalSite) EvalSites;
 
+typedef struct EvalSharing EvalSharing;
+
 typedef struct {
     const char *entry;     // only the root or top-level GPU function of this name; NULL for all roots
     bool marks_locals;     // with OP_LOCAL, for `explain`
     bool warns_typegpu;    // where TypeGPU 0.12 computes something else
     bool *needs_whole_app; // optional: set if files that share no import with these could change the programs
+    EvalSharing *sharing;  // optional
 
     // For a bundler. With `sites` to fill in, only those are compiled, and each program is traced.
     EvalSites *sites;
@@ -38,6 +41,14 @@ typedef struct {
 } EvalProgram;
 
 typedef Vec(EvalProgram) EvalPrograms;
+
+// For a caller that hands finished programs to other threads. The evaluator does not look at their modules again.
+struct EvalSharing {
+    void (*take)(void *user, const EvalPrograms *programs, bool are_all); // before each root, and after the last
+    void *user;
+    uint32_t type_count; // set by the caller: types with a lower id are being read
+    bool is_spoilt;      // one of those had to be renamed and was not, so the programs are of no use
+};
 
 // Compiles the roots in the inputs and in the project files that they import. Reports an `entry` that names nothing.
 EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, uint32_t count, EvalOptions options);

@@ -41,10 +41,10 @@ static Value name_host(Eval *e, Host *host, const Path *parent, const Atom *key)
     return host_value(named);
 }
 
-static void name_definition(Value value, const Atom *key) {
+static void name_definition(Eval *e, Value value, const Atom *key) {
     Name *name = name_of(value);
     if (name && !name->text) name->text = key;
-    if (value.kind == VALUE_SCHEMA) name_schema(value.schema, key, false);
+    if (value.kind == VALUE_SCHEMA) name_schema(e, value.schema, key, false);
 }
 
 Value give_name(Eval *e, Value value, const Path *parent, const Atom *key) {
@@ -52,7 +52,7 @@ Value give_name(Eval *e, Value value, const Path *parent, const Atom *key) {
     if (value.kind == VALUE_HOST) return name_host(e, value.host, parent, key);
     if (value.kind == VALUE_OBJECT && !value.object->owner) name_object(e, value.object, parent, key);
     if (value.kind >= VALUE_CLOSURE && (parent || !key_as_index(key, &index)))
-        name_definition(value, key_as_index(key, &index) ? parent->key : key);
+        name_definition(e, value, key_as_index(key, &index) ? parent->key : key);
     return value;
 }
 

@@ -56,6 +56,11 @@ static bool gives_up(Search *search, const Node *at) {
     return true;
 }
 
+static void share_programs(const Search *search, bool are_all) {
+    const EvalSharing *sharing = search->e->options.sharing;
+    if (sharing) sharing->take(sharing->user, &search->programs, are_all);
+}
+
 static void add_programs(Search *search, const Variants *variants, const Atom *name, const Node *at) {
     search->has_entry |= variants->count > 0;
     search->exhausted += variants->count && !variants->items[0].module && search->e->steps >= MOST_STEPS;
@@ -125,7 +130,9 @@ static void compile_site(Search *search, const Node *call, const char *fallback_
         e->now = (Focus){.env = contexts.items[i], .at = call};
         Root root = {eval_expression(e, with_settings(call)), call, contexts.items[i]};
         if (is_entity(root.value, ENTITY_FUNCTION)) give_name(e, root.value, NULL, name);
-        if (is_root(search, call, root.value)) build_variants(e, &root, &variants);
+        if (!is_root(search, call, root.value)) continue;
+        share_programs(search, false);
+        build_variants(e, &root, &variants);
     }
     add_programs(search, &variants, name, call);
     search->site.program_count = variants.count;
@@ -163,6 +170,7 @@ static Root root_of_binding(Eval *e, const Binding *binding) {
 
 static void compile_binding(Search *search, const Binding *binding) {
     if (gives_up(search, binding->id)) return;
+    share_programs(search, false);
     Root root = root_of_binding(search->e, binding);
     Variants variants = {0};
     build_variants(search->e, &root, &variants);
@@ -226,5 +234,6 @@ EvalPrograms eval_programs(Types *types, Loader *loader, Module *const *inputs, 
         compile_unused_entries(&search, search.modules.items[i]);
     if (options.entry && !search.has_entry && search.modules.count) compile_named(&search);
     if (options.needs_whole_app) *options.needs_whole_app = flow_has_judged_escaped(e.flow);
+    share_programs(&search, true);
     return search.programs;
 }

@@ -104,6 +104,17 @@ void types_fork(Types *types, const Types *parent, Context *context) {
     types->interned = types->constants = types->signatures = types->conversions = (Map){0};
 }
 
+void types_copy_tables(Types *copy, const Types *original, Arena *arena) {
+    *copy = *original;
+    map_detach(arena, &copy->interned);
+    map_detach(arena, &copy->constants);
+    map_detach(arena, &copy->signatures);
+}
+
+size_t types_table_size(const Types *types) {
+    return map_size(&types->interned) + map_size(&types->constants) + map_size(&types->signatures);
+}
+
 const Type *type_vector(Types *types, const Type *scalar, uint32_t count) {
     return types->vectors[scalar->kind][count];
 }

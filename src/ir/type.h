@@ -125,6 +125,10 @@ void types_init(Types *types, Context *context);
 // For a context that is a fork of the parent's: it has all that the parent has, and only reads that.
 void types_fork(Types *types, const Types *parent, Context *context);
 
+// As context_copy_tables, and how many bytes that takes.
+void types_copy_tables(Types *copy, const Types *original, Arena *arena);
+size_t types_table_size(const Types *types);
+
 // The key's slot in one of the tables: the parent's if that has it, or else the fork's own.
 #define types_slot(types, table, key) \
     map_slot_over(&(types)->context->arena, &(types)->table, (types)->parent ? &(types)->parent->table : NULL, key)

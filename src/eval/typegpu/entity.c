@@ -23,7 +23,7 @@ Value rename_definition(Call *call) {
     Value text = argument(call, 0);
     bool is_kept = !is_in_package(call->e->now.env);
     if (text.kind == VALUE_STRING && call->receiver.kind == VALUE_SCHEMA)
-        name_schema(call->receiver.schema, text.string, is_kept);
+        name_schema(call->e, call->receiver.schema, text.string, is_kept);
     if (text.kind == VALUE_STRING && call->receiver.kind != VALUE_SCHEMA)
         *name_of(call->receiver) = (Name){text.string, is_kept};
     return call->receiver;

@@ -11,12 +11,17 @@ Schema *plain_schema(Eval *e, const Type *type) {
     return schema;
 }
 
-void name_schema(Schema *schema, const Atom *name, bool is_kept) {
+void name_schema(Eval *e, Schema *schema, const Atom *name, bool is_kept) {
     if (!schema->fields.count || (schema->is_named && !is_kept)) return;
+    schema->is_named = true;
     Type *type = (Type *)schema->type;
+    if (type->name == name && type->keeps_name == is_kept) return;
+    if (e->options.sharing && type->id < e->options.sharing->type_count) {
+        e->options.sharing->is_spoilt = true;
+        return;
+    }
     type->name = name;
     type->keeps_name = is_kept;
-    schema->is_named = true;
 }
 
 static Value maybe_schema(Eval *e, const Schema *schema) {

@@ -108,7 +108,7 @@ Value native_module(const Atom *specifier); // VALUE_UNSET if it is none
 
 Schema *plain_schema(Eval *e, const Type *type);
 Schema *need_schema(Eval *e, Value value); // also takes a function from a length to an array schema
-void name_schema(Schema *schema, const Atom *name, bool is_kept);
+void name_schema(Eval *e, Schema *schema, const Atom *name, bool is_kept);
 void offer_schemas(Suggestion *suggestion);
 
 // With the lengths that this program's variant gives it. Only the array that ends a storage buffer can stay unknown.

@@ -40,7 +40,7 @@ static WgslExternal of_container(Eval *e, Value value) {
 }
 
 static WgslExternal of_schema(Eval *e, Schema *schema, const Atom *name) {
-    name_schema(schema, name, false);
+    name_schema(e, schema, name, false);
     if (!(schema = sized_schema(e, schema, true))) return (WgslExternal){.has_failed = true};
     IrIo *ios = arena_array(e->arena, IrIo, schema->fields.count);
     for (uint32_t i = 0; i < schema->fields.count; i++) {
