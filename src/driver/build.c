@@ -83,6 +83,7 @@ static void finish_overlap(Request *request, Group *group, Overlap *overlap) {
         const Compiled *compiled = overlap_result(overlap, group->roots.items[i].task.module);
         if (compiled) take_compiled(request, &group->roots.items[i], compiled);
     }
+    request_free_parts(request);
     if (group->is_spoilt) request_trim(request);
 }
 

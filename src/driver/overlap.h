@@ -20,7 +20,7 @@ Overlap *overlap_new(Request *request);
 // Once all is evaluated. False if the evaluator had to change what a job was reading, so that all must be done again.
 bool overlap_finish(Overlap *overlap);
 
-// What became of the module, until the request is trimmed; NULL if it is untouched.
+// What became of the module, until the request's parts are freed; NULL if it is untouched.
 const Compiled *overlap_result(const Overlap *overlap, const IrModule *module);
 
 #endif

@@ -143,10 +143,14 @@ static void await_jobs(Request *request) {
     request->has_started_jobs = false;
 }
 
-void request_trim(Request *request) {
+void request_free_parts(Request *request) {
     await_jobs(request);
     for (uint32_t i = 0; i < request->parts.count; i++) context_free(&request->parts.items[i]->context);
     request->parts.count = 0;
+}
+
+void request_trim(Request *request) {
+    request_free_parts(request);
     heap_free_except(&request->context.heap, request->result->arena.chunks);
 }
 

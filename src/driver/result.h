@@ -47,6 +47,7 @@ void request_run_parts(Request *request, uint32_t count, void (*work)(Request *p
 void request_start_part(Request *request, void (*prepare)(Request *part, void *user),
                         void (*work)(Request *part, void *user, uint32_t index), void *user);
 void request_await_parts(Request *request);
+void request_free_parts(Request *request);
 
 // Frees all but the result, its own parts too, for a part whose context nobody needs any more.
 void request_trim(Request *request);

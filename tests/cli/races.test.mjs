@@ -27,11 +27,12 @@ await suite({
     const [shaders, scripts] = ['.wgsl', '.ts'].map((ending) => MANY_INPUTS.filter((path) => path.endsWith(ending)));
     tercet('build', ...MANY_INPUTS, '--minify', '--host', 'js', '--map', '--keep', 'main');
     tercet('build', ...scripts, '--target', 'glsl', '--host', 'c');
+    tercet('build', 'bench/programs/island/index.ts', '--minify', '--map');
     tercet('minify', ...shaders);
   },
 
   'calls and jobs on several threads do not race'() {
-    for (const name of ['library', 'jobs']) {
+    for (const name of ['library', 'jobs', 'overlap']) {
       run('clang', '-fsanitize=thread', '-Iinclude', '-Itests', `tests/cli/${name}.test.c`, library, '-lm', '-o', join(build, name));
       sanitized(join(build, name));
     }
