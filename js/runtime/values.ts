@@ -3,7 +3,8 @@
 /** The tolerance is relative, and no two integers are within it. */
 export const like = (value: unknown, expected: unknown, tolerance: number): boolean =>
   Array.isArray(expected)
-    ? expected.every((part, i) => like((value as unknown[] | undefined)?.[i], part, tolerance))
+    ? (value as unknown[] | undefined)?.length == expected.length &&
+      expected.every((part, i) => like((value as unknown[])[i], part, tolerance))
     : Object.is(value, expected) ||
       (typeof expected == 'number' &&
         typeof value == 'number' &&
@@ -20,6 +21,8 @@ const finite = (value: number) => checked(value, Number.isFinite(+value), 'a num
 export const float = (value: number) => finite(value).toExponential();
 
 export const integer = (value: number) => checked(value, Number.isInteger(+value), 'an integer (or else a cast with d.f32)');
+
+export const unsigned = (value: number) => checked(integer(value), value >= 0, 'an unsigned integer (or else a cast with d.i32)');
 
 /** For a value that the shader only casts. As in TypeGPU, an integer wraps and a fraction saturates. */
 const cast = (value: number, least: number, most: number) =>

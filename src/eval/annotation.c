@@ -19,14 +19,16 @@ static const Node *find_definition(Eval *e, const Node *type) {
     return binding && (binding->kind == BINDING_TYPE || binding->kind == BINDING_CLASS) ? binding->declaration : NULL;
 }
 
-// Looks through aliases, `| undefined`, and the generic types that keep their argument's members.
-static const Node *plain_annotation(Eval *e, const Node *type) {
+// Looks through aliases, `| undefined`, and the generic types that keep their argument's members. It takes the first
+// arm of a union, and `others` is the rest of the last that it met with more than one.
+static const Node *first_arm(Eval *e, const Node *type, const Node **others) {
     static const char *const WRAPPERS[] = {"Readonly", "Partial", "Required", "NonNullable", "Pick",
                                            "Omit",     "Promise", "Awaited",  NULL};
     for (int steps = 0; type && steps < MOST_ALIASES; steps++) {
         const Node *definition = find_definition(e, type);
         if (type->kind == NODE_TYPE_UNION) {
             for (type = type->items; type->next && is_empty_type(type);) type = type->next;
+            if (type->next) *others = type->next;
         } else if (definition) {
             type = definition;
         } else if (atom_is_one_of(name_of_type(type), WRAPPERS)) {
@@ -36,6 +38,11 @@ static const Node *plain_annotation(Eval *e, const Node *type) {
         }
     }
     return NULL;
+}
+
+static const Node *plain_annotation(Eval *e, const Node *type) {
+    const Node *others;
+    return first_arm(e, type, &others);
 }
 
 static const Type *named_type(Eval *e, const Atom *name) {
@@ -57,6 +64,20 @@ const Type *annotated_type(Eval *e, const Node *annotation, Env *env) {
         return named_type(e, name_of_type(type));
     Value schema = eval_as_host(e, query->operand, env);
     return schema.kind == VALUE_SCHEMA ? schema.schema->type : NULL;
+}
+
+bool is_mixed_annotation(Eval *e, const Node *annotation, Env *env) {
+    const Node *others = NULL, *first = first_arm(e, annotation, &others);
+    const Type *type = others ? annotated_type(e, first, env) : NULL;
+    for (; type && others; others = others->next) {
+        const Type *other = annotated_type(e, others, env);
+        if (other && !are_alike(type, other)) return true;
+    }
+    return false;
+}
+
+bool are_alike(const Type *a, const Type *b) {
+    return a == b || (type_is_scalar(a) && type_is_scalar(b) && type_is_bool(a) == type_is_bool(b));
 }
 
 Value annotated_sample(Eval *e, const Node *annotation, Env *env) {

@@ -102,7 +102,7 @@ static OUT_OF_LINE Value read_declared(Eval *e, const Binding *binding, Env *env
     if (!binding->is_reassigned && !is_open) return value;
     if (env->is_one_pass || slot->kind == VALUE_PENDING) return value;
     Host *host = changing_variable(e, binding, env, slot);
-    return host ? host_value(host) : value;
+    return host ? read_changing(e, host) : value;
 }
 
 Value read_binding(Eval *e, const Binding *binding) {

@@ -179,6 +179,10 @@ static bool is_foreign_root(Eval *e, Value value) {
     return method && is_in_package(method->value.closure->env);
 }
 
+static bool is_definition(Value value) {
+    return is_entity(value, ENTITY_FUNCTION) || is_entity(value, ENTITY_LAZY);
+}
+
 // A method of an unknown receiver may still be TypeGPU's, and a value that was awaited stands for its promise.
 static Value find_callee(Eval *e, Value self, const Atom *key) {
     static const Native THEN = {"then", give_to_callback, 0, NULL};
@@ -186,8 +190,8 @@ static Value find_callee(Eval *e, Value self, const Atom *key) {
     if (atom_is(key, "then") && self.kind != VALUE_HOST &&
         !(self.kind == VALUE_OBJECT && find_inherited(self.object, key)))
         return bind_native(e, &THEN, self);
-    Value method =
-        self.kind == VALUE_HOST || is_foreign_root(e, self) ? find_method(e, ROOT_METHODS, self, key) : UNSET;
+    bool may_be_root = self.kind == VALUE_HOST ? !is_definition(force(e, self.host->sample)) : is_foreign_root(e, self);
+    Value method = may_be_root ? find_method(e, ROOT_METHODS, self, key) : UNSET;
     return method.kind != VALUE_UNSET ? method : get_member(e, self, key);
 }
 
@@ -249,8 +253,11 @@ Value eval_call(Eval *e, const Node *node) {
     Value self = UNDEFINED, callee = node->callee->kind == NODE_SUPER ? UNDEFINED : eval_callee(e, node->callee, &self);
     if (skips_chain(node, callee)) return SKIPPED;
     Values arguments = {0};
+    bool is_pinned = e->now.gpu && is_cpu_pin(callee);
+    if (is_pinned) e->program->has_cpu_pins = ++e->program->cpu_depth;
     Value result =
         list_call_arguments(e, node, callee, &arguments) ? dispatch(e, node, callee, self, &arguments) : failure(e);
+    if (is_pinned) e->program->cpu_depth--;
     if (result.kind == VALUE_HOST || (callee.kind == VALUE_CLOSURE && is_array_call(node))) skip(e, node->span);
     return through_chain(e, node, self, result);
 }

@@ -12,6 +12,7 @@ static Host *new_changing_variable(Eval *e, const Binding *binding, Env *env, Va
     Host *host = new_host(e, words(e, "`%s` is an exported `let`", binding->name->text), UNDEFINED);
     host->path = new_path(e, NULL, binding->name);
     host->at = binding->id;
+    host->home = binding->scope->function;
     host->sample = initial;
     host->is_closed = true;
     host->annotation =
@@ -88,6 +89,7 @@ static Host *new_changing(Eval *e, Object *object, const Atom *key, Nodes writes
     host->at = write;
     host->is_closed = can_list_values(object, key);
     host->holder = object;
+    host->home = object->maker->function;
     host->key = key;
     if (object->maker->function != enclosing_function(write)) host->assigned_elsewhere = write->span;
     host->sample = stored_value(object, key);

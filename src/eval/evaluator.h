@@ -63,6 +63,9 @@ struct Eval {
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do
     IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
 
+    Map barriers, snapshots; // see moment.c
+    Map stored_values;       // by a changing value and what a write stores in it
+
     Values zeros; // which new typed arrays share until they are written
 
     const Entity *stage_slot;
@@ -186,6 +189,10 @@ Host *new_keys(Eval *e, Object *object); // why the app may add keys to it, or N
 // The host value that stands for a property (any, with a NULL key) which the app writes after construction; or NULL.
 Host *changing_property(Eval *e, Object *object, const Atom *key);
 
+// moment.c
+
+Value read_changing(Eval *e, Host *changing); // a variable, or a property with a key
+
 // construction.c
 
 // Whether the compiler has run a write for this activation. `made` is where in it the object or the variable arose.
@@ -283,13 +290,15 @@ const Constant *first_value(Eval *e, Value value, const Type *type);
 const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // as host_type gives it
 const Type *annotated_element(Eval *e, const Node *annotation);        // of a typed array; otherwise NULL
 Value annotated_sample(Eval *e, const Node *annotation, Env *env);     // the `x` of `typeof x`; otherwise VALUE_UNSET
+bool is_mixed_annotation(Eval *e, const Node *annotation, Env *env);   // as `d.v3f | d.v4f` is
+bool are_alike(const Type *a, const Type *b);                          // in JavaScript, where numbers are one type
 const Node *member_annotation(Eval *e, const Node *annotation, const Atom *key);
 
 // variant.c
 
-Value settle_host(Eval *e, Host *host); // one of the values that it can have, or itself
-uint32_t decide(Eval *e, const void *question, uint32_t count);
-void rule_out_variant(Eval *e); // the app would throw here, if it decided as this variant has
+Value settle_host(Eval *e, Host *host);                // one of the values that it can have, or itself
+Value settle_or_keep(Eval *e, Host *host);             // or else an input that stands for it
+void fix_length(Eval *e, Host *host, uint32_t length); // GPU code takes an array to be that long
 
 static inline Value settle(Eval *e, Value value) {
     return value.kind == VALUE_HOST ? settle_host(e, value.host) : value;
@@ -297,8 +306,28 @@ static inline Value settle(Eval *e, Value value) {
 
 // Leaves alone what can be a uniform or a hole.
 static inline Value settle_unless_data(Eval *e, Value value) {
-    return value.kind == VALUE_HOST && !host_type(e, value.host) ? settle_host(e, value.host) : value;
+    return value.kind == VALUE_HOST && !host_type(e, value.host) ? settle_or_keep(e, value.host) : value;
 }
+
+// choice.c
+
+// About the host value, if any. A question that is not NULL is decided once.
+uint32_t decide(Eval *e, const Host *host, const void *question, uint32_t count);
+Value decide_truth(Eval *e, const Host *host);
+void rule_out_variant(Eval *e); // the app would throw here, if it decided as this variant has
+
+typedef struct {
+    const void *identity;
+    bool may_be_truthy, may_be_falsy;
+} Key;
+
+Key key_from(Eval *e, Value value);
+Key key_from_text(const Atom *text, bool may_be_string);
+uint32_t decide_key(Eval *e, const Host *host, const Key *keys, uint32_t count, bool may_miss); // `count` for a miss
+
+Value presume(Eval *e, const Node *at, Value value); // that what stands there is not missing
+void note_test(Eval *e, Value value);
+bool is_doubted(const Eval *e, const Node *at);
 
 typedef struct {
     uint32_t choice, count;

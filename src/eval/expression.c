@@ -96,12 +96,6 @@ static Value eval_chain(Eval *e, const Node *node) {
     return value;
 }
 
-static Value decide_truth(Eval *e, Host *host) {
-    Value truth = boolean_value(decide(e, host, 2) == 0);
-    trace_choice(e, host, truth);
-    return truth;
-}
-
 Value decide_flag(Eval *e, Value value) {
     Trace *trace = value.kind == VALUE_HOST && e->now.gpu ? current_trace(e) : NULL;
     if (!trace || host_type(e, value.host) != scalar(e, TYPE_BOOL) || value.host->is_mistake) return value;
@@ -111,6 +105,7 @@ Value decide_flag(Eval *e, Value value) {
 
 Value as_condition(Eval *e, Value value) {
     if (e->now.gpu) value = settle_unless_data(e, value);
+    note_test(e, value);
     value = known_scalar(decide_flag(e, value));
     if (is_static(value)) return boolean_value(is_truthy(value));
     if (value.kind == VALUE_HOST && e->now.is_settling) return decide_truth(e, value.host);
@@ -134,7 +129,9 @@ static Value either(Eval *e, Value cause, Value first, Value second) {
     bool prefers_second = is_nullish(first) || (first.kind == VALUE_HOST && !is_nullish(second));
     if (first.kind == VALUE_NUMBER && second.kind == VALUE_NUMBER)
         prefers_second = first.number == (int32_t)number_to_uint32(first.number);
-    host->sample = prefers_second ? second : first;
+    bool are_vectors = is_object(first, OBJECT_VECTOR) && is_object(second, OBJECT_VECTOR);
+    if (!are_vectors || are_alike(type_of(e, first), type_of(e, second)))
+        host->sample = prefers_second ? second : first;
     return host_value(host);
 }
 

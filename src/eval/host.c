@@ -107,10 +107,12 @@ bool is_number_key(const Atom *key) {
     return atom_is_one_of(key, NAMES);
 }
 
-// An array that the app replaces as a whole keeps its first length.
 Value host_member(Eval *e, Host *host, const Atom *key) {
     Value sample = sample_of(e, host);
-    if (e->now.gpu && is_object(sample, OBJECT_ARRAY) && atom_is(key, "length")) return sample_member(e, sample, key);
+    if (e->now.gpu && is_object(sample, OBJECT_ARRAY) && atom_is(key, "length")) {
+        fix_length(e, host, sample.object->items.count);
+        return sample_member(e, sample, key);
+    }
     Host *member = map_get(&host->members, key);
     if (member) return host_value(member);
     Value member_sample = sample_member(e, sample, key);
@@ -158,7 +160,7 @@ static bool is_given_fraction(const Host *host) {
 
 const Type *host_type(Eval *e, Host *host) {
     if (host->type) return host->type;
-    if (host->is_busy) return NULL;
+    if (host->is_busy || is_mixed_annotation(e, host->annotation, host->annotation_env)) return NULL;
     host->is_busy = true;
     const Type *annotated = annotated_type(e, host->annotation, host->annotation_env);
     const Type *sampled = sample_type(e, sample_of(e, host));

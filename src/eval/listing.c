@@ -65,6 +65,7 @@ static bool list_parts(Eval *e, Value iterable, Values *items) {
         fail_expecting(e, iterable, "this list", "an array of known length");
         return false;
     }
+    if (iterable.kind == VALUE_HOST && type->kind == TYPE_ARRAY) fix_length(e, iterable.host, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
         Value item = get_index(e, iterable, number_value(i));
         vec_push(e->arena, items, item);

@@ -215,9 +215,13 @@ static Value index_by_host(Eval *e, Value base, Value index) {
     else if (base.kind != VALUE_OBJECT || !list_keys(e, base, &keys) || !keys.count)
         return derived_host(e, base.kind == VALUE_HOST ? base : index);
     if ((e->now.is_settling || e->now.gpu) && keys.count <= MOST_VARIANTS && !is_long_array(e, base)) {
-        const Atom *key = keys.items[decide(e, index.host, keys.count)];
-        trace_choice(e, index.host, string_value(key));
-        return get_member(e, base, key);
+        Key *choices = arena_array(e->arena, Key, keys.count);
+        for (uint32_t i = 0; i < keys.count; i++)
+            choices[i] = key_from_text(keys.items[i], base.object->kind != OBJECT_ARRAY);
+        uint32_t choice = decide_key(e, index.host, choices, keys.count, is_doubted(e, e->now.at));
+        if (choice == keys.count) return UNDEFINED;
+        trace_choice(e, index.host, string_value(keys.items[choice]));
+        return presume(e, e->now.at, get_member(e, base, keys.items[choice]));
     }
     Value sample = get_member(e, base, keys.items[0]), result = derived_host(e, index);
     result.host->sample = sample;

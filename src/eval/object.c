@@ -71,7 +71,7 @@ static Host *replacement_of(Eval *e, Object *holder, const Atom *key) {
 Value read_inherited(Eval *e, Object *object, Value self, const Atom *key) {
     for (Object *holder = object; holder; holder = holder->prototype) {
         Host *changing = replacement_of(e, holder, key);
-        if (changing) return host_value(changing);
+        if (changing) return read_changing(e, changing);
         const Property *property = find_field(e, holder, key);
         if (!property) continue;
         Value value = property->value;
@@ -97,7 +97,7 @@ Value read_item(Eval *e, Object *array, uint32_t index) {
     const Atom *key = NULL;
     if (array->maker && flow_writes(e->flow, array->site, NULL).count) {
         Host *changing = changing_property(e, array, key = index_key(e, index));
-        if (changing) return host_value(changing);
+        if (changing) return read_changing(e, changing);
     }
     if (index >= array->items.count || is_hole(object_value(array), index)) return UNDEFINED;
     Value stored = array->items.items[index];

@@ -111,6 +111,8 @@ static Value or_both_missing(Eval *e, Value is_equal, Value left, Value right, b
 }
 
 static Value compare(Eval *e, JsOperator op, Value left, Value right) {
+    note_test(e, left);
+    note_test(e, right);
     if ((is_nullish(left) || is_nullish(right)) && !can_test_presence(e, is_nullish(left) ? right : left))
         return POISON;
     if (!optional_of(e, left) && !optional_of(e, right)) return compare_present(e, op, left, right);

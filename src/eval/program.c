@@ -46,6 +46,17 @@ static Traces traces_of(Eval *e, const Program *program) {
     return traces;
 }
 
+static void warn_of_frozen_choice(Eval *e, const Root *root, const Host *host) {
+    const char *name = host->path ? path_text(e, host->path) : source_text(e, host->at);
+    Diagnostic *warning = arena_new(e->arena, Diagnostic);
+    *warning = (Diagnostic){
+        SEVERITY_WARNING, root->at->span,
+        words(e, "`%s` chooses the shader once, when the pipeline is first used, but the app assigns it", name),
+        "make a new pipeline when it changes, or let the shader read a number that is worked out from it"};
+    add_note(e->context, warning, host->assigned_elsewhere, "the shader will not see this");
+    keep_diagnostic(e, warning);
+}
+
 static Variant build_once(Eval *e, const Root *root, Program *program) {
     e->program = program;
     e->steps = 0;
@@ -58,6 +69,7 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
     begin_attempt(e, &gpu);
     Value value = settle(e, root->value);
     compile_item(e, value);
+    if (program->frozen) warn_of_frozen_choice(e, root, program->frozen);
     if (!gpu.has_failed) assign_groups(e);
     if (!gpu.has_failed && program->trail) find_routes(e, value.entity);
     end_attempt(e, &gpu);
@@ -73,15 +85,18 @@ static Variant build_once(Eval *e, const Root *root, Program *program) {
 }
 
 // False if these decisions lead nowhere.
-static bool build_variant(Eval *e, const Root *root, Decisions *decisions, bool decides_flags, Variant *variant) {
+static bool build_variant(Eval *e, const Root *root, Program start, Variant *variant) {
     Map evidence = {0}, losses = {0};
     Program program;
     uint32_t attempts = 0;
     do {
-        program =
-            (Program){.evidence = &evidence, .losses = &losses, .decisions = decisions, .decides_flags = decides_flags};
+        program = start;
+        program.evidence = &evidence;
+        program.losses = &losses;
         *variant = build_once(e, root, &program);
     } while (program.has_learnt && ++attempts < MOST_VARIANTS);
+    if (program.has_cpu_pins && program.has_settled_data && !start.lessons->is_live)
+        start.lessons->is_live = start.lessons->is_new = true;
     return variant->module || !program.is_impossible;
 }
 
@@ -132,15 +147,17 @@ static void refuse_variants(Eval *e, const Root *root, const Decisions *decision
     }
 }
 
-static void build_for_each_choice(Eval *e, const Root *root, Variants *variants) {
+// It stops at a new lesson.
+static void build_for_each_choice(Eval *e, const Root *root, Lessons *lessons, Variants *variants) {
     Decisions decisions = {0};
     Variant variant;
     uint32_t possible = 0;
     for (uint32_t tried = 1;; tried++) {
-        if (build_variant(e, root, &decisions, false, &variant)) {
+        if (build_variant(e, root, (Program){.decisions = &decisions, .lessons = lessons}, &variant)) {
             add_variant(e, variants, variant);
             possible++;
         }
+        if (lessons->is_new) return;
         bool is_over_limit = are_too_many(&decisions, tried) || e->steps >= MOST_STEPS;
         if (!next_decisions(&decisions)) break;
         if (!is_over_limit) continue;
@@ -165,12 +182,13 @@ static bool has_flags_to_decide(const Variants *variants) {
 
 // TypeGPU leaves out a branch that a boolean of the app rules out, so an app need not have that branch's resources and
 // values. For the plugin such *flags* therefore make variants too. If that fails they stay holes, and this gives none.
-static Variants build_for_each_flag(Eval *e, const Root *root) {
+static Variants build_for_each_flag(Eval *e, const Root *root, Lessons *lessons) {
     Decisions decisions = {0};
     Variants variants = {0};
     Variant variant;
     for (uint32_t tried = 0; tried < MOST_FLAG_VARIANTS; tried++) {
-        if (build_variant(e, root, &decisions, true, &variant)) {
+        Program start = {.decisions = &decisions, .decides_flags = true, .lessons = lessons};
+        if (build_variant(e, root, start, &variant)) {
             if (!variant.module || variant.traces.items[0]->needs_tercet) break;
             add_variant(e, &variants, variant);
         }
@@ -180,9 +198,15 @@ static Variants build_for_each_flag(Eval *e, const Root *root) {
 }
 
 void build_variants(Eval *e, const Root *root, Variants *variants) {
-    Variants built = {0};
-    build_for_each_choice(e, root, &built);
-    Variants decided = has_flags_to_decide(&built) ? build_for_each_flag(e, root) : (Variants){0};
+    Variants built;
+    Lessons lessons = {0};
+    do {
+        built = (Variants){0};
+        lessons.is_new = false;
+        build_for_each_choice(e, root, &lessons, &built);
+    } while (lessons.is_new && lessons.doubted.count <= MOST_VARIANTS);
+    if (lessons.is_new) refuse_variants(e, root, &(Decisions){0}, &built);
+    Variants decided = has_flags_to_decide(&built) ? build_for_each_flag(e, root, &lessons) : (Variants){0};
     if (decided.count) built = decided;
     for (uint32_t i = 0; i < built.count; i++) add_variant(e, variants, built.items[i]);
 }

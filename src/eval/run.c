@@ -174,12 +174,29 @@ static Completion run_for_each(Run *run, const Node *node) {
     return GOES_ON;
 }
 
+static const Node *decide_clause(Eval *e, const Node *node, const Host *selector) {
+    Vec(Key) keys = {0};
+    Nodes clauses = {0};
+    const Node *otherwise = NULL;
+    for (const Node *clause = node->cases; clause; clause = clause->next) {
+        Value test = clause->test ? known_scalar(eval_expression(e, clause->test)) : UNSET;
+        if (!clause->test) otherwise = clause;
+        if (!clause->test) continue;
+        vec_push(e->arena, &keys, is_static(test) ? key_from(e, test) : (Key){clause, true, true});
+        vec_push(e->arena, &clauses, clause);
+    }
+    bool was_impossible = e->program->is_impossible;
+    uint32_t choice = decide_key(e, selector, keys.items, keys.count, true);
+    if (otherwise) e->program->is_impossible = was_impossible;
+    return choice < clauses.count ? clauses.items[choice] : otherwise;
+}
+
 // The clause that a switch starts at; false if only the app can tell.
 bool find_clause(Eval *e, const Node *node, Value selector, const Node **found) {
     *found = NULL;
+    note_test(e, selector);
     if (selector.kind == VALUE_HOST && e->now.is_settling) {
-        *found = node->cases;
-        for (uint32_t i = decide(e, selector.host, list_length(node->cases)); i; i--) *found = (*found)->next;
+        *found = decide_clause(e, node, selector.host);
         return true;
     }
     for (const Node *clause = node->cases; clause; clause = clause->next) {

@@ -87,7 +87,7 @@ typedef Vec(Value) Values;
 typedef struct Path {
     const struct Path *parent;
     const Atom *key;
-    bool is_variable, is_exported;
+    bool is_variable, is_exported, is_snapshot;
     const void *program; // the latest whose GPU code has spelt it
 } Path;
 
@@ -215,7 +215,6 @@ struct Activation {
     const Node *call;
     Vec(Span) skipped;        // statements that the app may run, but the compiler could not
     Map blocks;               // from the scope of a block that it has run, outside any loop, to that Env
-    Map caches;               // from a collection to this call's view of it
     const Node *project_call; // the project's call that led into a package
 };
 
@@ -251,6 +250,12 @@ struct Host {
     bool is_closed;           // nothing else does
     bool has_options, is_busy;
     Values options;
+    uint32_t missing; // bits by kind, for `null` and `undefined`, which are not among the options
+
+    // See moment.c.
+    Host *original;      // of a snapshot
+    bool is_overwritten; // the code that took the snapshot goes on to a write
+    const Node *home;    // the function that made the variable or the holder
 
     Map members; // from key to Host
 };

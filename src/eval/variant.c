@@ -2,54 +2,18 @@
 //
 // Host evaluation is shared between roots, so it never chooses: it leaves a host value that knows how it was made.
 // *Settling* one, on behalf of one program, makes it again with every choice decided. The program is then compiled
-// once more for each other way to decide (see program.c).
+// once more for each other way to decide (see choice.c and program.c).
 #include "eval/trace/trail.h"
 
-uint32_t decide(Eval *e, const void *question, uint32_t count) {
-    Program *program = e->program;
-    const MapValue *answer = map_find(&program->answers, key_of(question));
-    if (answer && answer->number < count) return (uint32_t)answer->number;
-    if (count < 2) return 0;
-    if (program->decision_count == program->decisions->count)
-        vec_push(e->arena, program->decisions, (Decision){0, count, e->now.at});
-    uint32_t choice = program->decisions->items[program->decision_count++].choice % count;
-    map_slot(e->arena, &program->answers, key_of(question))->number = choice;
-    return choice;
-}
-
-void rule_out_variant(Eval *e) {
-    if (e->now.is_settling && e->program->decision_count) e->program->is_impossible = true;
-}
-
-bool next_decisions(Decisions *decisions) {
-    while (decisions->count && ++vec_last(decisions).choice == vec_last(decisions).count) decisions->count--;
-    return decisions->count;
-}
-
-// A resource's identity is the app's business: two of one shape give the same shader.
-static bool are_interchangeable(Value a, Value b) {
-    if (a.kind != VALUE_ENTITY || b.kind != VALUE_ENTITY) return same_value(a, b);
-    const Entity *x = a.entity, *y = b.entity;
-    if (x->kind != y->kind) return false;
-    if (x->kind == ENTITY_TEXTURE || x->kind == ENTITY_PIPELINE) return x->site == y->site;
-    if (x->kind != ENTITY_BUFFER && (x->kind != ENTITY_BINDING || x->index >= 0 || y->index >= 0)) return x == y;
-    return x->schema->type == y->schema->type && x->space == y->space && x->access == y->access;
-}
-
-// What is now one resource and now another has a binding of its own, which neither of them shares.
-static Value stand_in_for(Eval *e, const Entity *resource) {
-    Entity *stand_in = arena_copy(e->arena, resource, sizeof *resource);
-    stand_in->entries.count = stand_in->entries.capacity = 0;
-    stand_in->entries.items = NULL;
-    return entity_value(stand_in);
-}
+#include <math.h>
 
 static void add_option(Eval *e, Host *host, Value option) {
+    if (is_nullish(option)) host->missing |= 1 << option.kind;
     if (is_nullish(option) || option.kind == VALUE_UNSET || (option.kind == VALUE_HOST && option.host == host)) return;
     for (uint32_t i = 0; i < host->options.count; i++) {
         Value *known = &host->options.items[i];
         if (!are_interchangeable(*known, option)) continue;
-        if (!same_value(*known, option)) *known = stand_in_for(e, known->entity);
+        if (!same_value(*known, option)) *known = stand_in_for(e, known->entity, SELDOM_ALIKE);
         return;
     }
     vec_push(e->arena, &host->options, option);
@@ -72,22 +36,73 @@ static const Node *stored_by(const Host *host, const Node *write) {
     return replaces ? assignment->right : NULL;
 }
 
-static bool add_assigned(Eval *e, Host *host, const Node *write) {
-    const Node *stored = stored_by(host, write);
-    if (!stored) return false;
+static bool is_written_beside(const Host *host, const Node *write) {
+    for (uint32_t i = 0; i < host->writes.count; i++)
+        if (enclosing_function(host->writes.items[i]) == enclosing_function(write)) return true;
+    return false;
+}
+
+// The changing variable or property of which a write stores some earlier or later value, or NULL. What a function
+// has just stored in one place, and then copies to another, stays the same in both.
+static Host *source_of(Eval *e, Value option, const Node *write) {
+    Host *source = option.kind == VALUE_HOST ? option.host : NULL;
+    while (source && source->parent && !source->key) source = source->parent;
+    if (!source || !source->is_closed || !source->writes.count || host_type(e, source)) return NULL;
+    return source->original ? source->original : is_written_beside(source, write) ? NULL : source;
+}
+
+static bool gather(Eval *e, Host *host, const Host *from, Map *seen);
+
+// Evaluated once, so that a variable and its snapshots have the same objects.
+static Values values_stored(Eval *e, const Host *in, const Node *stored) {
+    uint64_t key = hash_mix(key_of(in), key_of(stored)) | 1;
+    const MapValue *known = map_find(&e->stored_values, key);
+    if (known) return *(const Values *)known->pointer;
+    Values values = {0};
     Envs contexts = contexts_of(e, stored);
     for (uint32_t i = 0; i < contexts.count; i++) {
-        Value option = eval_as_host(e, stored, contexts.items[i]);
-        if (is_push(write) && (!host->key || atom_is(host->key, "length") || is_primitive(option))) return false;
-        add_option(e, host, option);
+        Value value = eval_as_host(e, stored, contexts.items[i]);
+        vec_push(e->arena, &values, value);
+    }
+    map_slot(e->arena, &e->stored_values, key)->pointer = arena_copy(e->arena, &values, sizeof values);
+    return values;
+}
+
+static bool add_assigned(Eval *e, Host *host, const Host *from, const Node *write, Map *seen) {
+    const Node *stored = stored_by(from, write);
+    if (!stored) return false;
+    Values values = values_stored(e, from, stored);
+    for (uint32_t i = 0; i < values.count; i++) {
+        Value option = values.items[i];
+        if (is_push(write) && (!from->key || atom_is(from->key, "length") || is_primitive(option))) return false;
+        const Host *source = source_of(e, option, write);
+        if (!source || !gather(e, host, source, seen)) add_option(e, host, option);
     }
     return true;
+}
+
+// Adds the values of a changing variable or property. False if they cannot be listed. It has moved on from a resource
+// that another one has from it, so that gets a stand-in.
+static bool gather(Eval *e, Host *host, const Host *from, Map *seen) {
+    if (map_slot(e->arena, seen, key_of(from))->number++) return true;
+    if (!descend(e)) return false;
+    uint32_t first = host->options.count;
+    add_option(e, host, force(e, from->sample));
+    bool is_complete = true;
+    for (uint32_t i = 0; is_complete && i < from->writes.count; i++)
+        is_complete = add_assigned(e, host, from, from->writes.items[i], seen);
+    Likeness likeness = from != host->original ? SELDOM_ALIKE : host->is_overwritten ? MAYBE_ALIKE : MOSTLY_ALIKE;
+    for (Value *option = host->options.items; from != host && first < host->options.count; first++)
+        if (is_resource(option[first])) option[first] = stand_in_for(e, option[first].entity, likeness);
+    e->depth--;
+    return is_complete;
 }
 
 static void find_options(Eval *e, Host *host);
 
 static void add_members(Eval *e, Host *host) {
     find_options(e, host->parent);
+    if (!host->key) host->missing = host->parent->missing;
     Focus outer = e->now;
     e->now = (Focus){.env = outer.env, .at = host->at};
     for (uint32_t i = 0; i < host->parent->options.count; i++) {
@@ -117,14 +132,20 @@ static void learn_type(Eval *e, Host *host) {
 static void find_options(Eval *e, Host *host) {
     if (host->has_options || !descend(e)) return;
     host->has_options = true;
-    bool is_complete = host->parent || host->is_closed;
     if (host->parent) add_members(e, host);
-    if (host->is_closed) add_option(e, host, force(e, host->sample));
-    for (uint32_t i = 0; is_complete && i < host->writes.count; i++)
-        is_complete = add_assigned(e, host, host->writes.items[i]);
+    bool is_complete =
+        host->is_closed ? gather(e, host, host->original ? host->original : host, &(Map){0}) : !!host->parent;
     if (!is_complete || !are_choices(e, host)) host->options.count = 0;
     learn_type(e, host);
     e->depth--;
+}
+
+static Value pick_option(Eval *e, Host *host) {
+    uint32_t count = host->options.count, missing = is_doubted(e, host->at) ? host->missing : 0;
+    bool may_be_null = missing & 1 << VALUE_NULL, may_be_undefined = missing & 1 << VALUE_UNDEFINED;
+    uint32_t choice = decide(e, host, host, count + may_be_null + may_be_undefined);
+    if (choice >= count) return value_of_kind(choice == count && may_be_null ? VALUE_NULL : VALUE_UNDEFINED);
+    return host->missing ? presume(e, host->at, host->options.items[choice]) : host->options.items[choice];
 }
 
 static Value make_again(Eval *e, Host *host) {
@@ -133,7 +154,7 @@ static Value make_again(Eval *e, Host *host) {
         return host->key ? get_member(e, object_value(filled), host->key) : object_value(filled);
     find_options(e, host);
     uint32_t count = host->options.count;
-    if (count == 1 || (count && !host->parent)) return host->options.items[decide(e, &host->options, count)];
+    if (count && (!host->parent || (count == 1 && !is_doubted(e, host->at)))) return pick_option(e, host);
     if (host->env && !(host->env->activation->runs_in_order && mentions_reassigned(host->at))) {
         e->now.env = host->env;
         return eval_expression(e, host->at);
@@ -157,6 +178,63 @@ Value settle_host(Eval *e, Host *host) {
     e->depth--;
     if (result.kind == VALUE_HOST) return value;
     if (current_trace(e) && !is_entity(result, ENTITY_ROOT)) current_trace(e)->depends_on_app = true;
-    if (!e->now.is_settling && is_nullish(result) && e->program->decision_count) e->program->is_impossible = true;
+    bool is_needed = !e->now.is_settling || (host->missing && is_doubted(e, host->at));
+    if (is_needed && is_nullish(result) && e->program->decision_count) e->program->is_impossible = true;
     return *settled = result;
+}
+
+// One of several numbers, booleans or vectors of one type, which shows that type best; or else VALUE_UNSET.
+static Value data_among_options(Eval *e, Host *host) {
+    find_options(e, host);
+    Value sample = UNSET;
+    for (uint32_t i = 0; host->options.count > 1 && i < host->options.count; i++) {
+        Value option = host->options.items[i];
+        const Type *type = option.kind <= VALUE_OBJECT || option.kind == VALUE_HOST ? type_of(e, option) : NULL;
+        if (!type || !type_scalar_of(type) || (i && !are_alike(type, type_of(e, sample)))) return UNSET;
+        if (!i || (type_is_float(type) && (option.kind != VALUE_NUMBER || option.number != trunc(option.number))))
+            sample = option;
+    }
+    return sample;
+}
+
+// Where the app's values are read at every draw, data must not be settled just because it starts out missing.
+Value settle_or_keep(Eval *e, Host *host) {
+    Program *program = e->program;
+    Host *input = program ? map_get(&program->live_inputs, host) : NULL;
+    if (input) return host_value(input);
+    bool is_open = program && program->lessons && !map_get(&program->settled, host);
+    Value sample = is_open ? data_among_options(e, host) : UNSET;
+    if (sample.kind != VALUE_UNSET) program->has_settled_data = true;
+    if (sample.kind == VALUE_UNSET || !(program->is_render_fn || program->lessons->is_live))
+        return settle_host(e, host);
+    map_put(e->arena, &program->live_inputs, host, input = copy_host(e, host));
+    input->sample = sample;
+    input->parent = host;
+    input->path = host->path;
+    input->at = host->at;
+    input->assigned_elsewhere = host->assigned_elsewhere;
+    return host_value(input);
+}
+
+// ---- Lengths
+
+static bool keeps_length(Eval *e, Host *host, uint32_t length) {
+    const Host *changing = host;
+    while (changing && !changing->writes.count) changing = changing->parent;
+    if (!changing || (changing->holder && !changing->key)) return true;
+    find_options(e, host);
+    for (uint32_t i = 0; i < host->options.count; i++) {
+        Value option = host->options.items[i];
+        if (!is_object(option, OBJECT_ARRAY) || option.object->items.count != length) return false;
+    }
+    return host->options.count;
+}
+
+void fix_length(Eval *e, Host *host, uint32_t length) {
+    if (host->type || keeps_length(e, host, length)) return;
+    const char *name = host->path ? path_text(e, host->path) : source_text(e, e->now.at);
+    const char *message =
+        words(e, "the app replaces `%s`, and the shader is made for its first length, %u", name, length);
+    warn(e, "keep it that long, or use a storage buffer", "%s", message);
+    if (!e->program->is_render_fn && !e->program->has_cpu_pins) trace_objection(e, message);
 }

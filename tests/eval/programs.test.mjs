@@ -26,6 +26,32 @@ const boids = (naming) => `const Boid = d.struct({ position: d.vec3f, velocity: 
   export const code = tgpu.resolve([alignment]);`;
 
 await suite({
+  async 'a choice under `cpu(…)` that the app changes gets a warning'() {
+    const source = (value) => `import { cpu } from 'tercet'; let mode = 'a', level = 1.5;
+      onclick = () => { mode = 'b'; level++; }; ${compute(`out.$ = ${value};`)}`;
+    assert.match((await compile(source("cpu(mode === 'a' ? level : 2)"))).stderr, /warning: `mode` chooses the shader once/);
+    assert.equal((await compile(source("mode === 'a' ? cpu(level) : 2"))).stderr, '');
+  },
+
+  async 'an array that the app replaces gets a warning, unless it is seen to keep its length'() {
+    const source = (list) => `import { cpu } from 'tercet'; let weights = [1.5, 2];
+      onclick = () => { weights = ${list}; }; ${compute('for (const weight of weights) out.$ += cpu(weight);')}`;
+    assert.match((await compile(source('[1, 2, 3]'))).stderr, /the app replaces `weights`, .* first length, 2/);
+    assert.doesNotMatch((await compile(source('[3, 4]'))).stderr, /replaces/);
+  },
+
+  async 'the values that a property has at two moments are two holes'() {
+    const program = await only(`const light = { power: 1.5 }, first = tgpu.slot(light.power); light.power *= 2;
+      onclick = () => light.power++; ${compute('out.$ = light.power + first.$;')}`);
+    assert.deepEqual(holes(program), ['light.power: f32', 'light.power_2: f32']);
+  },
+
+  async 'a resource that is read while the app starts is first taken to be the one that it still has'() {
+    const programs = await programsOf(`let sum = root.createMutable(d.f32); const held = sum;
+      onresize = () => { sum = root.createMutable(d.f32); }; ${compute('sum.$ += 1; out.$ = held.$;')}`);
+    assert.deepEqual(programs.map(({ bindings }) => bindings.length), [2, 3]);
+  },
+
   async 'a small function minifies to 150 bytes, with its normalisation folded'() {
     const { code } = await only(boids(''), '--minify');
     assert(code.length <= 150, `${code.length} bytes: ${code}`);

@@ -116,6 +116,18 @@ const tests = {
     assert.deepEqual(severities, ['warning', 'error', 'error'].map((severity) => [`${severity} 6 \`misspelt\` is not defined`]));
   },
 
+  'a mistake inside `cpu(…)` fails a build'() {
+    const root = project({ 'main.ts': `import { cpu } from 'tercet';\n${SHADER.replace('BODY', 'cpu(misspelt)')}` });
+    const { diagnostics } = call(nodeEngine, { name: 'bundle', inputs: [`${root}/main.ts`] }, disk);
+    assert.deepEqual(diagnostics.map(({ severity, line }) => `${severity} ${line}`), ['error 7']);
+  },
+
+  async 'a negative number for an unsigned hole throws'() {
+    const source = SHADER.replace('run(root)', 'run(root, { count })').replace('const out', 'const shift = -count, out');
+    const root = project({ 'main.ts': source.replace('BODY', 'd.u32(out.$) + shift') });
+    await assert.rejects(run(await bundle(`${root}/main.ts`, tercet({ report: 'none' }))), /needs an unsigned integer.*has -3/);
+  },
+
   'a shader that only the app can shape is no mistake'() {
     const options = { for_development: true };
     const { diagnostics } = call(nodeEngine, { name: 'bundle', inputs: [`${folder}mixed.ts`], options }, disk);

@@ -59,7 +59,7 @@ static void write_part(Writer *w, const Type *type, const char *keys) {
 
 static const char *filler_of(const Type *type, const TracedInput *input) {
     if (!type_is_integer(type)) return type_is_bool(type) ? "boolean" : "float";
-    if (!input->is_only_cast) return "integer";
+    if (!input->is_only_cast) return type->kind == TYPE_U32 ? "unsigned" : "integer";
     return type->kind == TYPE_U32 ? "u32" : "i32";
 }
 

@@ -58,6 +58,7 @@ bool can_test_kind(Eval *e, Value value) {
 }
 
 bool can_test_presence(Eval *e, Value value) {
+    note_test(e, value);
     if (optional_of(e, value) || !may_have_lost(e, value, LOSES_ABSENCE)) return true;
     fail(e, "store a boolean beside it, or a number that stands for nothing",
          "an array or a struct does not keep whether a value is missing");

@@ -75,9 +75,12 @@ static IrInst *number_constant(Eval *e, double number, const Type *type, Coercio
         return NULL;
     }
     if (is_integer && !wraps && coercion == COERCE_IMPLICITLY) warn_of_fraction(e, type);
-    if (number == UINT32_MAX && type->kind == TYPE_I32 && coercion != COERCE_EXPLICITLY && !has_bit_use(e->now.at))
-        warn(e, "make what it meets a `d.u32`, or use -1 or 0x7fffffff",
-             "0xffffffff meets an `i32` here, and becomes -1");
+    // The constant of a hash is meant to wrap, but is never round.
+    bool is_size = number == UINT32_MAX || (wraps && number > INT32_MAX && fmod(number, 1000) == 0);
+    if (is_size && type->kind == TYPE_I32 && coercion != COERCE_EXPLICITLY && !has_bit_use(e->now.at))
+        warn(e, "make what it meets a `d.u32` or a `d.f32`, or use at most 0x7fffffff",
+             "%s meets an `i32` here, and becomes %d",
+             number == UINT32_MAX ? "0xffffffff" : to_string(e, number_value(number))->text, (int)constant->integer);
     return constant_value(constant);
 }
 
@@ -187,7 +190,7 @@ IrInst *convert(Eval *e, Value value, const Type *type, Coercion coercion) {
     value = through_ref(e, value);
     bool is_whole_value = is_gpu(value) || value.kind == VALUE_HOST || is_object(value, OBJECT_VECTOR);
     const Type *given = is_whole_value || is_number ? type_of(e, value) : NULL;
-    if (value.kind == VALUE_HOST && !given && type->is_constructible) return read_host(e, value.host, type);
+    if (value.kind == VALUE_HOST && !given && type->is_constructible) given = type;
     if (given && given->kind == TYPE_ATOMIC) return snapshot(e, value, type);
     if (!is_whole_value || !given || (given != type && !have_same_shape(given, type)))
         return coerce_parts(e, value, given, type, coercion);

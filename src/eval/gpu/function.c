@@ -99,6 +99,7 @@ Value inline_call(Eval *e, Closure *closure, Value self, Value *arguments, uint3
     Body *outer_body = gpu->body, body = {.is_in_line = !returns_early(e, closure->node), .result = POISON};
     body.is_result_ignored = ignores_result(e, e->now.at);
     body.may_give_nothing = expects_missing(e, e->now.at);
+    body.is_asked_about = is_asked_about(e, e->now.at, false);
     if (!body.is_in_line) body.scope = open_region(e, OP_SCOPE, NULL);
     gpu->body = &body;
     build_body(e, pointer_value(VALUE_CLOSURE, closure), self, arguments, count);

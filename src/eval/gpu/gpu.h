@@ -74,6 +74,7 @@ typedef struct {
     Arms returns;
     bool is_in_line, has_result; // with no scope, since only its last statement returns
     bool may_give_nothing;       // its caller tests whether the result is missing
+    bool is_asked_about;         // likewise, and in a way that shows that it expects an index to be out of range
     bool is_result_ignored;
     Value result;
     Exit *exits;
@@ -108,6 +109,18 @@ typedef struct {
     const Gpu *gpu;
 } Use;
 
+// What the variants of a root show of each other. With each new lesson all are built again.
+typedef struct {
+    Map doubted;  // the nodes whose values are tested for being missing: see choice.c
+    bool is_live; // it has a `cpu(…)`
+    bool is_new;
+} Lessons;
+
+typedef struct {
+    const Node *at;
+    Value value;
+} Presumed;
+
 // One root in one context and one variant.
 struct Program {
     IrModule *module;
@@ -137,8 +150,18 @@ struct Program {
     Decisions *decisions;
     uint32_t decision_count;
     bool decides_flags; // see program.c
-    Map answers, settled;
-    bool is_impossible; // the decisions lead to a `throw`, or to nothing
+    Map answers, settled, known;
+    Map live_inputs, caches;
+    Map identities;      // see stand_in.c
+    Vec(Entity *) loose; // the bindings so far that are in no layout
+    uint32_t identity_questions;
+    bool has_stand_in;
+    Lessons *lessons; // NULL while callers are sought
+    Vec(Presumed) presumed;
+    uint32_t cpu_depth;    // how many calls of `cpu` are having their arguments evaluated
+    bool has_settled_data; // which could have been an input
+    const Host *frozen;    // the first that is decided once, where the author expects it to be read at every draw
+    bool is_impossible;    // the decisions lead to a `throw`, or to nothing
 };
 
 static inline IrBuilder *builder(Eval *e) {
@@ -268,6 +291,7 @@ Value if_present(Eval *e, Value value, Value condition);  // false while the val
 Value missing_of(Eval *e, Value value); // `undefined` or `null` if it may be that, and otherwise VALUE_UNSET
 void store_presence(Eval *e, IrInst *variable, Value value);
 Value or_default(Eval *e, Value value, const Node *fallback);
+bool is_asked_about(const Eval *e, const Node *element, bool is_object); // whether it is missing
 bool expects_missing(Eval *e, const Node *expression);
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
 Value equals_nullish(Eval *e, Value value, Value nullish, bool is_strict);

@@ -21,20 +21,22 @@ static const Type *input_type(Eval *e, Host *host, const Type *meets) {
     return e->now.gpu ? number_type(e, host, meets) : scalar(e, TYPE_F32);
 }
 
-// Variables of different scopes may have one name. The later ones get a number.
-static const Atom *unique_root(Eval *e, const Path *root) {
-    const Atom *name = root->key;
+// Variables of different scopes may have one name, as may the values of one at different moments. The later ones get a
+// number.
+static const Atom *unique_key(Eval *e, const Path *path) {
+    const Path *owner = path->parent && !path->is_snapshot ? path->parent : path;
+    const Atom *name = path->key;
     for (uint32_t number = 2;; number++) {
-        const Path *owner = map_get(&e->program->input_names, name);
-        if (!owner) map_put(e->arena, &e->program->input_names, name, owner = root);
-        if (owner == root) return name;
-        name = atom(e, words(e, "%s_%u", root->key->text, number));
+        MapValue *known = map_slot(e->arena, &e->program->input_names, hash_mix(key_of(path->parent), name->id) | 1);
+        if (!known->pointer) known->pointer = (void *)owner;
+        if (known->pointer == owner) return name;
+        name = atom(e, words(e, "%s_%u", path->key->text, number));
     }
 }
 
 static void add_keys(Eval *e, IrGlobal *global, const Path *path) {
     if (path->parent) add_keys(e, global, path->parent);
-    const Atom *key = path->parent ? path->key : unique_root(e, path);
+    const Atom *key = unique_key(e, path);
     vec_push(e->arena, &global->path, key);
 }
 
@@ -88,6 +90,7 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
         fail_expecting(e, host_value(host), "this array's length", "");
         return NULL;
     }
+    if (type->kind == TYPE_ARRAY) fix_length(e, host, type->count);
     return load_input(e, host, type);
 }
 

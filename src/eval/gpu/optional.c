@@ -35,12 +35,37 @@ static bool asks_if_missing(const Node *use, bool is_object) {
            (is_nullish_literal(user->left) || is_nullish_literal(user->right));
 }
 
-static bool is_asked_about(const Node *element, bool is_object) {
-    const Node *name = element->parent->kind == NODE_DECLARATOR ? element->parent->target : NULL;
-    if (!name || name->kind != NODE_IDENTIFIER) return asks_if_missing(element, is_object);
-    for (const Node *use = name->binding->references; use; use = use->next_reference)
+static bool is_variable_asked_about(const Node *name, bool is_object) {
+    const Binding *binding = name->kind == NODE_IDENTIFIER ? name->binding : NULL;
+    for (const Node *use = binding ? binding->references : NULL; use; use = use->next_reference)
         if (asks_if_missing(use, is_object)) return true;
     return false;
+}
+
+// Of a function that the call names, and that this file declares; or NULL.
+static const Node *parameter_for(const Node *argument) {
+    const Node *callee = argument->parent->callee;
+    const Node *function = callee->kind == NODE_IDENTIFIER && callee->binding ? callee->binding->declaration : NULL;
+    if (function && function->kind == NODE_DECLARATOR) function = function->value;
+    const Node *parameter = function && function->kind == NODE_FUNCTION ? function->parameters : NULL;
+    for (const Node *given = argument->parent->arguments; parameter && given != argument; given = given->next)
+        parameter = parameter->next;
+    return parameter;
+}
+
+bool is_asked_about(const Eval *e, const Node *element, bool is_object) {
+    const Node *user = element->parent;
+    if (!user || !e->now.gpu->body) return false;
+    if (asks_if_missing(element, is_object)) return true;
+    if (user->kind == NODE_RETURN || user->kind == NODE_FUNCTION) return e->now.gpu->body->is_asked_about;
+    if (user->kind == NODE_CAST || user->kind == NODE_CHAIN ||
+        (user->kind == NODE_CONDITIONAL && user->test != element))
+        return is_asked_about(e, user, is_object);
+    if (user->kind == NODE_ASSIGN && user->op == JS_NONE && user->right == element)
+        return asks_if_missing(user, is_object) || is_variable_asked_about(user->left, is_object);
+    const Node *holder = user->kind == NODE_CALL && user->callee != element ? parameter_for(element) : NULL;
+    if (user->kind == NODE_DECLARATOR) holder = user;
+    return holder && is_variable_asked_about(holder->target, is_object);
 }
 
 static IrInst *is_in_range(Eval *e, Value list, Value index) {
@@ -55,9 +80,10 @@ static IrInst *is_in_range(Eval *e, Value list, Value index) {
 Value get_tested_index(Eval *e, Value list, Value index) {
     Value item = get_index(e, list, index);
     if (index.kind != VALUE_GPU || !index.inst->id || !is_gpu(item)) return item;
-    if (!is_asked_about(e->now.at, !type_is_scalar(type_of(e, item)))) return item;
+    if (!is_asked_about(e, e->now.at, !type_is_scalar(type_of(e, item)))) return item;
     if (!can_test_presence(e, item)) return POISON;
-    return zero_if_missing(e, item, (Optional){is_in_range(e, list, index), UNDEFINED});
+    Value is_there = if_present(e, list, gpu_value(e, is_in_range(e, list, index)));
+    return zero_if_missing(e, item, (Optional){is_there.inst, UNDEFINED});
 }
 
 void store_presence(Eval *e, IrInst *variable, Value value) {

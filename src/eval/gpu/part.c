@@ -101,6 +101,7 @@ static Value own_member(Eval *e, Value base, const Type *type, const Atom *key) 
 
 Value length_of(Eval *e, Value list) {
     const Type *type = type_of(e, list);
+    if (type->kind == TYPE_ARRAY && list.kind == VALUE_HOST && e->now.gpu) fix_length(e, list.host, type->count);
     if (type->kind == TYPE_ARRAY && type->override_count) return gpu_value(e, &type->override_count->value);
     return type->count ? number_value(type->count) : as_incidental(e, apply_op(e, OP_ARRAY_LENGTH, &list, 1));
 }

@@ -202,7 +202,8 @@ static bool needs_numbers(const PlainCall *call, const Instance *instance) {
 // Long chains of calls pass through here, so the helpers are kept out of its frame.
 Value call_gpu_function(Eval *e, Closure *closure, Value self, Value *given, uint32_t count) {
     count = taken_count(closure->node, count);
-    if (closure->env->activation->gpu || may_lack_arguments(e, given, count))
+    bool may_miss_element = is_asked_about(e, e->now.at, false) && !is_running(e, closure);
+    if (closure->env->activation->gpu || may_miss_element || may_lack_arguments(e, given, count))
         return inline_call(e, closure, self, given, count);
     PlainCall call = {e, closure, self, prepare_arguments(e, closure->node, given, count), count};
     Instance *instance = instance_for(&call, false);

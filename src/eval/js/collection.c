@@ -68,12 +68,12 @@ static bool is_own_cache(Eval *e, Object *collection) {
     return changing;
 }
 
-// Each call of such a function finds its cache as it was made, and then what the call itself has put there.
+// Each program finds such a cache as it was made, and then what its own calls have put there.
 static Object *collection_of(Call *call) {
     Eval *e = call->e;
     Object *collection = call->receiver.object;
     if (!is_own_cache(e, collection)) return collection;
-    Map *caches = &e->now.env->activation->caches;
+    Map *caches = &e->program->caches;
     Object *cache = map_get(caches, collection);
     if (cache) return cache;
     map_put(e->arena, caches, collection, cache = new_own_object(e, collection->kind));
@@ -105,6 +105,14 @@ static Value remove_key(Call *call) {
     return boolean_value(true);
 }
 
+static Value decide_entry(Eval *e, const Object *map, const Host *key) {
+    uint32_t count = map->items.count / 2;
+    Key *keys = arena_array(e->arena, Key, count);
+    for (size_t i = 0; i < count; i++) keys[i] = key_from(e, map->items.items[2 * i]);
+    uint32_t choice = decide_key(e, key, keys, count, is_doubted(e, e->now.at));
+    return choice < count ? presume(e, e->now.at, map->items.items[2 * choice + 1]) : UNDEFINED;
+}
+
 static Value look_up(Call *call) {
     Eval *e = call->e;
     Object *collection = collection_of(call);
@@ -112,7 +120,7 @@ static Value look_up(Call *call) {
     uint32_t place, count = collection->items.count;
     if (key.kind == VALUE_HOST && call->variant && e->now.is_settling && count && !collection->is_cache &&
         is_known(e, collection))
-        return collection->items.items[decide(e, key.host, count / 2) * 2 + 1];
+        return decide_entry(e, collection, key.host);
     if (!find_key(e, collection, key, &place)) return failure(e);
     if (!call->variant) return boolean_value(place < count);
     return place < count ? collection->items.items[place + 1] : UNDEFINED;

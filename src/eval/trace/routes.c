@@ -163,7 +163,7 @@ static void open_buffer(Search *s, const Entity *buffer, const Route *route) {
     static const char *const USAGES[] = {NULL, ".as('uniform')", ".as('readonly')", ".as('mutable')"};
     for (uint32_t usage = USAGE_UNIFORM; usage < buffer->entries.count && usage < COUNT_OF(USAGES); usage++) {
         const Entity *binding = buffer->entries.items[usage];
-        if (binding && map_get(&s->e->program->numbered, binding))
+        if (binding && map_get(&s->e->program->numbered, identity_of(s->e, binding)))
             visit(s, entity_value(binding), field(s, route, NULL, USAGES[usage]), NULL);
     }
 }
@@ -202,12 +202,18 @@ static void open_shell(Search *s, const Entity *function, const Route *route) {
     }
 }
 
+// WGSL text may itself be a choice of the app.
+static bool has_text(Eval *e, const Entity *code) {
+    Value body = force(e, code->value);
+    const Value *settled = body.kind == VALUE_HOST ? map_get(&e->program->settled, body.host) : NULL;
+    return (settled ? settled->kind : body.kind) == VALUE_STRING;
+}
+
 // A wrapper and the function inside it are at one route, since the app looks through the wrapper for a record.
 static void open_code(Search *s, const Entity *code, const Route *route) {
     const Entity *base = code->base ? code->base : code;
-    Value body = force(s->e, code->value);
-    if (body.kind != VALUE_STRING && code->kind != ENTITY_SNIPPET && code->kind != ENTITY_DECLARATION)
-        visit(s, body, *route, NULL);
+    if (!has_text(s->e, code) && code->kind != ENTITY_SNIPPET && code->kind != ENTITY_DECLARATION)
+        visit(s, force(s->e, code->value), *route, NULL);
     if (base->uses_site)
         visit(s, force(s->e, base->externals), (Route){route, STEP_USES, .site = base->uses_site}, NULL);
     for (const SlotBinding *binding = code->bindings; binding; binding = binding->next)
@@ -243,7 +249,7 @@ static const Node *site_of_text(Eval *e, const Entity *entity) {
     const Entity *base = entity->base ? entity->base : entity;
     bool is_code =
         entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_SNIPPET || entity->kind == ENTITY_DECLARATION;
-    if (!is_code || force(e, entity->value).kind != VALUE_STRING) return NULL;
+    if (!is_code || !has_text(e, entity)) return NULL;
     if (base->uses_site) return base->uses_site;
     return base->site->kind == NODE_CALL || base->site->kind == NODE_TAGGED ? base->site : NULL;
 }
@@ -297,7 +303,7 @@ static void reach(Search *s, const Visit *at) {
     else if (is_entity(value, ENTITY_ACCESS))
         reach_entry(s, value.entity->value.pointer, at->route);
     else if (value.kind == VALUE_ENTITY)
-        reach_entity(s, value.entity, at->route);
+        reach_entity(s, identity_of(s->e, value.entity), at->route);
 }
 
 static void resume_waiting(Search *s) {
@@ -327,7 +333,7 @@ static void list_entries(Search *s) {
 // A copy or a part of a host value is found from the original.
 static const Route *route_to_host(Search *s, const Host *host) {
     const Route *route = map_get(&s->routes, host);
-    if (route) return route;
+    if (route || host->original) return route;
     const Route *whole = host->holder   ? map_get(&s->routes, host->holder)
                          : host->parent ? route_to_host(s, host->parent)
                                         : NULL;

@@ -168,6 +168,10 @@ static Value pin(Call *call) {
     return gpu_value(e, value ? ir_emit(builder(e), op, value->type, &value, 1) : NULL);
 }
 
+bool is_cpu_pin(Value callee) {
+    return callee.kind == VALUE_NATIVE && callee.native->run == pin && callee.native->variant == OP_PIN_CPU;
+}
+
 static const Native TERCET_FUNCTIONS[] = {
     {"renderFn", new_shell, STAGE_RENDER, NULL}, {"cpu", pin, OP_PIN_CPU, NULL},
     {"vertex", pin, OP_PIN_VERTEX, NULL},        {"flat", pin, OP_PIN_FLAT, NULL},

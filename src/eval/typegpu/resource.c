@@ -74,6 +74,7 @@ enum { MOST_WAITING_USES = 1024 }; // since each finished expression goes throug
 
 IrGlobal *resource_global(Eval *e, Entity *resource) {
     Program *program = e->program;
+    if (is_resource(entity_value(resource))) resource = decide_identity(e, resource);
     const Entity *layout = resource->index >= 0 ? resource->base : NULL, *unit = layout ? layout : resource;
     for (uint32_t i = 0; layout && !map_get(&program->numbered, unit) && i < layout->entries.count; i++)
         if (!map_get(&program->globals, layout->entries.items[i]) && !declare_global(e, layout->entries.items[i]))

@@ -207,7 +207,7 @@ static Value is_extension_enabled(Call *call) {
     if (!e->now.reads || name.kind != VALUE_STRING)
         return fail_expecting(e, name, "an extension's name", "a string, in GPU code");
     if (e->program->extensions.kind == VALUE_UNSET) {
-        bool is_enabled = decide(e, name.string, 2) == 1;
+        bool is_enabled = decide(e, NULL, name.string, 2) == 1;
         trace_extension(e, name.string, is_enabled);
         return boolean_value(is_enabled);
     }

@@ -53,6 +53,9 @@ typedef enum {
     ENTITY_ACCESS, // `x.$` and its members as host code sees them, to be read when GPU code gets them
 } EntityKind;
 
+// How often a stand-in is the same resource as another that has the same model.
+typedef enum { NEVER_ALIKE, SELDOM_ALIKE, MAYBE_ALIKE, MOSTLY_ALIKE } Likeness;
+
 struct Entity {
     EntityKind kind;
     Name name;
@@ -74,6 +77,10 @@ struct Entity {
     int32_t index;         // an entry's binding, or a layout's group; otherwise -1
     Vec(Entity *) entries; // a layout's; a buffer's, by Usage
     Entity *contents;      // a layout's `.$`
+
+    // Stand-ins
+    const Entity *model;
+    Likeness likeness;
 
     // Functions and shells
     Stage stage;
@@ -108,6 +115,7 @@ Value native_module(const Atom *specifier); // VALUE_UNSET if it is none
 
 Schema *plain_schema(Eval *e, const Type *type);
 Schema *need_schema(Eval *e, Value value); // also takes a function from a length to an array schema
+bool is_cpu_pin(Value callee);
 void name_schema(Eval *e, Schema *schema, const Atom *name, bool is_kept);
 void offer_schemas(Suggestion *suggestion);
 
@@ -184,6 +192,14 @@ bool reads_hold(Eval *e, const SlotReads *reads); // and then they count as read
 static inline Value realize(Eval *e, Value value) {
     return is_entity(value, ENTITY_ACCESS) && e->now.gpu ? read_access(e, value.entity) : value;
 }
+
+// stand_in.c
+
+bool is_resource(Value value);              // that is in no layout
+bool are_interchangeable(Value a, Value b); // they give the same shader
+Value stand_in_for(Eval *e, const Entity *resource, Likeness likeness);
+Entity *decide_identity(Eval *e, Entity *binding);              // itself, or an earlier one that it is in this variant
+const Entity *identity_of(const Eval *e, const Entity *entity); // as that was decided
 
 // resource.c
 

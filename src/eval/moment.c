@@ -1,0 +1,114 @@
+// Host code that reads a changing variable or property gets its value of that moment.
+//
+// GPU code reads it when the pipeline is first used. A read in host code gives the same value, unless a write may come
+// between the two: later in the function that reads it, or in a caller; or at any time, if the read is part of setting
+// up the variable's own scope. Then it gives a *snapshot*, which has the same possible values but chooses for itself.
+#include "eval/evaluator.h"
+
+enum { MOST_CALLERS = 256 };
+
+// A write, or a call that may lead to one.
+typedef struct {
+    const Node *node, *function;
+} Barrier;
+
+typedef Vec(Barrier) Barriers;
+
+// As opposed to handing it to the browser or a package, which calls it some time later.
+static bool runs_at_once(const Node *call, const Node *function) {
+    const Node *id = function->parent->kind == NODE_DECLARATOR ? function->parent->target : function->id;
+    if (call->kind == NODE_JSX || is_array_call(call)) return call->kind != NODE_JSX;
+    for (const Node *argument = call->arguments; argument; argument = argument->next)
+        if (is_inside(function, argument) || (id && last_name(argument) && last_name(argument) == last_name(id)))
+            return false;
+    return true;
+}
+
+static bool tests_for_missing(const Node *test, const Node *target) {
+    bool is_comparison = test->kind == NODE_BINARY && (test->op == JS_EQUAL || test->op == JS_STRICT_EQUAL);
+    if (is_comparison && test->right->kind != NODE_NULL && !node_is_global(test->right, "undefined")) return false;
+    const Node *tested = is_comparison                                    ? test->left
+                         : test->kind == NODE_UNARY && test->op == JS_NOT ? test->operand
+                                                                          : NULL;
+    return tested && last_name(tested) && last_name(tested) == last_name(target);
+}
+
+// Filling what is empty, as `??=` does, leaves every value that was there to be read.
+static bool only_fills(const Node *write) {
+    const Node *assignment = write->parent, *around = assignment;
+    if (assignment->kind != NODE_ASSIGN) return false;
+    if (assignment->op == JS_NULLISH || assignment->op == JS_OR) return true;
+    while (around->parent && around->parent->kind != NODE_IF && around->kind != NODE_FUNCTION) around = around->parent;
+    const Node *branch = around->parent;
+    return branch && branch->kind == NODE_IF && branch->then == around && tests_for_missing(branch->test, write);
+}
+
+static const Barriers *barriers_of(Eval *e, const Host *changing) {
+    Barriers *barriers = map_get(&e->barriers, changing->writes.items);
+    if (barriers) return barriers;
+    map_put(e->arena, &e->barriers, changing->writes.items, barriers = arena_new(e->arena, Barriers));
+    for (uint32_t i = 0; i < changing->writes.count; i++) {
+        const Node *write = changing->writes.items[i], *whole = write;
+        while (whole->kind != NODE_ASSIGN && whole->kind != NODE_CALL && whole->parent && whole->parent->parent &&
+               whole->parent->kind != NODE_BLOCK && whole->parent->kind != NODE_FUNCTION)
+            whole = whole->parent;
+        if (!only_fills(write)) vec_push(e->arena, barriers, (Barrier){whole, enclosing_function(write)});
+    }
+    Map seen = {0};
+    for (uint32_t i = 0; i < barriers->count && barriers->count < changing->writes.count + MOST_CALLERS; i++) {
+        const Node *function = barriers->items[i].function;
+        if (!function || map_slot(e->arena, &seen, key_of(function))->number++) continue;
+        Nodes callers = flow_callers(e->flow, is_constructor(function) ? function->parent->parent : function);
+        for (uint32_t j = 0; j < callers.count && j < MOST_CALLERS; j++)
+            if (runs_at_once(callers.items[j], function))
+                vec_push(e->arena, barriers, (Barrier){callers.items[j], enclosing_function(callers.items[j])});
+    }
+    return barriers;
+}
+
+// The first to end after `at` in its function or module, or else one that a loop brings round again; or NULL.
+static const Node *next_barrier(Eval *e, const Barriers *barriers, const Node *at) {
+    const Node *function = enclosing_function(at), *around = at, *loop = NULL, *next = NULL, *earlier = NULL;
+    for (; around != function && around->parent; around = around->parent)
+        if (is_loop(around)) loop = around;
+    e->steps += barriers->count / 16;
+    for (uint32_t i = 0; i < barriers->count; i++) {
+        const Node *node = barriers->items[i].node;
+        if (barriers->items[i].function != function || !is_inside(node, around)) continue;
+        if (node->span.end > at->span.end && (!next || node->span.end < next->span.end)) next = node;
+        if (loop && is_inside(node, loop)) earlier = node;
+    }
+    return next ? next : earlier;
+}
+
+static Host *snapshot_of(Eval *e, Host *changing, const Activation *activation, const Node *barrier) {
+    uint64_t key = hash_mix(hash_mix(key_of(changing), key_of(activation)), key_of(barrier)) | 1;
+    MapValue *known = map_slot(e->arena, &e->snapshots, key);
+    if (known->pointer) return known->pointer;
+    Host *snapshot = known->pointer = arena_copy(e->arena, changing, sizeof *changing);
+    e->host_count++;
+    snapshot->original = changing;
+    snapshot->is_overwritten = barrier;
+    snapshot->has_options = snapshot->is_busy = false;
+    snapshot->options = (Values){0};
+    snapshot->members = (Map){0};
+    Path *path = changing->path ? arena_copy(e->arena, changing->path, sizeof *path) : NULL;
+    if (path) path->is_snapshot = true;
+    snapshot->path = path;
+    return snapshot;
+}
+
+Value read_changing(Eval *e, Host *changing) {
+    if (e->now.gpu || e->now.reads || !changing->writes.count) return host_value(changing);
+    const Barriers *barriers = barriers_of(e, changing);
+    if (!barriers->count) return host_value(changing);
+    const Activation *activation = e->now.env->activation;
+    for (const Node *at = e->now.at; !activation->gpu; at = activation->call, activation = activation->caller) {
+        const Node *barrier = next_barrier(e, barriers, at);
+        if (barrier) return host_value(snapshot_of(e, changing, activation, barrier));
+        if (!activation->call || (activation->call->kind != NODE_CALL && activation->call->kind != NODE_NEW)) break;
+    }
+    const Node *reader = e->now.env->activation->function;
+    bool sets_up = changing->assigned_elsewhere.start && (!reader || reader == changing->home);
+    return host_value(sets_up ? snapshot_of(e, changing, e->now.env->activation, NULL) : changing);
+}
