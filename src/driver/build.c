@@ -89,8 +89,8 @@ static void finish_overlap(Request *request, Group *group, Overlap *overlap) {
 
 static void finish_group(Request *request, Group *group) {
     if (group->roots.count) request_run_parts(request, 1, compile_group, group);
-    for (BuildRoot *root = group->roots.items, *end = root + group->roots.count; root < end; root++)
-        take_compiled(request, root, &root->compiled);
+    for (uint32_t i = 0; i < group->roots.count; i++)
+        take_compiled(request, &group->roots.items[i], &group->roots.items[i].compiled);
     request_trim(request);
 }
 

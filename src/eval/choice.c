@@ -43,17 +43,33 @@ bool is_doubted(const Eval *e, const Node *at) {
     return e->program->lessons && map_get(&e->program->lessons->doubted, at);
 }
 
+typedef struct Presumed {
+    const Node *at;
+    const struct Presumed *next; // of the same value
+} Presumed;
+
+static const Presumed *presumed_of(Eval *e, Value value) {
+    bool may_be = e->program && e->program->presumed.count && (is_static(value) || value.kind == VALUE_HOST);
+    return may_be ? map_get(&e->program->presumed, key_from(e, value).identity) : NULL;
+}
+
 Value presume(Eval *e, const Node *at, Value value) {
-    if (e->program->lessons && !is_doubted(e, at)) vec_push(e->arena, &e->program->presumed, (Presumed){at, value});
+    if (!e->program->lessons || is_doubted(e, at) || !(is_static(value) || value.kind == VALUE_HOST)) return value;
+    Presumed presumed = {at, presumed_of(e, value)};
+    map_put(e->arena, &e->program->presumed, key_from(e, value).identity,
+            arena_copy(e->arena, &presumed, sizeof presumed));
     return value;
 }
 
+void presume_alike(Eval *e, Value from, Value to) {
+    for (const Presumed *presumed = presumed_of(e, from); presumed; presumed = presumed->next)
+        presume(e, presumed->at, to);
+}
+
 void note_test(Eval *e, Value value) {
-    for (uint32_t i = 0; e->program && i < e->program->presumed.count; i++) {
-        const Presumed *presumed = &e->program->presumed.items[i];
-        Value chosen = presumed->value;
-        const Value *settled = chosen.kind == VALUE_HOST ? map_get(&e->program->settled, chosen.host) : NULL;
-        if (!same_value(settled ? *settled : chosen, value) || is_doubted(e, presumed->at)) continue;
+    const Presumed *presumed = is_static(value) ? presumed_of(e, value) : NULL;
+    if (presumed) map_put(e->arena, &e->program->presumed, key_from(e, value).identity, NULL);
+    for (; presumed; presumed = presumed->next) {
         map_put(e->arena, &e->program->lessons->doubted, presumed->at, presumed->at);
         e->program->lessons->is_new = true;
     }

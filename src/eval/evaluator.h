@@ -63,6 +63,7 @@ struct Eval {
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do
     IrBuilder host_builder; // lets host code fold vectors; what it builds is thrown away
 
+    Map asked_about;         // see gpu/optional.c
     Map barriers, snapshots; // see moment.c
     Map stored_values;       // by a changing value and what a write stores in it
 
@@ -326,6 +327,7 @@ Key key_from_text(const Atom *text, bool may_be_string);
 uint32_t decide_key(Eval *e, const Host *host, const Key *keys, uint32_t count, bool may_miss); // `count` for a miss
 
 Value presume(Eval *e, const Node *at, Value value); // that what stands there is not missing
+void presume_alike(Eval *e, Value from, Value to);
 void note_test(Eval *e, Value value);
 bool is_doubted(const Eval *e, const Node *at);
 

@@ -5,6 +5,8 @@
 // up the variable's own scope. Then it gives a *snapshot*, which has the same possible values but chooses for itself.
 #include "eval/evaluator.h"
 
+#include <stdlib.h>
+
 enum { MOST_CALLERS = 256 };
 
 // A write, or a call that may lead to one.
@@ -43,6 +45,12 @@ static bool only_fills(const Node *write) {
     return branch && branch->kind == NODE_IF && branch->then == around && tests_for_missing(branch->test, write);
 }
 
+// The inner one first, of two that end together.
+static int compare_ends(const void *first, const void *second) {
+    Span a = ((const Barrier *)first)->node->span, b = ((const Barrier *)second)->node->span;
+    return a.end != b.end ? (a.end > b.end) - (a.end < b.end) : (a.start < b.start) - (a.start > b.start);
+}
+
 static const Barriers *barriers_of(Eval *e, const Host *changing) {
     Barriers *barriers = map_get(&e->barriers, changing->writes.items);
     if (barriers) return barriers;
@@ -63,22 +71,30 @@ static const Barriers *barriers_of(Eval *e, const Host *changing) {
             if (runs_at_once(callers.items[j], function))
                 vec_push(e->arena, barriers, (Barrier){callers.items[j], enclosing_function(callers.items[j])});
     }
+    if (barriers->count) qsort(barriers->items, barriers->count, sizeof(Barrier), compare_ends);
     return barriers;
 }
 
 // The first to end after `at` in its function or module, or else one that a loop brings round again; or NULL.
 static const Node *next_barrier(Eval *e, const Barriers *barriers, const Node *at) {
-    const Node *function = enclosing_function(at), *around = at, *loop = NULL, *next = NULL, *earlier = NULL;
+    const Node *function = enclosing_function(at), *around = at, *loop = NULL;
     for (; around != function && around->parent; around = around->parent)
         if (is_loop(around)) loop = around;
-    e->steps += barriers->count / 16;
-    for (uint32_t i = 0; i < barriers->count; i++) {
-        const Node *node = barriers->items[i].node;
-        if (barriers->items[i].function != function || !is_inside(node, around)) continue;
-        if (node->span.end > at->span.end && (!next || node->span.end < next->span.end)) next = node;
-        if (loop && is_inside(node, loop)) earlier = node;
+    uint32_t low = 0, high = barriers->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (barriers->items[middle].node->span.end <= at->span.end)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return next ? next : earlier;
+    for (; high < barriers->count && barriers->items[high].node->span.end <= around->span.end; high++) {
+        if (barriers->items[high].function == function) return barriers->items[high].node;
+        e->steps += high % 64 == 0;
+    }
+    while (loop && low-- && barriers->items[low].node->span.end > loop->span.start)
+        if (barriers->items[low].function == function) return barriers->items[low].node;
+    return NULL;
 }
 
 static Host *snapshot_of(Eval *e, Host *changing, const Activation *activation, const Node *barrier) {

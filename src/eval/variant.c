@@ -36,7 +36,8 @@ static const Node *stored_by(const Host *host, const Node *write) {
     return replaces ? assignment->right : NULL;
 }
 
-static bool is_written_beside(const Host *host, const Node *write) {
+static bool is_written_beside(Eval *e, const Host *host, const Node *write) {
+    e->steps += host->writes.count;
     for (uint32_t i = 0; i < host->writes.count; i++)
         if (enclosing_function(host->writes.items[i]) == enclosing_function(write)) return true;
     return false;
@@ -48,7 +49,7 @@ static Host *source_of(Eval *e, Value option, const Node *write) {
     Host *source = option.kind == VALUE_HOST ? option.host : NULL;
     while (source && source->parent && !source->key) source = source->parent;
     if (!source || !source->is_closed || !source->writes.count || host_type(e, source)) return NULL;
-    return source->original ? source->original : is_written_beside(source, write) ? NULL : source;
+    return source->original ? source->original : is_written_beside(e, source, write) ? NULL : source;
 }
 
 static bool gather(Eval *e, Host *host, const Host *from, Map *seen);
@@ -180,6 +181,7 @@ Value settle_host(Eval *e, Host *host) {
     if (current_trace(e) && !is_entity(result, ENTITY_ROOT)) current_trace(e)->depends_on_app = true;
     bool is_needed = !e->now.is_settling || (host->missing && is_doubted(e, host->at));
     if (is_needed && is_nullish(result) && e->program->decision_count) e->program->is_impossible = true;
+    presume_alike(e, value, result);
     return *settled = result;
 }
 

@@ -116,11 +116,6 @@ typedef struct {
     bool is_new;
 } Lessons;
 
-typedef struct {
-    const Node *at;
-    Value value;
-} Presumed;
-
 // One root in one context and one variant.
 struct Program {
     IrModule *module;
@@ -135,7 +130,7 @@ struct Program {
     Map object_types; // of the app's large objects
     Map declared;     // by WGSL text
     Map fixed_signatures;
-    Map input_names;
+    Map input_names, name_counts;
     uint32_t override_count;
     Vec(Use) waiting;
     Vec(const Entity *) put_off; // are numbered last, since TypeGPU gives them no number
@@ -156,8 +151,8 @@ struct Program {
     Vec(Entity *) loose; // the bindings so far that are in no layout
     uint32_t identity_questions;
     bool has_stand_in;
-    Lessons *lessons; // NULL while callers are sought
-    Vec(Presumed) presumed;
+    Lessons *lessons;      // NULL while callers are sought
+    Map presumed;          // by value
     uint32_t cpu_depth;    // how many calls of `cpu` are having their arguments evaluated
     bool has_settled_data; // which could have been an input
     const Host *frozen;    // the first that is decided once, where the author expects it to be read at every draw
@@ -291,7 +286,7 @@ Value if_present(Eval *e, Value value, Value condition);  // false while the val
 Value missing_of(Eval *e, Value value); // `undefined` or `null` if it may be that, and otherwise VALUE_UNSET
 void store_presence(Eval *e, IrInst *variable, Value value);
 Value or_default(Eval *e, Value value, const Node *fallback);
-bool is_asked_about(const Eval *e, const Node *element, bool is_object); // whether it is missing
+bool is_asked_about(Eval *e, const Node *element, bool is_object); // whether it is missing
 bool expects_missing(Eval *e, const Node *expression);
 IrInst *join_presence(Eval *e, IrInst *region, Arms *arms, Value *missing); // a variable, or NULL if none is needed
 Value equals_nullish(Eval *e, Value value, Value nullish, bool is_strict);

@@ -21,17 +21,24 @@ static const Type *input_type(Eval *e, Host *host, const Type *meets) {
     return e->now.gpu ? number_type(e, host, meets) : scalar(e, TYPE_F32);
 }
 
+static uint64_t name_in(const Path *path, const Atom *name) {
+    return hash_mix(hash_mix(0, key_of(path)), name->id) | 1;
+}
+
 // Variables of different scopes may have one name, as may the values of one at different moments. The later ones get a
 // number.
 static const Atom *unique_key(Eval *e, const Path *path) {
+    Program *program = e->program;
     const Path *owner = path->parent && !path->is_snapshot ? path->parent : path;
-    const Atom *name = path->key;
-    for (uint32_t number = 2;; number++) {
-        MapValue *known = map_slot(e->arena, &e->program->input_names, hash_mix(key_of(path->parent), name->id) | 1);
-        if (!known->pointer) known->pointer = (void *)owner;
-        if (known->pointer == owner) return name;
-        name = atom(e, words(e, "%s_%u", path->key->text, number));
+    MapValue *given = map_slot(e->arena, &program->input_names, name_in(owner, path->key));
+    while (!given->pointer) {
+        unsigned number =
+            (unsigned)++map_slot(e->arena, &program->name_counts, name_in(path->parent, path->key))->number;
+        const Atom *name = number == 1 ? path->key : atom(e, words(e, "%s_%u", path->key->text, number));
+        if (number == 1 || !map_slot(e->arena, &program->name_counts, name_in(path->parent, name))->number++)
+            given->pointer = (void *)name;
     }
+    return given->pointer;
 }
 
 static void add_keys(Eval *e, IrGlobal *global, const Path *path) {

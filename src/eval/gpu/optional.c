@@ -35,11 +35,13 @@ static bool asks_if_missing(const Node *use, bool is_object) {
            (is_nullish_literal(user->left) || is_nullish_literal(user->right));
 }
 
-static bool is_variable_asked_about(const Node *name, bool is_object) {
+static bool is_variable_asked_about(Eval *e, const Node *name, bool is_object) {
     const Binding *binding = name->kind == NODE_IDENTIFIER ? name->binding : NULL;
-    for (const Node *use = binding ? binding->references : NULL; use; use = use->next_reference)
-        if (asks_if_missing(use, is_object)) return true;
-    return false;
+    if (!is_ever_tested(e, binding)) return false;
+    MapValue *known = map_slot(e->arena, &e->asked_about, key_of(binding) + is_object);
+    for (const Node *use = binding->references; !known->number; use = use->next_reference)
+        if (!use || asks_if_missing(use, is_object)) known->number = 1 + (use != NULL);
+    return known->number - 1;
 }
 
 // Of a function that the call names, and that this file declares; or NULL.
@@ -53,7 +55,7 @@ static const Node *parameter_for(const Node *argument) {
     return parameter;
 }
 
-bool is_asked_about(const Eval *e, const Node *element, bool is_object) {
+bool is_asked_about(Eval *e, const Node *element, bool is_object) {
     const Node *user = element->parent;
     if (!user || !e->now.gpu->body) return false;
     if (asks_if_missing(element, is_object)) return true;
@@ -62,10 +64,10 @@ bool is_asked_about(const Eval *e, const Node *element, bool is_object) {
         (user->kind == NODE_CONDITIONAL && user->test != element))
         return is_asked_about(e, user, is_object);
     if (user->kind == NODE_ASSIGN && user->op == JS_NONE && user->right == element)
-        return asks_if_missing(user, is_object) || is_variable_asked_about(user->left, is_object);
+        return asks_if_missing(user, is_object) || is_variable_asked_about(e, user->left, is_object);
     const Node *holder = user->kind == NODE_CALL && user->callee != element ? parameter_for(element) : NULL;
     if (user->kind == NODE_DECLARATOR) holder = user;
-    return holder && is_variable_asked_about(holder->target, is_object);
+    return holder && is_variable_asked_about(e, holder->target, is_object);
 }
 
 static IrInst *is_in_range(Eval *e, Value list, Value index) {

@@ -5,7 +5,7 @@
 // binding, and WebGPU refuses two if they are writable. So that is a variant, where it is likely or matters.
 #include "eval/typegpu/typegpu.h"
 
-enum { MOST_QUESTIONS = 2, MOST_TWINS = 2 };
+enum { MOST_QUESTIONS = 2, MOST_TWINS = 2, MOST_COMPARED = 64 };
 
 bool is_resource(Value value) {
     return is_entity(value, ENTITY_BUFFER) || is_entity(value, ENTITY_TEXTURE) ||
@@ -66,7 +66,8 @@ Entity *decide_identity(Eval *e, Entity *binding) {
     uint32_t choice = decide(e, NULL, NULL, count);
     program->is_impossible |= choice > 0;
     map_put(e->arena, &program->identities, binding, choices[choice]);
-    if (choices[choice] == binding) vec_push(e->arena, &program->loose, binding);
+    if (choices[choice] == binding && program->loose.count < MOST_COMPARED)
+        vec_push(e->arena, &program->loose, binding);
     return choices[choice];
 }
 
