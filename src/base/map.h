@@ -25,8 +25,9 @@ static inline uint64_t key_of(const void *pointer) {
     return (uintptr_t)pointer;
 }
 
+// Either may be a small number or an address: pairs that differ by little do not collide.
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15u;
+    hash = (hash * 0xd6e8feb86659fd93u + value) * 0x9e3779b97f4a7c15u;
     return hash ^ hash >> 32;
 }
 

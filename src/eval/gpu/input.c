@@ -22,7 +22,7 @@ static const Type *input_type(Eval *e, Host *host, const Type *meets) {
 }
 
 static uint64_t name_in(const Path *path, const Atom *name) {
-    return hash_mix(hash_mix(0, key_of(path)), name->id) | 1;
+    return hash_mix(key_of(path), name->id) | 1;
 }
 
 // Variables of different scopes may have one name, as may the values of one at different moments. The later ones get a
