@@ -76,8 +76,9 @@ bool is_mixed_annotation(Eval *e, const Node *annotation, Env *env) {
     return false;
 }
 
-bool are_alike(const Type *a, const Type *b) {
-    return a == b || (type_is_scalar(a) && type_is_scalar(b) && type_is_bool(a) == type_is_bool(b));
+bool is_tuple_annotation(Eval *e, const Node *annotation) {
+    const Node *type = plain_annotation(e, annotation);
+    return type && type->kind == NODE_TYPE_TUPLE;
 }
 
 Value annotated_sample(Eval *e, const Node *annotation, Env *env) {

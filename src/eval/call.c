@@ -203,6 +203,7 @@ static Value eval_callee(Eval *e, const Node *node, Value *self) {
         return eval_expression(e, node);
     }
     *self = eval_expression(e, node->object);
+    if (node->flags & FLAG_OPTIONAL) note_test(e, *self);
     if (skips_chain(node, *self)) return SKIPPED;
     if (e->now.gpu) *self = settle_unless_data(e, *self);
     if (e->now.is_settling && node->kind == NODE_MEMBER &&
@@ -251,6 +252,8 @@ static bool list_call_arguments(Eval *e, const Node *node, Value callee, Values 
 Value eval_call(Eval *e, const Node *node) {
     if (dynamic_import_specifier(node)) return read_dynamic_import(e, dynamic_import_specifier(node));
     Value self = UNDEFINED, callee = node->callee->kind == NODE_SUPER ? UNDEFINED : eval_callee(e, node->callee, &self);
+    if (node->flags & FLAG_OPTIONAL)
+        note_test(e, callee = e->now.gpu || e->now.is_settling ? settle(e, callee) : callee);
     if (skips_chain(node, callee)) return SKIPPED;
     Values arguments = {0};
     bool is_pinned = e->now.gpu && is_cpu_pin(callee);

@@ -23,7 +23,7 @@ uint32_t decide(Eval *e, const Host *host, const void *question, uint32_t count)
         vec_push(e->arena, program->decisions, (Decision){0, count, e->now.at});
     uint32_t choice = program->decisions->items[program->decision_count++].choice % count;
     if (question) map_slot(e->arena, &program->answers, key_of(question))->number = choice;
-    while (host && !host->assigned_elsewhere.start) host = host->cause;
+    while (host && !host->writes.count) host = host->cause;
     if (host && !program->frozen && (program->is_render_fn || program->cpu_depth)) program->frozen = host;
     return choice;
 }

@@ -292,14 +292,20 @@ const Type *annotated_type(Eval *e, const Node *annotation, Env *env); // as hos
 const Type *annotated_element(Eval *e, const Node *annotation);        // of a typed array; otherwise NULL
 Value annotated_sample(Eval *e, const Node *annotation, Env *env);     // the `x` of `typeof x`; otherwise VALUE_UNSET
 bool is_mixed_annotation(Eval *e, const Node *annotation, Env *env);   // as `d.v3f | d.v4f` is
-bool are_alike(const Type *a, const Type *b);                          // in JavaScript, where numbers are one type
+bool is_tuple_annotation(Eval *e, const Node *annotation);
 const Node *member_annotation(Eval *e, const Node *annotation, const Atom *key);
+
+// shape.c
+
+bool are_alike(const Type *a, const Type *b); // in JavaScript, where numbers are one type
+bool has_mixed_shapes(Eval *e, Host *host, const Type *sampled);
+void fix_length(Eval *e, Host *host, uint32_t length); // GPU code takes an array to be that long
 
 // variant.c
 
-Value settle_host(Eval *e, Host *host);                // one of the values that it can have, or itself
-Value settle_or_keep(Eval *e, Host *host);             // or else an input that stands for it
-void fix_length(Eval *e, Host *host, uint32_t length); // GPU code takes an array to be that long
+Value settle_host(Eval *e, Host *host);    // one of the values that it can have, or itself
+Value settle_or_keep(Eval *e, Host *host); // or else an input that stands for it
+void find_options(Eval *e, Host *host);    // all the values that assignments give it, or none if they cannot be listed
 
 static inline Value settle(Eval *e, Value value) {
     return value.kind == VALUE_HOST ? settle_host(e, value.host) : value;

@@ -129,9 +129,8 @@ static Value either(Eval *e, Value cause, Value first, Value second) {
     bool prefers_second = is_nullish(first) || (first.kind == VALUE_HOST && !is_nullish(second));
     if (first.kind == VALUE_NUMBER && second.kind == VALUE_NUMBER)
         prefers_second = first.number == (int32_t)number_to_uint32(first.number);
-    bool are_vectors = is_object(first, OBJECT_VECTOR) && is_object(second, OBJECT_VECTOR);
-    if (!are_vectors || are_alike(type_of(e, first), type_of(e, second)))
-        host->sample = prefers_second ? second : first;
+    host->sample = prefers_second ? second : first;
+    host->other_arm = prefers_second ? first : second;
     return host_value(host);
 }
 

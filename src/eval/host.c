@@ -28,6 +28,8 @@ Host *copy_host(Eval *e, Host *host) {
     copy->annotation = host->annotation;
     copy->annotation_env = host->annotation_env;
     copy->sample = host->sample;
+    copy->other_arm = host->other_arm;
+    copy->table = host->table;
     copy->is_number = host->is_number;
     return copy;
 }
@@ -107,9 +109,15 @@ bool is_number_key(const Atom *key) {
     return atom_is_one_of(key, NAMES);
 }
 
+static bool has_other_lengths(Eval *e, Host *host, Value sample) {
+    const Type *type = type_of(e, sample);
+    return type && has_mixed_shapes(e, host, type);
+}
+
 Value host_member(Eval *e, Host *host, const Atom *key) {
     Value sample = sample_of(e, host);
-    if (e->now.gpu && is_object(sample, OBJECT_ARRAY) && atom_is(key, "length")) {
+    if (e->now.gpu && is_object(sample, OBJECT_ARRAY) && atom_is(key, "length") &&
+        !has_other_lengths(e, host, sample)) {
         fix_length(e, host, sample.object->items.count);
         return sample_member(e, sample, key);
     }
@@ -165,6 +173,8 @@ const Type *host_type(Eval *e, Host *host) {
     const Type *annotated = annotated_type(e, host->annotation, host->annotation_env);
     const Type *sampled = sample_type(e, sample_of(e, host));
     host->is_busy = false;
+    if (sampled && has_mixed_shapes(e, host, sampled)) return NULL;
+    if (sampled && host->sample.kind == VALUE_NUMBER) sampled = sample_type(e, host->sample);
     if (sampled && sampled->kind == TYPE_ABSTRACT_FLOAT && is_given_fraction(host)) sampled = scalar(e, TYPE_F32);
     if (annotated && (annotated->kind != TYPE_ABSTRACT_FLOAT || !sampled || !type_is_scalar(sampled))) return annotated;
     if (sampled) return type_is_scalar(sampled) ? sampled : concrete_as(e, sampled, TYPE_F32);

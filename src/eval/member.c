@@ -225,6 +225,7 @@ static Value index_by_host(Eval *e, Value base, Value index) {
     }
     Value sample = get_member(e, base, keys.items[0]), result = derived_host(e, index);
     result.host->sample = sample;
+    result.host->table = keys.count > 1 ? base.object : NULL;
     return result;
 }
 

@@ -7,19 +7,29 @@
 
 #include <stdlib.h>
 
-enum { MOST_CALLERS = 256 };
+enum { MOST_CALLERS = 256, MOST_CALLS_FOLLOWED = 8, DEEPEST_CALLER = 2 };
 
 // A write, or a call that may lead to one.
 typedef struct {
     const Node *node, *function;
 } Barrier;
 
-typedef Vec(Barrier) Barriers;
+typedef struct {
+    Barrier *items; // in the order of their ends
+    uint32_t count, capacity;
+    bool has_top_level;
+} Barriers;
+
+static Nodes callers_of(Eval *e, const Node *function) {
+    return flow_callers(e->flow, is_constructor(function) ? function->parent->parent : function);
+}
 
 // As opposed to handing it to the browser or a package, which calls it some time later.
 static bool runs_at_once(const Node *call, const Node *function) {
     const Node *id = function->parent->kind == NODE_DECLARATOR ? function->parent->target : function->id;
-    if (call->kind == NODE_JSX || is_array_call(call)) return call->kind != NODE_JSX;
+    if (call->kind == NODE_JSX) return false;
+    if (is_array_call(call) || atom_is(method_name(call), "then") || node_is_global(call->callee, "Promise"))
+        return true;
     for (const Node *argument = call->arguments; argument; argument = argument->next)
         if (is_inside(function, argument) || (id && last_name(argument) && last_name(argument) == last_name(id)))
             return false;
@@ -66,11 +76,12 @@ static const Barriers *barriers_of(Eval *e, const Host *changing) {
     for (uint32_t i = 0; i < barriers->count && barriers->count < changing->writes.count + MOST_CALLERS; i++) {
         const Node *function = barriers->items[i].function;
         if (!function || map_slot(e->arena, &seen, key_of(function))->number++) continue;
-        Nodes callers = flow_callers(e->flow, is_constructor(function) ? function->parent->parent : function);
+        Nodes callers = callers_of(e, function);
         for (uint32_t j = 0; j < callers.count && j < MOST_CALLERS; j++)
             if (runs_at_once(callers.items[j], function))
                 vec_push(e->arena, barriers, (Barrier){callers.items[j], enclosing_function(callers.items[j])});
     }
+    for (uint32_t i = 0; i < barriers->count; i++) barriers->has_top_level |= !barriers->items[i].function;
     if (barriers->count) qsort(barriers->items, barriers->count, sizeof(Barrier), compare_ends);
     return barriers;
 }
@@ -97,8 +108,9 @@ static const Node *next_barrier(Eval *e, const Barriers *barriers, const Node *a
     return NULL;
 }
 
-static Host *snapshot_of(Eval *e, Host *changing, const Activation *activation, const Node *barrier) {
-    uint64_t key = hash_mix(hash_mix(key_of(changing), key_of(activation)), key_of(barrier)) | 1;
+// One for each run of the code that reads it, an activation or a pass of a loop, up to each barrier.
+static Host *snapshot_of(Eval *e, Host *changing, const void *run, const Node *barrier) {
+    uint64_t key = hash_mix(hash_mix(key_of(changing), key_of(run)), key_of(barrier)) | 1;
     MapValue *known = map_slot(e->arena, &e->snapshots, key);
     if (known->pointer) return known->pointer;
     Host *snapshot = known->pointer = arena_copy(e->arena, changing, sizeof *changing);
@@ -114,17 +126,38 @@ static Host *snapshot_of(Eval *e, Host *changing, const Activation *activation, 
     return snapshot;
 }
 
+static bool has_known_call(const Activation *activation) {
+    return activation->call && activation->call->kind != NODE_FUNCTION && activation->call->kind != NODE_CLASS;
+}
+
+// After any call of the function, for one that the evaluator has run without going through a call.
+static const Node *barrier_after_calls(Eval *e, const Barriers *barriers, const Node *function, int depth) {
+    Nodes callers = function && depth ? callers_of(e, function) : (Nodes){0};
+    const Node *barrier = NULL;
+    for (uint32_t i = 0; !barrier && i < callers.count && i < MOST_CALLS_FOLLOWED; i++) {
+        if (!runs_at_once(callers.items[i], function)) continue;
+        barrier = next_barrier(e, barriers, callers.items[i]);
+        if (!barrier) barrier = barrier_after_calls(e, barriers, enclosing_function(callers.items[i]), depth - 1);
+    }
+    return barrier;
+}
+
 Value read_changing(Eval *e, Host *changing) {
     if (e->now.gpu || e->now.reads || !changing->writes.count) return host_value(changing);
     const Barriers *barriers = barriers_of(e, changing);
     if (!barriers->count) return host_value(changing);
-    const Activation *activation = e->now.env->activation;
+    const Activation *reader = e->now.env->activation, *activation = reader;
     for (const Node *at = e->now.at; !activation->gpu; at = activation->call, activation = activation->caller) {
         const Node *barrier = next_barrier(e, barriers, at);
+        if (barrier && is_repeated_in(at, activation->function) && activation == reader)
+            return host_value(snapshot_of(e, changing, e->now.env, barrier));
+        if (!barrier && !has_known_call(activation))
+            barrier = barrier_after_calls(e, barriers, activation->function, DEEPEST_CALLER);
         if (barrier) return host_value(snapshot_of(e, changing, activation, barrier));
-        if (!activation->call || (activation->call->kind != NODE_CALL && activation->call->kind != NODE_NEW)) break;
+        if (!has_known_call(activation)) break;
     }
-    const Node *reader = e->now.env->activation->function;
-    bool sets_up = changing->assigned_elsewhere.start && (!reader || reader == changing->home);
-    return host_value(sets_up ? snapshot_of(e, changing, e->now.env->activation, NULL) : changing);
+    if (!changing->assigned_elsewhere.start || (reader->function && reader->function != changing->home))
+        return host_value(changing);
+    // Modules that are loaded with no write between them see one value.
+    return host_value(snapshot_of(e, changing, reader->function || barriers->has_top_level ? reader : NULL, NULL));
 }

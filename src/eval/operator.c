@@ -156,6 +156,7 @@ static Value has_key(Eval *e, Value key, Value object) {
 
 static Value is_instance(Eval *e, Value value, Value class) {
     value = e->now.gpu ? settle(e, value) : value;
+    note_test(e, value);
     if (value.kind == VALUE_HOST) return fail_expecting(e, value, "the class of this", "");
     if (class.kind != VALUE_CLOSURE)
         return fail(e, "compare with a class of the project", "this `instanceof` is not known at build time");

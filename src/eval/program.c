@@ -53,7 +53,7 @@ static void warn_of_frozen_choice(Eval *e, const Root *root, const Host *host) {
         SEVERITY_WARNING, root->at->span,
         words(e, "`%s` chooses the shader once, when the pipeline is first used, but the app assigns it", name),
         "make a new pipeline when it changes, or let the shader read a number that is worked out from it"};
-    add_note(e->context, warning, host->assigned_elsewhere, "the shader will not see this");
+    add_note(e->context, warning, host->writes.items[0]->span, "the shader will not see this");
     keep_diagnostic(e, warning);
 }
 

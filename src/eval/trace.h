@@ -50,6 +50,7 @@ typedef struct {
         const Route *other;
     };
     const Node *holder; // where the object was made, if the value is its data
+    bool is_required;   // the compiler has only assumed it
 } Check;
 
 // A host value or a size, by the name of its global.

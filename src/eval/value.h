@@ -241,9 +241,15 @@ struct Host {
     Env *annotation_env;
     Value sample; // a value that it has at some time
 
+    // Its other samples: see shape.c.
+    Value other_arm;
+    Object *table; // of which it is some entry
+    bool has_compared_shapes, has_mixed_shapes;
+
     // How to find the values that it can have, if there is a way: see variant.c.
     Env *env; // in which `at` can be evaluated again
     Host *parent;
+    const Value *fallback;    // a default, for when the parent is `undefined`
     Object *holder;           // of a property that the app writes
     const Atom *key;          // in the parent or the holder
     Vec(const Node *) writes; // that give it a value other than its sample

@@ -13,7 +13,7 @@ static void add_option(Eval *e, Host *host, Value option) {
     for (uint32_t i = 0; i < host->options.count; i++) {
         Value *known = &host->options.items[i];
         if (!are_interchangeable(*known, option)) continue;
-        if (!same_value(*known, option)) *known = stand_in_for(e, known->entity, SELDOM_ALIKE);
+        if (!same_value(*known, option)) *known = stand_in_for(e, known->entity, option.entity, SELDOM_ALIKE);
         return;
     }
     vec_push(e->arena, &host->options, option);
@@ -94,12 +94,10 @@ static bool gather(Eval *e, Host *host, const Host *from, Map *seen) {
         is_complete = add_assigned(e, host, from, from->writes.items[i], seen);
     Likeness likeness = from != host->original ? SELDOM_ALIKE : host->is_overwritten ? MAYBE_ALIKE : MOSTLY_ALIKE;
     for (Value *option = host->options.items; from != host && first < host->options.count; first++)
-        if (is_resource(option[first])) option[first] = stand_in_for(e, option[first].entity, likeness);
+        if (is_resource(option[first])) option[first] = stand_in_for(e, option[first].entity, NULL, likeness);
     e->depth--;
     return is_complete;
 }
-
-static void find_options(Eval *e, Host *host);
 
 static void add_members(Eval *e, Host *host) {
     find_options(e, host->parent);
@@ -129,11 +127,11 @@ static void learn_type(Eval *e, Host *host) {
     }
 }
 
-// All the values that assignments give it, or none if they cannot be listed.
-static void find_options(Eval *e, Host *host) {
+void find_options(Eval *e, Host *host) {
     if (host->has_options || !descend(e)) return;
     host->has_options = true;
     if (host->parent) add_members(e, host);
+    if (host->fallback && host->missing & 1 << VALUE_UNDEFINED) add_option(e, host, force(e, *host->fallback));
     bool is_complete =
         host->is_closed ? gather(e, host, host->original ? host->original : host, &(Map){0}) : !!host->parent;
     if (!is_complete || !are_choices(e, host)) host->options.count = 0;
@@ -163,6 +161,8 @@ static Value make_again(Eval *e, Host *host) {
     if (!host->parent) return host_value(host);
     Value parent = settle(e, host_value(host->parent));
     if (parent.kind == VALUE_HOST) return host_value(host);
+    if (host->fallback) note_test(e, parent);
+    if (host->fallback && parent.kind == VALUE_UNDEFINED) return force(e, *host->fallback);
     return host->key ? get_member(e, parent, host->key) : parent;
 }
 
@@ -185,12 +185,13 @@ Value settle_host(Eval *e, Host *host) {
     return *settled = result;
 }
 
-// One of several numbers, booleans or vectors of one type, which shows that type best; or else VALUE_UNSET.
+// The option that shows its type best, if it varies among numbers, booleans or vectors of one type; else VALUE_UNSET.
 static Value data_among_options(Eval *e, Host *host) {
     find_options(e, host);
     Value sample = UNSET;
-    for (uint32_t i = 0; host->options.count > 1 && i < host->options.count; i++) {
+    for (uint32_t i = 0; i < host->options.count; i++) {
         Value option = host->options.items[i];
+        if (host->options.count == 1 && option.kind != VALUE_HOST) break;
         const Type *type = option.kind <= VALUE_OBJECT || option.kind == VALUE_HOST ? type_of(e, option) : NULL;
         if (!type || !type_scalar_of(type) || (i && !are_alike(type, type_of(e, sample)))) return UNSET;
         if (!i || (type_is_float(type) && (option.kind != VALUE_NUMBER || option.number != trunc(option.number))))
@@ -206,6 +207,8 @@ Value settle_or_keep(Eval *e, Host *host) {
     if (input) return host_value(input);
     bool is_open = program && program->lessons && !map_get(&program->settled, host);
     Value sample = is_open ? data_among_options(e, host) : UNSET;
+    // Outside `cpu(…)` a flag is better decided, since the app may have only the resources of its branch.
+    if (sample.kind == VALUE_BOOLEAN && !program->is_render_fn && !program->cpu_depth) sample = UNSET;
     if (sample.kind != VALUE_UNSET) program->has_settled_data = true;
     if (sample.kind == VALUE_UNSET || !(program->is_render_fn || program->lessons->is_live))
         return settle_host(e, host);
@@ -216,27 +219,4 @@ Value settle_or_keep(Eval *e, Host *host) {
     input->at = host->at;
     input->assigned_elsewhere = host->assigned_elsewhere;
     return host_value(input);
-}
-
-// ---- Lengths
-
-static bool keeps_length(Eval *e, Host *host, uint32_t length) {
-    const Host *changing = host;
-    while (changing && !changing->writes.count) changing = changing->parent;
-    if (!changing || (changing->holder && !changing->key)) return true;
-    find_options(e, host);
-    for (uint32_t i = 0; i < host->options.count; i++) {
-        Value option = host->options.items[i];
-        if (!is_object(option, OBJECT_ARRAY) || option.object->items.count != length) return false;
-    }
-    return host->options.count;
-}
-
-void fix_length(Eval *e, Host *host, uint32_t length) {
-    if (host->type || keeps_length(e, host, length)) return;
-    const char *name = host->path ? path_text(e, host->path) : source_text(e, e->now.at);
-    const char *message =
-        words(e, "the app replaces `%s`, and the shader is made for its first length, %u", name, length);
-    warn(e, "keep it that long, or use a storage buffer", "%s", message);
-    if (!e->program->is_render_fn && !e->program->has_cpu_pins) trace_objection(e, message);
 }

@@ -33,10 +33,22 @@ await suite({
     assert.equal((await compile(source("mode === 'a' ? cpu(level) : 2"))).stderr, '');
   },
 
-  async 'an array that the app replaces gets a warning, unless it is seen to keep its length'() {
+  async 'modules that read a setting as they load share its variants'() {
+    const reader = (i) => `import { settings } from './settings.ts';
+      export const pick${i} = { low: () => { 'use gpu'; return ${i}; }, high: () => { 'use gpu'; return 1${i}; } }[settings.quality];`;
+    const programs = await programsOf({
+      'main.ts': `${HEADER} import { pick1 } from './1.ts'; import { pick2 } from './2.ts'; ${compute('out.$ = pick1() + pick2();')}`,
+      'settings.ts': "export const settings = { quality: 'low' }; onclick = () => { settings.quality = 'high'; };",
+      '1.ts': reader(1),
+      '2.ts': reader(2),
+    });
+    assert.equal(programs.length, 2);
+  },
+
+  async 'an array that the app replaces gets a warning, unless its replacements are known'() {
     const source = (list) => `import { cpu } from 'tercet'; let weights = [1.5, 2];
       onclick = () => { weights = ${list}; }; ${compute('for (const weight of weights) out.$ += cpu(weight);')}`;
-    assert.match((await compile(source('[1, 2, 3]'))).stderr, /the app replaces `weights`, .* first length, 2/);
+    assert.match((await compile(source('load()'))).stderr, /the app replaces `weights`, .* first length, 2/);
     assert.doesNotMatch((await compile(source('[3, 4]'))).stderr, /replaces/);
   },
 

@@ -122,6 +122,12 @@ const tests = {
     assert.deepEqual(diagnostics.map(({ severity, line }) => `${severity} ${line}`), ['error 7']);
   },
 
+  async 'an array that has been replaced by a longer one is noticed at first use'() {
+    const source = SHADER.replace('const out', "let list = [1.5, 2]; JSON.parse('[0]').forEach(() => { list = JSON.parse('[1, 2, 3]'); });\nconst out");
+    const root = project({ 'main.ts': source.replace('BODY', 'd.f32(list[list.length - 1])') });
+    await assert.rejects(run(await bundle(`${root}/main.ts`, tercet({ report: 'none' }))), /compiled for other values/);
+  },
+
   async 'a negative number for an unsigned hole throws'() {
     const source = SHADER.replace('run(root)', 'run(root, { count })').replace('const out', 'const shift = -count, out');
     const root = project({ 'main.ts': source.replace('BODY', 'd.u32(out.$) + shift') });

@@ -125,6 +125,8 @@ void choose_checks(Link *link, Site *site) {
     Case *cases = site->cases.items;
     for (uint32_t i = 0; i < site->cases.count; i++) {
         cases[i].is_checked = arena_array(link->arena, bool, cases[i].trace->checks.count);
+        for (uint32_t j = 0; j < cases[i].trace->checks.count; j++)
+            cases[i].is_checked[j] = cases[i].trace->checks.items[j].is_required;
         for (uint32_t j = 0; j < i; j++) {
             if (cases[i].essence == cases[j].essence) continue;
             Relation forth = tell_from(&cases[i], &cases[j]), back = tell_from(&cases[j], &cases[i]);

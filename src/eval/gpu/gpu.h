@@ -147,9 +147,9 @@ struct Program {
     bool decides_flags; // see program.c
     Map answers, settled, known;
     Map live_inputs, caches;
-    Map identities;      // see stand_in.c
-    Vec(Entity *) loose; // the bindings so far that are in no layout
-    uint32_t identity_questions;
+    Map identities;                 // see stand_in.c
+    Vec(Entity *) loose;            // the bindings so far that are in no layout
+    uint32_t identity_questions[3]; // by likeness
     bool has_stand_in;
     Lessons *lessons;      // NULL while callers are sought
     Map presumed;          // by value

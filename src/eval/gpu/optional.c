@@ -116,7 +116,19 @@ Value missing_of(Eval *e, Value value) {
     return is_nullish(value) ? value : UNSET;
 }
 
+static Value host_or_default(Eval *e, Host *given, const Node *fallback) {
+    Host *host = copy_host(e, given);
+    Value deferred = defer(e, fallback);
+    host->parent = given;
+    host->at = fallback;
+    host->path = given->path;
+    host->fallback = arena_copy(e->arena, &deferred, sizeof deferred);
+    return host_value(host);
+}
+
 Value or_default(Eval *e, Value value, const Node *fallback) {
+    if (value.kind == VALUE_HOST && !e->now.gpu) return host_or_default(e, value.host, fallback);
+    if (e->now.gpu) value = settle_unless_data(e, value);
     if (!can_test_presence(e, value)) return POISON;
     if (missing_of(e, value).kind != VALUE_UNDEFINED) return value;
     if (!is_gpu(value)) return eval_expression(e, fallback);

@@ -47,10 +47,19 @@ Value new_collection(Call *call) {
     return object_value(result);
 }
 
+// What a cache holds would depend on the order of the calls if it kept the largest.
+static bool compares_order(const Node *test) {
+    if (test->kind == NODE_UNARY) return compares_order(test->operand);
+    if (test->kind != NODE_BINARY) return false;
+    return (test->op >= JS_LESS && test->op <= JS_GREATER_EQUAL) || compares_order(test->right) ||
+           compares_order(test->left);
+}
+
 static bool follows_early_return(const Node *write) {
     const Node *body = enclosing_function(write)->body;
     for (const Node *statement = body->kind == NODE_BLOCK ? body->items : NULL; statement; statement = statement->next)
-        if (statement->kind == NODE_IF && statement->span.end <= write->span.start && has_return(statement))
+        if (statement->kind == NODE_IF && statement->span.end <= write->span.start && has_return(statement) &&
+            !compares_order(statement->test))
             return true;
     return false;
 }
@@ -63,7 +72,8 @@ static bool is_own_cache(Eval *e, Object *collection) {
         const Node *write = changing->writes.items[i];
         if (enclosing_function(write) != function || !function) return false;
         while (write != function && write->kind != NODE_IF) write = write->parent;
-        if (write == function && !follows_early_return(changing->writes.items[i])) return false;
+        if (write == function ? !follows_early_return(changing->writes.items[i]) : compares_order(write->test))
+            return false;
     }
     return changing;
 }

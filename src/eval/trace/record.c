@@ -129,6 +129,10 @@ void trace_input(Eval *e, const IrGlobal *global, const Host *host) {
     if (current_trace(e)) vec_push(e->arena, &e->program->trail->inputs, (HostInput){global, host});
 }
 
+void trace_length(Eval *e, const Host *array, uint32_t length) {
+    if (current_trace(e)) vec_push(e->arena, &e->program->trail->lengths, (FixedLength){array, length});
+}
+
 void trace_use(Eval *e, const Host *host) {
     if (current_trace(e)) map_slot(e->arena, &e->program->trail->uncast, key_of(host))->number++;
 }

@@ -368,6 +368,17 @@ static void list_inputs(Search *s) {
     }
 }
 
+static void require_lengths(Search *s) {
+    for (uint32_t i = 0; i < s->trail->lengths.count; i++) {
+        FixedLength fixed = s->trail->lengths.items[i];
+        const Route *array = route_to_host(s, fixed.array);
+        if (!array) continue;
+        const Route *length = intern_route(s->e, property(array, atom(s->e, "length")));
+        add_check(s, (Check){length, CHECK_VALUE, .text = js_literal(s->e, number_value(fixed.length))});
+        s->trace->checks.items[map_find(&s->trace->check_at, key_of(length))->number - 1].is_required = true;
+    }
+}
+
 void find_routes(Eval *e, const Entity *root) {
     Trail *trail = e->program->trail;
     Search s = {e, trail, trail->trace};
@@ -387,5 +398,6 @@ void find_routes(Eval *e, const Entity *root) {
     list_resources(&s, ENTITY_BINDING);
     list_resources(&s, ENTITY_LAYOUT);
     list_inputs(&s);
+    require_lengths(&s);
     e->now = outer;
 }

@@ -16,12 +16,18 @@ typedef struct {
     const Host *host;
 } HostInput;
 
+typedef struct {
+    const Host *array;
+    uint32_t length;
+} FixedLength;
+
 struct Trail {
     Trace *trace;
     Map reads;   // from a closure, an object, a host value or an entity to its Reads
     Map seen;    // by a hash of the read
     Map choices; // from a host value to the Check that a variant's decision amounts to
     Map read_slots;
+    Vec(FixedLength) lengths;
     Map uncast; // from a host value to how many more times it has been read than cast
     Vec(Check) extensions;
     Vec(HostInput) inputs;
@@ -43,6 +49,7 @@ void trace_slot(Eval *e, const Entity *slot, bool is_bound);
 void trace_choice(Eval *e, const Host *host, Value chosen); // a key, or a boolean for its truth
 void trace_extension(Eval *e, const Atom *name, bool is_enabled);
 void trace_input(Eval *e, const IrGlobal *global, const Host *host);
+void trace_length(Eval *e, const Host *array, uint32_t length);
 void trace_use(Eval *e, const Host *host);
 void trace_cast(Eval *e, const Host *host); // to an integer; it is then used once
 void trace_guard(Eval *e, const Entity *size_uniform, uint32_t dimensions);

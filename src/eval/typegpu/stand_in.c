@@ -21,54 +21,78 @@ bool are_interchangeable(Value a, Value b) {
     return x->schema->type == y->schema->type && x->space == y->space && x->access == y->access;
 }
 
-Value stand_in_for(Eval *e, const Entity *resource, Likeness likeness) {
+// A usage is as its buffer is.
+static const Entity *chosen_of(const Entity *resource) {
+    bool is_usage = !resource->likeness && resource->base && resource->base->kind == ENTITY_BUFFER;
+    return is_usage ? resource->base : resource;
+}
+
+static const Model *add_models(Eval *e, const Entity *resource, const Model *models) {
+    resource = chosen_of(resource);
+    const Model *added = resource->likeness ? resource->models : &(Model){resource};
+    for (; added && (!models || models->count < MOST_COMPARED); added = added->next)
+        models = arena_copy(e->arena, &(Model){added->resource, models, models ? models->count + 1 : 1}, sizeof(Model));
+    return models;
+}
+
+Value stand_in_for(Eval *e, const Entity *resource, const Entity *other, Likeness likeness) {
     Entity *stand_in = arena_copy(e->arena, resource, sizeof *resource);
     stand_in->entries.count = stand_in->entries.capacity = 0;
     stand_in->entries.items = NULL;
-    if (!stand_in->model) stand_in->model = resource;
+    if (!resource->likeness) stand_in->models = add_models(e, resource, NULL);
+    if (other) stand_in->models = add_models(e, other, stand_in->models);
     stand_in->likeness = likeness;
     return entity_value(stand_in);
 }
 
-// A usage is as its buffer is.
-static const Entity *chosen_of(const Entity *binding) {
-    return !binding->model && binding->base && binding->base->kind == ENTITY_BUFFER ? binding->base : binding;
+static bool may_be(const Entity *chosen, const Entity *resource) {
+    for (const Model *model = chosen->models; model; model = model->next)
+        if (model->resource == resource) return true;
+    return chosen == resource;
 }
 
-static const Entity *model_of(const Entity *binding) {
-    const Entity *chosen = chosen_of(binding), *model = chosen->model ? chosen->model : chosen;
-    return model->base && model->base->kind == ENTITY_BUFFER ? model->base : model;
+static bool share_a_model(const Entity *a, const Entity *b) {
+    for (const Model *model = a->models; model; model = model->next)
+        if (may_be(b, model->resource)) return true;
+    return may_be(b, a);
 }
 
 // Only the plugin can see at run time which variant fits, so the command lists none for a mere chance.
 static Likeness likeness_of(const Eval *e, const Entity *a, const Entity *b) {
     Likeness likeness = (Likeness)larger(chosen_of(a)->likeness, chosen_of(b)->likeness);
-    if (!likeness || !are_interchangeable(entity_value(a), entity_value(b))) return NEVER_ALIKE;
-    if (likeness > SELDOM_ALIKE && model_of(a) == model_of(b)) return likeness;
-    return e->options.sites && a->access & ACCESS_WRITE ? SELDOM_ALIKE : NEVER_ALIKE;
+    if (!likeness || (likeness == SELDOM_ALIKE && !(e->options.sites && a->access & ACCESS_WRITE))) return NEVER_ALIKE;
+    bool may_be_one =
+        are_interchangeable(entity_value(a), entity_value(b)) && share_a_model(chosen_of(a), chosen_of(b));
+    return may_be_one ? likeness : NEVER_ALIKE;
+}
+
+// The likeliest comes first. A program asks only so often of each likeness, and then takes that one.
+static uint32_t list_twins(Eval *e, Entity *binding, Entity **twins) {
+    Program *program = e->program;
+    uint32_t count = 0;
+    for (Likeness likeness = MOSTLY_ALIKE; likeness && !count; likeness--) {
+        if (likeness == MAYBE_ALIKE || likeness == SELDOM_ALIKE) twins[count++] = binding;
+        uint32_t first = count;
+        for (uint32_t i = 0; i < program->loose.count && count < first + MOST_TWINS; i++)
+            if (likeness_of(e, binding, program->loose.items[i]) == likeness) twins[count++] = program->loose.items[i];
+        if (count == first) count = 0;
+        if (count && likeness == MOSTLY_ALIKE) twins[count++] = binding;
+        if (count && program->identity_questions[likeness - 1]++ >= MOST_QUESTIONS) count = 1;
+    }
+    return count;
 }
 
 Entity *decide_identity(Eval *e, Entity *binding) {
     Program *program = e->program;
-    Entity *same = map_get(&program->identities, binding), *choices[MOST_TWINS + 1] = {binding};
+    Entity *same = map_get(&program->identities, binding), *twins[MOST_TWINS + 1];
     if (same) return same;
     program->has_stand_in |= chosen_of(binding)->likeness != NEVER_ALIKE;
-    uint32_t count = 1;
-    bool may_ask = program->has_stand_in && program->identity_questions < MOST_QUESTIONS;
-    for (uint32_t i = 0; may_ask && i < program->loose.count && count <= MOST_TWINS; i++) {
-        Likeness likeness = likeness_of(e, binding, program->loose.items[i]);
-        if (likeness) choices[count++] = program->loose.items[i];
-        if (likeness != MOSTLY_ALIKE || choices[0] != binding) continue;
-        choices[0] = program->loose.items[i];
-        choices[count - 1] = binding;
-    }
-    program->identity_questions += count > 1;
-    uint32_t choice = decide(e, NULL, NULL, count);
+    uint32_t count = program->has_stand_in ? list_twins(e, binding, twins) : 0, choice = decide(e, NULL, NULL, count);
     program->is_impossible |= choice > 0;
-    map_put(e->arena, &program->identities, binding, choices[choice]);
-    if (choices[choice] == binding && program->loose.count < MOST_COMPARED)
-        vec_push(e->arena, &program->loose, binding);
-    return choices[choice];
+    same = count ? twins[choice] : binding;
+    map_put(e->arena, &program->identities, binding, same);
+    if (same == binding && program->loose.count < MOST_COMPARED) vec_push(e->arena, &program->loose, binding);
+    return same;
 }
 
 const Entity *identity_of(const Eval *e, const Entity *entity) {

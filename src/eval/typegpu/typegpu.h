@@ -53,7 +53,14 @@ typedef enum {
     ENTITY_ACCESS, // `x.$` and its members as host code sees them, to be read when GPU code gets them
 } EntityKind;
 
-// How often a stand-in is the same resource as another that has the same model.
+// A resource that a stand-in may be.
+typedef struct Model {
+    const Entity *resource;
+    const struct Model *next;
+    uint32_t count; // from here on
+} Model;
+
+// How often a stand-in is the same resource as another that shares a model with it.
 typedef enum { NEVER_ALIKE, SELDOM_ALIKE, MAYBE_ALIKE, MOSTLY_ALIKE } Likeness;
 
 struct Entity {
@@ -79,7 +86,7 @@ struct Entity {
     Entity *contents;      // a layout's `.$`
 
     // Stand-ins
-    const Entity *model;
+    const Model *models;
     Likeness likeness;
 
     // Functions and shells
@@ -197,7 +204,7 @@ static inline Value realize(Eval *e, Value value) {
 
 bool is_resource(Value value);              // that is in no layout
 bool are_interchangeable(Value a, Value b); // they give the same shader
-Value stand_in_for(Eval *e, const Entity *resource, Likeness likeness);
+Value stand_in_for(Eval *e, const Entity *resource, const Entity *other, Likeness likeness); // `other` may be NULL
 Entity *decide_identity(Eval *e, Entity *binding);              // itself, or an earlier one that it is in this variant
 const Entity *identity_of(const Eval *e, const Entity *entity); // as that was decided
 

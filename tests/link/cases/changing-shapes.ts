@@ -1,5 +1,5 @@
 // Values whose type, length or text the app changes.
-// outcomes: specialized, specialized, typegpu, typegpu
+// outcomes: specialized, specialized, specialized, specialized, typegpu
 // generator: needed
 import { d, std, tgpu } from 'typegpu';
 import { output } from './lib/harness.ts';
@@ -17,8 +17,15 @@ export async function run(root, input) {
 
   let weights = [1, 2, 3];
   const reweigh = (list: number[]) => { weights = list; };
-  reweigh(JSON.parse('[4, 5, 6, 7, 8]'));
+  reweigh([4, 5, 6, 7, 8]);
   root.createGuardedComputePipeline(() => { 'use gpu'; out.$[3] = weights[weights.length - 1]; }).dispatchThreads();
+
+  const { taps, gain } = { once: { taps: [1, 1], gain: 2 }, twice: { taps: [1, 4, 6], gain: 2.5 } }[input.mode];
+  root.createGuardedComputePipeline(() => {
+    'use gpu';
+    for (const tap of tgpu.unroll(taps)) out.$[5] += tap;
+    out.$[6] = gain * d.i32(out.$[0]);
+  }).dispatchThreads();
 
   let amount = 2;
   const constant = () => tgpu.fn([], d.f32)(`() { return ${amount}.0; }`);

@@ -1,5 +1,5 @@
 // What may be missing is compiled both ways where the app tests for that.
-// outcomes: specialized, specialized, specialized, specialized, specialized
+// outcomes: specialized, specialized, specialized, specialized, specialized, specialized
 import { d } from 'typegpu';
 import { output } from './lib/harness.ts';
 
@@ -18,7 +18,7 @@ function effectOf(name: string) {
 }
 
 export async function run(root, { mode }) {
-  const out = output(root, 6), results = [];
+  const out = output(root, 7), results = [];
   let finish = null, limit, fog, mask;
   function draw(name: string) {
     root.createGuardedComputePipeline(() => {
@@ -39,7 +39,11 @@ export async function run(root, { mode }) {
     root.createGuardedComputePipeline(() => { 'use gpu'; out.$[3] = listed(d.f32(-5)); out.$[4] = mapped(d.f32(5)); }).dispatchThreads();
     const switched = effectOf(name);
     root.createGuardedComputePipeline(() => { 'use gpu'; out.$[5] = switched(d.f32(5)); }).dispatchThreads();
+    finishWith(EFFECTS[name], { last: finish ?? undefined });
     return out.read();
+  }
+  function finishWith(first = negate, { last = square }) {
+    root.createGuardedComputePipeline(() => { 'use gpu'; out.$[6] = last(first(d.f32(3))); }).dispatchThreads();
   }
   function fill() {
     finish = twice;

@@ -1,5 +1,5 @@
 // Reads of one changing variable at different moments give different values.
-// outcomes: specialized, specialized, specialized, specialized, specialized, specialized, specialized
+// outcomes: specialized, specialized, specialized, specialized, specialized, specialized, specialized, specialized, specialized
 import { d, tgpu } from 'typegpu';
 import { output } from './lib/harness.ts';
 
@@ -54,6 +54,23 @@ export async function run(root, { scale }) {
       root.createGuardedComputePipeline(() => { 'use gpu'; target.$ += source.$; out.$[8] += target.$; }).dispatchThreads();
     }
   }
+  class Pair {
+    front = root.createMutable(d.f32, 1);
+    back = root.createMutable(d.f32, 10);
+    get current() { return this.front; }
+    swap() { const old = this.front; this.front = this.back; this.back = old; }
+  }
+  const pair = new Pair(), sides = [];
+  for (const _ of [0, 1]) {
+    sides.push(pair.current);
+    pair.swap();
+  }
+  const before = pair.current;
+  pair.swap();
+  const after = pair.current;
+  root.createGuardedComputePipeline(() => { 'use gpu'; after.$ += before.$; out.$[12] = after.$; }).dispatchThreads();
+  root.createGuardedComputePipeline(() => { 'use gpu'; out.$[13] = sides[0].$ * 100 + sides[1].$; }).dispatchThreads();
+
   const chain = new Chain();
   chain.extend();
   chain.extend();
