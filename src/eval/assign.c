@@ -40,7 +40,9 @@ static void write_variable(Eval *e, const Node *identifier, Value value) {
     Env *env;
     Value *slot = find_slot(e, binding, &env);
     if (!e->now.gpu) {
-        if (has_run(env->activation, identifier, binding->id) || env->is_one_pass) *slot = value;
+        if (!has_run(env->activation, identifier, binding->id) && !env->is_one_pass) return;
+        if (e->probe) note_overwritten(e, place_of(slot, NULL), *slot);
+        *slot = value;
     } else if (env->activation->gpu != e->now.gpu) {
         refuse_host_write(e, identifier);
     } else if (binding->kind == BINDING_CONST) {
@@ -88,6 +90,8 @@ bool set_static_member(Eval *e, Value base, Value key, Value value) {
     if (is_object(base, OBJECT_VECTOR)) return set_component(e, base, key, value);
     const Atom *name = to_string(e, key);
     if (base.kind != VALUE_OBJECT || !name || !(base.object->maker || e->now.gpu)) return false;
+    if (e->probe && !base.object->element)
+        note_overwritten(e, place_of(base.object, name), stored_value(base.object, name));
     if (base.object->kind == OBJECT_ARRAY) return set_item(e, base.object, name, value);
     if (has_setter(base.object, name) || atom_is(name, "__proto__")) return false;
     set_field(e, base.object, name, value);

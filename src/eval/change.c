@@ -6,6 +6,17 @@
 
 enum { CHANGING_STEPS = 32 }; // a host value takes as much memory as that many steps, and a long array has many
 
+// Construction that is still to come changes what is already a host value, like any other write.
+static bool is_yet_to_run(const Eval *e, const Node *write) {
+    const Node *at = e->now.at, *home = home_function(write);
+    for (const Activation *activation = e->now.env->activation; activation && home; activation = activation->caller) {
+        if (activation->function == home)
+            return activation->runs_in_order && (write->parent->span.end > at->span.end || is_repeated_in(write, home));
+        at = activation->call;
+    }
+    return false;
+}
+
 // ---- Variables
 
 static Host *new_changing_variable(Eval *e, const Binding *binding, Env *env, Value initial) {
@@ -52,6 +63,10 @@ Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) 
     const Node *eval = eval_that_sees(e, binding);
     if (eval) host = add_assignment(e, host ? host : new_changing_variable(e, binding, env, *slot), binding, eval);
     if (!host) return NULL;
+    for (const Node *use = binding->references; use; use = use->next_reference)
+        if (use->flags & FLAG_ASSIGNED && has_run(env->activation, use, binding->id) && is_yet_to_run(e, use))
+            add_assignment(e, host, binding, use);
+    host->place = place_of(slot, NULL);
     host->is_closed = !eval && (!is_exported || !host_type(e, host));
     map_put(e->arena, &e->hosts, slot, host);
     return host;
@@ -59,7 +74,7 @@ Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) 
 
 // ---- Properties
 
-static Value stored_value(Object *object, const Atom *key) {
+Value stored_value(Object *object, const Atom *key) {
     uint32_t index;
     if (!key) return UNSET;
     if (object->kind == OBJECT_ARRAY && key_as_index(key, &index))
@@ -89,6 +104,7 @@ static Host *new_changing(Eval *e, Object *object, const Atom *key, Nodes writes
     host->at = write;
     host->is_closed = can_list_values(object, key);
     host->holder = object;
+    host->place = place_of(object, key);
     host->home = object->maker->function;
     host->key = key;
     if (object->maker->function != enclosing_function(write)) host->assigned_elsewhere = write->span;
@@ -142,6 +158,9 @@ static Host *written_in_project(Eval *e, Object *object, const Atom *key) {
     const Host *alike = writes.count ? map_get(&object->changing, writes.items) : NULL;
     Nodes late = alike ? (Nodes){alike->writes.items, alike->writes.count} : late_writes(e, object, writes);
     if (!late.count || are_spared(e, object, key, late)) return NULL;
+    for (uint32_t i = 0; !alike && late.count < writes.count && i < writes.count; i++)
+        if (is_yet_to_run(e, writes.items[i]) && is_construction(e, object, writes.items[i]))
+            vec_push(e->arena, &late, writes.items[i]);
     Host *host = new_changing(e, object, key, late);
     map_put(e->arena, &object->changing, writes.items, host);
     return host;

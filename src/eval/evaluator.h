@@ -65,6 +65,7 @@ struct Eval {
 
     Map asked_about;         // see gpu/optional.c
     Map barriers, snapshots; // see moment.c
+    Map overwritten;         // see overwritten.c
     Map stored_values;       // by a changing value and what a write stores in it
 
     Values zeros; // which new typed arrays share until they are written
@@ -185,10 +186,17 @@ const Property *find_inherited(const Object *object, const Atom *key);
 // change.c
 
 Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot); // what stands for it, or NULL
+Value stored_value(Object *object, const Atom *key);                             // its own, or VALUE_UNSET
 Host *new_keys(Eval *e, Object *object); // why the app may add keys to it, or NULL
 
 // The host value that stands for a property (any, with a NULL key) which the app writes after construction; or NULL.
 Host *changing_property(Eval *e, Object *object, const Atom *key);
+
+// overwritten.c
+
+uint64_t place_of(const void *slot_or_object, const Atom *key);
+void note_overwritten(Eval *e, uint64_t place, Value value);          // by the current node
+bool list_overwritten(Eval *e, const Host *changing, Values *values); // false if they were too many
 
 // moment.c
 

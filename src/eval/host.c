@@ -168,12 +168,13 @@ static bool is_given_fraction(const Host *host) {
 
 const Type *host_type(Eval *e, Host *host) {
     if (host->type) return host->type;
-    if (host->is_busy || is_mixed_annotation(e, host->annotation, host->annotation_env)) return NULL;
+    if (host->is_busy) return NULL;
     host->is_busy = true;
     const Type *annotated = annotated_type(e, host->annotation, host->annotation_env);
     const Type *sampled = sample_type(e, sample_of(e, host));
     host->is_busy = false;
     if (sampled && has_mixed_shapes(e, host, sampled)) return NULL;
+    if (sampled && is_mixed_annotation(e, host->annotation, host->annotation_env)) annotated = NULL;
     if (sampled && host->sample.kind == VALUE_NUMBER) sampled = sample_type(e, host->sample);
     if (sampled && sampled->kind == TYPE_ABSTRACT_FLOAT && is_given_fraction(host)) sampled = scalar(e, TYPE_F32);
     if (annotated && (annotated->kind != TYPE_ABSTRACT_FLOAT || !sampled || !type_is_scalar(sampled))) return annotated;

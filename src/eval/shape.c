@@ -53,7 +53,8 @@ static bool is_fraction(Value value) {
 // Listing what is assigned is too much work for every number. Literals of objects differ in type by mere spelling.
 static bool find_mixture(Eval *e, Host *host, const Type *type) {
     Values samples = {0};
-    list_samples(e, host, type->kind == TYPE_ARRAY, &samples);
+    bool may_vary = type->kind == TYPE_ARRAY || is_mixed_annotation(e, host->annotation, host->annotation_env);
+    list_samples(e, host, may_vary, &samples);
     for (uint32_t i = 0; i < samples.count; i++) {
         const Type *other = samples.items[i].kind <= VALUE_OBJECT ? type_of(e, samples.items[i]) : NULL;
         if (is_fraction(samples.items[i]) && host->sample.kind == VALUE_NUMBER) host->sample = samples.items[i];

@@ -12,7 +12,7 @@ static void add_option(Eval *e, Host *host, Value option) {
     if (is_nullish(option) || option.kind == VALUE_UNSET || (option.kind == VALUE_HOST && option.host == host)) return;
     for (uint32_t i = 0; i < host->options.count; i++) {
         Value *known = &host->options.items[i];
-        if (!are_interchangeable(*known, option)) continue;
+        if (!are_interchangeable(e, *known, option)) continue;
         if (!same_value(*known, option)) *known = stand_in_for(e, known->entity, option.entity, SELDOM_ALIKE);
         return;
     }
@@ -36,20 +36,19 @@ static const Node *stored_by(const Host *host, const Node *write) {
     return replaces ? assignment->right : NULL;
 }
 
-static bool is_written_beside(Eval *e, const Host *host, const Node *write) {
-    e->steps += host->writes.count;
-    for (uint32_t i = 0; i < host->writes.count; i++)
-        if (enclosing_function(host->writes.items[i]) == enclosing_function(write)) return true;
-    return false;
+static bool is_only_written_beside(Eval *e, const Host *host, const Node *write) {
+    for (uint32_t i = 0; i < host->writes.count; i++, e->steps++)
+        if (enclosing_function(host->writes.items[i]) != enclosing_function(write)) return false;
+    return true;
 }
 
-// The changing variable or property of which a write stores some earlier or later value, or NULL. What a function
-// has just stored in one place, and then copies to another, stays the same in both.
+// The changing variable or property of which a write stores some earlier or later value, or NULL. What one function
+// alone stores in one place, and then copies to another, stays the same in both.
 static Host *source_of(Eval *e, Value option, const Node *write) {
     Host *source = option.kind == VALUE_HOST ? option.host : NULL;
     while (source && source->parent && !source->key) source = source->parent;
     if (!source || !source->is_closed || !source->writes.count || host_type(e, source)) return NULL;
-    return source->original ? source->original : is_written_beside(e, source, write) ? NULL : source;
+    return source->original ? source->original : is_only_written_beside(e, source, write) ? NULL : source;
 }
 
 static bool gather(Eval *e, Host *host, const Host *from, Map *seen);
@@ -88,8 +87,10 @@ static bool gather(Eval *e, Host *host, const Host *from, Map *seen) {
     if (map_slot(e->arena, seen, key_of(from))->number++) return true;
     if (!descend(e)) return false;
     uint32_t first = host->options.count;
+    Values earlier = {0};
+    bool is_complete = list_overwritten(e, from, &earlier);
     add_option(e, host, force(e, from->sample));
-    bool is_complete = true;
+    for (uint32_t i = 0; i < earlier.count; i++) add_option(e, host, force(e, earlier.items[i]));
     for (uint32_t i = 0; is_complete && i < from->writes.count; i++)
         is_complete = add_assigned(e, host, from, from->writes.items[i], seen);
     Likeness likeness = from != host->original ? SELDOM_ALIKE : host->is_overwritten ? MAYBE_ALIKE : MOSTLY_ALIKE;

@@ -98,6 +98,8 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
         return NULL;
     }
     if (type->kind == TYPE_ARRAY) fix_length(e, host, type->count);
+    if (type->kind == TYPE_VECTOR && is_mixed_annotation(e, host->annotation, host->annotation_env))
+        trace_length(e, host, type->count);
     return load_input(e, host, type);
 }
 

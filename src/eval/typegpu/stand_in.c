@@ -12,11 +12,25 @@ bool is_resource(Value value) {
            (is_entity(value, ENTITY_BINDING) && value.entity->index < 0);
 }
 
-bool are_interchangeable(Value a, Value b) {
+// What only the app knows is taken to be alike, as it is for one texture.
+static bool have_same_views(Eval *e, const Entity *a, const Entity *b) {
+    static const char *const KEYS[] = {"format", "dimension", "sampleCount"};
+    Focus outer = e->now;
+    e->now = host_focus(outer.env, a->site);
+    bool are_same = a->site == b->site;
+    for (size_t i = 0; are_same && i < COUNT_OF(KEYS); i++) {
+        Value first = get_field(e, a->value, KEYS[i]), second = get_field(e, b->value, KEYS[i]);
+        are_same = first.kind == VALUE_HOST || second.kind == VALUE_HOST || same_value(first, second);
+    }
+    e->now = outer;
+    return are_same;
+}
+
+bool are_interchangeable(Eval *e, Value a, Value b) {
     if (a.kind != VALUE_ENTITY || b.kind != VALUE_ENTITY) return same_value(a, b);
     const Entity *x = a.entity, *y = b.entity;
     if (x->kind != y->kind) return false;
-    if (x->kind == ENTITY_TEXTURE || x->kind == ENTITY_PIPELINE) return x->site == y->site;
+    if (x->kind == ENTITY_TEXTURE) return have_same_views(e, x, y);
     if (!is_resource(a) || !is_resource(b)) return x == y;
     return x->schema->type == y->schema->type && x->space == y->space && x->access == y->access;
 }
@@ -58,11 +72,11 @@ static bool share_a_model(const Entity *a, const Entity *b) {
 }
 
 // Only the plugin can see at run time which variant fits, so the command lists none for a mere chance.
-static Likeness likeness_of(const Eval *e, const Entity *a, const Entity *b) {
+static Likeness likeness_of(Eval *e, const Entity *a, const Entity *b) {
     Likeness likeness = (Likeness)larger(chosen_of(a)->likeness, chosen_of(b)->likeness);
     if (!likeness || (likeness == SELDOM_ALIKE && !(e->options.sites && a->access & ACCESS_WRITE))) return NEVER_ALIKE;
     bool may_be_one =
-        are_interchangeable(entity_value(a), entity_value(b)) && share_a_model(chosen_of(a), chosen_of(b));
+        are_interchangeable(e, entity_value(a), entity_value(b)) && share_a_model(chosen_of(a), chosen_of(b));
     return may_be_one ? likeness : NEVER_ALIKE;
 }
 

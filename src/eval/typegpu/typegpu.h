@@ -202,8 +202,8 @@ static inline Value realize(Eval *e, Value value) {
 
 // stand_in.c
 
-bool is_resource(Value value);              // that is in no layout
-bool are_interchangeable(Value a, Value b); // they give the same shader
+bool is_resource(Value value);                       // that is in no layout
+bool are_interchangeable(Eval *e, Value a, Value b); // they give the same shader
 Value stand_in_for(Eval *e, const Entity *resource, const Entity *other, Likeness likeness); // `other` may be NULL
 Entity *decide_identity(Eval *e, Entity *binding);              // itself, or an earlier one that it is in this variant
 const Entity *identity_of(const Eval *e, const Entity *entity); // as that was decided
