@@ -23,6 +23,19 @@ static bool is_push(const Node *write) {
     return atom_is(method_name(write), "push");
 }
 
+// As in `[a, b] = [b, a]`.
+static const Node *swapped_into(const Node *write) {
+    const Node *pattern = write->parent, *assignment = pattern->parent;
+    if (assignment->kind != NODE_ASSIGN || assignment->left != pattern || assignment->right->kind != NODE_ARRAY ||
+        assignment->parent->kind != NODE_EXPRESSION)
+        return NULL;
+    const Node *item = assignment->right->items;
+    for (const Node *target = pattern->items; item && item->kind != NODE_SPREAD;
+         target = target->next, item = item->next)
+        if (target == write) return item;
+    return NULL;
+}
+
 // The expression whose value a write stores, or NULL. A call by name is that of a hook's setter.
 static const Node *stored_by(const Host *host, const Node *write) {
     if (write->kind == NODE_CALL) {
@@ -30,6 +43,7 @@ static const Node *stored_by(const Host *host, const Node *write) {
         return stores && list_length(write->arguments) == 1 && write->arguments->kind != NODE_SPREAD ? write->arguments
                                                                                                      : NULL;
     }
+    if (write->parent->kind == NODE_ARRAY) return swapped_into(write);
     const Node *assignment = write->parent;
     if (assignment->kind != NODE_ASSIGN || assignment->left != write) return NULL;
     bool replaces = assignment->op == JS_NONE || assignment->op == JS_NULLISH || assignment->op == JS_OR;

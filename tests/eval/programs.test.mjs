@@ -33,6 +33,11 @@ await suite({
     assert.equal((await compile(source("mode === 'a' ? cpu(level) : 2"))).stderr, '');
   },
 
+  async 'an exported `let` of several types is an input of the type that it starts with'() {
+    const program = await only(`export let tint: number | d.v4f = d.vec4f(1); ${compute('out.$ = std.length(tint);')}`);
+    assert.deepEqual(holes(program), ['w', 'x', 'y', 'z'].map((letter) => `tint.${letter}: f32`));
+  },
+
   async 'modules that read a setting as they load share its variants'() {
     const reader = (i) => `import { settings } from './settings.ts';
       export const pick${i} = { low: () => { 'use gpu'; return ${i}; }, high: () => { 'use gpu'; return 1${i}; } }[settings.quality];`;

@@ -6,34 +6,14 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import tercet from 'tercet/esbuild';
-import { tgpu } from 'typegpu';
 import reference from 'unplugin-typegpu/esbuild';
 import { call, outputOf } from '../../dist/engine/call.js';
 import { disk, nodeEngine } from '../../dist/engine/node.js';
-import { checked, device, project, suite } from '../rig.mjs';
+import { project, suite } from '../rig.mjs';
+import { bundle, run } from './apps.mjs';
 
-const INPUT = { count: 3, scale: 0.5, flag: true, mode: 'twice' };
 const folder = fileURLToPath(new URL('cases/', import.meta.url));
-const gpu = await device();
-
-const sharedTypegpu = {
-  name: 'shared-typegpu',
-  setup: ({ onResolve }) => onResolve({ filter: /^typegpu\b/ }, ({ path }) => ({ path: import.meta.resolve(path), external: true })),
-};
-
-async function bundle(entry, plugin) {
-  const options = { bundle: true, write: false, format: 'esm', target: 'es2022', logLevel: 'silent', minifyWhitespace: true };
-  return (await build({ entryPoints: [entry], plugins: [plugin, sharedTypegpu], ...options })).outputFiles[0].text;
-}
-
-async function run(code) {
-  const app = await import(`data:text/javascript,${encodeURIComponent(code)}`);
-  let result;
-  await checked(gpu, async () => (result = await app.run(tgpu.initFromDevice({ device: gpu }), INPUT)));
-  return JSON.parse(JSON.stringify(result), (_, value) => (typeof value == 'number' ? +value.toFixed(4) : value));
-}
 
 async function check(name) {
   const entry = folder + name;

@@ -93,6 +93,10 @@ IrInst *read_host(Eval *e, Host *host, const Type *meets) {
         return arena_copy(e->arena, &(IrInst){.op = OP_PARAMETER, .type = type}, sizeof(IrInst));
     }
     if (!has_value(e, host)) return NULL;
+    if (host->sample.kind == VALUE_ENTITY) {
+        fail_expecting(e, host_value(host), "which resource this is", "");
+        return NULL;
+    }
     if (!type->is_constructible) {
         fail_expecting(e, host_value(host), "this array's length", "");
         return NULL;
