@@ -51,9 +51,15 @@ static Host *add_assignment(Eval *e, Host *host, const Binding *binding, const N
     return host;
 }
 
-Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) {
-    Host *host = map_get(&e->hosts, slot);
-    if (host) return host;
+// A root makes changes of the writes that follow it in its function (context.c), so an older answer may lack some.
+static Host *fuller(Eval *e, Host *known, Host *found) {
+    Host *host = known && (!found || found->writes.count <= known->writes.count) ? known : found;
+    if (host) host->cut_count = e->cut_count;
+    return host;
+}
+
+static Host *written_variable(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    Host *host = NULL;
     bool is_exported = binding->is_exported && !binding->scope->module->is_package;
     if (is_exported) host = new_changing_variable(e, binding, env, *slot);
     for (const Node *use = binding->references; use; use = use->next_reference) {
@@ -68,7 +74,14 @@ Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) 
             add_assignment(e, host, binding, use);
     host->place = place_of(slot, NULL);
     host->is_closed = !eval && (!is_exported || !host_type(e, host));
-    map_put(e->arena, &e->hosts, slot, host);
+    return host;
+}
+
+Host *changing_variable(Eval *e, const Binding *binding, Env *env, Value *slot) {
+    Host *host = map_get(&e->hosts, slot);
+    if (host && (host->cut_count == e->cut_count || !env->activation->runs_in_order)) return host;
+    host = fuller(e, host, written_variable(e, binding, env, slot));
+    if (host) map_put(e->arena, &e->hosts, slot, host);
     return host;
 }
 
@@ -156,12 +169,14 @@ static bool are_spared(Eval *e, Object *object, const Atom *key, Nodes writes) {
 static Host *written_in_project(Eval *e, Object *object, const Atom *key) {
     Nodes writes = (object->is_prototype ? flow_prototype_writes : flow_writes)(e->flow, object->site, key);
     const Host *alike = writes.count ? map_get(&object->changing, writes.items) : NULL;
+    if (alike && alike->cut_count != e->cut_count) alike = NULL;
     Nodes late = alike ? (Nodes){alike->writes.items, alike->writes.count} : late_writes(e, object, writes);
     if (!late.count || are_spared(e, object, key, late)) return NULL;
     for (uint32_t i = 0; !alike && late.count < writes.count && i < writes.count; i++)
         if (is_yet_to_run(e, writes.items[i]) && is_construction(e, object, writes.items[i]))
             vec_push(e->arena, &late, writes.items[i]);
     Host *host = new_changing(e, object, key, late);
+    host->cut_count = e->cut_count;
     map_put(e->arena, &object->changing, writes.items, host);
     return host;
 }
@@ -182,8 +197,8 @@ Host *changing_property(Eval *e, Object *object, const Atom *key) {
     if (!object->maker) return NULL;
     const void *memo = key ? (const void *)key : object;
     Host *host = map_get(&object->changing, memo);
-    if (host) return host;
-    host = object->package ? written_in_package(e, object, key) : written_in_project(e, object, key);
+    if (host && (host->cut_count == e->cut_count || !object->maker->function)) return host;
+    host = fuller(e, host, object->package ? written_in_package(e, object, key) : written_in_project(e, object, key));
     if (host) map_put(e->arena, &object->changing, memo, host);
     return host;
 }

@@ -106,9 +106,12 @@ static Envs starting_contexts(Eval *e, const Node *top, uint32_t from, Purpose p
     }
     // The shader may be used before or after what follows the node has run.
     contexts = activations_of(e, owner_of(top), purpose);
-    for (uint32_t i = 0; i < contexts.count; i++)
-        if (contexts.items[i]->activation->runs_in_order)
-            skip_in(e, contexts.items[i]->activation, (Span){from, top->span.end});
+    for (uint32_t i = 0; i < contexts.count; i++) {
+        Activation *activation = contexts.items[i]->activation;
+        uint32_t count = activation->skipped.count;
+        if (activation->runs_in_order) skip_in(e, activation, (Span){from, top->span.end});
+        e->cut_count += activation->skipped.count > count;
+    }
     return contexts;
 }
 

@@ -58,6 +58,7 @@ struct Eval {
     uint32_t depth, gpu_calls, steps;
     uint32_t host_calls, host_start; // how many are under way, and the step at which the outermost began
     uint32_t latest_rank;            // see field.c
+    uint32_t cut_count;              // of the activations whose rest has been given to the app: see context.c
     uint32_t host_count;             // of the host values that have been made
 
     Host *last_host;        // the latest that host code met or made, to blame for what it could not do

@@ -253,6 +253,7 @@ struct Host {
     Object *holder;           // of a property that the app writes
     const Atom *key;          // in the parent or the holder
     Vec(const Node *) writes; // that give it a value other than its sample
+    uint32_t cut_count;       // the evaluator's, when they were listed
     uint64_t place;           // see overwritten.c
     bool is_closed;           // nothing else does
     bool has_options, is_busy;

@@ -8,6 +8,8 @@ import { bundle, run } from './apps.mjs';
 import { generate } from './generate.mjs';
 
 const [count = 80, first = 0] = process.argv.slice(2).map(Number);
+const EARLIER_FAULTS = [1446];
+const seeds = [...Array.from({ length: count }, (_, i) => first + i), ...EARLIER_FAULTS];
 let compiled = 0;
 
 async function compare(seed) {
@@ -18,6 +20,6 @@ async function compare(seed) {
 }
 
 await suite({
-  ...Object.fromEntries(Array.from({ length: count }, (_, i) => [`seed ${first + i}`, () => compare(first + i)])),
+  ...Object.fromEntries(seeds.map((seed) => [`seed ${seed}`, () => compare(seed)])),
   'most leave nothing to TypeGPU': () => assert(compiled > count / 2, `only ${compiled} of ${count}`),
 });

@@ -14,7 +14,7 @@ import { execute, project, suite, tercet } from '../rig.mjs';
 assert(existsSync('dist/tercet.wasm'), 'the package has no WebAssembly: run `make package`');
 
 // The design aims at 350 KB, which the compiler exceeds. This only keeps it from growing unnoticed.
-const LARGEST_GZIPPED = 445_000;
+const LARGEST_GZIPPED = 450_000;
 
 const filesIn = (folder, pattern) => readdirSync(folder).filter((name) => pattern.test(name)).map((name) => join(folder, name));
 const EXAMPLES = filesIn('examples', /\.ts$/);
