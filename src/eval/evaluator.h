@@ -310,11 +310,14 @@ bool are_alike(const Type *a, const Type *b); // in JavaScript, where numbers ar
 bool has_mixed_shapes(Eval *e, Host *host, const Type *sampled);
 void fix_length(Eval *e, Host *host, uint32_t length); // GPU code takes an array to be that long
 
+// options.c
+
+void find_options(Eval *e, Host *host); // there are none if they cannot be listed
+
 // variant.c
 
 Value settle_host(Eval *e, Host *host);    // one of the values that it can have, or itself
 Value settle_or_keep(Eval *e, Host *host); // or else an input that stands for it
-void find_options(Eval *e, Host *host);    // all the values that assignments give it, or none if they cannot be listed
 
 static inline Value settle(Eval *e, Value value) {
     return value.kind == VALUE_HOST ? settle_host(e, value.host) : value;

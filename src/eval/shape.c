@@ -49,16 +49,17 @@ static bool is_fraction(Value value) {
     return value.kind == VALUE_NUMBER && value.number != trunc(value.number);
 }
 
-// A fraction makes the best sample of a number.
-// Listing what is assigned is too much work for every number. Literals of objects differ in type by mere spelling.
+// Also takes a fraction, if it finds one, for the sample of a number.
 static bool find_mixture(Eval *e, Host *host, const Type *type) {
     Values samples = {0};
+    // Listing what is assigned would be too much work for every number and vector.
     bool may_vary = type->kind == TYPE_ARRAY || is_mixed_annotation(e, host->annotation, host->annotation_env);
     list_samples(e, host, may_vary, &samples);
     for (uint32_t i = 0; i < samples.count; i++) {
         const Type *other = samples.items[i].kind <= VALUE_OBJECT ? type_of(e, samples.items[i]) : NULL;
         if (is_fraction(samples.items[i]) && host->sample.kind == VALUE_NUMBER) host->sample = samples.items[i];
         if (!other || (type_is_scalar(type) && type_is_scalar(other))) continue;
+        // Literals of objects differ in type by mere spelling.
         bool has_structs = type->contents & other->contents & 1 << TYPE_STRUCT;
         if (has_structs ? type->count != other->count && type->kind == TYPE_ARRAY : !are_alike(type, other))
             return true;

@@ -246,23 +246,23 @@ struct Host {
     Object *table; // of which it is some entry
     bool has_compared_shapes, has_mixed_shapes;
 
-    // How to find the values that it can have, if there is a way: see variant.c.
+    // How to find the values that it can have, if there is a way: see options.c and variant.c.
+    bool has_options, is_busy;
+    uint32_t missing; // bits by kind, for `null` and `undefined`, which are not among the options
+    Values options;
     Env *env; // in which `at` can be evaluated again
     Host *parent;
     const Value *fallback;    // a default, for when the parent is `undefined`
     Object *holder;           // of a property that the app writes
     const Atom *key;          // in the parent or the holder
+    uint64_t place;           // see overwritten.c
     Vec(const Node *) writes; // that give it a value other than its sample
     uint32_t cut_count;       // the evaluator's, when they were listed
-    uint64_t place;           // see overwritten.c
-    bool is_closed;           // nothing else does
-    bool has_options, is_busy;
-    Values options;
-    uint32_t missing; // bits by kind, for `null` and `undefined`, which are not among the options
+    bool is_closed;           // nothing else gives it one
 
     // See moment.c.
+    bool is_overwritten; // the code that took this snapshot goes on to a write
     Host *original;      // of a snapshot
-    bool is_overwritten; // the code that took the snapshot goes on to a write
     const Node *home;    // the function that made the variable or the holder
 
     Map members; // from key to Host

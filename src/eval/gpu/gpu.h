@@ -142,21 +142,25 @@ struct Program {
     uint8_t tested_losses;
     bool has_learnt;
 
-    Decisions *decisions;
+    // See choice.c and variant.c.
+    bool decides_flags;    // see program.c
+    bool is_impossible;    // the decisions lead to a `throw`, or to nothing
+    bool has_settled_data; // which could have been an input
     uint32_t decision_count;
-    bool decides_flags; // see program.c
+    uint32_t cpu_depth; // how many calls of `cpu` are having their arguments evaluated
+    Decisions *decisions;
+    Lessons *lessons;   // NULL while callers are sought
+    const Host *frozen; // the first that is decided once, where the author expects it to be read at every draw
     Map answers, settled, known;
-    Map live_inputs, caches;
-    Map identities;                 // see stand_in.c
+    Map presumed; // by value
+    Map live_inputs;
+    Map caches; // from a collection to this program's view of it
+
+    // See stand_in.c.
+    Map identities;
     Vec(Entity *) loose;            // the bindings so far that are in no layout
     uint32_t identity_questions[3]; // by likeness
     bool has_stand_in;
-    Lessons *lessons;      // NULL while callers are sought
-    Map presumed;          // by value
-    uint32_t cpu_depth;    // how many calls of `cpu` are having their arguments evaluated
-    bool has_settled_data; // which could have been an input
-    const Host *frozen;    // the first that is decided once, where the author expects it to be read at every draw
-    bool is_impossible;    // the decisions lead to a `throw`, or to nothing
 };
 
 static inline IrBuilder *builder(Eval *e) {

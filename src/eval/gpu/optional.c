@@ -39,9 +39,11 @@ static bool is_variable_asked_about(Eval *e, const Node *name, bool is_object) {
     const Binding *binding = name->kind == NODE_IDENTIFIER ? name->binding : NULL;
     if (!is_ever_tested(e, binding)) return false;
     MapValue *known = map_slot(e->arena, &e->asked_about, key_of(binding) + is_object);
-    for (const Node *use = binding->references; !known->number; use = use->next_reference)
-        if (!use || asks_if_missing(use, is_object)) known->number = 1 + (use != NULL);
-    return known->number - 1;
+    if (known->number) return known->number - 1;
+    const Node *use = binding->references;
+    while (use && !asks_if_missing(use, is_object)) use = use->next_reference;
+    known->number = 1 + (use != NULL);
+    return use;
 }
 
 // Of a function that the call names, and that this file declares; or NULL.
