@@ -57,7 +57,7 @@ static bool find_time(const Eval *e, const Object *object, Time *time) {
     const Node *at = e->now.at;
     const Activation *activation = e->now.env->activation;
     for (; activation && !builds(activation, object); at = activation->call, activation = activation->caller)
-        if (runs_later(activation, at)) return false;
+        if (activation == object->maker || runs_later(activation, at)) return false;
     if (!activation || !is_inside(at, activation->function)) return false;
     *time = (Time){activation->rank, activation->runs_in_order ? UINT32_MAX : at->span.start};
     return true;

@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate as generateShader } from '../behaviour/generate.mjs';
+import { generate as generateApp } from '../link/generate.mjs';
 import { generate as generateRender } from '../placement/generate.mjs';
 import { generate as generateFunction } from '../random-programs/generator.mjs';
 import { render } from '../random-programs/tree.mjs';
@@ -46,6 +47,7 @@ const scripts = () => [
   ...files(/\.tsx?$/).map(withRoot),
   ...files(/\.md$/).flatMap((text) => matches(text, /^```ts\n(.*?)^```/gms).map(withRoot)),
   ...some(generateRender),
+  ...some(generateApp),
   ...some((seed) => withRoot(IMPORTS + WORLD + render(generateFunction(seed)))),
   ...inSuites(),
 ];
