@@ -298,6 +298,12 @@ static inline Value string_value(const Atom *string) {
     return pointer_value(VALUE_STRING, string);
 }
 
+// NULL for anything but a function that has some. A class is a closure too.
+static inline const Node *parameters_of(Value value) {
+    return value.kind == VALUE_CLOSURE && value.closure->node->kind == NODE_FUNCTION ? value.closure->node->parameters
+                                                                                     : NULL;
+}
+
 static inline bool is_nullish(Value value) {
     return value.kind == VALUE_UNDEFINED || value.kind == VALUE_NULL;
 }

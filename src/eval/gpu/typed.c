@@ -8,7 +8,7 @@ static const Type *result_type(Eval *e, const Entity *function) {
 
 static void build_typed(Eval *e, const Entity *function) {
     Value body = settle(e, function->value);
-    const Node *declarator = body.kind == VALUE_CLOSURE ? body.closure->node->parameters : NULL;
+    const Node *declarator = parameters_of(body);
     Value *values = arena_array(e->arena, Value, function->parameters.count);
     for (uint32_t i = 0; i < function->parameters.count; i++, declarator = declarator ? declarator->next : NULL) {
         const Type *type = function->parameters.items[i]->type;

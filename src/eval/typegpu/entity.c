@@ -170,7 +170,7 @@ static Value call_untyped(Call *call, const Entity *function) {
     Eval *e = call->e;
     const SlotBinding *outer = e->now.slots;
     e->now.slots = bind_slots(e, function->bindings, outer);
-    Value result = function->value.kind == VALUE_CLOSURE
+    Value result = function->value.kind == VALUE_CLOSURE && function->value.closure->node->kind == NODE_FUNCTION
                        ? call_gpu_function(e, function->value.closure, UNDEFINED, call->arguments, call->count)
                        : call_value(e, function->value, UNDEFINED, call->arguments, call->count);
     e->now.slots = outer;

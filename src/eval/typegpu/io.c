@@ -181,7 +181,7 @@ static void open_input(Eval *e, Object *inputs, const IrIo *io) {
 }
 
 static bool may_write_inputs(Value function) {
-    const Node *parameter = function.kind == VALUE_CLOSURE ? function.closure->node->parameters : NULL;
+    const Node *parameter = parameters_of(function);
     if (!parameter) return function.kind != VALUE_CLOSURE && function.kind != VALUE_STRING;
     return parameter->target->kind == NODE_IDENTIFIER && !is_only_read(parameter->target->binding, NULL);
 }
