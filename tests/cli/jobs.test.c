@@ -1,10 +1,7 @@
 // The library's jobs and incremental builds, through its public header alone.
+#include "caller.h"
 #include "check.h"
 #include "tercet.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 
 #define KERNEL(name, module)                                                                    \
     "import { d, tgpu } from 'typegpu'; import { amount } from './" module "';\n"               \
@@ -15,14 +12,13 @@ enum { FILE_COUNT = 5, INPUT_COUNT = 3, GROUP_COUNT = 2, MOST_THREADS = 8 };
 static const char *const PATHS[FILE_COUNT] = {"a.ts", "b.ts", "c.ts", "one.ts", "two.ts"};
 
 typedef struct {
+    Memory memory;
     const char *texts[FILE_COUNT];
     size_t most_jobs;
-    atomic_size_t allocations, live;
-    size_t failing_allocation; // from 1
 } Host;
 
-static const Host PROJECT = {{KERNEL("a", "one"), KERNEL("b", "one"), KERNEL("c", "two"), "export const amount = 1.5;",
-                              "export const amount = 2.5;"}};
+static const Host PROJECT = {.texts = {KERNEL("a", "one"), KERNEL("b", "one"), KERNEL("c", "two"),
+                                       "export const amount = 1.5;", "export const amount = 2.5;"}};
 
 static const char *read_file(void *user, const char *path, size_t *length) {
     const Host *host = user;
@@ -31,31 +27,6 @@ static const char *read_file(void *user, const char *path, size_t *length) {
         *length = strlen(host->texts[i]);
         return host->texts[i];
     }
-    return NULL;
-}
-
-static void *allocate(void *user, size_t size) {
-    Host *host = user;
-    if (++host->allocations == host->failing_allocation) return NULL;
-    host->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory) {
-    ((Host *)user)->live--;
-    free(memory);
-}
-
-typedef struct {
-    void (*job)(void *data, size_t index);
-    void *data;
-    size_t index;
-    pthread_t thread;
-} Task;
-
-static void *run_task(void *user) {
-    const Task *task = user;
-    task->job(task->data, task->index);
     return NULL;
 }
 
@@ -92,9 +63,9 @@ static void check_as_if_fresh(Host *host, tc_result *result, bool minify) {
 static void test_jobs(void) {
     Host host = PROJECT;
     check_as_if_fresh(&host, build(&host, (tc_options){.run_jobs = run_jobs}), false);
-    CHECK(host.most_jobs == GROUP_COUNT && host.live == 0); // a small group's job also compiles its roots
+    CHECK(host.most_jobs == GROUP_COUNT && host.memory.live == 0); // a small group's job also compiles its roots
     check_as_if_fresh(&host, build(&host, (tc_options){.run_jobs = run_jobs, .incremental = true}), false);
-    CHECK(host.most_jobs == INPUT_COUNT && host.live == 0);
+    CHECK(host.most_jobs == INPUT_COUNT && host.memory.live == 0);
 }
 
 // Builds on `previous`, and frees that. `compiled` has the name of each root that is not reused.
@@ -119,23 +90,23 @@ static void test_incremental(void) {
     result = rebuild(&host, result, false, "b");
     result = rebuild(&host, result, true, "a b c");
     tc_free(result);
-    CHECK(host.live == 0);
+    CHECK(host.memory.live == 0);
 }
 
 static void test_failed_allocations(void) {
     Host host = PROJECT;
     tc_result *previous = build(&host, (tc_options){.incremental = true});
-    size_t held = host.live;
+    size_t held = host.memory.live;
     host.texts[4] = "export const amount = 3.5;";
     for (bool has_failed = true; has_failed;) {
-        host.allocations = 0;
-        host.failing_allocation++;
+        host.memory.allocations = 0;
+        host.memory.failing_allocation++;
         tc_result *result = build(&host, (tc_options){.run_jobs = run_jobs, .incremental = true, .previous = previous});
-        has_failed = host.allocations >= host.failing_allocation;
+        has_failed = host.memory.allocations >= host.memory.failing_allocation;
         CHECK(tc_status_of(result) == (has_failed ? TC_BAD_REQUEST : TC_DONE) &&
               !tc_output_at(result, 0) == has_failed);
         tc_free(result);
-        CHECK(host.live == held);
+        CHECK(host.memory.live == held);
     }
     tc_free(previous);
 }

@@ -1,10 +1,7 @@
 // Roots that are compiled while others are read, through the library's public header alone.
+#include "caller.h"
 #include "check.h"
 #include "tercet.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 
 // Each root is large enough for a job of its own, and all share a struct.
 #define PRELUDE                                                                                    \
@@ -23,43 +20,17 @@ static const char FAULTY[] = PRELUDE "export const third = tgpu.resolve([kernel(
 static const char RENAMING[] = PRELUDE "export const third = tgpu.resolve([kernel(sine, Cell.$name('Late'))]);\n";
 
 typedef struct {
-    void (*job)(void *data, size_t index);
-    void *data;
-    size_t index;
-    pthread_t thread;
-} Task;
-
-typedef struct {
+    Memory memory;
     const char *text;
     bool is_lazy; // a job runs only when it is waited for
     Task tasks[8];
     size_t started, finished;
-    atomic_size_t allocations, live;
-    size_t failing_allocation; // from 1
 } Host;
 
 static const char *read_file(void *user, const char *path, size_t *length) {
     const Host *host = user;
     *length = strlen(host->text);
     return strcmp(path, "app.ts") ? NULL : host->text;
-}
-
-static void *allocate(void *user, size_t size) {
-    Host *host = user;
-    if (++host->allocations == host->failing_allocation) return NULL;
-    host->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory) {
-    ((Host *)user)->live--;
-    free(memory);
-}
-
-static void *run_task(void *user) {
-    const Task *task = user;
-    task->job(task->data, task->index);
-    return NULL;
 }
 
 static void start_job(void *user, void (*job)(void *data, size_t index), void *data, size_t index) {
@@ -99,7 +70,7 @@ static const char *manifest_of(const tc_result *result) {
 
 static void check_same(const char *text, size_t job_count, const char *sign) {
     for (int way = 0; way < 4; way++) {
-        Host host = {text, .is_lazy = way & 1};
+        Host host = {.text = text, .is_lazy = way & 1};
         tc_result *alone = build(&host, (tc_options){.minify = way & 2});
         tc_result *shared = build(&host, (tc_options){.minify = way & 2, .run_jobs = run_jobs, .start_job = start_job});
         CHECK(host.started == job_count && host.finished == job_count);
@@ -107,24 +78,24 @@ static void check_same(const char *text, size_t job_count, const char *sign) {
         CHECK_TEXT(manifest_of(shared), manifest_of(alone));
         tc_free(alone);
         tc_free(shared);
-        CHECK(host.live == 0);
+        CHECK(host.memory.live == 0);
     }
 }
 
 static void test_failed_allocations(bool is_lazy) {
     bool has_failed = true;
     for (size_t failing = 1; has_failed; failing++) {
-        Host host = {PLAIN, is_lazy, .failing_allocation = failing};
+        Host host = {{.failing_allocation = failing}, PLAIN, is_lazy};
         tc_result *result = build(&host, (tc_options){.run_jobs = run_jobs, .start_job = start_job});
-        has_failed = host.allocations >= failing;
+        has_failed = host.memory.allocations >= failing;
         CHECK(tc_status_of(result) == (has_failed ? TC_BAD_REQUEST : TC_DONE) && host.finished == host.started);
         tc_free(result);
-        CHECK(host.live == 0);
+        CHECK(host.memory.live == 0);
     }
 }
 
 static void test_half_given_options(void) {
-    Host host = {PLAIN};
+    Host host = {.text = PLAIN};
     tc_result *result = build(&host, (tc_options){.start_job = start_job});
     CHECK(tc_status_of(result) == TC_BAD_REQUEST && !host.started);
     tc_free(result);
